@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(Warpshop VERSION 0.1.0 LANGUAGES CXX)
+
+option(WARPSHOP_CUDA "Build the CUDA kernels if there is a CUDA 12+ toolkit" ON)
+option(WARPSHOP_ALL_ARCHITECTURES "Build kernels for every card from Turing on, for packages" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror>")
+include_directories(${PROJECT_SOURCE_DIR})
+
+include(gpu/cuda/toolkit.cmake)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Concurrent OpenGL OpenGLWidgets Widgets PrintSupport Svg)
+
+add_subdirectory(gpu)
+add_subdirectory(app)
+add_subdirectory(ui)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,21 @@
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+if(WARPSHOP_HAS_CUDA)
+  file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cu)
+  list(FILTER sources EXCLUDE REGEX "/gpu/cuda/absent\\.cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/gpu/cuda/")
+  list(APPEND sources cuda/absent.cpp)
+endif()
+
+add_library(warpshop_gpu STATIC ${sources} ${kernels})
+target_link_libraries(warpshop_gpu PRIVATE TBB::tbb PkgConfig::HIGHWAY ${CMAKE_DL_LIBS})
+# A fused multiply-add would change results that are defined as a float32 product.
+target_compile_options(warpshop_gpu PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+if(WARPSHOP_HAS_CUDA)
+  target_compile_definitions(warpshop_gpu PRIVATE WARPSHOP_HAS_CUDA)
+  target_link_libraries(warpshop_gpu PRIVATE CUDA::cudart_static)
+endif()

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+#include "gpu/core/image_view.h"
+#include "gpu/core/step.h"
+
+#ifdef WARPSHOP_HAS_CUDA
+#define WARPSHOP_KERNEL(function) function
+#else
+#define WARPSHOP_KERNEL(function) nullptr
+#endif
+
+namespace warpshop {
+
+namespace cuda {
+class Context;
+}
+
+/// One run of one variant. Both views are on the variant's processor, and do not overlap.
+struct Job {
+    ImageView input;
+    ImageView output;
+    const Step& step;
+    /// Null for variants on the CPU.
+    cuda::Context* gpu = nullptr;
+    /// CPU variants throw Cancelled soon after a stop is requested.
+    std::stop_token stop = {};
+};
+
+enum class Processor { cpu, cuda };
+
+/// How closely a result must match `reference`.
+struct Tolerance {
+    /// On colour times alpha. Float images are always allowed 1e-5 of their range.
+    int levels = 0;
+    /// Output pixels that may differ freely: near a tie of `nearest`, or at a border that NPP treats otherwise.
+    std::function<bool(int x, int y)> exempt = {};
+    /// The variant computes a related formula, so it agrees only on smooth pictures and is never checked or ranked.
+    bool other_formula = false;
+};
+
+struct Variant {
+    std::string id;
+    /// How it works and, for NPP, how its result differs.
+    std::string help;
+    Processor processor = Processor::cpu;
+    /// Null for a CUDA variant in a build without CUDA.
+    void (*run)(const Job&) = nullptr;
+    /// The file to read, relative to gpu/filters.
+    std::string source = {};
+    /// Why it cannot take this step, or nothing.
+    std::string (*refusal)(const Step&, const ImageInfo& input) = nullptr;
+    /// Replaces the filter's tolerance.
+    Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
+    bool takes_threads = false;
+    bool takes_blocks = false;
+};
+
+struct Filter {
+    std::string id;
+    std::string label;
+    std::string help;
+    std::vector<Parameter> parameters = {};
+    std::vector<Variant> variants = {};
+    /// Size and format of the result; null keeps the input's. Throws UsageError where the values do not fit together.
+    ImageInfo (*output)(const Step&, const ImageInfo& input) = nullptr;
+    /// The margin with which a tile, filtered as a picture of its own, gives the same bytes as the whole.
+    /// Null or nothing where no margin does.
+    std::optional<int> (*halo)(const Step&, const ImageInfo& input) = nullptr;
+    /// Null for exact results.
+    Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
+};
+
+ImageInfo output_info(const Step& step, const ImageInfo& input);
+Tolerance tolerance_of(const Step& step, const Variant& variant, const ImageInfo& input);
+/// Throws UsageError, listing the variants there are.
+const Variant& find_variant(const Filter& filter, std::string_view id);
+
+}  // namespace warpshop

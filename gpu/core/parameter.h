@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace warpshop {
+
+enum class ParameterType { integer, real, choice, points };
+
+/// A number, the name of a choice, or points as `0/0 0.5/0.6 1/1`.
+using Value = std::variant<double, std::string>;
+
+struct CurvePoint {
+    double x = 0;
+    double y = 0;
+};
+
+struct Parameter {
+    std::string id;
+    std::string label;
+    std::string help;
+    ParameterType type = ParameterType::real;
+    Value default_value = 0.0;
+    double min = 0;
+    double max = 0;
+    /// A switch is the choices `on` and `off`.
+    std::vector<std::string> choices = {};
+    /// `px` marks a length, which a draft scales with the picture.
+    std::string unit = {};
+};
+
+/// Checks a typed value against the declaration. Throws UsageError.
+Value parse_value(const Parameter& parameter, std::string_view text);
+/// The shortest text that parses back to the value, the same in every locale.
+std::string format_value(const Value& value);
+
+/// Throws UsageError unless these are 2 to 16 pairs within 0 to 1 whose x rises.
+std::vector<CurvePoint> parse_points(std::string_view text);
+std::string format_points(const std::vector<CurvePoint>& points);
+
+}  // namespace warpshop

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gpu/core/backend.h"
+
+/// The way into CUDA for code that includes none of its headers; absent.cpp answers in a build without it.
+namespace warpshop::cuda {
+
+struct DeviceInfo {
+    int index = 0;
+    std::string name;
+    /// 90 for sm_90.
+    int architecture = 0;
+    int multiprocessors = 0;
+    size_t memory_bytes = 0;
+    int max_threads_per_block = 0;
+};
+
+/// Throws DeviceError, with a message of its own for no CUDA build, no driver, an old driver and no device.
+std::vector<DeviceInfo> list_devices();
+/// Throws DeviceError as above, or if no kernel is built for the card. A `memory_cap` of 0 means none.
+std::unique_ptr<Backend> open_backend(int index, size_t memory_cap = 0);
+
+/// Page-locked host memory that kernels read and write in place, outside the memory cap.
+Buffer allocate_mapped(size_t bytes);
+
+/// The runtime and architectures built in, such as `CUDA 13.0 (sm_90, PTX compute_75)`.
+std::string build_description();
+/// The newest CUDA that the driver supports, or nothing without a driver.
+std::string driver_version();
+/// Why NPP cannot be loaded, or nothing.
+std::string npp_problem();
+
+}  // namespace warpshop::cuda
