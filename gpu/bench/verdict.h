@@ -1,0 +1,20 @@
+#pragma once
+
+#include "gpu/bench/race.h"
+
+namespace warpshop {
+
+/// The measurements of one cache state, fastest first; wrong ones come last.
+std::vector<const Measurement*> ranking(const Race& race, CacheState cache);
+
+/// Among the variants whose output passed the check. It points into the race.
+struct Verdict {
+    const Measurement* fastest = nullptr;
+    const Measurement* runner_up = nullptr;
+    /// Without it there is no winner.
+    bool is_clear = false;
+};
+
+Verdict judge(const Race& race, CacheState cache);
+
+}  // namespace warpshop
