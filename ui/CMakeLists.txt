@@ -1,0 +1,20 @@
+find_package(QCustomPlotQt6 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+list(FILTER sources EXCLUDE REGEX "/ui/main/[^/]*$")
+add_library(warpshop_ui STATIC ${sources})
+set_target_properties(warpshop_ui PROPERTIES AUTOMOC ON)
+target_compile_definitions(warpshop_ui PRIVATE WARPSHOP_UI_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpshop_ui PUBLIC warpshop_editor Qt6::Concurrent Qt6::Widgets Qt6::OpenGLWidgets
+                                         Qt6::PrintSupport Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+file(GLOB styles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.qss)
+qt_add_resources(warpshop_ui appearance BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} ${styles})
+
+# The window shows each variant's source.
+file(GLOB_RECURSE filter_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/gpu/filters/*)
+qt_add_resources(warpshop_ui filter_sources BASE ${PROJECT_SOURCE_DIR}/gpu FILES ${filter_sources})
+
+add_executable(warpshop main/main.cpp)
+target_link_libraries(warpshop PRIVATE warpshop_ui)

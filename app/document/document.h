@@ -1,0 +1,102 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+#include <memory>
+#include <optional>
+
+#include "gpu/core/image_view.h"
+#include "gpu/core/step.h"
+
+class QUndoStack;
+
+namespace warpshop {
+
+struct Picture;
+
+/// Box, sobel and rotate, all switched off: a picture opens unchanged with the main sliders at hand.
+std::vector<Step> starting_steps();
+
+/// A source picture and the steps over it. Every edit can be undone; history holds steps, never pixels.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    struct Source {
+        std::shared_ptr<const Picture> picture;
+        /// Empty for a picture that came from no file.
+        QString path;
+        /// What the title bar calls it.
+        QString name;
+    };
+
+    explicit Document(QObject* parent = nullptr);
+
+    /// Replaces everything, history included.
+    void open(Source source, std::vector<Step> steps = starting_steps());
+    void close();
+    bool is_open() const { return source_.picture != nullptr; }
+    const Source& source() const { return source_; }
+
+    const std::vector<Step>& steps() const { return steps_; }
+    int step_count() const { return static_cast<int>(steps_.size()); }
+    /// The selected step if it is of this filter, else the first that is, else -1.
+    int find_step(std::string_view filter) const;
+    /// What step `index` is given; step_count() asks for the result. Nothing if an earlier step cannot run.
+    std::optional<ImageInfo> input_info(int index) const;
+
+    /// -1 and null only when there are no steps.
+    int selected() const { return selected_; }
+    const Step* selected_step() const { return selected_ < 0 ? nullptr : &steps_[selected_]; }
+    /// The parameter of the selected step that was last touched, or nothing.
+    const std::string& selected_parameter() const { return selected_parameter_; }
+    void select(int index, std::string_view parameter = {});
+
+    /// Sets a parameter, `variant`, `threads` or `blocks`, then switches the step on and selects it.
+    /// Throws UsageError, and changes nothing, for a value that the step refuses.
+    void set_value(int index, std::string_view id, const Value& value);
+    void set_enabled(int index, bool enabled);
+    /// Appends the step and selects it. Like every edit, it throws UsageError beyond `max_steps`.
+    void add_step(const Step& step);
+    void replace_step(int index, const Step& step, const QString& description);
+    void duplicate_step(int index);
+    void remove_step(int index);
+    void move_step(int from, int to);
+    /// Any other edit, as one entry in the history.
+    void edit(std::vector<Step> steps, int selected, const QString& description);
+
+    /// Between these two, changes of one value are one entry in the history.
+    void begin_drag();
+    void end_drag();
+    bool is_dragging() const { return drag_ != 0; }
+    QUndoStack* history() const { return history_; }
+
+    bool is_modified() const;
+    /// Records the steps whose result is in a file; nothing means that no file holds any of this work.
+    void set_saved_steps(const std::optional<std::vector<Step>>& steps);
+
+signals:
+    /// A picture was opened or closed. The three signals below follow.
+    void source_changed();
+    void steps_changed();
+    void selection_changed();
+    void modified_changed();
+
+private:
+    class Edit;
+
+    void push(std::vector<Step> steps, int selected, const QString& description, std::string_view parameter);
+    void restore(const std::vector<Step>& steps, int selected, std::string_view parameter);
+
+    Source source_;
+    std::vector<Step> steps_;
+    std::optional<std::vector<Step>> saved_steps_;
+    int selected_ = -1;
+    std::string selected_parameter_;
+    QUndoStack* history_;
+    /// The number of the drag under way, or 0.
+    int drag_ = 0;
+    int drags_begun_ = 0;
+};
+
+}  // namespace warpshop
