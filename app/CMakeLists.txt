@@ -1,0 +1,29 @@
+find_package(CLI11 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vips lcms2 libexif libjpeg libtiff-4)
+
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS files/*.cpp recipe/*.cpp batch/*.cpp timing/*.cpp)
+add_library(warpshop_app STATIC ${app_sources})
+target_link_libraries(warpshop_app PUBLIC warpshop_gpu Qt6::Core Qt6::Gui PRIVATE PkgConfig::CODECS TBB::tbb)
+
+set(preset_folder ${PROJECT_SOURCE_DIR}/resources/presets)
+file(GLOB presets CONFIGURE_DEPENDS ${preset_folder}/*.json)
+if(presets)
+  qt_add_resources(warpshop_app presets PREFIX /presets BASE ${preset_folder} FILES ${presets})
+endif()
+
+file(GLOB_RECURSE editor_sources CONFIGURE_DEPENDS render/*.cpp render/*.h document/*.cpp document/*.h autosave/*.cpp
+     autosave/*.h)
+add_library(warpshop_editor STATIC ${editor_sources} recipe/recipe.h)
+set_target_properties(warpshop_editor PROPERTIES AUTOMOC ON LINKER_LANGUAGE CXX)
+target_link_libraries(warpshop_editor PUBLIC warpshop_app Qt6::Concurrent Qt6::OpenGL)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
+  add_executable(warpshop-cli ${cli_sources})
+  target_link_libraries(warpshop-cli PRIVATE warpshop_app CLI11::CLI11)
+  target_compile_definitions(warpshop-cli PRIVATE WARPSHOP_VERSION="${PROJECT_VERSION}")
+  # No pixel is touched here, and CLI11 takes long to optimise.
+  target_compile_options(warpshop-cli PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()

@@ -33,6 +33,10 @@ struct Parameter {
 
 /// Checks a typed value against the declaration. Throws UsageError.
 Value parse_value(const Parameter& parameter, std::string_view text);
+/// The value in its declared kind: text is parsed, and a number is held to the range. Throws UsageError.
+Value checked_value(const Parameter& parameter, const Value& value);
+/// What it takes, such as `a whole number from 0 to 1000`.
+std::string describe_range(const Parameter& parameter);
 /// The shortest text that parses back to the value, the same in every locale.
 std::string format_value(const Value& value);
 

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "app/batch/device_choice.h"
+#include "app/files/load.h"
+#include "app/files/save.h"
+#include "gpu/core/step.h"
+
+namespace warpshop {
+
+/// What is done to each picture.
+struct Treatment {
+    /// A variant that the device cannot run fails the file.
+    std::vector<Step> steps = {};
+    SaveOptions save = {};
+    DeviceChoice device = {};
+    uint64_t max_pixels = default_max_pixels;
+};
+
+struct BatchRequest {
+    QStringList inputs = {};
+    /// Made if it is missing.
+    QString output_folder = {};
+    /// Such as `png`. If empty, each file keeps its own, or takes `png` where that cannot be saved.
+    QString extension = {};
+    /// Without it, a file whose output exists fails, and the others go on.
+    bool overwrite = false;
+    Treatment treatment = {};
+};
+
+struct BatchItem {
+    QString input;
+    QString output;
+};
+
+/// How one file ended.
+struct BatchReport {
+    BatchItem item = {};
+    /// Names the file and the cause; empty if the output was written.
+    QString error = {};
+    QStringList warnings = {};
+    /// Files that have ended, this one included.
+    int finished = 0;
+    int total = 0;
+};
+
+struct BatchSummary {
+    int written = 0;
+    int failed = 0;
+    /// Files left undone by a stop.
+    int cancelled = 0;
+};
+
+/// Each input's output; writes nothing. Throws UsageError where two inputs share an output or an output is an input.
+std::vector<BatchItem> plan_batch(const BatchRequest& request);
+
+/// Decodes, filters and encodes several files at once, in bounded memory, and returns when all have ended.
+/// `report` is called once a file, on any thread but never on two at once. A stop leaves no partial file.
+/// Throws before anything is written: as plan_batch does, DeviceError, or Error for the folder.
+BatchSummary run_batch(const BatchRequest& request, const std::function<void(const BatchReport&)>& report,
+                       const std::stop_token& stop = {});
+
+}  // namespace warpshop

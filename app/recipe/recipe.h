@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+
+#include "gpu/core/step.h"
+
+namespace warpshop {
+
+class Backend;
+
+inline constexpr qsizetype max_recipe_bytes = qsizetype{1} << 20;
+
+/// Steps, and optionally the picture that they were made for.
+struct Recipe {
+    /// Absolute, or empty. The file holds it relative to itself.
+    QString source = {};
+    /// Lower-case hexadecimal, or empty.
+    QString source_sha256 = {};
+    std::vector<Step> steps = {};
+
+    friend bool operator==(const Recipe&, const Recipe&) = default;
+};
+
+/// `source` is resolved against `folder`. Throws UsageError, naming the step or line and the cause.
+Recipe parse_recipe(const QByteArray& json, const QString& folder = {});
+/// `source` is written relative to `folder`, or as it is where there is none.
+QByteArray format_recipe(const Recipe& recipe, const QString& folder = {});
+
+/// Throws Error if the file cannot be read and UsageError for its content, naming it either way.
+Recipe load_recipe(const QString& path);
+/// All or nothing. Throws Error.
+void save_recipe(const QString& path, const Recipe& recipe);
+/// Whether the file is named or begins like a recipe, and so is no picture.
+bool is_recipe_file(const QString& path);
+
+/// For `source_sha256`. Reads the whole file. Throws Error.
+QString file_sha256(const QString& path);
+/// A warning if the source is no longer the file that the recipe was made for, or nothing. Reads the whole source.
+QString changed_source_warning(const Recipe& recipe);
+/// Sets each variant that the backend cannot run to `auto`, and returns a warning for each.
+QStringList drop_unavailable_variants(std::vector<Step>& steps, const Backend& backend);
+
+}  // namespace warpshop
