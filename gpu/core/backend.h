@@ -61,7 +61,10 @@ public:
 
 /// Why the variant cannot run on this backend at all (no GPU, no NPP), or nothing.
 std::string unavailable_reason(const Variant& variant, const Backend& backend);
+std::string unavailable_reason(const Variant& variant, Processor processor);
 /// Resolves `auto`. Throws UsageError if the variant refuses the step or its launch shape, DeviceError if unavailable.
 const Variant& choose_variant(const Step& step, const ImageInfo& input, const Backend& backend);
+/// The step with another variant, or `auto`, and only as much of its launch shape as that variant takes.
+Step with_variant(Step step, const std::string& variant);
 
 }  // namespace warpshop

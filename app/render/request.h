@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "gpu/core/image.h"
+#include "gpu/core/step.h"
+#include "gpu/present/color_table.h"
+#include "gpu/present/view.h"
+
+namespace warpshop {
+
+/// The original, or the whole stack with the compared step's variant swapped.
+struct CompareSide {
+    bool original = false;
+    /// Empty keeps the step's own.
+    std::string variant = {};
+
+    friend bool operator==(const CompareSide&, const CompareSide&) = default;
+};
+
+struct Comparison {
+    /// An index into the steps.
+    size_t step = 0;
+    CompareSide left = {.original = true};
+    CompareSide right = {};
+
+    friend bool operator==(const Comparison&, const Comparison&) = default;
+};
+
+/// All that decides a frame's pixels.
+struct Scene {
+    /// Null for an empty canvas.
+    std::shared_ptr<const Image> source;
+    std::vector<Step> steps = {};
+    /// Null shows the stored values.
+    std::shared_ptr<const ColorTable> colors = {};
+    View view = {};
+    /// Used unless the view's compare mode is off.
+    Comparison comparison = {};
+    bool show_original = false;
+
+    friend bool operator==(const Scene&, const Scene&) = default;
+};
+
+struct RenderRequest {
+    Scene scene;
+    /// The device pixel under the pointer.
+    std::optional<Point> pointer = {};
+    uint64_t generation = 0;
+    std::chrono::steady_clock::time_point input_time = {};
+};
+
+}  // namespace warpshop

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "gpu/core/pipeline.h"
+
+namespace warpshop {
+
+struct DeviceChoice {
+    enum class Kind { automatic, cpu, cuda };
+    Kind kind = Kind::automatic;
+    int index = 0;
+};
+
+/// Reads `auto`, `cpu`, `cuda` or `cuda:N`. Throws UsageError.
+DeviceChoice parse_device(std::string_view text);
+
+struct EngineOptions {
+    DeviceChoice device = {};
+    /// Bytes of GPU memory; 0 means no cap.
+    size_t memory_cap = 0;
+    /// Replaces cuda::open_backend, so that a test can supply a device that fails.
+    std::function<std::unique_ptr<Backend>(int index, size_t memory_cap)> open_device = {};
+};
+
+/// Runs steps on the chosen device and survives its faults. Short of GPU memory it drops its caches, then works in
+/// tiles. After a device error it goes on with the CPU, unless CUDA was demanded. One thread uses it at a time.
+class Engine {
+public:
+    /// Starts CUDA unless the choice is `cpu`. Throws DeviceError if CUDA is demanded and cannot start.
+    explicit Engine(const EngineOptions& options = {});
+
+    /// The GPU while it works, else the CPU.
+    Backend& backend() const { return device_ ? *device_ : *cpu_; }
+    /// Why the CPU does the work although the choice was `auto`, or nothing.
+    const std::string& cpu_reason() const { return cpu_reason_; }
+    /// The last picture did not fit in GPU memory.
+    bool is_tiled() const { return mode_ == Mode::tiled; }
+
+    /// The result of the enabled steps, keeping no pixels afterwards. Throws UsageError, DeviceError or Cancelled.
+    Image apply(const Image& source, std::span<const Step> steps, const std::stop_token& stop = {});
+
+    /// Calls `work` with the caching pipeline and the backend that holds its pictures, and again after each fault
+    /// that the engine recovers from.
+    void with_pipeline(const std::shared_ptr<const Image>& source,
+                       const std::function<void(Pipeline&, Backend&)>& work);
+    /// The steps, with `auto` for each variant that cannot run here.
+    std::vector<Step> runnable(std::span<const Step> steps) const;
+    /// Frees all pictures and working memory.
+    void release_memory();
+
+    /// Called before a failed GPU is closed, by when the caller's own buffers on it must go.
+    std::function<void()> before_closing_device;
+
+private:
+    enum class Mode { cached, lean, tiled };
+
+    Backend& holder() const { return mode_ == Mode::tiled ? *tiled_ : backend(); }
+    void enter(Mode mode);
+    void recovering(const std::function<void()>& work);
+
+    bool cuda_demanded_;
+    std::string cpu_reason_;
+    Mode mode_ = Mode::cached;
+    std::weak_ptr<const Image> last_source_;
+    std::unique_ptr<Backend> cpu_;
+    std::unique_ptr<Backend> device_;
+    std::unique_ptr<Backend> tiled_;
+    std::unique_ptr<Pipeline> pipeline_;
+};
+
+/// Whether the CPU would finish `pictures` such jobs before CUDA had started and moved the pixels, judged by timing
+/// the steps on a small patch. False if a step names a CUDA variant.
+bool cpu_is_sooner(const ImageInfo& source, std::span<const Step> steps, size_t pictures = 1);
+
+}  // namespace warpshop

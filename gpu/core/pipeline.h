@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "gpu/core/backend.h"
+
+namespace warpshop {
+
+struct StepTiming {
+    /// The step's place in the list that was given, disabled steps included.
+    size_t index = 0;
+    /// The variant that ran; never `auto`.
+    std::string variant;
+    ImageInfo input;
+    ImageInfo output;
+    Timing timing;
+    /// The output was kept from an earlier run, and so is the timing.
+    bool cached = false;
+};
+
+struct Rendered {
+    /// In the backend's memory; valid until its lane is rendered again or the pipeline is cleared.
+    ImageView picture;
+    /// One for each enabled step.
+    std::vector<StepTiming> steps = {};
+};
+
+/// The size and format after the enabled steps. Throws UsageError.
+ImageInfo output_info(std::span<const Step> steps, const ImageInfo& source);
+
+/// Runs lists of steps on one picture. It keeps their outputs, reruns only from the first step that changed, and
+/// recycles its buffers. Each lane remembers one list; lanes share the steps that they begin with.
+class Pipeline {
+public:
+    static constexpr size_t lane_count = 3;
+
+    /// Beyond `cache_bytes` it holds only the source, the edited step's input and each lane's result.
+    Pipeline(Backend& backend, size_t cache_bytes) : backend_(backend), cache_bytes_(cache_bytes) {}
+
+    /// A source other than the last one replaces all that is kept.
+    Rendered render(const std::shared_ptr<const Image>& source, std::span<const Step> steps, size_t lane = 0,
+                    const std::stop_token& stop = {});
+    void clear();
+    size_t held_bytes() const;
+
+private:
+    struct Storage {
+        Buffer buffer;
+        size_t capacity = 0;
+    };
+    struct Stage {
+        Step step;
+        StepTiming report;
+        /// Null once evicted.
+        std::shared_ptr<Storage> storage;
+    };
+    using Lane = std::vector<Stage>;
+
+    void adopt(const std::shared_ptr<const Image>& source);
+    Lane longest_match(std::span<const Step> steps, size_t lane) const;
+    void run_stages(Lane& stages, size_t first, size_t edited, const std::stop_token& stop);
+    ImageView view_after(const Lane& stages, size_t count) const;
+    std::shared_ptr<Storage> acquire(size_t bytes, Lane& stages, size_t running, size_t edited);
+    std::shared_ptr<Storage> find_idle(size_t bytes) const;
+    bool evict_one(Lane& stages, size_t running, size_t edited);
+
+    Backend& backend_;
+    size_t cache_bytes_;
+    std::shared_ptr<const Image> source_;
+    Buffer uploaded_source_;
+    std::vector<std::shared_ptr<Storage>> pool_;
+    std::array<Lane, lane_count> lanes_;
+};
+
+}  // namespace warpshop

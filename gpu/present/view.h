@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "gpu/core/image_view.h"
+
+namespace warpshop {
+
+enum class CompareMode { off, side_by_side, wipe, difference };
+
+/// What part of the picture the screen shows. Lengths are in device pixels.
+struct View {
+    int width = 0;
+    int height = 0;
+    /// Replaces zoom and centre so that the whole picture shows, at 100% or less.
+    bool fit = true;
+    /// Device pixels for each pixel of the picture.
+    double zoom = 1;
+    /// The point in the middle of a pane, as fractions of the picture.
+    double center_x = 0.5;
+    double center_y = 0.5;
+    CompareMode compare = CompareMode::off;
+    /// As a fraction of the width.
+    double wipe = 0.5;
+    float difference_gain = 16;
+    int checker_size = 8;
+
+    friend bool operator==(const View&, const View&) = default;
+};
+
+struct Point {
+    double x = 0;
+    double y = 0;
+};
+
+/// Side by side there are two panes, 0 and 1; otherwise both are the whole view.
+int pane_width(const View& view);
+int pane_left(const View& view, int pane);
+/// The first column that shows the right side.
+int split_column(const View& view);
+/// The view with `fit` worked out for a picture of this size.
+View resolve_fit(View view, int picture_width, int picture_height);
+/// Where the picture's top left corner lies: on a whole device pixel, so that 100% is one to one.
+Point picture_origin(const View& view, const ImageInfo& picture, int pane);
+
+/// Of the pixels that are not fully transparent. Gray fills all three channels alike.
+struct Histogram {
+    static constexpr int bins = 256;
+    std::array<std::array<uint32_t, bins>, 3> counts = {};
+    /// Pixels with a channel at or below 0, and at or above full scale.
+    uint32_t clipped_low = 0;
+    uint32_t clipped_high = 0;
+
+    friend bool operator==(const Histogram&, const Histogram&) = default;
+};
+
+}  // namespace warpshop

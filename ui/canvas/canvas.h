@@ -1,0 +1,94 @@
+#pragma once
+
+#include <QOpenGLWidget>
+
+#include "app/render/render_worker.h"
+
+namespace warpshop {
+
+enum class CanvasTool { pan, crop, horizon };
+
+/// Shows the worker's frames, and asks for a new one whenever the scene or the view changes.
+/// The wheel zooms at the pointer; dragging and the arrow keys pan. Holding backslash anywhere in the window shows
+/// the original.
+class Canvas : public QOpenGLWidget {
+    Q_OBJECT
+
+public:
+    /// The worker must outlive every event that the canvas gets; either may be destroyed first.
+    explicit Canvas(RenderWorker& worker, QWidget* parent = nullptr);
+    ~Canvas() override;
+
+    /// Changes made in one turn of the event loop become one request. Another source is fitted to the window.
+    void set_source(std::shared_ptr<const Image> source);
+    void set_steps(std::vector<Step> steps);
+    void set_colors(std::shared_ptr<const ColorTable> colors);
+    void set_compare_mode(CompareMode mode);
+    void set_comparison(const Comparison& comparison);
+    void set_difference_gain(float gain);
+    void set_showing_original(bool showing);
+    const Scene& scene() const;
+
+    void zoom_to_fit();
+    /// 1 is one device pixel for each pixel of the picture.
+    void set_zoom(double zoom);
+    void zoom_in();
+    void zoom_out();
+    double zoom() const;
+
+    /// `crop`: drag a rectangle, adjust it, and confirm with Enter or a double click. `horizon`: drag a line.
+    /// Escape gives up. Either way the tool goes back to `pan`.
+    void set_tool(CanvasTool tool);
+    CanvasTool tool() const;
+    /// Width over height; 0 is free.
+    void set_crop_ratio(double ratio);
+
+    /// The frame last received, or null.
+    FramePointer frame() const;
+    /// The exact frame of the present scene has been painted.
+    bool is_settled() const;
+    /// Between the widget's coordinates and those of the picture shown (the right side, when comparing).
+    QPointF to_picture(QPointF widget_point) const;
+    QPointF to_widget(QPointF picture_point) const;
+
+signals:
+    void zoom_changed(double zoom);
+    void tool_changed(warpshop::CanvasTool tool);
+    /// In pixels of the picture shown.
+    void crop_chosen(const QRect& rectangle);
+    /// The `rotate` angle that makes the line level, or upright if it is nearer to that.
+    void horizon_drawn(double degrees);
+    /// Nothing when the pointer is off the picture.
+    void readout_changed(const std::optional<warpshop::PixelReadout>& readout);
+    /// After each new picture reaches the screen. The rate is 0 until frames follow each other closely.
+    void frame_painted(double latency_ms, double frames_per_second);
+
+protected:
+    void initializeGL() override;
+    void resizeGL(int width, int height) override;
+    void paintGL() override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    bool event(QEvent* event) override;
+
+private:
+    struct State;
+
+    void request_frame();
+    void post_request();
+    void receive(const FramePointer& frame);
+    void note_painted();
+    void set_view(const View& view);
+    void update_cursor(QPointF position);
+    void confirm_crop();
+    void release_gl();
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace warpshop
