@@ -10,11 +10,11 @@ target_link_libraries(warpshop_ui PUBLIC warpshop_editor Qt6::Concurrent Qt6::Wi
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 file(GLOB styles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.qss)
-qt_add_resources(warpshop_ui appearance BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} ${styles})
+qt_add_resources(warpshop_ui appearance PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} ${styles})
 
 # The window shows each variant's source.
 file(GLOB_RECURSE filter_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/gpu/filters/*)
-qt_add_resources(warpshop_ui filter_sources BASE ${PROJECT_SOURCE_DIR}/gpu FILES ${filter_sources})
+qt_add_resources(warpshop_ui filter_sources PREFIX / BASE ${PROJECT_SOURCE_DIR}/gpu FILES ${filter_sources})
 
 add_executable(warpshop main/main.cpp)
 target_link_libraries(warpshop PRIVATE warpshop_ui)
