@@ -1,0 +1,110 @@
+#include "gpu/cuda/context.h"
+
+#include <algorithm>
+
+#include "gpu/core/error.h"
+
+namespace warpshop::cuda {
+namespace {
+
+constexpr int max_grid_rows = 65535;
+// About 40 ms of a laptop's multiprocessor.
+constexpr double slice_work_per_multiprocessor = 3e9;
+
+cudaDeviceProp select_device(int device) {
+    check(cudaSetDevice(device), "select the device");
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, device), "query the device");
+    return properties;
+}
+
+}  // namespace
+
+Context::Context(int device, size_t memory_cap)
+    : device_(device),
+      properties_(select_device(device)),
+      stream_(make_stream()),
+      memory_(memory_cap),
+      timeline_(stream_.get()) {}
+
+void Context::activate() const { check(cudaSetDevice(device_), "select the device"); }
+
+void Context::synchronize() const { check(cudaStreamSynchronize(stream()), "run a kernel"); }
+
+// This also loads the kernel, which would otherwise happen between the events of its first launch.
+const Context::KernelFacts& Context::describe(const void* kernel, int threads, size_t shared_bytes) {
+    const std::tuple key(kernel, threads, shared_bytes);
+    if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
+
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
+    if (threads > attributes.maxThreadsPerBlock) {
+        throw UsageError("threads: this device runs at most " + std::to_string(attributes.maxThreadsPerBlock) +
+                         " threads a block of this kernel");
+    }
+    if (shared_bytes > static_cast<size_t>(attributes.maxDynamicSharedSizeBytes)) {
+        check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)),
+              "reserve shared memory");
+    }
+    KernelFacts facts{attributes.numRegs, attributes.sharedSizeBytes + shared_bytes, 0};
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&facts.blocks_per_multiprocessor, kernel, threads, shared_bytes),
+          "compute occupancy");
+    return kernels_.emplace(key, facts).first->second;
+}
+
+void Context::launch_slices(const char* name, const void* kernel, const Grid& grid, void** arguments) {
+    const int threads = static_cast<int>(grid.block.x * grid.block.y);
+    const KernelFacts& facts = describe(kernel, threads, grid.shared_bytes);
+    // A part of a warp costs as much as a whole one.
+    const int lanes = (threads + properties_.warpSize - 1) / properties_.warpSize * properties_.warpSize;
+    const double row_work = grid.thread_work * lanes * grid.columns;
+    const double affordable_rows = slice_work_per_multiprocessor * properties_.multiProcessorCount / row_work;
+    const int slice_rows = static_cast<int>(std::clamp<double>(affordable_rows, 1, max_grid_rows));
+
+    const LaunchTiming launch{
+        .kernel = name,
+        .threads = threads,
+        .blocks = int64_t{grid.columns} * grid.rows,
+        .registers = facts.registers,
+        .shared_bytes = facts.shared_bytes,
+        .occupancy = 1.0 * facts.blocks_per_multiprocessor * threads / properties_.maxThreadsPerMultiProcessor};
+    timeline_.record_launch(launch, [&] {
+        for (Slice slice{0}; slice.first_row < grid.rows; slice.first_row += slice_rows) {
+            arguments[0] = &slice;
+            const dim3 blocks(grid.columns, std::min(slice_rows, grid.rows - slice.first_row));
+            check(cudaLaunchKernel(kernel, blocks, grid.block, arguments, grid.shared_bytes, stream()),
+                  "launch a kernel");
+        }
+    });
+}
+
+std::byte* Context::scratch(size_t slot, size_t bytes) {
+    Scratch& scratch = scratch_[slot];
+    if (bytes > scratch.bytes) {
+        synchronize();
+        scratch = {};
+        scratch = {memory_.allocate(bytes), bytes};
+    }
+    return scratch.buffer.get();
+}
+
+ImageView Context::scratch_image(size_t slot, const ImageInfo& info) {
+    const size_t pitch = device_pitch(info);
+    return {scratch(slot, pitch * info.height), pitch, info};
+}
+
+cudaTextureObject_t Context::texture(const ImageView& image, const Sampling& sampling) {
+    if (!texture_ || !texture_->shows(image, sampling)) {
+        synchronize();
+        texture_.emplace(image, sampling);
+    }
+    return texture_->handle();
+}
+
+void Context::release_scratch() {
+    synchronize();
+    texture_.reset();
+    scratch_.clear();
+}
+
+}  // namespace warpshop::cuda

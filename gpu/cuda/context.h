@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "gpu/cuda/memory.h"
+#include "gpu/cuda/texture.h"
+#include "gpu/cuda/timeline.h"
+
+namespace warpshop::cuda {
+
+/// Every kernel's first parameter. A tall or slow grid is launched in slices of rows, which keeps it
+/// within the 65535 rows that a grid may have and far from a desktop's watchdog.
+struct Slice {
+    int first_row;
+#ifdef __CUDACC__
+    /// Use in place of blockIdx.y.
+    __device__ int block_y() const { return first_row + static_cast<int>(blockIdx.y); }
+#endif
+};
+
+struct Grid {
+    int columns = 1;
+    int rows = 1;
+    dim3 block = dim3(256);
+    size_t shared_bytes = 0;
+    /// A rough count of the instructions that one thread runs.
+    double thread_work = 100;
+};
+
+/// One device and one stream on it, with the working memory that kernels share.
+class Context {
+public:
+    Context(int device, size_t memory_cap);
+
+    int device() const { return device_; }
+    const cudaDeviceProp& properties() const { return properties_; }
+    cudaStream_t stream() const { return stream_.get(); }
+    Memory& memory() { return memory_; }
+    const Memory& memory() const { return memory_; }
+    Timeline& timeline() { return timeline_; }
+    /// Makes this the calling thread's device.
+    void activate() const;
+    void synchronize() const;
+
+    template <class... Parameters>
+    void launch(const char* name, void (*kernel)(Slice, Parameters...), const Grid& grid,
+                std::type_identity_t<Parameters>... arguments) {
+        std::array<void*, 1 + sizeof...(Parameters)> addresses{nullptr, &arguments...};
+        launch_slices(name, reinterpret_cast<const void*>(kernel), grid, addresses.data());
+    }
+
+    /// How many blocks of this kernel the whole device runs at once.
+    template <class... Parameters>
+    int resident_blocks(void (*kernel)(Slice, Parameters...), int threads, size_t shared_bytes) {
+        return describe(reinterpret_cast<const void*>(kernel), threads, shared_bytes).blocks_per_multiprocessor *
+               properties_.multiProcessorCount;
+    }
+
+    /// Working memory that is kept and only grows. It holds until the same slot is asked for again.
+    std::byte* scratch(size_t slot, size_t bytes);
+    ImageView scratch_image(size_t slot, const ImageInfo& info);
+    /// Holds until the next call.
+    cudaTextureObject_t texture(const ImageView& image, const Sampling& sampling);
+    void release_scratch();
+
+private:
+    struct KernelFacts {
+        int registers;
+        size_t shared_bytes;
+        int blocks_per_multiprocessor;
+    };
+    struct Scratch {
+        Buffer buffer;
+        size_t bytes = 0;
+    };
+
+    const KernelFacts& describe(const void* kernel, int threads, size_t shared_bytes);
+    void launch_slices(const char* name, const void* kernel, const Grid& grid, void** arguments);
+
+    int device_;
+    cudaDeviceProp properties_;
+    Stream stream_;
+    Memory memory_;
+    Timeline timeline_;
+    std::map<size_t, Scratch> scratch_;
+    std::optional<Texture> texture_;
+    std::map<std::tuple<const void*, int, size_t>, KernelFacts> kernels_;
+};
+
+}  // namespace warpshop::cuda

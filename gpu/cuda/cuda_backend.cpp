@@ -1,0 +1,107 @@
+#include <chrono>
+
+#include "gpu/core/error.h"
+#include "gpu/cuda/context.h"
+#include "gpu/cuda/device.h"
+#include "gpu/cuda/sampling_aids.h"
+
+namespace warpshop::cuda {
+namespace {
+
+class CudaBackend final : public Backend {
+public:
+    CudaBackend(int index, size_t memory_cap) : context_(index, memory_cap) { require_kernels(context_); }
+
+    std::string name() const override { return context_.properties().name; }
+    Processor processor() const override { return Processor::cuda; }
+    Context* gpu() override {
+        context_.activate();
+        return &context_;
+    }
+
+    size_t pitch(const ImageInfo& info) const override { return device_pitch(info); }
+    Buffer allocate(size_t bytes) override { return gpu()->memory().allocate(bytes); }
+    size_t available_bytes() const override {
+        context_.activate();
+        return context_.memory().available_bytes();
+    }
+    void release_scratch() override {
+        gpu()->release_scratch();
+        cache_filler_.reset();
+    }
+
+    void upload(const ImageView& host, const ImageView& resident) override { transfer(host, resident); }
+    void download(const ImageView& resident, const ImageView& host) override { transfer(resident, host); }
+
+    void run(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
+             const std::stop_token& stop) override {
+        if (variant.processor == Processor::cpu) return run_on_host(step, variant, input, output, stop);
+        gpu()->timeline().record_step([&] { variant.run({input, output, step, &context_, stop}); });
+    }
+
+    void copy(const std::byte* from, std::byte* to, size_t bytes) override {
+        Timeline& timeline = gpu()->timeline();
+        timeline.record_step([&] {
+            timeline.record_launch({.kernel = "cudaMemcpyAsync"}, [&] {
+                check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, context_.stream()), "copy");
+            });
+        });
+    }
+
+    void prepare_sample(CacheState cache) override {
+        context_.activate();
+        if (cache == CacheState::cold) {
+            // Twice the cache, as it does not always evict its oldest line.
+            const size_t bytes = 2 * static_cast<size_t>(context_.properties().l2CacheSize);
+            if (!cache_filler_) cache_filler_ = allocate(bytes);
+            flush_cache(context_, cache_filler_.get(), bytes);
+        }
+        hold_stream(context_);
+    }
+
+    std::vector<Timing> finish() override {
+        gpu()->synchronize();
+        return context_.timeline().take();
+    }
+
+private:
+    void transfer(const ImageView& from, const ImageView& to) {
+        context_.activate();
+        const bool gapless = from.pitch == from.info.row_bytes() && to.pitch == from.pitch;
+        check(gapless ? cudaMemcpyAsync(to.data, from.data, from.info.bytes(), cudaMemcpyDefault, context_.stream())
+                      : cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.info.row_bytes(),
+                                          from.info.height, cudaMemcpyDefault, context_.stream()),
+              "copy a picture");
+        context_.synchronize();
+    }
+
+    void run_on_host(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
+                     const std::stop_token& stop) {
+        if (host_input_.info() != input.info) host_input_ = Image(input.info);
+        if (host_output_.info() != output.info) host_output_ = Image(output.info);
+        download(input, host_input_.view());
+        const auto start = std::chrono::steady_clock::now();
+        variant.run({host_input_.view(), host_output_.view(), step, nullptr, stop});
+        const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+        upload(host_output_.view(), output);
+        context_.timeline().add({Processor::cpu, elapsed.count()});
+    }
+
+    Context context_;
+    Buffer cache_filler_;
+    Image host_input_;
+    Image host_output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open_backend(int index, size_t memory_cap) {
+    const size_t count = list_devices().size();
+    if (index < 0 || static_cast<size_t>(index) >= count) {
+        throw DeviceError("there is no CUDA device " + std::to_string(index) + "; the last is " +
+                          std::to_string(count - 1));
+    }
+    return std::make_unique<CudaBackend>(index, memory_cap);
+}
+
+}  // namespace warpshop::cuda
