@@ -47,8 +47,9 @@ const Context::KernelFacts& Context::describe(const void* kernel, int threads, s
               "reserve shared memory");
     }
     KernelFacts facts{attributes.numRegs, attributes.sharedSizeBytes + shared_bytes, 0};
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&facts.blocks_per_multiprocessor, kernel, threads, shared_bytes),
-          "compute occupancy");
+    check(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&facts.blocks_per_multiprocessor, kernel, threads, shared_bytes),
+        "compute occupancy");
     return kernels_.emplace(key, facts).first->second;
 }
 
