@@ -86,7 +86,7 @@ private:
     class Edit;
 
     void push(std::vector<Step> steps, int selected, const QString& description, std::string_view parameter);
-    void restore(const std::vector<Step>& steps, int selected, std::string_view parameter);
+    void announce(int selected, const std::string& parameter);
 
     Source source_;
     std::vector<Step> steps_;

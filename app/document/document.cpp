@@ -1,0 +1,212 @@
+#include "app/document/document.h"
+
+#include <QLocale>
+#include <QUndoStack>
+#include <algorithm>
+
+#include "app/files/picture.h"
+#include "gpu/core/error.h"
+#include "gpu/core/pipeline.h"
+#include "gpu/core/registry.h"
+
+namespace warpshop {
+namespace {
+
+std::vector<Step> enabled_steps(std::vector<Step> steps) {
+    std::erase_if(steps, [](const Step& step) { return !step.enabled; });
+    return steps;
+}
+
+std::optional<ImageInfo> info_after(std::span<const Step> steps, const ImageInfo& source) {
+    try {
+        return output_info(steps, source);
+    } catch (const UsageError&) {
+        return std::nullopt;
+    }
+}
+
+QString label_of(const Step& step) { return QString::fromStdString(step.filter->label); }
+
+QString describe_setting(std::string_view id, const Value& value) {
+    QString name = QString::fromUtf8(id);
+    if (const auto* number = std::get_if<double>(&value)) return name + ' ' + QLocale().toString(*number);
+    const QString text = QString::fromStdString(std::get<std::string>(value));
+    return text.contains('/') ? name : name + ' ' + text;
+}
+
+}  // namespace
+
+/// Holds the state that the document is not in, and swaps it in either direction.
+class Document::Edit : public QUndoCommand {
+public:
+    Edit(Document& document, std::vector<Step> steps, int selected, const QString& description,
+         std::string_view parameter)
+        : QUndoCommand(description),
+          document_(document),
+          other_steps_(std::move(steps)),
+          selected_before_(document.selected_),
+          selected_after_(selected),
+          parameter_(parameter),
+          drag_(document.drag_) {}
+
+    void redo() override { swap_in(selected_after_); }
+    void undo() override { swap_in(parameter_.empty() ? selected_before_ : selected_after_); }
+    int id() const override { return drag_ != 0 && !parameter_.empty() ? drag_ : -1; }
+
+    bool mergeWith(const QUndoCommand* command) override {
+        const auto* later = static_cast<const Edit*>(command);
+        if (later->selected_after_ != selected_after_ || later->parameter_ != parameter_) return false;
+        setText(later->text());
+        setObsolete(other_steps_ == document_.steps_);
+        return true;
+    }
+
+private:
+    void swap_in(int selected) {
+        std::swap(other_steps_, document_.steps_);
+        document_.announce(selected, parameter_);
+    }
+
+    Document& document_;
+    std::vector<Step> other_steps_;
+    int selected_before_;
+    int selected_after_;
+    std::string parameter_;
+    int drag_;
+};
+
+std::vector<Step> starting_steps() {
+    std::vector<Step> steps;
+    for (const char* id : {"box", "sobel", "rotate"}) steps.emplace_back(find_filter(id)).enabled = false;
+    return steps;
+}
+
+Document::Document(QObject* parent) : QObject(parent), history_(new QUndoStack(this)) {}
+
+void Document::open(Source source, std::vector<Step> steps) {
+    source_ = std::move(source);
+    steps_ = std::move(steps);
+    saved_steps_ = enabled_steps(steps_);
+    selected_ = steps_.empty() ? -1 : 0;
+    selected_parameter_.clear();
+    drag_ = 0;
+    history_->clear();
+    emit source_changed();
+    emit steps_changed();
+    emit selection_changed();
+    emit modified_changed();
+}
+
+void Document::close() { open({}, {}); }
+
+int Document::find_step(std::string_view filter) const {
+    if (selected_ >= 0 && steps_[selected_].filter->id == filter) return selected_;
+    const auto found =
+        std::find_if(steps_.begin(), steps_.end(), [&](const Step& step) { return step.filter->id == filter; });
+    return found == steps_.end() ? -1 : static_cast<int>(found - steps_.begin());
+}
+
+std::optional<ImageInfo> Document::input_info(int index) const {
+    if (!is_open()) return std::nullopt;
+    return info_after(std::span(steps_).first(index), source_.picture->image.info());
+}
+
+void Document::select(int index, std::string_view parameter) {
+    if (index == selected_ && (parameter.empty() || parameter == selected_parameter_)) return;
+    selected_ = index;
+    selected_parameter_ = parameter;
+    emit selection_changed();
+}
+
+void Document::set_value(int index, std::string_view id, const Value& value) {
+    std::vector<Step> steps = steps_;
+    Step& step = steps.at(index);
+    if (id == "variant") {
+        step = with_variant(step, format_value(value));
+    } else {
+        step.set(id, value);
+    }
+    step.enabled = true;
+    // A step that is already broken takes any value, or it could not be mended one value at a time.
+    const auto input = input_info(index);
+    if (input && info_after(std::span(steps_).subspan(index, 1), *input)) output_info(step, *input);
+
+    const QString description = label_of(step) + ": " + describe_setting(id, value);
+    push(std::move(steps), index, description, id);
+}
+
+void Document::set_enabled(int index, bool enabled) {
+    Step step = steps_.at(index);
+    step.enabled = enabled;
+    replace_step(index, step, (enabled ? tr("Switch on %1") : tr("Switch off %1")).arg(label_of(step)));
+}
+
+void Document::add_step(const Step& step) {
+    std::vector<Step> steps = steps_;
+    steps.push_back(step);
+    edit(std::move(steps), step_count(), tr("Add %1").arg(label_of(step)));
+}
+
+void Document::replace_step(int index, const Step& step, const QString& description) {
+    std::vector<Step> steps = steps_;
+    steps.at(index) = step;
+    edit(std::move(steps), index, description);
+}
+
+void Document::duplicate_step(int index) {
+    std::vector<Step> steps = steps_;
+    steps.insert(steps.begin() + index, steps_.at(index));
+    edit(std::move(steps), index + 1, tr("Duplicate %1").arg(label_of(steps_[index])));
+}
+
+void Document::remove_step(int index) {
+    const QString description = tr("Remove %1").arg(label_of(steps_.at(index)));
+    std::vector<Step> steps = steps_;
+    steps.erase(steps.begin() + index);
+    edit(std::move(steps), index, description);
+}
+
+void Document::move_step(int from, int to) {
+    std::vector<Step> steps = steps_;
+    const Step& moved = steps_.at(from);
+    to = std::clamp(to, 0, step_count() - 1);
+    steps.erase(steps.begin() + from);
+    steps.insert(steps.begin() + to, moved);
+    edit(std::move(steps), to, tr("Move %1").arg(label_of(moved)));
+}
+
+void Document::edit(std::vector<Step> steps, int selected, const QString& description) {
+    push(std::move(steps), selected, description, {});
+}
+
+void Document::begin_drag() { drag_ = ++drags_begun_; }
+
+void Document::end_drag() { drag_ = 0; }
+
+bool Document::is_modified() const { return is_open() && saved_steps_ != enabled_steps(steps_); }
+
+void Document::set_saved_steps(const std::optional<std::vector<Step>>& steps) {
+    saved_steps_ = steps ? std::optional(enabled_steps(*steps)) : std::nullopt;
+    emit modified_changed();
+}
+
+void Document::push(std::vector<Step> steps, int selected, const QString& description, std::string_view parameter) {
+    if (steps.size() > max_steps) throw UsageError(tr("A stack holds at most %1 steps.").arg(max_steps).toStdString());
+    selected = std::min(std::max(selected, 0), static_cast<int>(steps.size()) - 1);
+    if (steps == steps_) {
+        select(selected, parameter);
+    } else {
+        history_->push(new Edit(*this, std::move(steps), selected, description, parameter));
+    }
+}
+
+void Document::announce(int selected, const std::string& parameter) {
+    const bool same_selection = !parameter.empty() && selected == selected_ && parameter == selected_parameter_;
+    selected_ = selected;
+    selected_parameter_ = parameter;
+    emit steps_changed();
+    if (!same_selection) emit selection_changed();
+    emit modified_changed();
+}
+
+}  // namespace warpshop

@@ -1,0 +1,26 @@
+find_program(XVFB_RUN xvfb-run REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(warpshop_ui_test_support STATIC ${support_sources})
+target_link_libraries(warpshop_ui_test_support PUBLIC warpshop_ui GTest::gtest Qt6::Test)
+if(TARGET warpshop_test_support OR EXISTS ${PROJECT_SOURCE_DIR}/tests/support/CMakeLists.txt)
+  target_link_libraries(warpshop_ui_test_support PUBLIC warpshop_test_support)
+endif()
+
+# One program for each folder. It runs on a display of its own; run by hand, it uses the one it is given.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM folders CMakeLists.txt support)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(program warpshop-${folder}-tests)
+  add_executable(${program} ${sources})
+  target_link_libraries(${program} PRIVATE warpshop_ui_test_support)
+  set(command ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:${program}>)
+
+  add_test(NAME ui.${folder} COMMAND ${command} --gtest_filter=-Gpu*)
+  add_test(NAME ui.${folder}.gpu COMMAND ${command} --gtest_filter=Gpu*)
+  set_tests_properties(ui.${folder} PROPERTIES LABELS gui)
+  set_tests_properties(ui.${folder}.gpu PROPERTIES LABELS gpu)
+  set_tests_properties(ui.${folder} ui.${folder}.gpu PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK display
+                                                                ENVIRONMENT QT_QPA_PLATFORM=xcb)
+endforeach()
