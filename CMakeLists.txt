@@ -3,6 +3,7 @@ project(Warpshop VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPSHOP_CUDA "Build the CUDA kernels if there is a CUDA 12+ toolkit" ON)
 option(WARPSHOP_ALL_ARCHITECTURES "Build kernels for every card from Turing on, for packages" OFF)
+option(WARPSHOP_MERGE_SOURCES "Compile each folder's sources as one file: a faster full build, a slower edit" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -12,9 +13,13 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all")
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror>")
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>) # GCC 12 misfires on "text" + std::string
+set(CMAKE_GLOBAL_AUTOGEN_TARGET ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+# CI's compiler. What another one warns of should not stop a user's build.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  # It misfires -Wrestrict on "text" + std::string.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror;-Wno-restrict>")
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
@@ -28,4 +33,9 @@ add_subdirectory(ui)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(WARPSHOP_MERGE_SOURCES)
+  include(installer/merge_sources.cmake)
+  merge_sources_by_folder(${PROJECT_SOURCE_DIR})
 endif()
