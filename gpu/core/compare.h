@@ -18,6 +18,11 @@ struct Difference {
 /// Throws Error if the sizes differ.
 Difference difference(const ImageView& first, const ImageView& second);
 
+struct DifferenceSums;
+
+/// The figures for two pictures whose pixels have been summed up, here or on a device.
+Difference summarize(const DifferenceSums& sums, const ImageInfo& first, const ImageInfo& second);
+
 struct Agreement {
     /// The worst pixel and both its values, or nothing if all are within the tolerance.
     std::string problem;

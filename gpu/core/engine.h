@@ -55,6 +55,7 @@ private:
 
     Backend& holder() const { return mode_ == Mode::tiled ? *tiled_ : backend(); }
     void enter(Mode mode);
+    void close_device(const std::string& reason);
     void recovering(const std::function<void()>& work);
 
     bool cuda_demanded_;

@@ -41,6 +41,8 @@ public:
     /// A source other than the last one replaces all that is kept.
     Rendered render(const std::shared_ptr<const Image>& source, std::span<const Step> steps, size_t lane = 0,
                     const std::stop_token& stop = {});
+    /// Lets go of a lane's pictures, so that their buffers serve the others.
+    void forget(size_t lane) { lanes_.at(lane) = {}; }
     void clear();
     size_t held_bytes() const;
 
@@ -55,15 +57,21 @@ private:
         /// Null once evicted.
         std::shared_ptr<Storage> storage;
     };
-    using Lane = std::vector<Stage>;
+    struct Lane {
+        std::vector<Stage> stages;
+        /// The stage that changed last, and so is likely to change again.
+        size_t edited = 0;
+    };
 
     void adopt(const std::shared_ptr<const Image>& source);
-    Lane longest_match(std::span<const Step> steps, size_t lane) const;
-    void run_stages(Lane& stages, size_t first, size_t edited, const std::stop_token& stop);
-    ImageView view_after(const Lane& stages, size_t count) const;
-    std::shared_ptr<Storage> acquire(size_t bytes, Lane& stages, size_t running, size_t edited);
+    Lane plan(std::span<const Step> steps, size_t lane) const;
+    void run_stages(Lane& lane, size_t first, const std::stop_token& stop);
+    ImageView view_after(const Lane& lane, size_t count) const;
+    std::shared_ptr<Storage> acquire(size_t bytes, const Storage* input);
     std::shared_ptr<Storage> find_idle(size_t bytes) const;
-    bool evict_one(Lane& stages, size_t running, size_t edited);
+    size_t busy_bytes() const;
+    bool free_largest_idle();
+    bool evict_one(const Storage* input);
 
     Backend& backend_;
     size_t cache_bytes_;
