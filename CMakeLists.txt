@@ -21,14 +21,21 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
   # It misfires -Wrestrict on "text" + std::string.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror;-Wno-restrict>")
 endif()
+# No program names the folder that it was built in.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.>)
 include_directories(${PROJECT_SOURCE_DIR})
 
+include(GNUInstallDirs)
 include(gpu/cuda/toolkit.cmake)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Concurrent OpenGL OpenGLWidgets Widgets PrintSupport Svg)
 
 add_subdirectory(gpu)
 add_subdirectory(app)
 add_subdirectory(ui)
+if(EXISTS ${PROJECT_SOURCE_DIR}/benchmark/CMakeLists.txt)
+  add_subdirectory(benchmark)
+endif()
+add_subdirectory(installer)
 
 if(BUILD_TESTING)
   enable_testing()

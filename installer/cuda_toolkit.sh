@@ -46,16 +46,22 @@ install_toolkit() {
     fi
 }
 
-# Prints the nvcc to build with, or nothing. $1 is the folder for a toolkit from conda-forge.
-provide_nvcc() {
-    local driver
+# Exports CUDACXX, if there is or can be a toolkit. $1 is the folder for a toolkit from conda-forge.
+choose_toolkit() {
+    local driver nvcc
     driver=$(driver_cuda_version)
     if [[ $driver && ! $(find_nvcc "$1") ]]; then
         if ((${driver%.*} >= 12)); then
-            install_toolkit "$1" "$driver" >&2 || say "the CUDA toolkit could not be installed"
+            install_toolkit "$1" "$driver" || say "the CUDA toolkit could not be installed"
         else
             say "the NVIDIA driver supports only CUDA $driver; the GPU needs driver 525 or newer"
         fi
     fi
-    find_nvcc "$1"
+    nvcc=$(find_nvcc "$1")
+    if [[ $nvcc ]]; then
+        say "building with $nvcc"
+        export CUDACXX=$nvcc
+    else
+        say "no CUDA 12+ toolkit: building the CPU-only program"
+    fi
 }

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+
+# Usage: make_deb BUILD_FOLDER EMPTY_FOLDER VERSION OUTPUT_FOLDER
+make_deb() (
+    templates=$(dirname "${BASH_SOURCE[0]}")
+    tree=$2/debian/warpshop
+    manual=$tree/usr/share/doc/warpshop
+    cmake --install "$1" --prefix "$tree/usr" --strip >/dev/null
+    find "$tree/usr/share/man" -type f -exec gzip -9n {} +
+    rm "$manual/LICENSE"
+    install -m 644 "$templates/copyright" "$manual"
+
+    # dpkg-shlibdeps works only in what looks like a source package.
+    cd "$2" || exit
+    mkdir "$tree/DEBIAN"
+    touch debian/control
+    libraries=$(dpkg-shlibdeps -O "$tree"/usr/bin/*)
+
+    libraries=${libraries#shlibs:Depends=}
+    version=$3
+    architecture=$(dpkg --print-architecture)
+    maintainer="${DEBFULLNAME:-The Warpshop authors}${DEBEMAIL:+ <$DEBEMAIL>}"
+    date=$(date -R -u ${SOURCE_DATE_EPOCH:+-d "@$SOURCE_DATE_EPOCH"})
+    installed_size=$(du -sk "$tree/usr" | cut -f1)
+    export libraries version architecture maintainer date installed_size
+    envsubst <"$templates/changelog" | gzip -9n >"$manual/changelog.gz"
+    envsubst <"$templates/control" >"$tree/DEBIAN/control"
+    (cd "$tree" && find usr -type f -exec md5sum {} + >DEBIAN/md5sums)
+    dpkg-deb --root-owner-group --build "$tree" "$4" >/dev/null
+)
