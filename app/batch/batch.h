@@ -1,20 +1,8 @@
 #pragma once
 
-#include "app/batch/device_choice.h"
-#include "app/files/load.h"
-#include "app/files/save.h"
-#include "gpu/core/step.h"
+#include "app/batch/treatment.h"
 
 namespace warpshop {
-
-/// What is done to each picture.
-struct Treatment {
-    /// A variant that the device cannot run fails the file.
-    std::vector<Step> steps = {};
-    SaveOptions save = {};
-    DeviceChoice device = {};
-    uint64_t max_pixels = default_max_pixels;
-};
 
 struct BatchRequest {
     QStringList inputs = {};

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <QString>
 #include <cstdint>
 #include <functional>
 #include <vector>
 
-#include "app/batch/device_choice.h"
-#include "gpu/core/step.h"
+#include "gpu/core/engine.h"
 
 namespace CLI {
 class App;
@@ -18,10 +18,16 @@ namespace warpshop {
 /// main prints the message and exits with 2 for a UsageError and 1 for anything else.
 using Command = std::function<int()>;
 
+/// A file's name as the user typed it. Throws UsageError if it is not UTF-8.
+QString path_argument(const std::string& argument);
+
+/// Takes 1 to `most`.
+CLI::Option* add_whole_number_option(CLI::App& subcommand, const std::string& name, double most,
+                                     const std::function<void(uint64_t)>& set, const std::string& help);
 /// `-f STEP`, any number of times.
 CLI::Option* add_step_option(CLI::App& subcommand, std::vector<Step>& steps);
 /// `--device` and `--device-memory`.
-void add_device_options(CLI::App& subcommand, DeviceChoice& device);
+void add_device_options(CLI::App& subcommand, EngineOptions& engine);
 void add_max_pixels_option(CLI::App& subcommand, uint64_t& max_pixels);
 
 /// Adds the subcommand, whose callback sets `chosen`. Defined beside the rest of `bench`.

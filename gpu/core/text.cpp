@@ -1,5 +1,7 @@
 #include "gpu/core/text.h"
 
+#include <algorithm>
+
 namespace warpshop {
 
 std::string_view trimmed(std::string_view text) {
@@ -27,9 +29,13 @@ std::string comma_list(const std::vector<std::string>& words) {
 
 std::string in_quotes(std::string_view text) {
     constexpr size_t longest = 80;
-    std::string quoted = "'";
-    quoted += text.substr(0, longest);
-    return quoted + (text.size() > longest ? "...'" : "'");
+    size_t length = std::min(text.size(), longest);
+    const auto continues_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; };
+    while (length > 0 && length < text.size() && continues_character(text[length])) --length;
+    std::string shown(text.substr(0, length));
+    // A NUL would end the message that holds it.
+    std::replace(shown.begin(), shown.end(), '\0', '?');
+    return "'" + shown + (length < text.size() ? "...'" : "'");
 }
 
 }  // namespace warpshop

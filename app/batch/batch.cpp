@@ -1,0 +1,146 @@
+#include "app/batch/batch.h"
+
+#include <tbb/info.h>
+#include <unistd.h>
+
+#include <QFileInfo>
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <future>
+
+#include "app/batch/memory_budget.h"
+#include "gpu/core/error.h"
+
+namespace warpshop {
+namespace {
+
+size_t batch_memory() {
+    const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
+    return std::min(installed / 4, size_t{4} << 30U);
+}
+
+/// The source, a step's input and its output, at the largest that the picture gets.
+size_t working_bytes(ImageInfo info, const std::vector<Step>& steps) {
+    size_t largest = info.bytes();
+    for (const Step& step : steps) {
+        if (step.enabled) info = output_info(step, info);
+        largest = std::max(largest, info.bytes());
+    }
+    return 3 * largest;
+}
+
+/// Takes the first picture that can be read as typical.
+EngineOptions batch_engine(const BatchRequest& request) {
+    for (const QString& input : request.inputs) {
+        try {
+            const ImageInfo info = probe_picture(input, {.max_pixels = request.treatment.max_pixels}).info;
+            return soonest_engine(request.treatment, info, static_cast<size_t>(request.inputs.size()));
+        } catch (const Error&) {
+            continue;  // The file is reported when its turn comes.
+        }
+    }
+    return request.treatment.engine;
+}
+
+void make_folder(const QString& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder.toStdString(), error);
+    if (error) throw Error("cannot make the folder " + folder.toStdString() + ": " + error.message());
+}
+
+/// Each worker takes one file after another from decoding to encoding, so the stages of different files overlap.
+class BatchRun {
+public:
+    BatchRun(const BatchRequest& request, std::function<void(const BatchReport&)> report, std::stop_token stop)
+        : request_(request),
+          items_(plan_batch(request)),
+          report_(std::move(report)),
+          stop_(std::move(stop)),
+          shared_engine_(batch_engine(request)),
+          on_gpu_(shared_engine_.backend().processor() == Processor::cuda) {
+        require_variants(request.treatment.steps, shared_engine_);
+    }
+
+    BatchSummary run() {
+        make_folder(request_.output_folder);
+        // One more than the cores, since a worker also waits for the disk.
+        std::vector<std::future<void>> workers(std::min<size_t>(items_.size(), tbb::info::default_concurrency() + 1));
+        for (auto& worker : workers) worker = std::async(std::launch::async, [this] { work(); });
+        for (auto& worker : workers) worker.get();
+        summary_.cancelled = static_cast<int>(items_.size()) - summary_.written - summary_.failed;
+        return summary_;
+    }
+
+private:
+    void work() {
+        for (size_t index = next_++; index < items_.size() && !stop_.stop_requested(); index = next_++) {
+            BatchReport report{.item = items_[index], .total = static_cast<int>(items_.size())};
+            try {
+                treat(report.item, report.warnings);
+            } catch (const Cancelled&) {
+                return;
+            } catch (const std::bad_alloc&) {
+                report.error = report.item.input + ": not enough memory";
+            } catch (const std::exception& error) {
+                report.error = QString::fromUtf8(error.what());
+                if (!report.error.contains(report.item.input) && !report.error.contains(report.item.output)) {
+                    report.error.prepend(report.item.input + ": ");
+                }
+            }
+            const std::scoped_lock lock(report_mutex_);
+            ++(report.error.isEmpty() ? summary_.written : summary_.failed);
+            report.finished = summary_.written + summary_.failed;
+            if (report_) report_(report);
+        }
+    }
+
+    void treat(const BatchItem& item, QStringList& warnings) {
+        if (!request_.overwrite && QFileInfo::exists(item.output)) {
+            throw Error(item.output.toStdString() + " exists already, and overwriting is off");
+        }
+        const Treatment& treatment = request_.treatment;
+        const LoadOptions load{.max_pixels = treatment.max_pixels, .stop = stop_};
+        const MemoryBudget::Claim claim(budget_, working_bytes(probe_picture(item.input, load).info, treatment.steps),
+                                        stop_);
+        Picture picture = load_picture(item.input, load);
+        warnings = picture.notes;
+        if (!treatment.steps.empty()) picture.image = filter(picture.image, warnings);
+        save_picture(item.output, picture.image.view(), picture.metadata, treatment.save, stop_);
+        warnings += save_losses(item.output, picture.image.info(), picture.metadata, treatment.save);
+    }
+
+    /// Workers take turns on a GPU, and filter side by side on the CPU.
+    Image filter(const Image& source, QStringList& warnings) {
+        const std::vector<Step>& steps = request_.treatment.steps;
+        if (!on_gpu_) return Engine({.device = {.kind = DeviceChoice::Kind::cpu}}).apply(source, steps, stop_);
+        const std::scoped_lock lock(engine_mutex_);
+        const bool was_working = shared_engine_.cpu_reason().empty();
+        Image result = shared_engine_.apply(source, steps, stop_);
+        if (was_working && !shared_engine_.cpu_reason().empty()) {
+            warnings << "The CPU took over: " + QString::fromStdString(shared_engine_.cpu_reason());
+        }
+        return result;
+    }
+
+    const BatchRequest& request_;
+    std::vector<BatchItem> items_;
+    std::function<void(const BatchReport&)> report_;
+    std::stop_token stop_;
+    Engine shared_engine_;
+    bool on_gpu_;
+    std::mutex engine_mutex_;
+    MemoryBudget budget_{batch_memory()};
+    std::atomic<size_t> next_ = 0;
+    std::mutex report_mutex_;
+    BatchSummary summary_;
+};
+
+}  // namespace
+
+BatchSummary run_batch(const BatchRequest& request, const std::function<void(const BatchReport&)>& report,
+                       const std::stop_token& stop) {
+    return BatchRun(request, report, stop).run();
+}
+
+}  // namespace warpshop

@@ -1,0 +1,118 @@
+#include <QElapsedTimer>
+#include <QFileInfo>
+#include <algorithm>
+#include <future>
+
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/recipe/presets.h"
+#include "app/recipe/recipe.h"
+#include "gpu/core/error.h"
+#include "gpu/cuda/device.h"
+
+namespace warpshop {
+namespace {
+
+bool names_cuda_variant(const Step& step) {
+    return step.variant != "auto" && find_variant(*step.filter, step.variant).processor == Processor::cuda;
+}
+
+Recipe given_recipe(const TreatmentArguments& arguments) {
+    return arguments.recipe.isEmpty() ? Recipe() : load_recipe(arguments.recipe);
+}
+
+/// Stored steps may come from another machine, so their variants give way; those typed with `-f` do not.
+Treatment whole_treatment(const TreatmentArguments& arguments, std::vector<Step> steps) {
+    for (const QString& name : arguments.presets) {
+        const Preset preset = find_preset(name);
+        steps.insert(steps.end(), preset.steps.begin(), preset.steps.end());
+    }
+    Treatment treatment = arguments.treatment;
+    if (steps.size() + treatment.steps.size() > max_steps) {
+        throw UsageError("there may be at most " + std::to_string(max_steps) + " steps");
+    }
+    std::erase_if(steps, [](const Step& step) { return !step.enabled; });
+    if (std::any_of(steps.begin(), steps.end(), names_cuda_variant)) {
+        const Engine engine(treatment.engine);
+        for (const QString& warning : drop_unavailable_variants(steps, engine.backend())) print_warning(warning);
+    }
+    treatment.steps.insert(treatment.steps.begin(), steps.begin(), steps.end());
+    return treatment;
+}
+
+QString input_path(const ApplyArguments& arguments, const Recipe& recipe) {
+    QString input = arguments.input.isEmpty() ? recipe.source : arguments.input;
+    if (input.isEmpty()) throw UsageError("name a picture to open, or a recipe with a \"source\"");
+    if (QFileInfo(input) == QFileInfo(recipe.source)) {
+        if (const QString warning = changed_source_warning(recipe); !warning.isEmpty()) print_warning(warning);
+    }
+    return input;
+}
+
+QString device_used(const Engine& engine, const Treatment& treatment) {
+    QString name = QString::fromStdString(engine.backend().name());
+    if (engine.is_tiled()) return name + ", in tiles";
+    if (!engine.cpu_reason().empty()) return name + ", because " + QString::fromStdString(engine.cpu_reason());
+    const bool chosen = treatment.engine.device.kind != DeviceChoice::Kind::automatic;
+    return chosen || engine.backend().processor() == Processor::cuda ? name : name + ", without starting CUDA";
+}
+
+}  // namespace
+
+int apply(const ApplyArguments& arguments) {
+    format_for_saving(arguments.output);
+    const Recipe recipe = given_recipe(arguments);
+    const Treatment treatment = whole_treatment(arguments, recipe.steps);
+    const QString input = input_path(arguments, recipe);
+
+    QElapsedTimer clock;
+    clock.start();
+    const auto report = [&](const QString& stage) {
+        if (arguments.verbose) print_error(QString("%1 ms: %2").arg(clock.restart()).arg(stage));
+    };
+    const LoadOptions load{.max_pixels = treatment.max_pixels, .stop = interruption()};
+    const ImageInfo source = probe_picture(input, load).info;
+    // Steps that do not fit this picture are refused before it is decoded.
+    output_info(treatment.steps, source);
+
+    // The device is chosen, and CUDA starts, beside the decoding.
+    auto starting =
+        std::async(std::launch::async, [&] { return std::make_unique<Engine>(soonest_engine(treatment, source, 1)); });
+    Picture picture = load_picture(input, load);
+    for (const QString& note : picture.notes) print_warning(input + ": " + note);
+    report("opened " + input);
+
+    const std::unique_ptr<Engine> engine = starting.get();
+    require_variants(treatment.steps, *engine);
+    if (!treatment.steps.empty()) picture.image = engine->apply(picture.image, treatment.steps, load.stop);
+    // With no driver at all the CPU is the normal choice, and needs no word.
+    if (!engine->cpu_reason().empty() && !cuda::driver_version().empty()) {
+        print_warning("the CPU took over: " + QString::fromStdString(engine->cpu_reason()));
+    }
+    report("filtered on " + device_used(*engine, treatment));
+
+    for (const QString& loss : save_losses(arguments.output, picture.image.info(), picture.metadata, treatment.save)) {
+        print_warning(arguments.output + ": " + loss);
+    }
+    save_picture(arguments.output, picture.image.view(), picture.metadata, treatment.save, load.stop);
+    report("saved " + arguments.output);
+    return exit_done;
+}
+
+int batch(const BatchArguments& arguments) {
+    BatchRequest request = arguments.request;
+    request.treatment = whole_treatment(arguments, given_recipe(arguments).steps);
+    const auto report = [](const BatchReport& file) {
+        for (const QString& warning : file.warnings) print_warning(file.item.input + ": " + warning);
+        if (!file.error.isEmpty()) print_error(file.error);
+        show_progress(QString("%1 of %2  %3").arg(file.finished).arg(file.total).arg(file.item.input));
+    };
+    const BatchSummary summary = run_batch(request, report, interruption());
+    show_progress({});
+    if (summary.written == request.inputs.size()) return exit_done;
+    print_error(QString("%1 written, %2 failed").arg(summary.written).arg(summary.failed) +
+                (summary.cancelled > 0 ? QString(", %1 cancelled").arg(summary.cancelled) : QString()));
+    return exit_failed;
+}
+
+}  // namespace warpshop

@@ -1,0 +1,44 @@
+#include <tbb/info.h>
+
+#include <iostream>
+
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/recipe/command.h"
+#include "app/recipe/presets.h"
+#include "gpu/core/error.h"
+#include "gpu/cuda/device.h"
+
+namespace warpshop {
+
+int print_devices() {
+    std::cout << "cpu: " << tbb::info::default_concurrency() << " threads\n";
+    try {
+        for (const cuda::DeviceInfo& device : cuda::list_devices()) {
+            std::cout << "cuda:" << device.index << ": " << device.name << ", sm_" << device.architecture << ", "
+                      << device.multiprocessors << " multiprocessors, " << (device.memory_bytes >> 20U) << " MB\n";
+        }
+        const std::string npp = cuda::npp_problem();
+        std::cout << "driver: " << cuda::driver_version()
+                  << "\nnpp: " << (npp.empty() ? "available" : "unavailable: " + npp) << '\n';
+    } catch (const DeviceError& error) {
+        std::cout << "cuda: unavailable: " << error.what() << '\n';
+    }
+    return exit_done;
+}
+
+int print_presets() {
+    const PresetList list = list_presets();
+    for (const Preset& preset : list.presets) {
+        std::cout << preset.name.toStdString() << (preset.built_in ? "" : " (yours)") << "\n   ";
+        for (const Step& step : preset.steps) {
+            if (step.enabled)
+                std::cout << " -f " << shell_word(QString::fromStdString(format_step(step))).toStdString();
+        }
+        std::cout << '\n';
+    }
+    for (const QString& problem : list.problems) print_warning(problem);
+    return exit_done;
+}
+
+}  // namespace warpshop

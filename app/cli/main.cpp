@@ -1,0 +1,202 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/filter_listing.h"
+#include "app/cli/options.h"
+#include "gpu/core/error.h"
+#include "gpu/core/registry.h"
+#include "gpu/core/text.h"
+#include "gpu/cuda/device.h"
+
+namespace warpshop {
+namespace {
+
+CLI::Option* add_path(CLI::App& command, const std::string& name, QString& path, const std::string& help) {
+    const auto read = [&path](const std::string& text) { path = path_argument(text); };
+    return command.add_option_function<std::string>(name, read, help)->type_name("FILE");
+}
+
+void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
+    Treatment& treatment = arguments.treatment;
+    add_step_option(command, treatment.steps);
+    add_path(command, "--recipe", arguments.recipe, "Begin with this recipe's steps");
+    command.add_option("--preset", "A preset's steps, after the recipe's and before those of -f")
+        ->option_text("NAME")
+        ->take_all()
+        ->each([&arguments](const std::string& name) { arguments.presets << QString::fromStdString(name); });
+    add_whole_number_option(
+        command, "--quality", 100,
+        [&treatment](uint64_t quality) { treatment.save.quality = static_cast<int>(quality); },
+        "For JPEG and WebP, 1 to 100 (default " + std::to_string(SaveOptions().quality) + ")");
+    command.add_flag("--lossless", treatment.save.lossless, "Save WebP without loss");
+    command.add_option("--strip", "Leave out all metadata, or only the location; the colour profile stays")
+        ->option_text("all|gps")
+        ->each([&treatment](const std::string& what) {
+            if (what != "all" && what != "gps") throw UsageError("--strip must be all or gps, not " + in_quotes(what));
+            treatment.save.strip = what == "all" ? Strip::all : Strip::gps;
+        });
+    command.add_flag("--srgb", treatment.save.srgb, "Convert from the picture's colour profile to sRGB");
+    add_device_options(command, treatment.engine);
+    add_max_pixels_option(command, treatment.max_pixels);
+}
+
+/// Makes the arguments of `run`, which becomes the chosen command if the user names this subcommand.
+template <class Arguments>
+Arguments& bind_command(CLI::App& command, Command& chosen, int (*run)(const Arguments&)) {
+    const auto arguments = std::make_shared<Arguments>();
+    command.callback([&chosen, run, arguments] { chosen = [run, arguments] { return run(*arguments); }; });
+    return *arguments;
+}
+
+void add_apply_command(CLI::App& program, Command& chosen) {
+    CLI::App& command = *program.add_subcommand("apply", "Filter one picture");
+    ApplyArguments& arguments = bind_command(command, chosen, apply);
+    add_path(command, "IN", arguments.input, "The picture; without it, the recipe's source");
+    add_path(command, "-o,--output", arguments.output, "The file to write or replace; its extension sets the format")
+        ->required();
+    add_treatment_options(command, arguments);
+    command.add_flag("-v,--verbose", arguments.verbose, "Name the device, and the time of each stage");
+}
+
+void add_batch_command(CLI::App& program, Command& chosen) {
+    CLI::App& command = *program.add_subcommand("batch", "Filter many pictures into a folder");
+    BatchArguments& arguments = bind_command(command, chosen, batch);
+    BatchRequest& request = arguments.request;
+    const auto read_inputs = [&request](const std::vector<std::string>& names) {
+        for (const std::string& name : names) request.inputs << path_argument(name);
+    };
+    command.add_option_function<std::vector<std::string>>("IN", read_inputs, "The pictures")
+        ->type_name("FILE")
+        ->required();
+    add_path(command, "--output-dir", request.output_folder, "Where to save them; made if missing")
+        ->type_name("DIR")
+        ->required();
+    command.add_option("--extension", "Save in this format, such as png; by default each keeps its own")
+        ->option_text("EXT")
+        ->each([&request](const std::string& text) { request.extension = QString::fromStdString(text); });
+    command.add_flag("--overwrite", request.overwrite, "Replace files that exist; never an input");
+    add_treatment_options(command, arguments);
+}
+
+void add_compare_command(CLI::App& program, Command& chosen) {
+    CLI::App& command =
+        *program.add_subcommand("compare", "Tell how two pictures differ; exit 0 equal, 1 not, 2 trouble");
+    CompareArguments& arguments = bind_command(command, chosen, compare);
+    add_path(command, "A", arguments.first, "A picture")->required();
+    add_path(command, "B", arguments.second, "The other")->required();
+    add_max_pixels_option(command, arguments.max_pixels);
+}
+
+struct FiltersArguments {
+    std::string filter;
+    bool json = false;
+    bool markdown = false;
+    bool complete = false;
+};
+
+int print_filters(const FiltersArguments& arguments) {
+    if (arguments.complete) {
+        for (const std::string& step : step_completions(arguments.filter)) std::cout << step << '\n';
+        return exit_done;
+    }
+    std::span<const Filter> filters = all_filters();
+    if (!arguments.filter.empty()) filters = {&find_filter(arguments.filter), 1};
+    if (arguments.json || arguments.markdown) {
+        std::cout << (arguments.json ? filters_json(filters) : filters_markdown(filters));
+    } else {
+        std::cout << (arguments.filter.empty() ? filters_text(filters) : filter_details(filters.front()));
+    }
+    return exit_done;
+}
+
+void add_filters_command(CLI::App& program, Command& chosen) {
+    CLI::App& command = *program.add_subcommand("filters", "List the filters, or explain one");
+    FiltersArguments& arguments = bind_command(command, chosen, print_filters);
+    command.add_option("FILTER", arguments.filter, "The filter to explain")->type_name("");
+    CLI::Option* json = command.add_flag("--json", arguments.json, "As JSON");
+    command.add_flag("--markdown", arguments.markdown, "As a page of the manual")->excludes(json);
+    // For the shell's completion; no group hides it from the help.
+    command.add_flag("--complete", arguments.complete)->group("");
+}
+
+void add_commands(CLI::App& program, Command& chosen) {
+    program.set_version_flag("--version", "warpshop-cli " WARPSHOP_VERSION "\n" + cuda::build_description());
+    program.require_subcommand(0, 1);
+    add_apply_command(program, chosen);
+    add_batch_command(program, chosen);
+#ifdef WARPSHOP_HAS_BENCH
+    add_bench_command(program, chosen);
+#endif
+    add_compare_command(program, chosen);
+    add_filters_command(program, chosen);
+    program.add_subcommand("presets", "List the presets and their steps")->callback([&chosen] {
+        chosen = print_presets;
+    });
+    program.add_subcommand("devices", "List where filters can run")->callback([&chosen] { chosen = print_devices; });
+    program.footer(
+        "Example: warpshop-cli apply photo.jpg -o soft.jpg -f gaussian:sigma=3\n"
+        "warpshop-cli SUBCOMMAND --help lists a subcommand's options.");
+}
+
+/// Last first, as CLI11 takes them. It would read a file named `[a,b]` as a list of two.
+std::vector<std::string> reversed_arguments(std::span<char*> given) {
+    std::vector<std::string> arguments(given.rbegin(), given.rend());
+    for (std::string& argument : arguments) {
+        std::error_code ignored;
+        if (argument.starts_with('[') && argument.ends_with(']') && std::filesystem::exists(argument, ignored)) {
+            argument = "./" + argument;
+        }
+    }
+    return arguments;
+}
+
+int parse_and_run(CLI::App& program, std::span<char*> arguments) {
+    Command chosen;
+    add_commands(program, chosen);
+    try {
+        program.parse(reversed_arguments(arguments));
+    } catch (const CLI::Success& help) {
+        return program.exit(help);
+    } catch (const CLI::ParseError& error) {
+        const auto named = program.get_subcommands();
+        const std::string command = named.empty() ? "" : named.front()->get_name() + " ";
+        throw UsageError(std::string(error.what()) + "\nSee 'warpshop-cli " + command + "--help'.");
+    }
+    if (chosen) return chosen();
+    std::cerr << program.help();
+    return exit_usage;
+}
+
+int run_program(std::span<char*> arguments) {
+    CLI::App program("Warpshop's filters, on the GPU or the CPU, with no window.", "warpshop-cli");
+    // To compare, 1 means that the pictures differ.
+    const auto failed = [&] { return program.got_subcommand("compare") ? exit_usage : exit_failed; };
+    try {
+        const int status = parse_and_run(program, arguments);
+        if (!std::cout.flush()) throw Error("cannot write to standard output");
+        return status;
+    } catch (const UsageError& error) {
+        print_error(QString::fromUtf8(error.what()));
+        return exit_usage;
+    } catch (const std::bad_alloc&) {
+        print_error("not enough memory");
+    } catch (const std::exception& error) {
+        print_error(QString::fromUtf8(error.what()));
+    }
+    return failed();
+}
+
+}  // namespace
+}  // namespace warpshop
+
+int main(int argc, char** argv) {
+    // A limit on file size then fails the write, which is reported, instead of killing the program.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    const int status = warpshop::run_program({argv + 1, argv + argc});
+    warpshop::end_if_interrupted();
+    return status;
+}

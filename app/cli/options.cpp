@@ -1,0 +1,58 @@
+#include "app/cli/options.h"
+
+#include <CLI/CLI.hpp>
+
+#include "app/files/load.h"
+#include "gpu/core/error.h"
+#include "gpu/core/text.h"
+
+namespace warpshop {
+
+QString path_argument(const std::string& argument) {
+    const QString path = QString::fromStdString(argument);
+    if (path.isEmpty()) throw UsageError("a file's name is empty");
+    if (path.toStdString() != argument) throw UsageError(path.toStdString() + ": the name is not UTF-8; rename it");
+    // To Qt, a leading colon means a resource inside the program.
+    return path.startsWith(':') ? "./" + path : path;
+}
+
+CLI::Option* add_whole_number_option(CLI::App& subcommand, const std::string& name, double most,
+                                     const std::function<void(uint64_t)>& set, const std::string& help) {
+    // Read as a filter's parameter is: 010 is ten, and 2e9 is a number.
+    const Parameter number{.id = name, .label = {}, .help = {}, .type = ParameterType::integer, .min = 1, .max = most};
+    const auto read = [number, set](const std::string& text) {
+        set(static_cast<uint64_t>(std::get<double>(parse_value(number, text))));
+    };
+    return subcommand.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+CLI::Option* add_step_option(CLI::App& subcommand, std::vector<Step>& steps) {
+    const auto read = [&steps](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) steps.push_back(parse_step(text));
+    };
+    return subcommand
+        .add_option_function<std::vector<std::string>>("-f,--filter", read,
+                                                       "A step, such as box:radius=14,iterations=2; repeat for more")
+        ->option_text("STEP")
+        ->allow_extra_args(false);
+}
+
+void add_device_options(CLI::App& subcommand, EngineOptions& engine) {
+    subcommand
+        .add_option_function<std::string>(
+            "--device", [&engine](const std::string& text) { engine.device = parse_device(text); },
+            "auto (the default), cpu, cuda or cuda:N")
+        ->type_name("DEVICE");
+    add_whole_number_option(
+        subcommand, "--device-memory", 1e9, [&engine](uint64_t megabytes) { engine.memory_cap = megabytes << 20U; },
+        "Use at most this much GPU memory")
+        ->type_name("MB");
+}
+
+void add_max_pixels_option(CLI::App& subcommand, uint64_t& max_pixels) {
+    add_whole_number_option(
+        subcommand, "--max-pixels", 1e12, [&max_pixels](uint64_t pixels) { max_pixels = pixels; },
+        "Refuse larger pictures (default " + std::to_string(default_max_pixels) + ")");
+}
+
+}  // namespace warpshop
