@@ -15,3 +15,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${manual_folder})
 
 # CLI11 is compiled in, and its licence asks that its notice go with the program.
 install(FILES /usr/share/doc/libcli11-dev/copyright DESTINATION ${manual_folder}/licences RENAME cli11 OPTIONAL)
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/app/cli/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_SOURCE_DIR}/app/cli/completion.bash
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME warpshop-cli)

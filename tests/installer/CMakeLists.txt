@@ -1,0 +1,4 @@
+add_test(NAME installer.bootstrap COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bootstrap_test ${PROJECT_SOURCE_DIR})
+add_test(NAME installer.install
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+set_tests_properties(installer.bootstrap installer.install PROPERTIES LABELS cpu)
