@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gpu/core/filter.h"
+
+namespace warpshop::filters::bilateral {
+
+void run_cpu(const Job& job);
+void run_tuned(const Job& job);
+void run_npp(const Job& job);
+
+}  // namespace warpshop::filters::bilateral

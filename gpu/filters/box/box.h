@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gpu/core/filter.h"
+
+namespace warpshop::filters::box {
+
+void run_cpu(const Job& job);
+void run_tuned(const Job& job);
+void run_naive(const Job& job);
+void run_separable(const Job& job);
+void run_rolling(const Job& job);
+void run_npp(const Job& job);
+
+}  // namespace warpshop::filters::box

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "gpu/core/filter.h"
+
+namespace warpshop::filters::channels {
+
+void run_tuned(const Job& job);
+void run_chunked(const Job& job);
+void run_grid_stride(const Job& job);
+void run_npp(const Job& job);
+
+}  // namespace warpshop::filters::channels

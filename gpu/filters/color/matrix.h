@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cmath>
+#include <numbers>
+
+#include "gpu/core/image_view.h"
+#include "gpu/core/step.h"
+
+namespace warpshop::filters::color {
+
+/// Hue, saturation and contrast as one map of levels. Each row sums to `contrast`, so gray stays gray.
+struct Matrix {
+    float rows[3][3];
+    float contrast;
+    float offset;
+
+    WARPSHOP_HD float operator()(int channel, float red, float green, float blue) const {
+        return rows[channel][0] * red + rows[channel][1] * green + rows[channel][2] * blue + offset;
+    }
+    WARPSHOP_HD float operator()(float gray) const { return gray * contrast + offset; }
+};
+
+inline Matrix matrix_of(const Step& step, const ImageInfo& input) {
+    constexpr double luma[3] = {0.213, 0.715, 0.072};
+    constexpr double quarter_turn[3][3] = {{-0.213, -0.715, 0.928}, {0.143, 0.140, -0.283}, {-0.787, 0.715, 0.072}};
+    const double hue = step.number("hue") * std::numbers::pi / 180;
+    const double saturation = step.number("saturation");
+    const double contrast = step.number("contrast");
+
+    Matrix matrix{{}, static_cast<float>(contrast), static_cast<float>((1 - contrast) / 2 * input.full_scale())};
+    for (int column = 0; column < 3; ++column) {
+        double turned[3];
+        double gray = 0;
+        for (int row = 0; row < 3; ++row) {
+            const double chroma = (row == column ? 1 : 0) - luma[column];
+            turned[row] = luma[column] + std::cos(hue) * chroma + std::sin(hue) * quarter_turn[row][column];
+            gray += luma[row] * turned[row];
+        }
+        for (int row = 0; row < 3; ++row) {
+            matrix.rows[row][column] = static_cast<float>(contrast * (gray + saturation * (turned[row] - gray)));
+        }
+    }
+    return matrix;
+}
+
+}  // namespace warpshop::filters::color

@@ -1,0 +1,88 @@
+#include "gpu/filters/common/declare.h"
+
+namespace warpshop::filters {
+
+Parameter real_parameter(const char* id, const char* label, const char* help, Range range, const char* unit) {
+    return {id, label, help, ParameterType::real, range.default_value, range.min, range.max, {}, unit};
+}
+
+Parameter integer_parameter(const char* id, const char* label, const char* help, Range range, const char* unit) {
+    return {id, label, help, ParameterType::integer, range.default_value, range.min, range.max, {}, unit};
+}
+
+Parameter choice_parameter(const char* id, const char* label, const char* help,
+                           std::initializer_list<const char*> choices) {
+    return {id,
+            label,
+            help,
+            ParameterType::choice,
+            std::string(*choices.begin()),
+            0,
+            0,
+            std::vector<std::string>(choices.begin(), choices.end())};
+}
+
+Variant reference_variant(Run run) {
+    return {"reference", "The formula written plainly, in double precision: slow, and the judge of the others.",
+            Processor::cpu, run};
+}
+
+Variant cpu_variant(Run run, const char* help, const char* source) {
+    return {"cpu", help, Processor::cpu, run, source};
+}
+
+Variant tuned_variant(Run run, const char* help) { return {"tuned", help, Processor::cuda, run}; }
+
+Variant textbook_variant(const char* id, Run run, const char* help, const Textbook& options) {
+    return {.id = id,
+            .help = help,
+            .processor = Processor::cuda,
+            .run = run,
+            .source = options.source,
+            .refusal = options.refusal,
+            .tolerance = options.tolerance,
+            .takes_threads = true,
+            .takes_blocks = options.takes_blocks};
+}
+
+Variant chunked_variant(Run run) {
+    return textbook_variant("chunked", run,
+                            "Each thread works through a rectangle of its own, so neighbouring threads touch distant "
+                            "memory and no access is coalesced.",
+                            {.takes_blocks = true, .source = "common/textbook.cuh"});
+}
+
+Variant grid_stride_variant(Run run) {
+    return textbook_variant("grid-stride", run,
+                            "Neighbouring threads take neighbouring pixels, and the whole grid strides on until the "
+                            "picture ends, so every access is coalesced.",
+                            {.takes_blocks = true, .source = "common/textbook.cuh"});
+}
+
+std::string unless_opaque_8_bit(const Step& /*step*/, const ImageInfo& input) {
+    return input.depth() == Depth::u8 && !input.has_alpha ? "" : "it takes only opaque 8-bit pictures";
+}
+
+Variant npp_variant(Run run, const char* help, ToleranceRule tolerance, Refusal refusal) {
+    return {"npp", help, Processor::cuda, run, {}, refusal, tolerance};
+}
+
+Tolerance exact(const Step& /*step*/, const ImageInfo& /*input*/) { return {}; }
+Tolerance one_level(const Step& /*step*/, const ImageInfo& /*input*/) { return {.levels = 1}; }
+Tolerance two_levels(const Step& /*step*/, const ImageInfo& /*input*/) { return {.levels = 2}; }
+Tolerance other_formula(const Step& /*step*/, const ImageInfo& /*input*/) { return {.other_formula = true}; }
+
+std::optional<int> pointwise(const Step& /*step*/, const ImageInfo& /*input*/) { return 0; }
+std::optional<int> radius_halo(const Step& step, const ImageInfo& /*input*/) { return step.integer("radius"); }
+
+ImageInfo as_rgba(ImageInfo info) {
+    info.format = rgba_format(info.depth());
+    return info;
+}
+
+ImageInfo as_gray_if_opaque(ImageInfo info) {
+    if (!info.has_alpha) info.format = gray_format(info.depth());
+    return info;
+}
+
+}  // namespace warpshop::filters

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "gpu/core/filter.h"
+
+/// Short forms for the parts of a filter's declaration.
+namespace warpshop::filters {
+
+using Run = void (*)(const Job&);
+using Refusal = std::string (*)(const Step&, const ImageInfo&);
+using ToleranceRule = Tolerance (*)(const Step&, const ImageInfo&);
+
+struct Range {
+    double default_value;
+    double min;
+    double max;
+};
+
+Parameter real_parameter(const char* id, const char* label, const char* help, Range range, const char* unit = "");
+Parameter integer_parameter(const char* id, const char* label, const char* help, Range range, const char* unit = "");
+/// The first choice is the default.
+Parameter choice_parameter(const char* id, const char* label, const char* help,
+                           std::initializer_list<const char*> choices);
+
+/// With no `source`, a CPU variant is read in ID/ID.cpp and a CUDA variant in ID/VARIANT.cu.
+Variant reference_variant(Run run);
+Variant cpu_variant(Run run, const char* help, const char* source = "");
+Variant tuned_variant(Run run, const char* help);
+
+struct Textbook {
+    /// The kernel loops, so any number of blocks covers the picture.
+    bool takes_blocks = false;
+    const char* source = "";
+    Refusal refusal = nullptr;
+    ToleranceRule tolerance = nullptr;
+};
+Variant textbook_variant(const char* id, Run run, const char* help, const Textbook& options = {});
+Variant chunked_variant(Run run);
+Variant grid_stride_variant(Run run);
+
+std::string unless_opaque_8_bit(const Step& step, const ImageInfo& input);
+Variant npp_variant(Run run, const char* help, ToleranceRule tolerance, Refusal refusal = unless_opaque_8_bit);
+
+Tolerance exact(const Step& step, const ImageInfo& input);
+Tolerance one_level(const Step& step, const ImageInfo& input);
+Tolerance two_levels(const Step& step, const ImageInfo& input);
+Tolerance other_formula(const Step& step, const ImageInfo& input);
+
+/// The halo of a filter that reads no neighbours.
+std::optional<int> pointwise(const Step& step, const ImageInfo& input);
+std::optional<int> radius_halo(const Step& step, const ImageInfo& input);
+
+ImageInfo as_rgba(ImageInfo info);
+/// Gray cannot hold alpha, so a picture with alpha stays RGBA.
+ImageInfo as_gray_if_opaque(ImageInfo info);
+
+}  // namespace warpshop::filters

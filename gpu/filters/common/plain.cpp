@@ -1,0 +1,107 @@
+#include "gpu/filters/common/plain.h"
+
+#include <algorithm>
+
+#include "gpu/cpu/parallel.h"
+
+namespace warpshop::filters::plain {
+namespace {
+
+template <class T>
+Color read_as(const ImageView& image, int x, int y) {
+    const T* pixel = image.row<T>(y) + static_cast<size_t>(x) * image.info.channels();
+    Color color{0, 0, 0, image.info.full_scale()};
+    for (int channel = 0; channel < alpha; ++channel) color[channel] = pixel[image.info.is_gray() ? 0 : channel];
+    if (image.info.has_alpha) color[alpha] = pixel[alpha];
+    return color;
+}
+
+template <class T>
+void write_as(const ImageView& image, int x, int y, Color color) {
+    const double full = image.info.full_scale();
+    if (!image.info.has_alpha) color[alpha] = full;
+    T* pixel = image.row<T>(y) + static_cast<size_t>(x) * image.info.channels();
+    for (int channel = 0; channel < image.info.channels(); ++channel) {
+        const double level = color[channel];
+        const double rounded = level > 0 ? std::min(std::floor(level + 0.5), full) : 0;
+        pixel[channel] = static_cast<T>(std::is_integral_v<T> ? rounded : level);
+    }
+}
+
+}  // namespace
+
+int inside(int index, int size, Border border) {
+    if (border == Border::clamp || size == 1) return std::clamp(index, 0, size - 1);
+    if (border == Border::wrap) return (index % size + size) % size;
+    const int last = size - 1;
+    return last - std::abs(std::abs(index) % (2 * last) - last);
+}
+
+Color read(const ImageView& image, int x, int y) {
+    x = std::clamp(x, 0, image.info.width - 1);
+    y = std::clamp(y, 0, image.info.height - 1);
+    Color color{};
+    visit_depth(image.info.depth(), [&]<class T>(T) { color = read_as<T>(image, x, y); });
+    return color;
+}
+
+void fill(const Job& job, const std::function<Color(int, int)>& formula) {
+    cpu::for_each_row(job, [&](int y) {
+        for (int x = 0; x < job.output.info.width; ++x) {
+            visit_depth(job.output.info.depth(), [&]<class T>(T) { write_as<T>(job.output, x, y, formula(x, y)); });
+        }
+    });
+}
+
+void map_colors(const Job& job, const std::function<double(int, double)>& formula) {
+    const double full = job.input.info.full_scale();
+    fill(job, [&](int x, int y) {
+        Color color = read(job.input, x, y);
+        for (int channel = 0; channel < alpha; ++channel)
+            color[channel] = formula(channel, color[channel] / full) * full;
+        return color;
+    });
+}
+
+double luma(const Color& color, Depth depth, const std::array<int, 3>& weights) {
+    const double level = (weights[0] * color[0] + weights[1] * color[1] + weights[2] * color[2]) /
+                         (weights[0] + weights[1] + weights[2]);
+    return depth == Depth::f32 ? static_cast<float>(level) : std::floor(level + 0.5);
+}
+
+Blurred::Blurred(const Job& job, std::vector<double> weights, Border border)
+    : info_(job.input.info), weights_(std::move(weights)), border_(border), rows_(info_.pixels()) {
+    const int radius = static_cast<int>(weights_.size() / 2);
+    cpu::for_each_row(job, [&](int y) {
+        std::vector<Color> row;
+        for (int x = -radius; x < info_.width + radius; ++x) {
+            row.push_back(read(job.input, inside(x, info_.width, border), y));
+        }
+        for (size_t x = 0; x < static_cast<size_t>(info_.width); ++x) {
+            Mix<> mix;
+            for (size_t tap = 0; tap < weights_.size(); ++tap) mix.add(row[x + tap], weights_[tap]);
+            rows_[x * info_.height + y] = mix;
+        }
+    });
+}
+
+Color Blurred::at(int x, int y) const {
+    // The largest box of 16-bit colour times alpha needs 54 bits to stay exact.
+    Mix<long double> mix;
+    int source_y = y - static_cast<int>(weights_.size() / 2);
+    for (const double weight : weights_) {
+        mix.add(rows_[static_cast<size_t>(x) * info_.height + inside(source_y++, info_.height, border_)], weight);
+    }
+    return mix.mean();
+}
+
+Blurred gaussian_blurred(const Job& job, double sigma) {
+    const int radius = static_cast<int>(std::ceil(3 * sigma));
+    std::vector<double> weights;
+    for (int offset = -radius; offset <= radius; ++offset) {
+        weights.push_back(std::exp(-offset * offset / (2 * sigma * sigma)));
+    }
+    return {job, weights, Border::clamp};
+}
+
+}  // namespace warpshop::filters::plain

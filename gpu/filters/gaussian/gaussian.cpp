@@ -1,0 +1,48 @@
+#include "gpu/filters/gaussian/gaussian.h"
+
+#include "gpu/filters/common/declare.h"
+#include "gpu/filters/common/plain.h"
+#include "gpu/filters/gaussian/taps.h"
+
+namespace warpshop::filters::gaussian {
+namespace {
+
+void run_reference(const Job& job) {
+    const plain::Blurred blurred = plain::gaussian_blurred(job, job.step.number("sigma"));
+    plain::fill(job, [&](int x, int y) { return blurred.at(x, y); });
+}
+
+std::optional<int> halo(const Step& step, const ImageInfo& /*input*/) { return radius_of(step.number("sigma")); }
+
+std::string npp_refusal(const Step& step, const ImageInfo& input) {
+    return step.number("sigma") > 16 ? "it takes no sigma above 16" : unless_opaque_8_bit(step, input);
+}
+
+}  // namespace
+
+Filter declare() {
+    return {
+        .id = "gaussian",
+        .label = "Gaussian Blur",
+        .help = "Blurs smoothly, with a bell curve of weights out to three times sigma.",
+        .parameters = {real_parameter("sigma", "Sigma", "The width of the bell curve.", {2, 0.1, 200}, "px")},
+        .variants =
+            {
+                reference_variant(run_reference),
+                cpu_variant(run_reference,
+                            "Strips that fit the cache are blurred along rows, then along columns, in float vectors.",
+                            "gaussian/cpu.cpp"),
+                tuned_variant(
+                    WARPSHOP_KERNEL(run_tuned),
+                    "Separable passes in which each thread makes several pixels from the samples that it has loaded."),
+                npp_variant(WARPSHOP_KERNEL(run_npp),
+                            "NVIDIA's separable filter with the same taps. It rounds between the passes, so it is "
+                            "within 2 levels.",
+                            two_levels, npp_refusal),
+            },
+        .halo = halo,
+        .tolerance = one_level,
+    };
+}
+
+}  // namespace warpshop::filters::gaussian

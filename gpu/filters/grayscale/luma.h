@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gpu/core/pixel.h"
+#include "gpu/filters/grayscale/grayscale.h"
+
+namespace warpshop::filters::grayscale {
+
+/// Weights in ten-thousandths; the default is Rec. 601.
+struct Luma {
+    static constexpr uint32_t total = 10000;
+    uint32_t red = 2990;
+    uint32_t green = 5870;
+    uint32_t blue = 1140;
+
+    template <class T>
+    WARPSHOP_HD T operator()(T r, T g, T b) const {
+        if constexpr (std::is_same_v<T, float>) {
+            // In doubles, so that a gray pixel keeps its value and `threshold` cuts it on the right side.
+            const double sum =
+                red * static_cast<double>(r) + green * static_cast<double>(g) + blue * static_cast<double>(b);
+            return static_cast<float>(sum * (1.0 / total));
+        } else {
+            return static_cast<T>((red * r + green * g + blue * b + total / 2) / total);
+        }
+    }
+
+    template <class T, int Channels>
+    WARPSHOP_HD T operator()(const Pixel<T, Channels>& pixel) const {
+        if constexpr (Channels == 1) {
+            return pixel.c[0];
+        } else {
+            return (*this)(pixel.c[0], pixel.c[1], pixel.c[2]);
+        }
+    }
+};
+
+inline Luma luma_of(const Step& step) {
+    return step.choice<Weights>("weights") == Weights::rec709 ? Luma{2126, 7152, 722} : Luma{};
+}
+
+}  // namespace warpshop::filters::grayscale

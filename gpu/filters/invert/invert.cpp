@@ -1,0 +1,31 @@
+#include "gpu/filters/invert/invert.h"
+
+#include "gpu/filters/common/declare.h"
+#include "gpu/filters/common/plain.h"
+
+namespace warpshop::filters::invert {
+namespace {
+
+void run_reference(const Job& job) {
+    plain::map_colors(job, [](int /*channel*/, double c) { return 1 - c; });
+}
+
+}  // namespace
+
+Filter declare() {
+    return {
+        .id = "invert",
+        .label = "Invert",
+        .help = "Makes a negative of the picture.",
+        .variants =
+            {
+                reference_variant(run_reference),
+                cpu_variant(run_reference, "Rows on all threads, a vector of samples at a time."),
+                tuned_variant(WARPSHOP_KERNEL(run_tuned),
+                              "Wide, coalesced loads and stores of several pixels a thread."),
+            },
+        .halo = pointwise,
+    };
+}
+
+}  // namespace warpshop::filters::invert

@@ -1,0 +1,63 @@
+#include "gpu/filters/levels/levels.h"
+
+#include <algorithm>
+
+#include "gpu/core/error.h"
+#include "gpu/cpu/tone.h"
+#include "gpu/filters/common/declare.h"
+#include "gpu/filters/common/plain.h"
+#include "gpu/filters/levels/tone.h"
+
+namespace warpshop::filters::levels {
+namespace {
+
+void run_reference(const Job& job) {
+    const double black = job.step.number("black");
+    const double white = job.step.number("white");
+    const double gamma = job.step.number("gamma");
+    plain::map_colors(job, [&](int /*channel*/, double c) {
+        return std::pow(std::max((c - black) / (white - black), 0.0), 1 / gamma);
+    });
+}
+
+void run_cpu(const Job& job) { cpu::apply_tone(job, tone_of(job.step)); }
+
+ImageInfo output(const Step& step, const ImageInfo& input) {
+    if (step.number("white") <= step.number("black")) {
+        throw UsageError("levels: white (" + format_value(step.value("white")) + ") must be above black (" +
+                         format_value(step.value("black")) + ")");
+    }
+    return input;
+}
+
+}  // namespace
+
+Filter declare() {
+    return {
+        .id = "levels",
+        .label = "Levels",
+        .help = "Stretches the tones between a black and a white point, and bends the middle ones.",
+        .parameters =
+            {
+                real_parameter("black", "Black", "The tone that becomes black, as a fraction of full scale.",
+                               {0, 0, 1}),
+                real_parameter("white", "White", "The tone that becomes white; it must be above black.", {1, 0, 1}),
+                real_parameter("gamma", "Gamma", "Above 1 brightens the middle tones, below 1 darkens them.",
+                               {1, 0.1, 10}),
+            },
+        .variants =
+            {
+                reference_variant(run_reference),
+                cpu_variant(
+                    run_cpu,
+                    "Integer pictures look each level up in a table, on all threads; floats compute the curve."),
+                tuned_variant(WARPSHOP_KERNEL(run_tuned),
+                              "Wide, coalesced loads and stores, with the curve in a table where the depth allows."),
+            },
+        .output = output,
+        .halo = pointwise,
+        .tolerance = one_level,
+    };
+}
+
+}  // namespace warpshop::filters::levels

@@ -1,0 +1,55 @@
+#include "gpu/filters/median/median.h"
+
+#include <algorithm>
+
+#include "gpu/filters/common/declare.h"
+#include "gpu/filters/common/plain.h"
+
+namespace warpshop::filters::median {
+namespace {
+
+void run_reference(const Job& job) {
+    const int radius = job.step.integer("radius");
+    plain::fill(job, [&](int x, int y) {
+        std::vector<plain::Color> square;
+        for (int j = y - radius; j <= y + radius; ++j) {
+            for (int i = x - radius; i <= x + radius; ++i) square.push_back(plain::read(job.input, i, j));
+        }
+        plain::Color color{};
+        const auto middle = square.begin() + std::ssize(square) / 2;
+        for (int channel = 0; channel <= plain::alpha; ++channel) {
+            std::nth_element(square.begin(), middle, square.end(),
+                             [&](const plain::Color& a, const plain::Color& b) { return a[channel] < b[channel]; });
+            color[channel] = (*middle)[channel];
+        }
+        return color;
+    });
+}
+
+}  // namespace
+
+Filter declare() {
+    return {
+        .id = "median",
+        .label = "Median",
+        .help =
+            "Removes specks and keeps edges: each channel, alpha too, takes the middle value of the square around it.",
+        .parameters = {integer_parameter("radius", "Radius", "How far the square reaches from its centre.", {1, 1, 7},
+                                         "px")},
+        .variants =
+            {
+                reference_variant(run_reference),
+                cpu_variant(run_reference,
+                            "A network of vector minima and maxima over columns that are sorted once and shared "
+                            "between neighbours.",
+                            "median/cpu.cpp"),
+                tuned_variant(
+                    WARPSHOP_KERNEL(run_tuned),
+                    "Selects the middle value without sorting the square, sharing work between neighbouring pixels."),
+                npp_variant(WARPSHOP_KERNEL(run_npp), "NVIDIA's median filter. The result is the same.", exact),
+            },
+        .halo = radius_halo,
+    };
+}
+
+}  // namespace warpshop::filters::median

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "gpu/core/filter.h"
+
+namespace warpshop::filters::rotate {
+
+enum class Interpolation { bilinear, nearest, bicubic };
+enum class Edge { zero, transparent, clamp, mirror, wrap, wrap_x };
+enum class Size { keep, expand, crop };
+
+void run_cpu(const Job& job);
+void run_tuned(const Job& job);
+void run_naive(const Job& job);
+void run_texture(const Job& job);
+void run_npp(const Job& job);
+
+}  // namespace warpshop::filters::rotate

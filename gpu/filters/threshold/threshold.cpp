@@ -1,0 +1,53 @@
+#include "gpu/filters/threshold/threshold.h"
+
+#include "gpu/filters/common/declare.h"
+#include "gpu/filters/common/plain.h"
+
+namespace warpshop::filters::threshold {
+namespace {
+
+void run_reference(const Job& job) {
+    const double level = job.step.number("level");
+    const double full = job.input.info.full_scale();
+    plain::fill(job, [&](int x, int y) {
+        const plain::Color color = plain::read(job.input, x, y);
+        const double result = plain::luma(color, job.input.info.depth()) / full >= level ? full : 0;
+        return plain::Color{result, result, result, color[plain::alpha]};
+    });
+}
+
+ImageInfo output(const Step& /*step*/, const ImageInfo& input) { return as_gray_if_opaque(input); }
+
+}  // namespace
+
+float cut_of(const Step& step, const ImageInfo& input) {
+    const double level = step.number("level");
+    if (input.depth() == Depth::f32) {
+        const auto nearest = static_cast<float>(level);
+        return nearest >= level ? nearest : std::nextafter(nearest, 2.F);
+    }
+    // The product may round to either side of a whole level; the quotient decides.
+    const double nearest = std::round(level * input.full_scale());
+    return static_cast<float>(nearest / input.full_scale() >= level ? nearest : nearest + 1);
+}
+
+Filter declare() {
+    return {
+        .id = "threshold",
+        .label = "Threshold",
+        .help = "Makes each pixel white if its brightness reaches the level, and black otherwise.",
+        .parameters = {real_parameter(
+            "level", "Level", "The least brightness that turns white, as a fraction of full scale.", {0.5, 0, 1})},
+        .variants =
+            {
+                reference_variant(run_reference),
+                cpu_variant(run_reference, "Rows on all threads, a vector of samples at a time."),
+                tuned_variant(WARPSHOP_KERNEL(run_tuned),
+                              "Wide, coalesced loads and stores of several pixels a thread."),
+            },
+        .output = output,
+        .halo = pointwise,
+    };
+}
+
+}  // namespace warpshop::filters::threshold

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gpu/core/filter.h"
+
+namespace warpshop::filters::unsharp {
+
+void run_cpu(const Job& job);
+void run_tuned(const Job& job);
+
+}  // namespace warpshop::filters::unsharp
