@@ -41,6 +41,8 @@ struct Measurement {
     std::optional<double> times_copy() const;
 };
 
+Statistics summarize_totals(const std::vector<Timing>& runs);
+
 /// From one or more runs of the same step. `device` names the card, and is not used for times taken on the CPU.
 Measurement summarize_runs(const Step& step, const ImageInfo& input, const std::string& device,
                            const std::vector<Timing>& runs);

@@ -7,8 +7,10 @@ namespace warpshop {
 struct RaceOptions {
     /// Ids, which may repeat; a variant that cannot run is then an error. Empty races all that can, and skips the rest.
     std::vector<std::string> variants = {};
-    /// Where all variants race, leaves out `reference`, which takes seconds.
-    bool skip_reference = false;
+    /// Skips, too, a named variant that refuses the step.
+    bool skip_refusals = false;
+    /// Where all variants race, `reference` is skipped if one run would take longer than this.
+    double longest_reference_seconds = 5;
     std::vector<CacheState> caches = {CacheState::cold};
     /// The time budget of each variant in each cache state.
     double seconds = 0.5;
@@ -27,17 +29,35 @@ struct SkippedVariant {
 };
 
 struct Race {
-    /// By cache state, then in the order in which the variants were named.
+    /// Those on the GPU first; then by cache state, then in the order in which the variants were named.
     std::vector<Measurement> measurements;
     std::vector<SkippedVariant> skipped;
     /// Wall time to move the input to the GPU and the output back. Nothing on the CPU.
     std::optional<double> upload_milliseconds;
     std::optional<double> download_milliseconds;
 
+    /// How `cpu`, which the others are checked against, failed its own check; or nothing.
+    std::string baseline_fault;
+
     bool has_wrong_result() const;
 };
 
-/// Checks each variant's output for a picture in host memory, then times the variants in turns.
+/// Holds a picture on the device, and the buffers that races on it need.
+class Racetrack {
+public:
+    /// The backend and the picture, which is in host memory, must outlive the track.
+    Racetrack(Backend& backend, const ImageView& picture);
+    ~Racetrack();
+
+    /// Checks each variant's output, then times the variants in turns.
+    Race race(const Step& step, const RaceOptions& options, const RaceControl& control = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// One race on a track of its own.
 Race run_race(Backend& backend, const ImageView& picture, const Step& step, const RaceOptions& options,
               const RaceControl& control = {});
 

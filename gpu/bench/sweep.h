@@ -19,7 +19,11 @@ struct Sweep {
 Sweep run_sweep(Backend& backend, const ImageView& picture, const Step& step, const std::string& parameter,
                 const std::vector<Value>& values, const RaceOptions& options, const RaceControl& control = {});
 
-/// Up to `count` rising values from `first` to `last`. Whole numbers from 1 up grow by a constant factor.
-std::vector<Value> spread_values(double first, double last, int count, bool whole_numbers);
+/// The declaration of one of the step's parameters, or one made up for `threads` or `blocks`. Throws UsageError.
+Parameter swept_parameter(const Step& step, const std::string& id);
+
+/// About a dozen rising values of a numeric parameter, from `first` to `last`. Launch shapes double, other whole
+/// numbers from 1 up grow by a constant factor, and the rest by a constant step.
+std::vector<Value> sweep_values(const Parameter& parameter, double first, double last);
 
 }  // namespace warpshop

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/files/load.h"
+#include "gpu/core/engine.h"
+
+namespace warpshop {
+
+/// The arguments of `warpshop-cli bench`, as they were typed.
+struct BenchRequest {
+    std::string input;
+    std::string size;
+    std::string format = "rgba8";
+    bool alpha = false;
+    std::vector<Step> steps;
+    std::string variants;
+    std::string sweep;
+    std::string cache = "cold";
+    double seconds = 0.5;
+    bool kernels = false;
+    std::string csv;
+    EngineOptions engine;
+    uint64_t max_pixels = default_max_pixels;
+};
+
+/// Prints the tables and returns the exit status.
+int run_bench(const BenchRequest& request);
+
+}  // namespace warpshop

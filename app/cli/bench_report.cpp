@@ -1,0 +1,98 @@
+#include "app/cli/bench_report.h"
+
+#include "app/timing/text_table.h"
+#include "app/timing/wording.h"
+#include "gpu/bench/verdict.h"
+
+namespace warpshop {
+namespace {
+
+QString text(std::string_view words) { return QString::fromUtf8(words.data(), std::ssize(words)); }
+
+QStringList time_cells(const Statistics& time) {
+    // One digit more than elsewhere, as tuning turns on a percent.
+    const auto cell = [](double milliseconds) { return QString::number(milliseconds, 'f', milliseconds < 10 ? 4 : 2); };
+    return {QString::number(time.samples), cell(time.median), cell(time.minimum), cell(time.p95),
+            QString::number(100 * time.noise, 'f', 1) + '%'};
+}
+
+QString launch_shape(const LaunchTiming& launch) {
+    if (launch.threads == 0) return {};
+    return QStringLiteral("%1 blocks of %2, %3 registers, %4 B shared, %5% occupancy")
+        .arg(launch.blocks)
+        .arg(launch.threads)
+        .arg(launch.registers)
+        .arg(launch.shared_bytes)
+        .arg(qRound(100 * launch.occupancy));
+}
+
+/// Collects the table and the lines under it. A race outside a sweep has an empty `value`.
+class Report {
+public:
+    Report(const QString& parameter, LaunchRows launch_rows)
+        : launch_rows_(launch_rows),
+          rows_{{parameter, "variant", "on", "cache", "samples", "median_ms", "min_ms", "p95_ms", "noise", "GB/s",
+                 "MP/s", "times_copy", "status"}} {}
+
+    void add(const Race& race, const QString& value) {
+        const QString where = value.isEmpty() ? QString() : rows_[0][0] + '=' + value + ", ";
+        for (const CacheState cache : {CacheState::cold, CacheState::hot}) {
+            for (const Measurement* measurement : ranking(race, cache)) add_row(*measurement, value);
+            const QString verdict = verdict_text(race, cache);
+            if (!verdict.isEmpty()) verdicts_ << where + text(cache_name(cache)) + ": " + verdict;
+        }
+        for (const SkippedVariant& skipped : race.skipped) {
+            remarks_ << "skipped " + text(skipped.variant) + ": " + text(skipped.reason);
+        }
+        if (transfers_.isEmpty()) transfers_ = transfer_text(race);
+    }
+
+    QString finish() {
+        remarks_.removeDuplicates();
+        QStringList lines = verdicts_ + remarks_;
+        if (!transfers_.isEmpty()) lines << transfers_;
+        const QString table = rows_.size() > 1 ? aligned_table(rows_, QLatin1String("rlllrrrrrrrrll")) : QString();
+        return table + lines.join('\n') + (lines.isEmpty() ? "" : "\n");
+    }
+
+private:
+    void add_row(const Measurement& measurement, const QString& value) {
+        const QString variant = text(measurement.step.variant);
+        const QString status = text(status_name(measurement.status));
+        const std::optional<double> times_copy = measurement.times_copy();
+        rows_ << QStringList{value, variant, measurement.processor == Processor::cuda ? "GPU" : "CPU",
+                             text(cache_name(measurement.cache))} +
+                     time_cells(measurement.time) +
+                     QStringList{figure_text(measurement.gigabytes_per_second()),
+                                 figure_text(measurement.megapixels_per_second()),
+                                 times_copy ? QString::number(*times_copy, 'f', 2) : QString(), status};
+        if (!measurement.remark.empty()) remarks_ << variant + " is " + status + ": " + text(measurement.remark);
+        if (launch_rows_ == LaunchRows::omit) return;
+        for (const auto& [launch, time] : measurement.launches) {
+            rows_ << QStringList{{}, "  " + text(launch.kernel), {}, {}} + time_cells(time) +
+                         QStringList{{}, {}, {}, {}, launch_shape(launch)};
+        }
+    }
+
+    LaunchRows launch_rows_;
+    QList<QStringList> rows_;
+    QStringList verdicts_;
+    QStringList remarks_;
+    QString transfers_;
+};
+
+}  // namespace
+
+QString race_report(const Race& race, LaunchRows launch_rows) {
+    Report report({}, launch_rows);
+    report.add(race, {});
+    return report.finish();
+}
+
+QString sweep_report(const Sweep& sweep, LaunchRows launch_rows) {
+    Report report(text(sweep.parameter), launch_rows);
+    for (const SweepPoint& point : sweep.points) report.add(point.race, text(format_value(point.value)));
+    return report.finish();
+}
+
+}  // namespace warpshop

@@ -1,0 +1,53 @@
+#include "app/timing/wording.h"
+
+#include <QCoreApplication>
+#include <cmath>
+
+#include "gpu/bench/verdict.h"
+
+namespace warpshop {
+namespace {
+
+class Wording {
+    Q_DECLARE_TR_FUNCTIONS(Wording)
+};
+
+}  // namespace
+
+QString figure_text(double value, const QLocale& locale) {
+    constexpr int most_decimals = 6;
+    const int magnitude = value > 0 && std::isfinite(value) ? static_cast<int>(std::floor(std::log10(value))) : 2;
+    return locale.toString(value, 'f', std::clamp(2 - magnitude, 0, most_decimals));
+}
+
+QString time_text(double milliseconds, const QLocale& locale) {
+    if (milliseconds >= 1000) return Wording::tr("%1 s").arg(figure_text(milliseconds / 1000, locale));
+    if (milliseconds >= 1) return Wording::tr("%1 ms").arg(figure_text(milliseconds, locale));
+    return Wording::tr("%1 µs").arg(figure_text(milliseconds * 1000, locale));
+}
+
+QString picture_text(const ImageInfo& info) {
+    const QString format = QString::fromStdString(std::string(format_name(info.format)));
+    return (info.has_alpha ? Wording::tr("%1 × %2 %3 with alpha") : QStringLiteral("%1 × %2 %3"))
+        .arg(info.width)
+        .arg(info.height)
+        .arg(format);
+}
+
+QString verdict_text(const Race& race, CacheState cache, const QLocale& locale) {
+    const Verdict verdict = judge(race, cache);
+    if (verdict.runner_up == nullptr) return {};
+    const QString first = QString::fromStdString(verdict.fastest->step.variant);
+    const QString second = QString::fromStdString(verdict.runner_up->step.variant);
+    if (!verdict.is_clear) return Wording::tr("no clear difference between %1 and %2").arg(first, second);
+    const double speed_up = verdict.runner_up->time.median / verdict.fastest->time.median;
+    return Wording::tr("%1 wins, %2 times as fast as %3").arg(first, figure_text(speed_up, locale), second);
+}
+
+QString transfer_text(const Race& race, const QLocale& locale) {
+    if (!race.upload_milliseconds || !race.download_milliseconds) return {};
+    return Wording::tr("not counted: upload %1, download %2")
+        .arg(time_text(*race.upload_milliseconds, locale), time_text(*race.download_milliseconds, locale));
+}
+
+}  // namespace warpshop

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QLocale>
+
+#include "gpu/bench/race.h"
+
+/// The words and figures that the window and the command line share.
+namespace warpshop {
+
+/// Three significant digits or more, never with an exponent.
+QString figure_text(double value, const QLocale& locale = QLocale::c());
+/// With the unit that suits it, such as `41.2 µs` or `1.30 s`.
+QString time_text(double milliseconds, const QLocale& locale = QLocale::c());
+/// Such as `5472 × 3648 rgba8`.
+QString picture_text(const ImageInfo& info);
+/// Who won and by how much, or that there is no clear difference. Empty without two checked variants.
+QString verdict_text(const Race& race, CacheState cache, const QLocale& locale = QLocale::c());
+/// Empty for a race on the CPU.
+QString transfer_text(const Race& race, const QLocale& locale = QLocale::c());
+
+}  // namespace warpshop

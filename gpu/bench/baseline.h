@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gpu/bench/entrants.h"
+
+namespace warpshop {
+
+struct CheckResult {
+    CheckStatus status = CheckStatus::unchecked;
+    std::optional<double> max_difference = {};
+    std::string remark = {};
+};
+
+/// The result that variants are held to: that of `cpu`, which is itself held to `reference` on a patch.
+class Baseline {
+public:
+    void compute(const ImageView& picture, const Step& step, const std::stop_token& stop);
+
+    /// How `cpu` differs from `reference`, or nothing.
+    const std::string& fault() const { return fault_; }
+    /// A guess from the patch at one run of `reference` on the whole picture.
+    double reference_seconds() const { return reference_seconds_; }
+
+    /// A host picture in which every sample is wrong. Written over an output first, it shows up unwritten pixels.
+    ImageView spoiled();
+    CheckResult check(const Entrant& entrant, const ImageView& result) const;
+
+private:
+    void check_on_patches(const ImageView& picture, const Step& step, const std::stop_token& stop);
+
+    ImageInfo input_;
+    Image expected_;
+    Image spoiled_;
+    std::string fault_;
+    double reference_seconds_ = 0;
+};
+
+}  // namespace warpshop

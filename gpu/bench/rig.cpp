@@ -1,0 +1,50 @@
+#include "gpu/bench/rig.h"
+
+#include <algorithm>
+
+#include "gpu/bench/stopwatch.h"
+
+namespace warpshop {
+namespace {
+
+/// Whether it allocated.
+bool reserve(Backend& backend, Buffer& buffer, size_t& capacity, size_t bytes) {
+    if (bytes <= capacity) return false;
+    capacity = 0;
+    buffer.reset();
+    buffer = backend.allocate(bytes);
+    capacity = bytes;
+    return true;
+}
+
+}  // namespace
+
+void Rig::prepare(const ImageInfo& output) {
+    output_ = {nullptr, backend_->pitch(output), output};
+    reserve(*backend_, output_buffer_, output_capacity_, std::max(output_.pitch * output.height, copy_bytes()));
+    output_.data = output_buffer_.get();
+
+    const size_t pitch = backend_->pitch(picture_.info);
+    const size_t picture_bytes = pitch * picture_.info.height;
+    if (!reserve(*backend_, input_buffer_, input_capacity_, std::max(picture_bytes, copy_bytes()))) return;
+    input_ = {input_buffer_.get(), pitch, picture_.info};
+    if (copy_bytes() > picture_bytes) {
+        // Host pages that were never written are all one page, which the copy would read too fast.
+        backend_->copy(output_.data, input_.data, copy_bytes());
+        backend_->finish();
+    }
+    const auto upload = [this] { backend_->upload(picture_, input_); };
+    upload();
+    // The first transfer also sets up the driver's staging buffers.
+    if (backend_->processor() == Processor::cuda) upload_milliseconds_ = milliseconds_of(upload);
+}
+
+Contender Rig::contender(const Entrant& entrant, const std::stop_token& stop) const {
+    return {backend_, [this, &entrant, stop] { backend_->run(entrant.step, *entrant.variant, input_, output_, stop); }};
+}
+
+Contender Rig::copy() const {
+    return {backend_, [this] { backend_->copy(input_.data, output_.data, copy_bytes()); }};
+}
+
+}  // namespace warpshop

@@ -1,0 +1,83 @@
+#include "gpu/bench/sweep.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "gpu/bench/entrants.h"
+#include "gpu/bench/sampler.h"
+#include "gpu/core/error.h"
+
+namespace warpshop {
+namespace {
+
+bool is_launch_shape(const std::string& id) { return id == "threads" || id == "blocks"; }
+
+void require_shaped_variant(const Backend& backend, const Step& step, const std::string& shape,
+                            const RaceOptions& options) {
+    for (const std::string& id : named_variants(backend, step, options)) {
+        const Variant& variant = find_variant(*step.filter, id);
+        const bool takes_shape = shape == "threads" ? variant.takes_threads : variant.takes_blocks;
+        if (takes_shape && unavailable_reason(variant, backend).empty()) return;
+    }
+    throw UsageError(step.filter->id + ": none of the chosen variants that can run here takes " + shape);
+}
+
+}  // namespace
+
+Sweep run_sweep(Backend& backend, const ImageView& picture, const Step& step, const std::string& parameter,
+                const std::vector<Value>& values, const RaceOptions& options, const RaceControl& control) {
+    if (is_launch_shape(swept_parameter(step, parameter).id)) require_shaped_variant(backend, step, parameter, options);
+    std::vector<Step> steps(values.size(), step);
+    for (size_t i = 0; i < values.size(); ++i) {
+        steps[i].set(parameter, values[i]);
+        output_info(steps[i], picture.info);
+    }
+    RaceOptions lenient = options;
+    lenient.skip_refusals = true;
+    const auto count = static_cast<double>(values.size());
+    lenient.longest_reference_seconds /= count;
+
+    Racetrack track(backend, picture);
+    Sweep sweep{parameter, {}};
+    for (size_t i = 0; i < values.size(); ++i) {
+        const auto done = static_cast<double>(i);
+        const RaceControl stage =
+            stage_of(control, done / count, (done + 1) / count, parameter + '=' + format_value(values[i]));
+        sweep.points.push_back({values[i], track.race(steps[i], lenient, stage)});
+    }
+    return sweep;
+}
+
+Parameter swept_parameter(const Step& step, const std::string& id) {
+    if (id == "variant") throw UsageError("a sweep varies a parameter, threads or blocks, not the variant");
+    if (!is_launch_shape(id)) return step.filter->parameters.at(&step.value(id) - step.values.data());
+    return {.id = id,
+            .label = id == "threads" ? "Threads a block" : "Blocks",
+            .help = {},
+            .type = ParameterType::integer,
+            .min = 1,
+            .max = std::numeric_limits<int>::max()};
+}
+
+std::vector<Value> sweep_values(const Parameter& parameter, double first, double last) {
+    if (first > last) std::swap(first, last);
+    const bool whole = parameter.type == ParameterType::integer;
+    const bool doubles = is_launch_shape(parameter.id);
+    const int steps = doubles ? std::max(1, static_cast<int>(std::ceil(std::log2(last / first)))) : 12;
+    std::vector<Value> values;
+    for (int i = 0; i <= steps; ++i) {
+        const double part = static_cast<double>(i) / steps;
+        double exact = std::lerp(first, last, part);
+        if (doubles) {
+            exact = std::ldexp(first, i);
+        } else if (whole && first >= 1 && last - first > steps) {
+            exact = first * std::pow(last / first, part);
+        }
+        const Value value = std::clamp(whole ? std::round(exact) : std::round(exact * 1000) / 1000, first, last);
+        if (values.empty() || values.back() != value) values.push_back(value);
+    }
+    return values;
+}
+
+}  // namespace warpshop

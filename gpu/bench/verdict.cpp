@@ -1,0 +1,32 @@
+#include "gpu/bench/verdict.h"
+
+#include <algorithm>
+
+namespace warpshop {
+
+std::vector<const Measurement*> ranking(const Race& race, CacheState cache) {
+    std::vector<const Measurement*> ranked;
+    for (const Measurement& measurement : race.measurements) {
+        if (measurement.cache == cache) ranked.push_back(&measurement);
+    }
+    const auto rank = [](const Measurement* entry) {
+        return std::pair(entry->status == CheckStatus::wrong, entry->time.median);
+    };
+    std::sort(ranked.begin(), ranked.end(), [&](auto* first, auto* second) { return rank(first) < rank(second); });
+    return ranked;
+}
+
+Verdict judge(const Race& race, CacheState cache) {
+    std::vector<const Measurement*> checked = ranking(race, cache);
+    std::erase_if(checked, [](const Measurement* entry) { return entry->status != CheckStatus::ok; });
+    if (checked.empty()) return {};
+    const Measurement* fastest = checked.front();
+    if (checked.size() == 1) return {.fastest = fastest};
+    const auto close = std::find_if(checked.begin() + 1, checked.end(), [&](const Measurement* other) {
+        return !clearly_faster(fastest->time, other->time);
+    });
+    const bool is_clear = close == checked.end();
+    return {.fastest = fastest, .runner_up = is_clear ? checked[1] : *close, .is_clear = is_clear};
+}
+
+}  // namespace warpshop
