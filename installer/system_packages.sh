@@ -4,7 +4,7 @@
 build_packages=(
     g++ cmake ninja-build pkgconf
     qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl1-mesa-dri fonts-dejavu-core
-    libvips-dev liblcms2-dev libexif-dev libjpeg-dev libtiff-dev libhwy-dev libtbb-dev libcli11-dev
+    libvips-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
 )
 test_packages=(
     libgtest-dev libgmock-dev xvfb xauth xdotool locales
