@@ -9,29 +9,22 @@ target_link_libraries(warpshop_app PUBLIC warpshop_gpu Qt6::Core Qt6::Gui PRIVAT
 
 set(preset_folder ${PROJECT_SOURCE_DIR}/resources/presets)
 file(GLOB presets CONFIGURE_DEPENDS ${preset_folder}/*.json)
-if(presets)
-  qt_add_resources(warpshop_app presets PREFIX /presets BASE ${preset_folder} FILES ${presets})
-endif()
+qt_add_resources(warpshop_app presets PREFIX /presets BASE ${preset_folder} FILES ${presets})
 
 file(GLOB_RECURSE editor_sources CONFIGURE_DEPENDS render/*.cpp render/*.h document/*.cpp document/*.h autosave/*.cpp
      autosave/*.h)
-add_library(warpshop_editor STATIC ${editor_sources} recipe/recipe.h)
-set_target_properties(warpshop_editor PROPERTIES AUTOMOC ON LINKER_LANGUAGE CXX)
+add_library(warpshop_editor STATIC ${editor_sources})
+set_target_properties(warpshop_editor PROPERTIES AUTOMOC ON)
 target_link_libraries(warpshop_editor PUBLIC warpshop_app Qt6::Concurrent Qt6::OpenGL)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/bench/*.cpp)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
-  add_executable(warpshop-cli ${cli_sources})
-  target_link_libraries(warpshop-cli PRIVATE warpshop_app CLI11::CLI11 TBB::tbb)
-  target_compile_definitions(warpshop-cli PRIVATE WARPSHOP_VERSION="${PROJECT_VERSION}")
-  file(GLOB bench_sources CONFIGURE_DEPENDS cli/bench*.cpp cli/bench/*.cpp)
-  if(bench_sources)
-    set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS WARPSHOP_HAS_BENCH)
-  endif()
-  set(filter_folder ${PROJECT_SOURCE_DIR}/gpu/filters)
-  file(GLOB definitions CONFIGURE_DEPENDS ${filter_folder}/*/definition.md)
-  qt_add_resources(warpshop-cli definitions PREFIX /definitions BASE ${filter_folder}
-                   FILES ${definitions} ${filter_folder}/conventions.md)
-  # No pixel is touched here, and CLI11 takes long to optimise.
-  target_compile_options(warpshop-cli PRIVATE $<$<CONFIG:Release>:-O1>)
-endif()
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(warpshop-cli ${cli_sources})
+target_link_libraries(warpshop-cli PRIVATE warpshop_app CLI11::CLI11 TBB::tbb)
+target_compile_definitions(warpshop-cli PRIVATE WARPSHOP_VERSION="${PROJECT_VERSION}")
+# No pixel is touched here, and CLI11 takes long to optimise.
+target_compile_options(warpshop-cli PRIVATE $<$<CONFIG:Release>:-O1>)
+
+set(filter_folder ${PROJECT_SOURCE_DIR}/gpu/filters)
+file(GLOB definitions CONFIGURE_DEPENDS ${filter_folder}/*/definition.md)
+qt_add_resources(warpshop-cli definitions PREFIX /definitions BASE ${filter_folder}
+                 FILES ${definitions} ${filter_folder}/conventions.md)

@@ -128,9 +128,7 @@ void add_commands(CLI::App& program, Command& chosen) {
     program.require_subcommand(0, 1);
     add_apply_command(program, chosen);
     add_batch_command(program, chosen);
-#ifdef WARPSHOP_HAS_BENCH
     add_bench_command(program, chosen);
-#endif
     add_compare_command(program, chosen);
     add_filters_command(program, chosen);
     program.add_subcommand("presets", "List the presets and their steps")->callback([&chosen] {
