@@ -8,6 +8,7 @@
 
 #include "app/cli/bench_report.h"
 #include "app/cli/console.h"
+#include "app/cli/options.h"
 #include "app/files/atomic_file.h"
 #include "app/timing/wording.h"
 #include "gpu/core/error.h"
@@ -73,10 +74,10 @@ SweepPlan plan_sweep(std::string_view text, const Step& step) {
 
 /// Finds at the start what would otherwise lose the figures at the end.
 void check_csv_path(const BenchRequest& request) {
-    const QFileInfo csv(QString::fromStdString(request.csv));
+    const QFileInfo csv(path_argument(request.csv));
     if (csv.isDir()) throw Error(request.csv + ": it is a folder");
     if (!csv.dir().exists()) throw Error(request.csv + ": its folder does not exist");
-    if (csv.exists() && csv == QFileInfo(QString::fromStdString(request.input))) {
+    if (csv.exists() && csv == QFileInfo(path_argument(request.input))) {
         throw UsageError(request.csv + ": --csv would replace the picture");
     }
 }
@@ -125,7 +126,7 @@ void check_request(const BenchRequest& request) {
 
 int run_bench(const BenchRequest& request) {
     check_request(request);
-    const QString path = QString::fromStdString(request.input);
+    const QString path = path_argument(request.input);
     const QString name = path.isEmpty() ? QStringLiteral("noise") : QFileInfo(path).fileName();
     const Image picture = path.isEmpty() ? make_noise(noise_info(request), 1)
                                          : load_picture(path, {request.max_pixels, interruption()}).image;
@@ -145,7 +146,7 @@ int run_bench(const BenchRequest& request) {
         if (rows.size() == rows_before) failures << subject + "no variant could run";
     }
     if (!request.csv.empty()) {
-        write_atomically(QString::fromStdString(request.csv),
+        write_atomically(path_argument(request.csv),
                          timing_csv(rows, request.kernels ? LaunchRows::include : LaunchRows::omit));
     }
     failures.removeDuplicates();

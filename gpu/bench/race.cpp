@@ -27,8 +27,7 @@ CheckResult check_output(const Rig& rig, const Entrant& entrant, Baseline& basel
                          Race& race) {
     const ImageView result = baseline.spoiled();
     rig.backend().upload(result, rig.output());
-    rig.contender(entrant, stop).start();
-    rig.backend().finish();
+    rig.contender(entrant, stop).run();
     const double download = milliseconds_of([&] { rig.backend().download(rig.output(), result); });
     if (entrant.variant->processor == Processor::cuda) {
         race.upload_milliseconds = rig.upload_milliseconds();

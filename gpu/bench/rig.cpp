@@ -40,11 +40,17 @@ void Rig::prepare(const ImageInfo& output) {
 }
 
 Contender Rig::contender(const Entrant& entrant, const std::stop_token& stop) const {
-    return {backend_, [this, &entrant, stop] { backend_->run(entrant.step, *entrant.variant, input_, output_, stop); }};
+    return {backend_, [this, &entrant, stop] {
+                backend_->run(entrant.step, *entrant.variant, input_, output_, stop);
+                return backend_->finish().back();
+            }};
 }
 
 Contender Rig::copy() const {
-    return {backend_, [this] { backend_->copy(input_.data, output_.data, copy_bytes()); }};
+    return {backend_, [this] {
+                backend_->copy(input_.data, output_.data, copy_bytes());
+                return backend_->finish().back();
+            }};
 }
 
 }  // namespace warpshop

@@ -60,8 +60,7 @@ private:
         Timing timing;
         const double elapsed = milliseconds_of([&] {
             contender_->backend->prepare_sample(cache);
-            contender_->start();
-            timing = contender_->backend->finish().back();
+            timing = contender_->run();
         });
         spent_ += elapsed / 1000;
         return timing;

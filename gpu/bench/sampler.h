@@ -6,9 +6,9 @@ namespace warpshop {
 
 /// Something to time.
 struct Contender {
+    /// Readies the cache before each run.
     Backend* backend = nullptr;
-    /// Adds one Timing to the backend.
-    std::function<void()> start;
+    std::function<Timing()> run;
 };
 
 /// Warms the contenders up, then times them in turns until the noise settles or each has spent `seconds`.

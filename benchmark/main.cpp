@@ -1,0 +1,14 @@
+#include <QCoreApplication>
+
+#include "benchmark/gpu_rows.h"
+
+int main(int argc, char** argv) {
+    using namespace warpshop;
+    const QCoreApplication application(argc, argv);
+    return run_sections({{"table", measure_table},
+                         {"cliffs", measure_cliffs},
+                         {"angles", measure_angles},
+                         {"fastest", measure_fastest},
+                         {"preview", nullptr},
+                         {"cpu", nullptr}});
+}

@@ -1,0 +1,97 @@
+#include "benchmark/sections.h"
+
+#include <QCommandLineParser>
+#include <QCoreApplication>
+#include <QFileInfo>
+#include <QProcess>
+#include <iostream>
+
+#include "gpu/bench/stopwatch.h"
+#include "gpu/core/error.h"
+
+namespace warpshop {
+namespace {
+
+void declare_options(QCommandLineParser& parser) {
+    parser.setApplicationDescription(
+        "Measures Warpshop against its speed targets. Exits with 0 if every chosen row holds.\n\n"
+        "Sections (all by default):\n"
+        "  table    each tuned kernel at 8192x8192, against a device copy and NPP\n"
+        "  cliffs   sobel, box and rotate in other formats, with alpha and at an odd size\n"
+        "  angles   rotate all the way round\n"
+        "  fastest  tuned against the other kernels at 1920x1080\n"
+        "  gpu      the four above\n"
+        "  preview  from input to painted frame; needs a display\n"
+        "  cpu      the cpu variants against OpenCV\n"
+        "  job      warpshop-cli from file to file, against vips");
+    parser.addHelpOption();
+    parser.addPositionalArgument("SECTION", "The sections to run.", "[SECTION...]");
+    parser.addOptions({{"rows", "Only the rows whose name matches this regular expression.", "PATTERN"},
+                       {"misses", "Print only the rows that do not hold."},
+                       {"device", "auto, cpu, cuda or cuda:N.", "DEVICE", "auto"},
+                       {"photo", "The JPEG for the job section.", "FILE"},
+                       {"chart", "Write the table section as an SVG chart.", "FILE"}});
+}
+
+std::vector<const Section*> chosen_sections(const std::vector<Section>& sections, QStringList names) {
+    const bool wants_all = names.isEmpty();
+    if (names.removeAll("gpu") > 0)
+        names << "table"
+              << "cliffs"
+              << "angles"
+              << "fastest";
+    std::vector<const Section*> chosen;
+    for (const Section& section : sections) {
+        if (names.removeAll(section.name) > 0 || wants_all) chosen.push_back(&section);
+    }
+    if (!names.isEmpty()) throw UsageError("unknown section '" + names.front().toStdString() + "'; see --help");
+    return chosen;
+}
+
+bool run_elsewhere(const QString& section, const QCommandLineParser& parser) {
+    const QString program = QCoreApplication::applicationDirPath() + "/warpshop-benchmark-" + section;
+    if (!QFileInfo::exists(program)) {
+        throw Error(program.toStdString() + " is missing" + (section == "cpu" ? "; building it needs OpenCV" : ""));
+    }
+    QStringList arguments = {"--rows", parser.value("rows"), "--device", parser.value("device")};
+    if (parser.isSet("misses")) arguments << "--misses";
+    return QProcess::execute(program, arguments) == 0;
+}
+
+bool run_here(const Section& section, const Settings& settings, Report report) {
+    const double milliseconds = milliseconds_of([&] { section.run(settings, report); });
+    const auto held = std::count_if(report.rows().begin(), report.rows().end(), std::mem_fn(&Row::holds));
+    std::cout << section.name.toStdString() << ": " << held << " of " << report.rows().size() << " rows hold ("
+              << qRound(milliseconds / 1000) << " s)\n"
+              << std::flush;
+    return held == std::ssize(report.rows());
+}
+
+}  // namespace
+
+int run_sections(const std::vector<Section>& sections) try {
+    QCommandLineParser parser;
+    declare_options(parser);
+    if (!parser.parse(QCoreApplication::arguments())) throw UsageError(parser.errorText().toStdString());
+    if (parser.isSet("help")) parser.showHelp();
+    const QRegularExpression wanted_rows(parser.value("rows"));
+    if (!wanted_rows.isValid()) throw UsageError("--rows: " + wanted_rows.errorString().toStdString());
+    const Settings settings{parse_device(parser.value("device").toStdString()), parser.value("photo"),
+                            parser.value("chart")};
+    bool all_hold = true;
+    for (const Section* section : chosen_sections(sections, parser.positionalArguments())) {
+        try {
+            all_hold &= section->run ? run_here(*section, settings, Report(wanted_rows, parser.isSet("misses")))
+                                     : run_elsewhere(section->name, parser);
+        } catch (const Error& error) {
+            std::cerr << section->name.toStdString() << ": not measured: " << error.what() << '\n';
+            all_hold = false;
+        }
+    }
+    return all_hold ? 0 : 1;
+} catch (const UsageError& error) {
+    std::cerr << "warpshop-benchmark: " << error.what() << '\n';
+    return 2;
+}
+
+}  // namespace warpshop

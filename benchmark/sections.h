@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "benchmark/report.h"
+#include "gpu/core/engine.h"
+
+namespace warpshop {
+
+struct Settings {
+    DeviceChoice device = {};
+    /// The JPEG of the `job` section; empty for one that is generated.
+    QString photo = {};
+    /// Where the `table` section writes its chart, if anywhere.
+    QString chart = {};
+};
+
+struct Section {
+    QString name;
+    /// Throws Error if it cannot run here. Null if another program, named after the section, has it.
+    std::function<void(const Settings&, Report&)> run;
+};
+
+/// Reads the application's arguments, runs the sections that they choose, and returns the exit status:
+/// 0 if every row holds, 1 if one does not or a section could not run, 2 for wrong usage.
+int run_sections(const std::vector<Section>& sections);
+
+}  // namespace warpshop

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/timing/timing_csv.h"
+
+class QWidget;
+
+namespace warpshop {
+
+class Plot;
+
+/// Asks for a file, proposing `name`, and writes the rows as CSV or, where there is one, the plot as PNG or PDF.
+/// Shows the error if that fails.
+void ask_and_export(QWidget* parent, const QString& name, const std::vector<TimingRow>& rows, const Plot* plot);
+
+}  // namespace warpshop

@@ -1,0 +1,166 @@
+#include "ui/lab/plot.h"
+
+#include <qcustomplot.h>
+
+#include <QBuffer>
+#include <QPdfWriter>
+#include <array>
+
+#include "gpu/core/error.h"
+#include "ui/theme/theme.h"
+
+namespace warpshop {
+namespace {
+
+/// Ticks are round numbers, so they take no trailing zeros.
+QString tick_label(double milliseconds, const QLocale& locale) {
+    const auto number = [&](double value) { return locale.toString(value, 'g', 4); };
+    if (milliseconds <= 0) return number(0);
+    if (milliseconds > 999.99) return QCoreApplication::translate("Plot", "%1 s").arg(number(milliseconds / 1000));
+    if (milliseconds > 0.99999) return QCoreApplication::translate("Plot", "%1 ms").arg(number(milliseconds));
+    return QCoreApplication::translate("Plot", "%1 µs").arg(number(milliseconds * 1000));
+}
+
+template <class Ticker>
+class TimeTicker final : public Ticker {
+    QString getTickLabel(double tick, const QLocale& locale, QChar /*format*/, int /*precision*/) override {
+        return tick_label(tick, locale);
+    }
+};
+
+void style_axis(QCPAxis& axis, const QFont& font) {
+    axis.setBasePen(QPen(theme::line));
+    axis.setTickPen(QPen(theme::line));
+    axis.setSubTicks(false);
+    axis.setTickLength(0, 2);
+    axis.setTickLabelColor(theme::muted);
+    axis.setTickLabelFont(font);
+    axis.setTickLabelPadding(2);
+    axis.setLabelColor(theme::muted);
+    axis.setLabelFont(font);
+    axis.setLabelPadding(0);
+    axis.setPadding(2);
+    axis.grid()->setPen(QPen(theme::raised));
+    axis.grid()->setZeroLinePen(Qt::NoPen);
+}
+
+}  // namespace
+
+QColor series_color(size_t index) {
+    constexpr std::array<QRgb, 8> colors = {0xb8b8b8, 0x62b0e8, 0xe8a84c, 0x4cc0a0,
+                                            0xd890c0, 0xe0d860, 0x9088f0, 0x90c060};
+    return {colors.at(index % colors.size())};
+}
+
+Plot::Plot(QWidget* parent)
+    : QWidget(parent),
+      plot_(new QCustomPlot(this)),
+      headline_(new QCPTextElement(plot_)),
+      detail_(new QCPTextElement(plot_)),
+      body_(new QCPLayoutGrid) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(plot_);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    plot_->setMinimumSize(160, 110);
+    plot_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    plot_->setFocusPolicy(Qt::NoFocus);
+    plot_->setLocale(locale());
+    plot_->setBackground(theme::well);
+
+    QFont small = font();
+    small.setPixelSize(11);
+    QFont bold = font();
+    bold.setPixelSize(12);
+    bold.setBold(true);
+    plot_->setFont(small);
+    headline_->setFont(bold);
+    detail_->setFont(small);
+    detail_->setTextColor(theme::muted);
+
+    QCPAxisRect* axes = plot_->axisRect();
+    axes->setMinimumMargins({8, 4, 8, 4});
+    axes->setMinimumSize(40, 20);
+    for (QCPAxis* axis : axes->axes()) style_axis(*axis, small);
+    QCPLayoutGrid& grid = *plot_->plotLayout();
+    grid.take(axes);
+    grid.setRowSpacing(0);
+    grid.addElement(0, 0, headline_);
+    grid.addElement(1, 0, detail_);
+    grid.addElement(2, 0, body_);
+    body_->addElement(0, 0, axes);
+    for (QCPTextElement* text : {headline_, detail_}) {
+        text->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
+        text->setMargins({8, text == headline_ ? 4 : 0, 8, 1});
+        // A long text is cut off rather than widening the plot.
+        text->setMinimumSize(1, 0);
+    }
+}
+
+void Plot::set_heading(const QString& headline, const QString& detail, Tone tone) {
+    headline_->setText(headline);
+    headline_->setTextColor(tone == Tone::problem ? theme::problem : theme::text);
+    detail_->setText(detail);
+    setAccessibleDescription(headline + ' ' + detail);
+    plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+QString Plot::headline() const { return headline_->text(); }
+
+QString Plot::detail() const { return detail_->text(); }
+
+void Plot::set_logarithmic(bool logarithmic) {
+    logarithmic_ = logarithmic;
+    rebuild();
+}
+
+void Plot::finish(bool has_data) {
+    body_->setVisible(has_data);
+    plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Plot::fit_time_axis(QCPAxis& axis, double least, double most) const {
+    constexpr double shortest = 1e-4;
+    most = std::max(most, shortest);
+    if (logarithmic_) {
+        const auto ticker = QSharedPointer<TimeTicker<QCPAxisTickerLog>>::create();
+        axis.setTicker(ticker);
+        axis.setScaleType(QCPAxis::stLogarithmic);
+        // From a power of ten and past the next, so that there are two ticks to read the scale from.
+        const double start = std::pow(10, std::floor(std::log10(std::clamp(least, shortest, most) / 1.2)));
+        axis.setRange(start, std::max(most * 1.3, start * 12));
+    } else {
+        const auto ticker = QSharedPointer<TimeTicker<QCPAxisTicker>>::create();
+        axis.setTicker(ticker);
+        axis.setScaleType(QCPAxis::stLinear);
+        axis.setRange(0, most * 1.08);
+    }
+    axis.ticker()->setTickCount(logarithmic_ ? 4 : 3);
+}
+
+QByteArray Plot::exported(PlotFormat format) const {
+    const QSize size = plot_->size().expandedTo({1200, 360});
+    QBuffer file;
+    file.open(QIODevice::WriteOnly);
+    bool is_drawn = false;
+    if (format == PlotFormat::png) {
+        is_drawn = plot_->toPixmap(size.width(), size.height(), 2).save(&file, "PNG");
+    } else {
+        constexpr int points_an_inch = 72;
+        QPdfWriter writer(&file);
+        writer.setTitle(headline());
+        writer.setResolution(points_an_inch);
+        writer.setPageSize(QPageSize(size, {}, QPageSize::ExactMatch));
+        writer.setPageMargins({});
+        QCPPainter painter(&writer);
+        painter.setMode(QCPPainter::pmVectorized);
+        plot_->toPainter(&painter, size.width(), size.height());
+        is_drawn = painter.end();
+    }
+    // Drawing at another size has moved the layout that the pointer is tested against.
+    plot_->replot();
+    if (!is_drawn) throw Error(QCoreApplication::translate("Plot", "The plot could not be drawn.").toStdString());
+    return file.data();
+}
+
+}  // namespace warpshop

@@ -1,0 +1,140 @@
+#include "ui/lab/run_panel.h"
+
+#include <QAction>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QGridLayout>
+#include <QProgressBar>
+#include <QPushButton>
+
+#include "app/document/document.h"
+#include "app/timing/wording.h"
+#include "ui/lab/export_dialog.h"
+#include "ui/lab/plot.h"
+
+namespace warpshop {
+
+void describe_control(QWidget* control, const QString& name, const QString& tooltip) {
+    control->setAccessibleName(name);
+    control->setToolTip(tooltip);
+}
+
+QString export_name(const Document& document, const QString& what) {
+    return QFileInfo(document.source().name).completeBaseName() + '-' + what;
+}
+
+RunPanel::RunPanel(Document& document, LabRunner& runner, Plot* plot, QString verb, QWidget* parent)
+    : QWidget(parent),
+      document_(&document),
+      runner_(&runner),
+      plot_(plot),
+      verb_(std::move(verb)),
+      start_action_(new QAction(this)),
+      controls_(new QGridLayout),
+      start_button_(new QPushButton),
+      progress_(new QProgressBar),
+      cache_(new QComboBox),
+      export_button_(new QPushButton(tr("Export…"))) {
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(6, 4, 4, 4);
+    layout->addLayout(controls_);
+    layout->addWidget(plot_, 1);
+    add_controls();
+    follow_runner();
+
+    connect(start_action_, &QAction::triggered, this, &RunPanel::start);
+    connect(&document, &Document::steps_changed, this, &RunPanel::update_controls);
+    connect(&document, &Document::selection_changed, this, &RunPanel::update_controls);
+    connect(&document, &Document::source_changed, this, [this] {
+        forget_result();
+        show_result();
+    });
+}
+
+void RunPanel::add_controls() {
+    auto* logarithmic = new QCheckBox(tr("Log scale"));
+    logarithmic->setChecked(true);
+    plot_->set_logarithmic(true);
+    cache_->addItems({tr("Cold cache"), tr("Hot cache")});
+    start_button_->setProperty("primary", true);
+    progress_->setTextVisible(false);
+    progress_->setFixedHeight(6);
+    progress_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    describe_control(start_button_, tr("Start or cancel"), tr("Check and time every variant of the selected step"));
+    describe_control(progress_, tr("Progress"), tr("The preview pauses until the run ends"));
+    describe_control(cache_, tr("Cache"),
+                     tr("Cold: the cache is emptied before each run.\nHot: each run follows one just like it."));
+    describe_control(logarithmic, tr("Log scale"), tr("Show equal ratios of time as equal distances"));
+    describe_control(export_button_, tr("Export"), tr("Save the plot as PNG or PDF, or the figures as CSV"));
+
+    controls_->setSpacing(3);
+    controls_->setColumnMinimumWidth(0, 118);
+    int row = 1;
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{start_button_, progress_, cache_, logarithmic, export_button_}) {
+        controls_->addWidget(control, row++, 0);
+    }
+    controls_->setRowStretch(row, 1);
+
+    connect(start_button_, &QPushButton::clicked, this,
+            [this] { is_running() ? runner_->cancel() : start_action_->trigger(); });
+    connect(logarithmic, &QCheckBox::toggled, plot_, &Plot::set_logarithmic);
+    connect(cache_, &QComboBox::currentIndexChanged, this, [this] { show_result(); });
+    connect(export_button_, &QPushButton::clicked, this,
+            [this] { ask_and_export(this, export_name(*document_, objectName()), rows(), plot_); });
+}
+
+void RunPanel::follow_runner() {
+    connect(runner_, &LabRunner::running_changed, this, &RunPanel::update_controls);
+    connect(runner_, &LabRunner::progressed, this, [this](double done, const QString& activity) {
+        if (!is_running()) return;
+        progress_->setValue(qRound(100 * done));
+        plot_->set_heading(tr("Measuring, %1%. The preview is paused.").arg(progress_->value()), activity);
+    });
+    connect(runner_, &LabRunner::cancelled, this, [this] {
+        if (is_running()) show_result();
+    });
+    connect(runner_, &LabRunner::failed, this, [this](const QString& message) {
+        if (!is_running()) return;
+        forget_result();
+        show_result();
+        plot_->set_heading(tr("Nothing was measured"), message, Plot::Tone::problem);
+    });
+}
+
+void RunPanel::start() {
+    if (const Step* step = document_->selected_step()) runner_->start(this, make_task(*step));
+}
+
+void RunPanel::update_controls() {
+    const Step* step = document_->is_open() ? document_->selected_step() : nullptr;
+    start_action_->setEnabled(step != nullptr && runner_->owner() == nullptr && can_start());
+    start_button_->setEnabled(start_action_->isEnabled() || is_running());
+    const QString filter = step == nullptr ? QString() : QString::fromStdString(step->filter->id);
+    start_button_->setText(is_running() ? tr("Cancel") : verb_.arg(filter).trimmed());
+    if (!is_running()) progress_->reset();
+    export_button_->setEnabled(!is_running() && !races().empty());
+}
+
+std::vector<TimingRow> RunPanel::rows() const {
+    std::vector<TimingRow> rows;
+    for (const Race* race : races()) {
+        for (const Measurement& measurement : race->measurements)
+            rows.push_back({document_->source().name, measurement});
+    }
+    return rows;
+}
+
+QString RunPanel::subject_text() const {
+    for (const Race* race : races()) {
+        if (race->measurements.empty()) continue;
+        const Measurement& first = race->measurements.front();
+        return picture_text(first.input) + ", " + QString::fromStdString(first.device);
+    }
+    return {};
+}
+
+CacheState RunPanel::cache() const { return cache_->currentIndex() == 0 ? CacheState::cold : CacheState::hot; }
+
+}  // namespace warpshop

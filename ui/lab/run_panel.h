@@ -1,0 +1,69 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/timing/timing_csv.h"
+#include "ui/lab/lab_runner.h"
+
+class QComboBox;
+class QGridLayout;
+class QProgressBar;
+class QPushButton;
+
+namespace warpshop {
+
+class Plot;
+
+/// What the race and the sweep share: a column of controls beside a plot, progress, cancelling and export.
+class RunPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    QAction* start_action() const { return start_action_; }
+    /// The figures of the last run.
+    std::vector<TimingRow> rows() const;
+    QSize sizeHint() const override { return {900, 220}; }
+
+protected:
+    /// `verb` has a place for the filter's name. The first row of controls() is the subclass's to fill.
+    RunPanel(Document& document, LabRunner& runner, Plot* plot, QString verb, QWidget* parent);
+
+    virtual bool can_start() const { return true; }
+    virtual LabRunner::Task make_task(const Step& step) = 0;
+    virtual std::vector<const Race*> races() const = 0;
+    virtual void forget_result() = 0;
+    /// Fills the plot and its heading, also when there is no result.
+    virtual void show_result() = 0;
+
+    void update_controls();
+    /// Picture, size and device of the last run.
+    QString subject_text() const;
+    CacheState cache() const;
+    Document& document() const { return *document_; }
+    QGridLayout& controls() const { return *controls_; }
+    Plot* plot() const { return plot_; }
+
+private:
+    void start();
+    void add_controls();
+    void follow_runner();
+    bool is_running() const { return runner_->owner() == this; }
+
+    Document* document_;
+    LabRunner* runner_;
+    Plot* plot_;
+    QString verb_;
+    QAction* start_action_;
+    QGridLayout* controls_;
+    QPushButton* start_button_;
+    QProgressBar* progress_;
+    QComboBox* cache_;
+    QPushButton* export_button_;
+};
+
+/// Gives a control the name by which a screen reader calls it, and its tooltip.
+void describe_control(QWidget* control, const QString& name, const QString& tooltip);
+/// The picture's name without its extension, then a dash and `what`.
+QString export_name(const Document& document, const QString& what);
+
+}  // namespace warpshop
