@@ -53,9 +53,9 @@ signals:
 private:
     struct State;
 
-    void run_thread();
-    void deliver();
-    void report(const RenderStatus& status);
+    void run_thread(const RenderOptions& options);
+    void deliver(const FramePointer& frame);
+    void report_status();
 
     std::unique_ptr<State> state_;
 };

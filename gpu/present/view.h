@@ -1,13 +1,15 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "gpu/core/image_view.h"
 
 namespace warpshop {
 
 enum class CompareMode { off, side_by_side, wipe, difference };
+
+/// The gray around the picture.
+inline constexpr uint8_t backdrop_level = 0x18;
 
 /// What part of the picture the screen shows. Lengths are in device pixels.
 struct View {
@@ -41,8 +43,22 @@ int pane_left(const View& view, int pane);
 int split_column(const View& view);
 /// The view with `fit` worked out for a picture of this size.
 View resolve_fit(View view, int picture_width, int picture_height);
-/// Where the picture's top left corner lies: on a whole device pixel, so that 100% is one to one.
-Point picture_origin(const View& view, const ImageInfo& picture, int pane);
+
+/// The whole device pixels that a picture covers, at least one each way; so 100% is one to one.
+struct Placement {
+    int64_t left = 0;
+    int64_t top = 0;
+    int64_t width = 1;
+    int64_t height = 1;
+
+    friend bool operator==(const Placement&, const Placement&) = default;
+};
+
+/// The view's `fit` must have been worked out.
+Placement place_picture(const View& view, const ImageInfo& picture, int pane);
+/// Between device pixels and the pixels of a placed picture.
+Point screen_to_picture(Point screen, const Placement& placement, const ImageInfo& picture);
+Point picture_to_screen(Point point, const Placement& placement, const ImageInfo& picture);
 
 /// Of the pixels that are not fully transparent. Gray fills all three channels alike.
 struct Histogram {

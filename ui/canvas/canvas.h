@@ -10,7 +10,7 @@ enum class CanvasTool { pan, crop, horizon };
 
 /// Shows the worker's frames, and asks for a new one whenever the scene or the view changes.
 /// The wheel zooms at the pointer; dragging and the arrow keys pan. Holding backslash anywhere in the window shows
-/// the original.
+/// the original. Shift and the arrow keys move the wipe, or resize the crop rectangle, which the arrow keys move.
 class Canvas : public QOpenGLWidget {
     Q_OBJECT
 
@@ -65,7 +65,6 @@ signals:
 
 protected:
     void initializeGL() override;
-    void resizeGL(int width, int height) override;
     void paintGL() override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -79,14 +78,24 @@ protected:
 private:
     struct State;
 
+    void scene_changed();
     void request_frame();
     void post_request();
     void receive(const FramePointer& frame);
     void note_painted();
     void set_view(const View& view);
+    void follow_size();
+    void update_marks();
+    void release_gl();
+
+    // In canvas_input.cpp.
+    void point_at(std::optional<QPointF> position);
+    bool is_on_wipe(QPointF position) const;
+    void move_wipe(double fraction);
+    void zoom_by(double factor, QPointF position);
     void update_cursor(QPointF position);
     void confirm_crop();
-    void release_gl();
+    bool is_tool_key(const QKeyEvent& event) const;
 
     std::unique_ptr<State> state_;
 };

@@ -1,0 +1,171 @@
+#include "app/render/renderer.h"
+
+#include <QCoreApplication>
+#include <algorithm>
+
+namespace warpshop {
+namespace {
+
+/// A frame that takes longer no longer follows the hand.
+constexpr double fluid_milliseconds = 50;
+
+/// The window goes on with the CPU even where the settings name a card.
+EngineOptions never_demanding(EngineOptions options) {
+    if (options.device.kind == DeviceChoice::Kind::cuda) options.device.kind = DeviceChoice::Kind::automatic;
+    return options;
+}
+
+bool same_pictures(const Scene& first, const Scene& second) {
+    return first.source == second.source && side_steps(first, 0) == side_steps(second, 0) &&
+           side_steps(first, 1) == side_steps(second, 1);
+}
+
+/// Fills in what follows from the scene alone. Throws UsageError.
+void lay_out(Frame& frame) {
+    Scene& scene = frame.request.scene;
+    const Sides<ImageInfo> infos = side_infos(scene);
+    scene.view = resolve_fit(scene.view, infos);
+    frame.result = infos[1];
+    frame.sides = {SideReport{infos[0]}, SideReport{infos[1]}};
+}
+
+bool has_pixels(const Scene& scene) { return scene.source && scene.view.width > 0 && scene.view.height > 0; }
+
+}  // namespace
+
+Renderer::Renderer(const RenderOptions& options, ScreenFeed& feed)
+    : feed_(feed),
+      allow_interop_(options.allow_interop),
+      cpu_chosen_(options.engine.device.kind == DeviceChoice::Kind::cpu),
+      engine_(never_demanding(options.engine)) {
+    engine_.before_closing_device = [this] {
+        feed_.detach();
+        last_frame_.reset();
+    };
+    feed_.attach(engine_.backend(), allow_interop_);
+}
+
+Renderer::~Renderer() { feed_.detach(); }
+
+RenderStatus Renderer::status() const {
+    RenderStatus status{QString::fromStdString(engine_.backend().name()), engine_.backend().processor(), feed_.path(),
+                        feed_.reason(), feed_.gl_renderer()};
+    if (cpu_chosen_) {
+        status.reason = QCoreApplication::translate("Renderer", "the CPU is the chosen device");
+    } else if (!engine_.cpu_reason().empty()) {
+        status.reason = QString::fromStdString(engine_.cpu_reason());
+    } else if (engine_.is_tiled()) {
+        status.reason = QCoreApplication::translate("Renderer", "GPU memory is short, so the picture is filtered in tiles");
+    }
+    return status;
+}
+
+bool Renderer::runs_on_cpu(const Scene& scene) const {
+    if (engine_.backend().processor() == Processor::cpu || engine_.is_tiled()) return true;
+    const auto names_cpu_variant = [](const Step& step) {
+        return step.enabled && step.variant != "auto" && find_variant(*step.filter, step.variant).processor == Processor::cpu;
+    };
+    return std::ranges::any_of(side_steps(scene, 0), names_cpu_variant) ||
+           std::ranges::any_of(side_steps(scene, 1), names_cpu_variant);
+}
+
+FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token& stop) {
+    const Scene& scene = request.scene;
+    if (scene.source != last_scene_.source) last_milliseconds_ = 0;
+    if (!has_pixels(scene) || scene.show_original || std::ranges::none_of(scene.steps, &Step::enabled)) return nullptr;
+    // Letting go of the original brings back pictures that the pipeline still holds.
+    Scene shown_before = last_scene_;
+    shown_before.show_original = false;
+    if (last_frame_ && same_pictures(scene, shown_before)) return nullptr;
+
+    const bool was_slow = last_milliseconds_ > fluid_milliseconds;
+    try {
+        if (!runs_on_cpu(scene) || !(was_slow || Drafter::is_cheap_for(scene.source->info()))) return nullptr;
+        auto frame = std::make_shared<Frame>(Frame{.request = request, .status = status(), .draft = true});
+        lay_out(*frame);
+        const std::optional<Drafter::Draft> draft = drafter_.run(scene, stop);
+        if (!draft || !(was_slow || draft->predicted_ms > fluid_milliseconds)) return nullptr;
+        frame->histogram = drafter_.presenter().histogram(draft->pictures[1].picture);
+        frame->surface = feed_.draw_on_host(drafter_.presenter(), compose(*frame, draft->pictures));
+        last_frame_.reset();
+        return frame;
+    } catch (const std::exception&) {
+        return nullptr;  // The exact frame says what is wrong.
+    }
+}
+
+FramePointer Renderer::exact(const RenderRequest& request, const std::stop_token& stop) {
+    const Scene& scene = request.scene;
+    auto frame = std::make_shared<Frame>(Frame{request});
+    if (!scene.source) release_memory();
+    // A step that has gone may have been the one that did not fit.
+    if (engine_.is_tiled() && scene.steps.size() < last_scene_.steps.size()) engine_.release_memory();
+    if (!same_pictures(scene, last_scene_)) last_frame_.reset();
+
+    const auto start = std::chrono::steady_clock::now();
+    const auto elapsed = [&] { return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(); };
+    try {
+        if (has_pixels(scene)) render(*frame, scene, stop);
+        if (frame->ran_steps()) last_milliseconds_ = elapsed();
+    } catch (const Cancelled&) {
+        last_milliseconds_ = std::max(last_milliseconds_, elapsed());
+        frame.reset();
+    } catch (const std::bad_alloc&) {
+        frame->error = QCoreApplication::translate("Renderer", "not enough memory");
+    } catch (const std::exception& error) {
+        frame->error = QString::fromUtf8(error.what());
+    }
+    if (frame) frame->status = status();
+    last_scene_ = scene;
+    last_frame_ = frame && frame->surface ? frame : nullptr;
+    return frame;
+}
+
+void Renderer::render(Frame& frame, const Scene& scene, const std::stop_token& stop) {
+    lay_out(frame);
+    engine_.with_pipeline(scene.source, [&](Pipeline& pipeline, Backend& backend) {
+        feed_.attach(backend, allow_interop_);
+        const Sides<std::vector<Step>> steps{engine_.runnable(side_steps(scene, 0)), engine_.runnable(side_steps(scene, 1))};
+        present(frame, scene, render_sides(pipeline, scene.source, steps, stop), backend);
+    });
+}
+
+void Renderer::present(Frame& frame, const Scene& scene, const Sides<Rendered>& pictures, Backend& backend) {
+    frame.steps = pictures[1].steps;
+    for (size_t side = 0; side < pictures.size(); ++side) {
+        const std::vector<StepTiming>& steps = pictures[side].steps;
+        const auto compared = std::ranges::find(steps, scene.comparison.step, &StepTiming::index);
+        if (compared != steps.end()) frame.sides[side].step = *compared;
+    }
+
+    const Composition composition = compose(frame, pictures);
+    const ImageView& left = composition.left.picture;
+    const ImageView& right = composition.right.picture;
+    frame.histogram = last_frame_ ? last_frame_->histogram : feed_.presenter().histogram(right);
+    if (scene.view.compare != CompareMode::off && left.info.width == right.info.width && left.info.height == right.info.height) {
+        const bool is_known = last_frame_ && last_frame_->difference;
+        frame.difference = is_known ? last_frame_->difference : feed_.presenter().difference(left, right);
+    }
+    frame.readout = read_under_pointer(frame, composition, backend);
+    frame.readout_only = last_frame_ && scene == last_scene_;
+    frame.surface = frame.readout_only ? last_frame_->surface : feed_.draw(composition);
+}
+
+Image Renderer::result(const std::shared_ptr<const Image>& source, std::span<const Step> steps, const std::stop_token& stop) {
+    if (!source) throw Error("there is no picture");
+    Image image(output_info(steps, source->info()));
+    engine_.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
+        feed_.attach(backend, allow_interop_);
+        backend.download(pipeline.render(source, engine_.runnable(steps), spare_lane, stop).picture, image.view());
+        pipeline.forget(spare_lane);
+    });
+    return image;
+}
+
+void Renderer::release_memory() {
+    engine_.release_memory();
+    drafter_.clear();
+    feed_.attach(engine_.backend(), allow_interop_);
+}
+
+}  // namespace warpshop

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/render/drafter.h"
+#include "app/render/render_worker.h"
+#include "app/render/screen_feed.h"
+
+namespace warpshop {
+
+/// Turns requests into frames, on the worker's thread.
+class Renderer {
+public:
+    /// Starts the device, or the CPU in its place. The feed must outlive the renderer.
+    Renderer(const RenderOptions& options, ScreenFeed& feed);
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    Engine& engine() { return engine_; }
+    RenderStatus status() const;
+
+    /// A quick stand-in if the CPU will be slow with the exact frame, or null.
+    FramePointer draft(const RenderRequest& request, const std::stop_token& stop);
+    /// A failure becomes the frame's error. Null if it is stopped.
+    FramePointer exact(const RenderRequest& request, const std::stop_token& stop);
+    /// Throws Error.
+    Image result(const std::shared_ptr<const Image>& source, std::span<const Step> steps, const std::stop_token& stop);
+    void release_memory();
+
+private:
+    bool runs_on_cpu(const Scene& scene) const;
+    void render(Frame& frame, const Scene& scene, const std::stop_token& stop);
+    void present(Frame& frame, const Scene& scene, const Sides<Rendered>& pictures, Backend& backend);
+
+    ScreenFeed& feed_;
+    bool allow_interop_;
+    bool cpu_chosen_;
+    Engine engine_;
+    Drafter drafter_;
+    /// The scene last begun, and its exact frame if that was finished.
+    Scene last_scene_;
+    FramePointer last_frame_;
+    /// How long the last new pictures took, or had taken when they were cancelled.
+    double last_milliseconds_ = 0;
+};
+
+}  // namespace warpshop

@@ -1,0 +1,37 @@
+#include "app/render/request.h"
+
+#include <algorithm>
+
+#include "gpu/core/pipeline.h"
+
+namespace warpshop {
+
+std::vector<Step> side_steps(const Scene& scene, int side) {
+    if (scene.show_original) return {};
+    if (scene.view.compare == CompareMode::off) return scene.steps;
+    const CompareSide& choice = side == 0 ? scene.comparison.left : scene.comparison.right;
+    if (choice.original) return {};
+
+    std::vector<Step> steps = scene.steps;
+    if (scene.comparison.step < steps.size()) {
+        // The choice may still be that of a step that has just been removed.
+        Step& step = steps[scene.comparison.step];
+        if (choice.variant == "auto" || std::ranges::count(step.filter->variants, choice.variant, &Variant::id) != 0) {
+            step = with_variant(step, choice.variant);
+        }
+    }
+    return steps;
+}
+
+std::array<ImageInfo, 2> side_infos(const Scene& scene) {
+    return {output_info(side_steps(scene, 0), scene.source->info()),
+            output_info(side_steps(scene, 1), scene.source->info())};
+}
+
+View resolve_fit(const View& view, const std::array<ImageInfo, 2>& sides) {
+    return resolve_fit(view, std::max(sides[0].width, sides[1].width), std::max(sides[0].height, sides[1].height));
+}
+
+int side_at(const View& view, double column) { return column < split_column(view) && split_column(view) > 0 ? 0 : 1; }
+
+}  // namespace warpshop

@@ -1,0 +1,243 @@
+#pragma once
+
+#include "gpu/core/pixel_difference.h"
+#include "gpu/present/presenter.h"
+
+/// The colour of one screen pixel, computed alike on the CPU and on a device.
+namespace warpshop::present {
+
+using ScreenPixel = Pixel<uint8_t, 4>;
+
+/// A Composition as plain data that a kernel can take.
+struct Plan {
+    struct Side {
+        Layer layer;
+        /// Pixels of the picture for each screen pixel.
+        double scale_x;
+        double scale_y;
+    };
+
+    View view;
+    Side left;
+    Side right;
+    /// Columns before `left_end` show the left side, and those from `right_start` the right.
+    int left_end;
+    int right_start;
+    const float* color_table;
+    int color_table_size;
+};
+
+/// `color_table` holds the composition's table where the pictures live.
+inline Plan make_plan(const Composition& composition, const float* color_table) {
+    const auto side = [](const Layer& layer) {
+        return Plan::Side{layer, layer.picture.info.width / static_cast<double>(layer.placement.width),
+                          layer.picture.info.height / static_cast<double>(layer.placement.height)};
+    };
+    const View& view = composition.view;
+    const int split = split_column(view);
+    return {.view = view,
+            .left = side(composition.left),
+            .right = side(composition.right),
+            .left_end = view.compare == CompareMode::side_by_side ? pane_width(view) : split,
+            .right_start = split,
+            .color_table = color_table,
+            .color_table_size = composition.colors ? composition.colors->size : 0};
+}
+
+/// The picture's pixels under a screen pixel, along one axis; the two at the ends may be covered in part.
+struct Span {
+    int first;
+    int last;
+    float first_weight;
+    float last_weight;
+
+    WARPSHOP_HD float weight(int index) const { return index == first ? first_weight : index == last ? last_weight : 1.F; }
+    WARPSHOP_HD float total() const {
+        return first == last ? first_weight : first_weight + last_weight + static_cast<float>(last - first - 1);
+    }
+};
+
+/// The nearest pixel when zoomed in; all that are covered when zoomed out.
+WARPSHOP_HD Span span_under(int64_t offset, double scale, int size) {
+    const auto position = static_cast<double>(offset);
+    if (scale <= 1) {
+        const int nearest = clamp_index(static_cast<int>((position + 0.5) * scale), size);
+        return {nearest, nearest, 1.F, 1.F};
+    }
+    const double begin = position * scale;
+    const double end = (position + 1) * scale;
+    const int first = clamp_index(static_cast<int>(begin), size);
+    const int last = clamp_index(static_cast<int>(end), size);
+    return {first, last, static_cast<float>(first + 1 - begin), static_cast<float>(end - last)};
+}
+
+struct Footprint {
+    Span across;
+    Span down;
+};
+
+WARPSHOP_HD bool covers(const Plan::Side& side, int x, int y) {
+    const Placement& place = side.layer.placement;
+    return x >= place.left && x < place.left + place.width && y >= place.top && y < place.top + place.height;
+}
+
+WARPSHOP_HD Span span_across(const Plan::Side& side, int x) {
+    return span_under(x - side.layer.placement.left, side.scale_x, side.layer.picture.info.width);
+}
+
+WARPSHOP_HD Span span_down(const Plan::Side& side, int y) {
+    return span_under(y - side.layer.placement.top, side.scale_y, side.layer.picture.info.height);
+}
+
+/// NaN becomes 0.
+WARPSHOP_HD float clamp_unit(float value) { return value > 0.F ? (value < 1.F ? value : 1.F) : 0.F; }
+
+/// A screen shows no more than full scale, and one wild float must not spoil an average.
+template <class T>
+WARPSHOP_HD float shown_level(T sample) {
+    if constexpr (std::is_same_v<T, float>) {
+        return clamp_unit(sample);
+    } else {
+        return static_cast<float>(sample);
+    }
+}
+
+/// From weighted sums of the planes, colour times alpha where there is alpha, to straight values from 0 to 1.
+template <class K>
+WARPSHOP_HD Levels finish_average(const Levels& sums, float weight) {
+    const float full_weight = weight * full_scale<typename K::Sample>;
+    if constexpr (K::has_alpha) {
+        const float scale = sums.c[3] > 0.F ? 1.F / (sums.c[3] * full_scale<typename K::Sample>) : 0.F;
+        return {{sums.c[0] * scale, sums.c[1] * scale, sums.c[2] * scale, sums.c[3] / full_weight}};
+    } else {
+        const float scale = 1.F / full_weight;
+        return {{sums.c[0] * scale, sums.c[K::planes / 2] * scale, sums.c[K::planes - 1] * scale, 1.F}};
+    }
+}
+
+template <class K>
+WARPSHOP_HD Levels average_of_kind(const ImageView& picture, const Footprint& area) {
+    Levels sums{};
+    for (int y = area.down.first; y <= area.down.last; ++y) {
+        const auto* row = picture.row<const typename K::Pixel>(y);
+        const float row_weight = area.down.weight(y);
+        for (int x = area.across.first; x <= area.across.last; ++x) {
+            const typename K::Pixel pixel = row[x];
+            float weight = row_weight * area.across.weight(x);
+            if constexpr (K::has_alpha) {
+                weight *= shown_level(pixel.c[3]);
+                sums.c[3] += weight;
+            }
+            for (int color = 0; color < K::Pixel::colors; ++color) sums.c[color] += weight * shown_level(pixel.c[color]);
+        }
+    }
+    return finish_average<K>(sums, area.across.total() * area.down.total());
+}
+
+template <class T>
+WARPSHOP_HD Levels average_of_depth(const ImageView& picture, const Footprint& area) {
+    if (picture.info.is_gray()) return average_of_kind<Kind<T, 1>>(picture, area);
+    if (picture.info.has_alpha) return average_of_kind<Kind<T, 4>>(picture, area);
+    return average_of_kind<Kind<T, 3>>(picture, area);
+}
+
+/// The mean of what a side shows at a screen pixel that it covers.
+WARPSHOP_HD Levels average(const Plan::Side& side, int x, int y) {
+    const ImageView& picture = side.layer.picture;
+    const Footprint area{span_across(side, x), span_down(side, y)};
+    if (picture.info.depth() == Depth::u8) return average_of_depth<uint8_t>(picture, area);
+    if (picture.info.depth() == Depth::u16) return average_of_depth<uint16_t>(picture, area);
+    return average_of_depth<float>(picture, area);
+}
+
+/// Trilinear interpolation in the colour table.
+WARPSHOP_HD Levels to_monitor(const Plan& plan, const Levels& stored) {
+    const int size = plan.color_table_size;
+    int cell[3];
+    float fraction[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        const float position = clamp_unit(stored.c[axis]) * static_cast<float>(size - 1);
+        cell[axis] = clamp_index(static_cast<int>(position), size - 1);
+        fraction[axis] = position - static_cast<float>(cell[axis]);
+    }
+    Levels shown{{0.F, 0.F, 0.F, stored.c[3]}};
+    for (int corner = 0; corner < 8; ++corner) {
+        float weight = 1.F;
+        int point = 0;
+        for (int axis = 2; axis >= 0; --axis) {
+            const int upper = (corner >> axis) & 1;
+            weight *= upper != 0 ? fraction[axis] : 1.F - fraction[axis];
+            point = point * size + cell[axis] + upper;
+        }
+        for (int color = 0; color < 3; ++color) shown.c[color] += weight * plan.color_table[3 * point + color];
+    }
+    return shown;
+}
+
+WARPSHOP_HD ScreenPixel to_screen(const Levels& color) {
+    return {{to_sample<uint8_t>(255.F * color.c[0]), to_sample<uint8_t>(255.F * color.c[1]),
+             to_sample<uint8_t>(255.F * color.c[2]), 255}};
+}
+
+WARPSHOP_HD ScreenPixel backdrop() { return {{backdrop_level, backdrop_level, backdrop_level, 255}}; }
+
+/// A side's average in the monitor's colours, over a checkerboard that moves with the picture.
+WARPSHOP_HD ScreenPixel shade(const Plan& plan, const Plan::Side& side, const Levels& stored, int x, int y) {
+    Levels color = plan.color_table_size > 0 ? to_monitor(plan, stored) : stored;
+    if (side.layer.picture.info.has_alpha) {
+        const int64_t column = (x - side.layer.placement.left) / plan.view.checker_size;
+        const int64_t row = (y - side.layer.placement.top) / plan.view.checker_size;
+        const float square = (column + row) % 2 == 0 ? 0.6F : 0.4F;
+        for (int channel = 0; channel < 3; ++channel) color.c[channel] = square + (color.c[channel] - square) * color.c[3];
+    }
+    return to_screen(color);
+}
+
+/// Raises each colour of `largest` to the distance of the two pixels; alpha raises all three.
+WARPSHOP_HD void raise_to_distance(Levels& largest, const Levels& first, const Levels& second) {
+    const float alpha = level_distance(first.c[3], second.c[3]);
+    for (int color = 0; color < 3; ++color) {
+        const float own = level_distance(first.c[color], second.c[color]);
+        const float distance = own > alpha ? own : alpha;
+        largest.c[color] = distance > largest.c[color] ? distance : largest.c[color];
+    }
+}
+
+/// The largest difference under the screen pixel, not the mean, so that a single wrong pixel shows at any zoom.
+/// Sides of two sizes have no common pixels; there it is the difference of what each would show.
+WARPSHOP_HD ScreenPixel difference_pixel(const Plan& plan, int x, int y) {
+    const bool has_left = covers(plan.left, x, y);
+    const bool has_right = covers(plan.right, x, y);
+    if (!has_left && !has_right) return backdrop();
+
+    const ImageView& left = plan.left.layer.picture;
+    const ImageView& right = plan.right.layer.picture;
+    Levels largest{};
+    float gain = plan.view.difference_gain;
+    if (has_left && has_right && left.info.width == right.info.width && left.info.height == right.info.height) {
+        const ImageInfo& deep = deeper(left.info, right.info);
+        const Footprint area{span_across(plan.right, x), span_down(plan.right, y)};
+        for (int row = area.down.first; row <= area.down.last; ++row) {
+            for (int column = area.across.first; column <= area.across.last; ++column) {
+                if (area.down.weight(row) * area.across.weight(column) < 1e-6F) continue;
+                raise_to_distance(largest, read_levels(left, column, row, deep.depth()),
+                                  read_levels(right, column, row, deep.depth()));
+            }
+        }
+        gain /= deep.full_scale();
+    } else {
+        raise_to_distance(largest, has_left ? average(plan.left, x, y) : Levels{},
+                          has_right ? average(plan.right, x, y) : Levels{});
+    }
+    for (float& distance : largest.c) distance *= gain;
+    return to_screen(largest);
+}
+
+WARPSHOP_HD ScreenPixel screen_pixel(const Plan& plan, int x, int y) {
+    if (plan.view.compare == CompareMode::difference) return difference_pixel(plan, x, y);
+    const Plan::Side& side = x < plan.left_end ? plan.left : plan.right;
+    if ((x >= plan.left_end && x < plan.right_start) || !covers(side, x, y)) return backdrop();
+    return shade(plan, side, average(side, x, y), x, y);
+}
+
+}  // namespace warpshop::present

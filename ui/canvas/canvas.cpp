@@ -1,0 +1,212 @@
+#include "ui/canvas/canvas.h"
+
+#include <QOpenGLContext>
+#include <utility>
+
+#include "gpu/present/presenter.h"
+#include "ui/canvas/canvas_state.h"
+
+namespace warpshop {
+
+Canvas::Canvas(RenderWorker& worker, QWidget* parent) : QOpenGLWidget(parent), state_(std::make_unique<State>()) {
+    state_->worker = &worker;
+    state_->overlay = new CanvasOverlay(this);
+    state_->original_key.emplace(this, Qt::Key_Backslash, [this](bool held) { set_showing_original(held); });
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setMinimumSize(160, 120);
+    setAccessibleName(tr("Picture"));
+    setAccessibleDescription(tr("The wheel zooms. Dragging and the arrow keys pan. Hold backslash to see the original."));
+    connect(&worker, &RenderWorker::frame_ready, this, &Canvas::receive);
+    connect(this, &QOpenGLWidget::frameSwapped, this, &Canvas::note_painted);
+}
+
+Canvas::~Canvas() {
+    disconnect(state_->context_watch);
+    release_gl();
+}
+
+void Canvas::set_source(std::shared_ptr<const Image> source) {
+    Scene& scene = state_->request.scene;
+    if (source == scene.source) return;
+    scene.source = std::move(source);
+    scene.view.fit = true;
+    set_tool(CanvasTool::pan);
+    scene_changed();
+}
+
+void Canvas::set_steps(std::vector<Step> steps) {
+    if (steps == scene().steps) return;
+    state_->request.scene.steps = std::move(steps);
+    scene_changed();
+}
+
+void Canvas::set_colors(std::shared_ptr<const ColorTable> colors) {
+    if (colors == scene().colors) return;
+    state_->request.scene.colors = std::move(colors);
+    scene_changed();
+}
+
+void Canvas::set_compare_mode(CompareMode mode) {
+    View view = scene().view;
+    view.compare = mode;
+    set_view(view);
+}
+
+void Canvas::set_comparison(const Comparison& comparison) {
+    if (std::exchange(state_->request.scene.comparison, comparison) != comparison) scene_changed();
+}
+
+void Canvas::set_difference_gain(float gain) {
+    View view = scene().view;
+    view.difference_gain = gain;
+    set_view(view);
+}
+
+void Canvas::set_showing_original(bool showing) {
+    if (std::exchange(state_->request.scene.show_original, showing) != showing) scene_changed();
+}
+
+const Scene& Canvas::scene() const { return state_->request.scene; }
+
+void Canvas::zoom_to_fit() {
+    View view = scene().view;
+    view.fit = true;
+    set_view(view);
+}
+
+void Canvas::set_zoom(double zoom) {
+    const Navigation navigation = state_->navigation();
+    set_view(navigation.zoomed(zoom, navigation.middle()));
+}
+
+void Canvas::zoom_in() { set_zoom(state_->navigation().next_zoom(1)); }
+void Canvas::zoom_out() { set_zoom(state_->navigation().next_zoom(-1)); }
+double Canvas::zoom() const { return state_->navigation().zoom(); }
+
+FramePointer Canvas::frame() const { return state_->frame; }
+
+bool Canvas::is_settled() const {
+    const FramePointer& last = state_->frame;
+    return last && !last->draft && last->request.generation >= state_->scene_generation &&
+           state_->progress == State::Progress::on_screen;
+}
+
+QPointF Canvas::to_picture(QPointF widget_point) const {
+    return state_->navigation().to_picture(widget_point * devicePixelRatio());
+}
+
+QPointF Canvas::to_widget(QPointF picture_point) const {
+    return state_->navigation().to_screen(picture_point) / devicePixelRatio();
+}
+
+void Canvas::set_view(const View& view) {
+    if (std::exchange(state_->request.scene.view, view) != view) scene_changed();
+}
+
+void Canvas::follow_size() {
+    constexpr double checker_size = 8;
+    const QSize pixels = size() * devicePixelRatio();
+    View view = scene().view;
+    view.width = pixels.width();
+    view.height = pixels.height();
+    view.checker_size = qRound(checker_size * devicePixelRatio());
+    set_view(view);
+}
+
+void Canvas::scene_changed() {
+    State& state = *state_;
+    if (state.scene_generation <= state.request.generation) state.request.input_time = std::chrono::steady_clock::now();
+    state.scene_generation = state.request.generation + 1;
+    request_frame();
+
+    const QSize size_before = state.picture_size();
+    try {
+        if (scene().source) state.sides = side_infos(scene());
+    } catch (const UsageError&) {
+        // The frame will say what is wrong.
+    }
+    if (state.picture_size() != size_before) state.crop.reset(state.picture_size());
+    update_marks();
+    if (std::exchange(state.reported_zoom, zoom()) != zoom()) emit zoom_changed(zoom());
+}
+
+void Canvas::request_frame() {
+    if (!std::exchange(state_->post_queued, true)) QMetaObject::invokeMethod(this, &Canvas::post_request, Qt::QueuedConnection);
+}
+
+void Canvas::post_request() {
+    state_->post_queued = false;
+    ++state_->request.generation;
+    if (state_->worker) state_->worker->post(state_->request);
+}
+
+void Canvas::receive(const FramePointer& frame) {
+    State& state = *state_;
+    const bool had_readout = state.frame && state.frame->readout;
+    state.frame = frame;
+    if (!frame->readout_only) {
+        const bool same_source = state.shown && state.shown->request.scene.source == frame->request.scene.source;
+        if (frame->surface || !same_source) state.shown = frame->surface ? frame : nullptr;
+        state.progress = State::Progress::received;
+        update();
+        update_marks();
+    }
+    if (!frame->draft && (had_readout || frame->readout)) emit readout_changed(frame->readout);
+}
+
+void Canvas::note_painted() {
+    if (state_->progress != State::Progress::drawn) return;
+    state_->progress = State::Progress::on_screen;
+    if (!state_->frame->surface) return;
+    const auto now = std::chrono::steady_clock::now();
+    const std::chrono::duration<double, std::milli> latency = now - state_->frame->request.input_time;
+    emit frame_painted(latency.count(), state_->rate.count(now));
+}
+
+void Canvas::update_marks() {
+    const State& state = *state_;
+    CanvasMarks marks;
+    if (scene().source && scene().view.compare == CompareMode::wipe) marks.wipe = split_column(scene().view) / devicePixelRatio();
+    if (const QRect crop = state.crop.rectangle(); state.tool == CanvasTool::crop && !crop.isEmpty()) {
+        marks.crop = QRectF(to_widget(QRectF(crop).topLeft()), to_widget(QRectF(crop).bottomRight()));
+        marks.message = tr("%1 × %2").arg(crop.width()).arg(crop.height());
+    }
+    if (state.drag == State::Drag::horizon) {
+        marks.horizon = QLineF(to_widget(state.horizon.p1()), to_widget(state.horizon.p2()));
+        marks.message = tr("%L1°").arg(state.horizon_correction(), 0, 'f', 1);
+    }
+    if (state.shown && state.shown->draft) marks.badge = tr("Draft");
+    if (state.shown && state.shown->request.scene.show_original) marks.badge = tr("Original");
+    if (const QString problem = state.frame ? state.frame->error + state.gl_problem : QString(); !problem.isEmpty()) {
+        marks.message = tr("The picture is not up to date: %1").arg(problem);
+        marks.message_is_problem = true;
+    }
+    state.overlay->set_marks(marks);
+}
+
+void Canvas::initializeGL() {
+    state_->painter = std::make_unique<SurfacePainter>();
+    state_->context_watch = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Canvas::release_gl);
+}
+
+void Canvas::release_gl() {
+    makeCurrent();
+    state_->painter.reset();
+    doneCurrent();
+}
+
+void Canvas::paintGL() {
+    State& state = *state_;
+    QString problem;
+    try {
+        // A worker that has gone has taken its textures with it.
+        state.painter->paint(state.shown && state.worker ? state.shown->surface : nullptr, size() * devicePixelRatio());
+    } catch (const InteropError& error) {
+        problem = QString::fromUtf8(error.what());
+    }
+    if (std::exchange(state.gl_problem, problem) != problem) QMetaObject::invokeMethod(this, &Canvas::update_marks, Qt::QueuedConnection);
+    if (state.progress == State::Progress::received) state.progress = State::Progress::drawn;
+}
+
+}  // namespace warpshop

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QPointer>
+#include <cmath>
+
+#include "ui/canvas/canvas.h"
+#include "ui/canvas/crop_frame.h"
+#include "ui/canvas/frame_rate.h"
+#include "ui/canvas/held_key.h"
+#include "ui/canvas/navigation.h"
+#include "ui/canvas/overlay.h"
+#include "ui/canvas/surface_painter.h"
+
+namespace warpshop {
+
+struct Canvas::State {
+    enum class Drag { none, pan, wipe, crop, horizon };
+
+    Navigation navigation() const { return {request.scene.view, sides}; }
+    QSize picture_size() const { return {sides[1].width, sides[1].height}; }
+    /// The turn that makes the horizon line level or upright.
+    double horizon_correction() const { return std::remainder(-horizon.angle(), 90); }
+
+    QPointer<RenderWorker> worker;
+    /// The next one to post.
+    RenderRequest request;
+    bool post_queued = false;
+    /// The first generation that has the present scene.
+    uint64_t scene_generation = 0;
+    /// Of the last scene whose steps fitted together.
+    std::array<ImageInfo, 2> sides{ImageInfo{1, 1}, ImageInfo{1, 1}};
+    double reported_zoom = 0;
+
+    FramePointer frame;
+    /// The last frame with pixels; it stays through frames that fail.
+    FramePointer shown;
+    enum class Progress { received, drawn, on_screen } progress = Progress::on_screen;
+    FrameRate rate;
+    std::unique_ptr<SurfacePainter> painter;
+    QString gl_problem;
+    QMetaObject::Connection context_watch;
+    CanvasOverlay* overlay = nullptr;
+
+    CanvasTool tool = CanvasTool::pan;
+    Drag drag = Drag::none;
+    QPointF drag_position;
+    CropFrame crop;
+    /// In pixels of the picture.
+    QLineF horizon;
+    std::optional<HeldKey> original_key;
+};
+
+}  // namespace warpshop

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QWidget>
+#include <optional>
+
+namespace warpshop {
+
+/// What is drawn over the picture, in the widget's coordinates.
+struct CanvasMarks {
+    std::optional<double> wipe = {};
+    std::optional<QRectF> crop = {};
+    std::optional<QLineF> horizon = {};
+    /// Shown in the top left corner: the picture is not the exact result.
+    QString badge = {};
+    /// Shown at the bottom: the measure of a tool's drag, or a failure.
+    QString message = {};
+    bool message_is_problem = false;
+
+    friend bool operator==(const CanvasMarks&, const CanvasMarks&) = default;
+};
+
+/// A transparent sheet over the canvas. It is hidden while there are no marks, and so costs a frame nothing.
+class CanvasOverlay : public QWidget {
+public:
+    explicit CanvasOverlay(QWidget* canvas);
+
+    void set_marks(const CanvasMarks& marks);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    CanvasMarks marks_;
+};
+
+}  // namespace warpshop
