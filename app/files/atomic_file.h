@@ -13,4 +13,7 @@ namespace warpshop {
 void write_atomically(const QString& path, const std::function<void(QIODevice&)>& write);
 void write_atomically(const QString& path, const QByteArray& bytes);
 
+/// Throws Error with the cause.
+void write_all(QIODevice& file, QByteArrayView bytes);
+
 }  // namespace warpshop

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QByteArrayView>
+#include <array>
+#include <cstdio>
+#include <string>
+
+// After <cstdio>, which they need.
+#include <jerror.h>
+#include <jpeglib.h>
+
+namespace warpshop {
+
+inline constexpr int exif_or_xmp_marker = JPEG_APP0 + 1;
+inline constexpr int profile_marker = JPEG_APP0 + 2;
+inline constexpr int photoshop_marker = JPEG_APP0 + 13;
+inline constexpr QByteArrayView xmp_prefix("http://ns.adobe.com/xap/1.0/\0", 29);
+
+inline std::string jpeg_message(j_common_ptr codec) {
+    std::array<char, JMSG_LENGTH_MAX> text{};
+    codec->err->format_message(codec, text.data());
+    return text.data();
+}
+
+}  // namespace warpshop

@@ -1,0 +1,235 @@
+#include "app/files/codecs/libvips.h"
+
+#include <QBuffer>
+#include <mutex>
+
+#include "app/files/codecs/row_importer.h"
+#include "app/files/metadata/exif.h"
+
+namespace warpshop {
+namespace {
+
+/// libvips keeps one log for all threads, so this is no more than the detail of a message.
+std::string take_vips_error() {
+    const Owned<char, g_free> log(vips_error_buffer_copy());
+    const QString first = QString::fromUtf8(log.get()).section(u'\n', 0, 0);
+    const QString cause = first.section(": ", 1).trimmed();
+    return cause.isEmpty() ? "the codec gave no reason" : cause.toStdString();
+}
+
+void check_decoded(int status) {
+    if (status == 0) return;
+    const std::string cause = take_vips_error();
+    if (cause.find("out of memory") != std::string::npos) throw std::bad_alloc();
+    throw Damaged(cause);
+}
+
+/// On first use, because loading its modules takes as long as decoding a photograph.
+void start_vips() {
+    static std::once_flag once;
+    std::call_once(once, [] {
+        g_log_set_handler(
+            "VIPS", G_LOG_LEVEL_WARNING, [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {}, nullptr);
+        if (VIPS_INIT("warpshop") != 0) throw Error("libvips cannot start: " + take_vips_error());
+        vips_cache_set_max(0);
+        vips_operation_block_set("VipsForeignLoad", TRUE);
+        for (const char* loader : {"VipsForeignLoadPngSource", "VipsForeignLoadTiffSource", "VipsForeignLoadWebpSource",
+                                   "VipsForeignLoadNsgifSource"}) {
+            vips_operation_block_set(loader, FALSE);
+        }
+    });
+}
+
+template <class Operation, class... Arguments>
+void apply_vips(VipsPicture& image, Operation operation, Arguments... arguments) {
+    VipsImage* result = nullptr;
+    check_decoded(operation(image.get(), &result, arguments..., nullptr));
+    image.reset(result);
+}
+
+QByteArray blob(const VipsPicture& image, const char* name) {
+    const void* data = nullptr;
+    size_t size = 0;
+    if (vips_image_get_typeof(image.get(), name) == 0 || vips_image_get_blob(image.get(), name, &data, &size) != 0) {
+        return {};
+    }
+    return {static_cast<const char*>(data), static_cast<qsizetype>(size)};
+}
+
+/// Lab as floats, with alpha from 0 to 1.
+StoredLayout unpack_lab(VipsPicture& image) {
+    const bool packed = image->Coding == VIPS_CODING_LABQ;
+    if (packed) {
+        apply_vips(image, vips_LabQ2Lab);
+    } else if (image->BandFmt == VIPS_FORMAT_SHORT) {
+        std::vector<double> scales{100.0 / 32767, 1.0 / 256, 1.0 / 256};
+        scales.resize(image->Bands, 1.0 / 32767);
+        apply_vips(image, vips_linear, scales.data(), std::vector<double>(scales.size()).data(), image->Bands);
+    }
+    apply_vips(image, vips_cast_float);
+    return {ColorModel::lab, packed ? Depth::u8 : Depth::u16, image->Bands};
+}
+
+/// Brings the samples to one of our three depths. Signed integers span their whole range, from black to white.
+Depth settle_depth(VipsPicture& image) {
+    const VipsBandFormat format = image->BandFmt;
+    if (format == VIPS_FORMAT_UCHAR) return Depth::u8;
+    if (format == VIPS_FORMAT_USHORT) return Depth::u16;
+    if (vips_band_format_iscomplex(format) != 0) throw Unsupported("complex-valued TIFF");
+    if (format == VIPS_FORMAT_CHAR || format == VIPS_FORMAT_SHORT) {
+        const bool narrow = format == VIPS_FORMAT_CHAR;
+        apply_vips(image, vips_linear1, 1.0, narrow ? 128.0 : 32768.0);
+        apply_vips(image, vips_cast, narrow ? VIPS_FORMAT_UCHAR : VIPS_FORMAT_USHORT);
+        return narrow ? Depth::u8 : Depth::u16;
+    }
+    if (vips_band_format_isint(format) != 0) {
+        apply_vips(image, vips_linear1, 1.0 / UINT32_MAX, format == VIPS_FORMAT_INT ? 0.5 : 0.0);
+    }
+    if (image->BandFmt != VIPS_FORMAT_FLOAT) apply_vips(image, vips_cast_float);
+    return Depth::f32;
+}
+
+StoredLayout settle_layout(VipsPicture& image) {
+    const VipsInterpretation type = image->Type;
+    if (image->Bands >= 3 &&
+        (type == VIPS_INTERPRETATION_LAB || type == VIPS_INTERPRETATION_LABS || type == VIPS_INTERPRETATION_LABQ)) {
+        return unpack_lab(image);
+    }
+    const bool gray = image->Bands < 3 || type == VIPS_INTERPRETATION_B_W || type == VIPS_INTERPRETATION_GREY16;
+    const bool cmyk = image->Bands >= 4 && type == VIPS_INTERPRETATION_CMYK;
+    const Depth depth = settle_depth(image);
+    return {gray ? ColorModel::gray : cmyk ? ColorModel::cmyk : ColorModel::rgb, depth, image->Bands};
+}
+
+/// Feeds an encoder and collects what it writes. Exceptions are kept from crossing libvips' threads.
+class Encoding {
+public:
+    explicit Encoding(const RowExporter& rows) : rows_(rows) { output_.open(QIODevice::ReadWrite); }
+
+    static int generate(VipsRegion* region, void* /*sequence*/, void* self, void* /*unused*/, gboolean* /*stop*/) {
+        auto& encoding = *static_cast<Encoding*>(self);
+        return static_cast<int>(encoding.guarded([&] {
+            const VipsRect& area = region->valid;
+            for (int y = area.top; y < area.top + area.height; ++y) {
+                encoding.rows_.copy(y, area.left, area.width, VIPS_REGION_ADDR(region, area.left, y));
+            }
+            return 0;
+        }));
+    }
+
+    static gint64 write(VipsTargetCustom* /*target*/, const char* data, gint64 size, Encoding* self) {
+        return self->guarded([&] { return self->output_.write(data, size); });
+    }
+
+    static gint64 read(VipsTargetCustom* /*target*/, char* data, gint64 size, Encoding* self) {
+        return self->output_.read(data, size);
+    }
+
+    static gint64 seek(VipsTargetCustom* /*target*/, gint64 offset, int whence, Encoding* self) {
+        QBuffer& output = self->output_;
+        const qint64 position = offset + (whence == SEEK_CUR ? output.pos() : whence == SEEK_END ? output.size() : 0);
+        return self->guarded([&] { return output.seek(position) ? position : -1; });
+    }
+
+    QByteArray finish(int status) {
+        if (failure_) std::rethrow_exception(failure_);
+        if (status != 0) throw Error(take_vips_error());
+        return std::move(output_.buffer());
+    }
+
+private:
+    template <class Work>
+    gint64 guarded(const Work& work) {
+        try {
+            return work();
+        } catch (...) {
+            const std::lock_guard lock(mutex_);
+            failure_ = std::current_exception();
+            return -1;
+        }
+    }
+
+    const RowExporter& rows_;
+    QBuffer output_;
+    std::mutex mutex_;
+    std::exception_ptr failure_;
+};
+
+VipsPicture describe_to_vips(const Writing& writing) {
+    const RowLayout& layout = writing.rows.layout();
+    const Metadata& metadata = writing.metadata;
+    const bool wide = layout.depth == Depth::u16;
+    const VipsBandFormat format = wide                        ? VIPS_FORMAT_USHORT
+                                  : layout.depth == Depth::u8 ? VIPS_FORMAT_UCHAR
+                                                              : VIPS_FORMAT_FLOAT;
+    const VipsInterpretation gray = wide ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
+    const VipsInterpretation color = wide ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
+    const auto per_millimetre = [](double dpi) { return (dpi > 0 ? dpi : 72) / 25.4; };
+
+    VipsPicture image(vips_image_new());
+    vips_image_init_fields(image.get(), writing.rows.width(), writing.rows.height(), layout.channels, format,
+                           VIPS_CODING_NONE, layout.channels == 1 ? gray : color, per_millimetre(metadata.x_dpi),
+                           per_millimetre(metadata.y_dpi));
+    const auto attach = [&](const char* name, const QByteArray& block) {
+        if (!block.isEmpty()) vips_image_set_blob_copy(image.get(), name, block.constData(), block.size());
+    };
+    attach(VIPS_META_ICC_NAME, metadata.profile);
+    attach(VIPS_META_XMP_NAME, metadata.xmp);
+    // TIFF counts IPTC in units of four bytes.
+    attach(VIPS_META_IPTC_NAME, metadata.iptc.leftJustified((metadata.iptc.size() + 3) / 4 * 4, 0));
+    return image;
+}
+
+}  // namespace
+
+VipsPicture open_with_vips(const char* loader, const Reading& reading, VipsFailOn strictness) {
+    start_vips();
+    const Owned<VipsSource, g_object_unref> source(
+        vips_source_new_from_memory(reading.file.data(), reading.file.size()));
+    VipsImage* image = nullptr;
+    check_decoded(
+        vips_call(loader, source.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", strictness, nullptr));
+    return VipsPicture(image);
+}
+
+void read_vips_metadata(const VipsPicture& image, Reading& reading) {
+    Metadata& metadata = reading.picture.metadata;
+    metadata.profile = blob(image, VIPS_META_ICC_NAME);
+    metadata.exif = without_exif_prefix(blob(image, VIPS_META_EXIF_NAME));
+    metadata.xmp = blob(image, VIPS_META_XMP_NAME);
+    metadata.iptc = blob(image, VIPS_META_IPTC_NAME);
+}
+
+void read_vips_pixels(VipsPicture image, Reading& reading, bool premultiplied) {
+    if (vips_image_get_n_pages(image.get()) > 1) reading.note_further_pages();
+    StoredLayout layout = settle_layout(image);
+    layout.premultiplied = premultiplied;
+    if (!reading.begin(layout.picture_info(image->Xsize, image->Ysize))) return;
+
+    constexpr int strip_height = 16;
+    const RowImporter importer(layout, reading.picture);
+    const Owned<VipsRegion, g_object_unref> region(vips_region_new(image.get()));
+    for (int top = 0; top < image->Ysize; top += strip_height) {
+        reading.check_stop();
+        const VipsRect strip{0, top, image->Xsize, std::min(strip_height, image->Ysize - top)};
+        check_decoded(vips_region_prepare(region.get(), &strip));
+        for (int y = top; y < top + strip.height; ++y) importer.store(y, VIPS_REGION_ADDR(region.get(), 0, y));
+    }
+}
+
+QByteArray encode_with_vips(const Writing& writing, const std::function<int(VipsImage*, VipsTarget*)>& save) {
+    start_vips();
+    Encoding encoding(writing.rows);
+    const VipsPicture image = describe_to_vips(writing);
+    const Owned<VipsTargetCustom, g_object_unref> target(vips_target_custom_new());
+    g_signal_connect(target.get(), "write", G_CALLBACK(Encoding::write), &encoding);
+    g_signal_connect(target.get(), "read", G_CALLBACK(Encoding::read), &encoding);
+    g_signal_connect(target.get(), "seek", G_CALLBACK(Encoding::seek), &encoding);
+    int status = vips_image_pipelinev(image.get(), VIPS_DEMAND_STYLE_THINSTRIP, nullptr);
+    if (status == 0)
+        status = vips_image_generate(image.get(), nullptr, Encoding::generate, nullptr, &encoding, nullptr);
+    if (status == 0) status = save(image.get(), &target->parent_object);
+    return encoding.finish(status);
+}
+
+}  // namespace warpshop

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+
+#include "app/files/load.h"
+#include "gpu/core/error.h"
+
+namespace warpshop {
+
+/// A file that breaks its format's rules. The message is the detail.
+struct Damaged : Error {
+    using Error::Error;
+};
+
+struct CutOff : Damaged {
+    CutOff() : Damaged("it ends too early") {}
+};
+
+/// A sound file of a kind that cannot be decoded.
+struct Unsupported : Error {
+    explicit Unsupported(const std::string& kind) : Error(kind + " files are not supported") {}
+};
+
+/// A whole number wherever that gives the same pixels a metre: 11811 is 300.
+double dpi_of_pixels_a_metre(double pixels);
+
+/// A file on its way from bytes to a picture.
+struct Reading {
+    std::span<char> file = {};
+    LoadOptions options = {};
+    bool wants_pixels = true;
+
+    /// As stored, before it is turned upright.
+    ImageInfo info = {};
+    Picture picture = {};
+    /// 0 leaves it to the EXIF block.
+    int orientation = 0;
+
+    QByteArrayView bytes() const { return {file.data(), static_cast<qsizetype>(file.size())}; }
+    /// Throws Error for a size beyond the limit. For as soon as a header gives one.
+    void check_size(uint64_t width, uint64_t height) const;
+    /// Checks the size and, if pixels are wanted, makes room for them and returns true.
+    bool begin(const ImageInfo& stored);
+    /// Throws Cancelled.
+    void check_stop() const;
+    void note_further_pages();
+};
+
+}  // namespace warpshop

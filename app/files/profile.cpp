@@ -1,0 +1,108 @@
+#include "app/files/profile.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace warpshop {
+namespace {
+
+using Curve = Owned<cmsToneCurve, cmsFreeToneCurve>;
+
+constexpr cmsCIExyY d65{0.3127, 0.3290, 1};
+constexpr cmsCIExyYTRIPLE srgb_primaries{{0.64, 0.33, 1}, {0.30, 0.60, 1}, {0.15, 0.06, 1}};
+constexpr cmsCIExyYTRIPLE adobe_primaries{{0.64, 0.33, 1}, {0.21, 0.71, 1}, {0.15, 0.06, 1}};
+
+Curve srgb_curve() {
+    constexpr std::array<double, 5> terms{2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
+    return Curve(cmsBuildParametricToneCurve(nullptr, 4, terms.data()));
+}
+
+QByteArray build_profile(ColorModel model, const Curve& curve, const cmsCIExyYTRIPLE& primaries, const char* name) {
+    const std::array curves{curve.get(), curve.get(), curve.get()};
+    const Profile profile(model == ColorModel::gray ? cmsCreateGrayProfile(cmsD50_xyY(), curve.get())
+                                                    : cmsCreateRGBProfile(&d65, &primaries, curves.data()));
+    const Owned<cmsMLU, cmsMLUfree> description(cmsMLUalloc(nullptr, 1));
+    cmsUInt32Number size = 0;
+    if (!profile || !cmsMLUsetASCII(description.get(), "en", "US", name) ||
+        !cmsWriteTag(profile.get(), cmsSigProfileDescriptionTag, description.get()) ||
+        !cmsSaveProfileToMem(profile.get(), nullptr, &size)) {
+        throw std::bad_alloc();
+    }
+    QByteArray bytes(size, 0);
+    if (!cmsSaveProfileToMem(profile.get(), bytes.data(), &size)) throw std::bad_alloc();
+    // A fixed date in the header, so that the same picture always saves as the same bytes.
+    return bytes.replace(24, 12, QByteArray::fromHex("07d000010001000000000000"));
+}
+
+/// The luminance of the profile's grays, or null where sRGB's are the same to the eye.
+Curve gray_curve(const Profile& profile, ColorModel model) {
+    constexpr int points = 1024;
+    const ColorTransform to_xyz(profile, pixel_code(model, Depth::f32, model == ColorModel::gray ? 1 : 3),
+                                Profile(cmsCreateXYZProfile()), TYPE_XYZ_FLT);
+    if (!to_xyz) return nullptr;
+    const Curve to_srgb(cmsReverseToneCurve(srgb_curve().get()));
+    std::array<cmsUInt16Number, points> table{};
+    bool is_srgb = true;
+    for (int index = 0; index < points; ++index) {
+        const float level = static_cast<float>(index) / (points - 1);
+        const std::array gray{level, level, level};
+        std::array<float, 3> xyz{};
+        to_xyz.convert(gray.data(), xyz.data(), 1);
+        const float luminance = std::fmin(std::fmax(xyz[1], 0.F), 1.F);
+        table[index] = static_cast<cmsUInt16Number>(std::lround(luminance * 65535));
+        is_srgb = is_srgb && std::abs(cmsEvalToneCurveFloat(to_srgb.get(), luminance) - level) < 1.F / 255;
+    }
+    return is_srgb ? nullptr : Curve(cmsBuildTabulatedToneCurve16(nullptr, points, table.data()));
+}
+
+}  // namespace
+
+Profile open_profile(const QByteArray& bytes) {
+    if (bytes.isEmpty()) return Profile(cmsCreate_sRGBProfile());
+    return Profile(cmsOpenProfileFromMem(bytes.constData(), static_cast<cmsUInt32Number>(bytes.size())));
+}
+
+std::optional<ColorModel> profile_model(const QByteArray& bytes) {
+    const Profile profile = bytes.isEmpty() ? nullptr : open_profile(bytes);
+    if (!profile) return std::nullopt;
+    const cmsColorSpaceSignature space = cmsGetColorSpace(profile.get());
+    if (space == cmsSigGrayData) return ColorModel::gray;
+    if (space == cmsSigRgbData) return ColorModel::rgb;
+    if (space == cmsSigCmykData) return ColorModel::cmyk;
+    return std::nullopt;
+}
+
+QByteArray fit_profile(const QByteArray& bytes, ColorModel model) {
+    const std::optional<ColorModel> own = profile_model(bytes);
+    if (own == model) return bytes;
+    if (!own || own == ColorModel::cmyk) return {};
+    const Curve curve = gray_curve(open_profile(bytes), *own);
+    return curve ? build_profile(model, curve, srgb_primaries, "Tone curve of the original") : QByteArray();
+}
+
+QByteArray srgb_profile(ColorModel model) { return build_profile(model, srgb_curve(), srgb_primaries, "sRGB"); }
+
+QByteArray adobe_rgb_profile() {
+    return build_profile(ColorModel::rgb, Curve(cmsBuildGamma(nullptr, 563.0 / 256)), adobe_primaries,
+                         "Compatible with Adobe RGB (1998)");
+}
+
+cmsUInt32Number pixel_code(ColorModel model, Depth depth, int channels) {
+    constexpr std::array<std::pair<int, int>, 4> spaces{{{PT_GRAY, 1}, {PT_RGB, 3}, {PT_CMYK, 4}, {PT_Lab, 3}}};
+    const auto [space, colors] = spaces.at(static_cast<size_t>(model));
+    return FLOAT_SH(depth == Depth::f32 ? 1 : 0) | COLORSPACE_SH(space) | EXTRA_SH(channels - colors) |
+           CHANNELS_SH(colors) | BYTES_SH(1 << static_cast<int>(depth));
+}
+
+ColorTransform::ColorTransform(const Profile& from, cmsUInt32Number from_code, const Profile& to,
+                               cmsUInt32Number to_code) {
+    if (!from || !to) return;
+    cmsUInt32Number flags = cmsFLAGS_BLACKPOINTCOMPENSATION | cmsFLAGS_NOCACHE;
+    // For all but 8-bit RGB, Little CMS would resample the conversion to a coarse table.
+    if (T_BYTES(from_code) != 1 || T_COLORSPACE(from_code) == PT_GRAY) flags |= cmsFLAGS_NOOPTIMIZE;
+    if (T_COLORSPACE(from_code) == PT_CMYK) flags |= cmsFLAGS_HIGHRESPRECALC;
+    transform_.reset(cmsCreateTransform(from.get(), from_code, to.get(), to_code, INTENT_RELATIVE_COLORIMETRIC, flags));
+}
+
+}  // namespace warpshop

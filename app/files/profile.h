@@ -1,0 +1,50 @@
+#pragma once
+
+#include <lcms2.h>
+
+#include <QByteArray>
+#include <memory>
+#include <optional>
+
+#include "app/files/owned.h"
+#include "gpu/core/image_view.h"
+
+namespace warpshop {
+
+enum class ColorModel { gray, rgb, cmyk, lab };
+
+using Profile = Owned<void, cmsCloseProfile>;
+
+/// sRGB for no bytes; null for bytes that are no ICC profile.
+Profile open_profile(const QByteArray& bytes);
+/// Nothing unless it is a gray, RGB or CMYK profile.
+std::optional<ColorModel> profile_model(const QByteArray& bytes);
+
+/// The profile for gray or RGB pixels: the same one if it fits them, else one that shows gray just as it does.
+/// Empty where that is sRGB.
+QByteArray fit_profile(const QByteArray& bytes, ColorModel model);
+QByteArray srgb_profile(ColorModel model);
+/// What cameras mean when they mark a file as Adobe RGB and embed nothing.
+QByteArray adobe_rgb_profile();
+
+/// Little CMS's code for interleaved pixels of `channels` samples, the colours first.
+cmsUInt32Number pixel_code(ColorModel model, Depth depth, int channels);
+
+/// Relative colorimetric, with black point compensation. Leaves samples beyond the colours alone.
+class ColorTransform {
+public:
+    ColorTransform() = default;
+    ColorTransform(const Profile& from, cmsUInt32Number from_code, const Profile& to, cmsUInt32Number to_code);
+
+    /// False if the profiles allow no such conversion.
+    explicit operator bool() const { return transform_ != nullptr; }
+    /// Safe on several threads at once.
+    void convert(const void* from, void* to, size_t pixels) const {
+        cmsDoTransform(transform_.get(), from, to, static_cast<cmsUInt32Number>(pixels));
+    }
+
+private:
+    Owned<void, cmsDeleteTransform> transform_;
+};
+
+}  // namespace warpshop
