@@ -38,6 +38,10 @@ ImageInfo output(const Step& step, const ImageInfo& input) {
 
 std::optional<int> halo(const Step& /*step*/, const ImageInfo& /*input*/) { return 1; }
 
+std::string texture_refusal(const Step& /*step*/, const ImageInfo& input) {
+    return input.width > 65000 || input.height > 65000 ? "a texture takes no side over 65000 pixels" : "";
+}
+
 std::string npp_refusal(const Step& step, const ImageInfo& input) {
     return output(step, input).is_gray() ? unless_opaque_8_bit(step, input) : "it gives only opaque gray results";
 }
@@ -69,7 +73,7 @@ Filter declare() {
                 textbook_variant(
                     "texture", WARPSHOP_KERNEL(run_texture),
                     "A block a row, with nine texture fetches a pixel; the texture unit clamps at the border.",
-                    {.takes_blocks = true}),
+                    {.takes_blocks = true, .refusal = texture_refusal}),
                 textbook_variant("shared", WARPSHOP_KERNEL(run_shared),
                                  "A block loads a tile and its halo into shared memory, and each thread makes four "
                                  "pixels. The tile's width is chosen at run time."),

@@ -1,0 +1,270 @@
+#include "tests/gpu/filters/cases.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <span>
+
+#include "gpu/core/error.h"
+#include "gpu/core/filter.h"
+#include "gpu/core/pixel.h"
+
+namespace warpshop::test {
+namespace {
+
+struct Size {
+    int width;
+    int height;
+};
+
+constexpr Size small_sizes[] = {{33, 17}, {1, 1},  {31, 9}, {5, 5},   {64, 16}, {1, 7},  {257, 3},
+                                {3, 2},   {2, 33}, {7, 1},  {45, 39}, {16, 16}, {65, 10}};
+constexpr Size medium_sizes[] = {{129, 67}, {257, 41}, {70, 263}, {515, 35}, {256, 64}};
+constexpr Size large_sizes[] = {{1100, 300}, {4111, 37}, {37, 2053}, {1027, 259}, {2048, 128}, {601, 555}, {2303, 70}};
+constexpr Size line_sizes[] = {{1, 100000}, {100000, 1}};
+
+/// The largest pictures that a step is tried on; each class includes the ones before it.
+enum class Reach { small, medium, large, lines };
+
+struct Row {
+    Reach reach;
+    std::vector<const char*> steps;
+};
+
+const std::vector<Row> table = {
+    {Reach::lines,
+     {"sobel:scale=0.25",
+      "box:radius=3",
+      "rotate:angle=0.01,border=clamp",
+      "rotate:angle=90,size=expand",
+      "grayscale",
+      "channels:blue=off",
+      "gain:scale=1.3",
+      "gaussian",
+      "unsharp",
+      "median",
+      "bilateral:radius=1",
+      "exposure:stops=0.7,temperature=0.4,tint=-0.3",
+      "levels:black=0.2,white=0.9,gamma=10",
+      "curves:points=0/0 0.25/0.1 0.5/0.6 1/1",
+      "color:hue=70,saturation=1.6,contrast=1.2",
+      "invert",
+      "threshold:level=0.4",
+      "crop:width=70000,height=70000",
+      "flip",
+      "flip:axis=vertical",
+      "resize:width=37,height=29",
+      "depth:bits=8"}},
+    {Reach::large,
+     {"sobel",
+      "sobel:scale=0.37,color=channels",
+      "sobel:color=channels",
+      "box:radius=1",
+      "box:radius=14",
+      "box:radius=64",
+      "box:radius=4,border=mirror,iterations=2",
+      "box:radius=33,border=wrap",
+      "rotate:angle=30",
+      "rotate:angle=-137.3,interpolation=bicubic",
+      "rotate:angle=200,interpolation=nearest,border=wrap",
+      "rotate:angle=87,border=transparent",
+      "rotate:angle=-90",
+      "rotate:angle=180",
+      "gaussian:sigma=8",
+      "median:radius=2",
+      "bilateral",
+      "resize:width=300,height=150",
+      "resize:width=3,height=2",
+      "resize:width=777,height=401,filter=bilinear",
+      "resize:width=550",
+      "crop:x=13,y=5",
+      "depth",
+      "depth:bits=32"}},
+    {Reach::medium,
+     {"sobel:scale=2.5",
+      "sobel:scale=0.1",
+      "box:radius=2,iterations=3",
+      "box:radius=7,border=wrap",
+      "box:radius=8",
+      "box:radius=32",
+      "box:radius=127,border=mirror",
+      "box:radius=128",
+      "box:radius=300,border=wrap",
+      "box:radius=1000",
+      "rotate:angle=45,size=expand",
+      "rotate:angle=-12,size=crop,interpolation=bicubic",
+      "rotate:angle=100,border=mirror",
+      "rotate:angle=333,border=wrap-x",
+      "rotate:angle=61,border=wrap",
+      "rotate:angle=0.3,border=clamp",
+      "rotate:angle=17,interpolation=nearest",
+      "rotate:angle=270,interpolation=bicubic,border=mirror",
+      "rotate:angle=-45,interpolation=bicubic,border=transparent,size=expand",
+      "rotate:angle=75,interpolation=bicubic,border=wrap",
+      "rotate:angle=-90,size=crop,border=transparent",
+      "gaussian:sigma=0.6",
+      "gaussian:sigma=1",
+      "gaussian:sigma=3.3",
+      "gaussian:sigma=16",
+      "gaussian:sigma=50",
+      "unsharp:sigma=5,amount=2.5,threshold=0.03",
+      "unsharp:sigma=20,amount=10",
+      "median:radius=3",
+      "median:radius=5",
+      "bilateral:radius=2,spatial=1,range=0.02",
+      "bilateral:radius=7,spatial=5,range=0.4",
+      "resize:width=300",
+      "resize:height=20",
+      "resize:width=64,height=300",
+      "resize:width=100,filter=nearest",
+      "resize:width=333,height=9,filter=nearest",
+      "resize:width=17,filter=bilinear",
+      "resize:width=1,height=1",
+      "crop:x=1,y=2,width=30,height=11"}},
+    {Reach::small,
+     {"box:radius=1000,border=mirror",
+      "box:radius=1000,border=wrap",
+      "box:radius=0,iterations=2",
+      "rotate:angle=90,interpolation=nearest",
+      "rotate:angle=-270,size=expand,interpolation=bicubic",
+      "rotate:angle=90,border=wrap",
+      "rotate:angle=5,interpolation=nearest,border=transparent",
+      "rotate:angle=45,size=crop",
+      "rotate:angle=-150,interpolation=nearest,border=mirror",
+      "rotate:angle=25,interpolation=bicubic,border=wrap-x",
+      "gain:scale=0.5",
+      "gain:scale=0.1",
+      "gain:scale=2.7",
+      "channels:red=off,green=off,blue=off",
+      "median:radius=4",
+      "median:radius=6",
+      "exposure:stops=-1.5",
+      "levels:black=0.1,white=0.6,gamma=0.45",
+      "curves:points=0.1/0.9 0.4/0.2 0.45/0.2 0.6/0.7 0.9/0.1",
+      "curves:points=0/0.1 0.1/0.15 0.2/0.9 1/1,channel=green",
+      "curves:points=0.2/1 0.7/0,channel=blue",
+      "curves:points=0/0 0.6/0.3 0.62/0 1/1",
+      "color:hue=-120,saturation=4,contrast=4",
+      "threshold:level=0.2",
+      "resize:width=7,height=90",
+      "resize:width=99,height=51,filter=bilinear"}},
+};
+
+std::vector<Step> steps_from_declaration(const Filter& filter) {
+    std::vector<Step> steps{Step(filter)};
+    for (const Parameter& parameter : filter.parameters) {
+        std::vector<Value> values(parameter.choices.begin(), parameter.choices.end());
+        if (parameter.type == ParameterType::integer || parameter.type == ParameterType::real) {
+            values = {parameter.min, parameter.max};
+        }
+        for (const Value& value : values) {
+            if (value != parameter.default_value) steps.emplace_back(filter).set(parameter.id, value);
+        }
+    }
+    return steps;
+}
+
+bool is_legal_and_modest(const Step& step, const ImageInfo& input) {
+    try {
+        const ImageInfo output = output_info(step, input);
+        return output.pixels() <= std::max<size_t>(2 * input.pixels(), 400'000);
+    } catch (const UsageError&) {
+        return false;
+    }
+}
+
+/// Pairs steps with kinds and sizes in rotation, so that few cases still meet many combinations.
+class Dealer {
+public:
+    explicit Dealer(Effort effort) : effort_(effort) {}
+
+    void deal(const Step& step, Reach reach) {
+        add(step, small_sizes, by_effort(1, 18, 54));
+        if (reach >= Reach::medium) add(step, medium_sizes, by_effort(reach >= Reach::large ? 3 : 1, 5, 18));
+        if (reach >= Reach::large) add(step, large_sizes, by_effort(0, 2, 9));
+        if (reach >= Reach::lines) add(step, line_sizes, by_effort(0, 2, 6));
+    }
+
+    std::vector<Case> cases;
+
+private:
+    int by_effort(int thin, int usual, int full) const {
+        return effort_ == Effort::thin ? thin : effort_ == Effort::usual ? usual : full;
+    }
+
+    void add(const Step& step, std::span<const Size> sizes, int count) {
+        for (int index = 0; index < count; ++index, ++turn_) {
+            const Size size = sizes[turn_ % sizes.size()];
+            const std::vector<ImageInfo> kinds = every_kind(size.width, size.height);
+            const ImageInfo input = kinds[turn_ % kinds.size()];
+            if (is_legal_and_modest(step, input)) cases.push_back({step, input});
+        }
+    }
+
+    Effort effort_;
+    size_t turn_ = 0;
+};
+
+}  // namespace
+
+Effort effort_or(Effort otherwise) {
+    const char* setting = std::getenv("WARPSHOP_TEST_EFFORT");
+    if (setting == nullptr) return otherwise;
+    const std::string name = setting;
+    if (name == "thin") return Effort::thin;
+    if (name == "usual") return Effort::usual;
+    if (name == "full") return Effort::full;
+    throw UsageError("WARPSHOP_TEST_EFFORT must be thin, usual or full, not " + name);
+}
+
+std::vector<Case> cases_of(const Filter& filter, Effort effort) {
+    Dealer dealer(effort);
+    for (const Row& row : table) {
+        for (const char* text : row.steps) {
+            const Step step = parse_step(text);
+            if (step.filter == &filter) dealer.deal(step, row.reach);
+        }
+    }
+    for (const Step& step : steps_from_declaration(filter)) dealer.deal(step, Reach::small);
+    return dealer.cases;
+}
+
+std::vector<ImageInfo> every_kind(int width, int height) {
+    std::vector<ImageInfo> kinds;
+    for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
+        kinds.push_back({width, height, rgba_format(depth), false});
+        kinds.push_back({width, height, gray_format(depth), false});
+        kinds.push_back({width, height, rgba_format(depth), true});
+    }
+    return kinds;
+}
+
+Image make_patchwork(const ImageInfo& info, uint32_t seed) {
+    Image image = make_noise(info, seed);
+    visit_kind(info, [&]<class K>(K) {
+        using T = typename K::Sample;
+        constexpr float full = full_scale<T>;
+        for (int y = 0; y < info.height; ++y) {
+            for (int x = 0; x < info.width; ++x) {
+                auto& samples = image.view().row<typename K::Pixel>(y)[x].c;
+                const uint32_t patch = (x / 11 + 3 * (y / 7) + seed) % 10;
+                for (int channel = 0; channel < K::planes; ++channel) {
+                    const bool is_alpha = channel == 3;
+                    T& sample = samples[channel];
+                    if (patch == 1) sample = to_sample<T>(full);
+                    if (patch == 2) sample = to_sample<T>(is_alpha ? full : 0);
+                    if (patch == 4 && is_alpha) sample = 0;
+                    if (patch == 6) sample = to_sample<T>(sample * 0.06F + (is_alpha ? 0 : 0.17F * full));
+                    if (patch == 8 && !is_alpha) sample = to_sample<T>(sample * 1.5F - 0.25F * full);
+                }
+            }
+        }
+    });
+    return image;
+}
+
+std::string describe(const Step& step, const ImageInfo& input) {
+    return format_step(step) + " on " + std::to_string(input.width) + "x" + std::to_string(input.height) + " " +
+           std::string(format_name(input.format)) + (input.has_alpha ? "+alpha" : "");
+}
+
+}  // namespace warpshop::test
