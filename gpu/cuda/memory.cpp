@@ -11,7 +11,7 @@ namespace warpshop::cuda {
 
 size_t device_pitch(const ImageInfo& info) {
     // Textures need 32; whole cache lines are faster, but would multiply the size of a narrow picture.
-    return round_up(info.row_bytes(), info.row_bytes() < 512 ? 32 : 128);
+    return round_up(info.row_bytes(), info.row_bytes() < 512 ? std::max(32, 8 * info.pixel_bytes()) : 128);
 }
 
 Buffer Memory::allocate(size_t bytes) {

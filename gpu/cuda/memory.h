@@ -4,7 +4,7 @@
 
 namespace warpshop::cuda {
 
-/// Rows on the device are padded, so a kernel may read and write whole 16-byte vectors at their ends.
+/// Rows on the device are padded to whole groups of 8 pixels and of 32 bytes, which a kernel may read and write.
 size_t device_pitch(const ImageInfo& info);
 
 /// Device memory, counted against a cap. It outlives its buffers.

@@ -4,6 +4,9 @@
 
 namespace warpshop::cuda {
 
+inline constexpr int warp_size = 32;
+inline constexpr unsigned all_lanes = 0xFFFFFFFF;
+
 /// to_sample with no conversion instruction, which runs at an eighth of an addition's rate.
 /// An integer sample is left in the low bits, under other bits that are not zero.
 template <class T>
@@ -20,8 +23,6 @@ template <class T, int Count>
 struct Samples {
     static constexpr int bytes = sizeof(T) * Count;
     static constexpr int word_count = divide_up(bytes, 4);
-    /// What biased() adds to a level: sums of a few biased samples stay exact, and differences lose the bias.
-    static constexpr float bias = sizeof(T) == 1 ? 0x1p15F : 0.F;
 
     uint32_t words[word_count] = {};
 
@@ -70,14 +71,9 @@ struct Samples {
         }
     }
 
-    /// level + bias, which takes one instruction for a byte.
-    __device__ float biased(int i) const {
-        if constexpr (sizeof(T) == 1) {
-            return __uint_as_float(__byte_perm(words[i / 4], 0x47000000, 0x7604 | i % 4 << 4));
-        } else {
-            return level(i);
-        }
-    }
+    /// An integer's bits read as a denormal float: level / 2^149, with no conversion. GPUs multiply those at full
+    /// speed.
+    __device__ float tiny(int i) const { return __uint_as_float(bits(i)); }
 
     /// Takes the low bits of `value`.
     __device__ void set_bits(int i, uint32_t value) {
@@ -127,6 +123,16 @@ private:
     }
 };
 
+/// border_index for unrolled code, which would otherwise hold a division for each index.
+__device__ __noinline__ inline int folded_index(int index, int size, Border border) {
+    return border_index(index, size, border);
+}
+
+__device__ __forceinline__ int outside_index(int index, int size, Border border) {
+    if (border == Border::clamp || (index >= 0 && index < size)) return max(0, min(index, size - 1));
+    return folded_index(index, size, border);
+}
+
 /// N pixels of a Pixel or Kind type.
 template <class P, int N = 1>
 using Pixels = Samples<typename P::Sample, P::channels * N>;
@@ -142,26 +148,45 @@ __device__ __forceinline__ void store_pixels(const ImageView& image, int x, int 
     pixels.store(image.row<typename P::Sample>(y) + size_t{P::channels} * static_cast<unsigned>(x));
 }
 
-/// N neighbouring columns from a multiple of N on, which may reach past the image's edges.
-template <class P, int N>
-class Columns {
-public:
-    __device__ Columns(int first, int width, Border border) : inside_(first >= 0 && first + N <= width) {
+template <class P, int Count>
+__device__ __forceinline__ P get_pixel(const Samples<typename P::Sample, Count>& pixels, int index) {
+    P pixel;
 #pragma unroll
-        for (int i = 0; i < N; ++i) x_[i] = inside_ ? first : border_index(first + i, width, border);
-    }
+    for (int c = 0; c < P::channels; ++c) pixel.c[c] = pixels[P::channels * index + c];
+    return pixel;
+}
 
-    __device__ Pixels<P, N> load(const ImageView& image, int y) const {
-        if (inside_) return load_pixels<P, N>(image, x_[0], y);
-        Pixels<P, N> pixels;
+template <class P, int Count>
+__device__ __forceinline__ void set_pixel(Samples<typename P::Sample, Count>& pixels, int index, const P& pixel) {
 #pragma unroll
-        for (int i = 0; i < N; ++i) pixels.place(i * P::channels, load_pixels<P>(image, x_[i], y));
-        return pixels;
-    }
+    for (int c = 0; c < P::channels; ++c) pixels.set(P::channels * index + c, pixel.c[c]);
+}
 
-private:
-    bool inside_;
-    int x_[N];
-};
+/// N neighbouring columns from a multiple of N on, which may reach past the image's edges, in each of the rows `ys`.
+/// One branch around all the loads lets them fly together.
+template <class P, int N, int Rows>
+__device__ __forceinline__ void load_columns(const ImageView& image, int x, const int (&ys)[Rows], Border border,
+                                             Pixels<P, N> (&rows)[Rows]) {
+    if (x >= 0 && x + N <= image.info.width) {
+#pragma unroll
+        for (int row = 0; row < Rows; ++row) rows[row] = load_pixels<P, N>(image, x, ys[row]);
+        return;
+    }
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) rows[row] = {};
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+        const int column = outside_index(x + i, image.info.width, border);
+#pragma unroll
+        for (int row = 0; row < Rows; ++row) rows[row].place(i * P::channels, load_pixels<P>(image, column, ys[row]));
+    }
+}
+
+/// The block's dynamic shared memory.
+template <class T>
+__device__ __forceinline__ T* shared_array() {
+    extern __shared__ uint4 shared_memory[];
+    return reinterpret_cast<T*>(shared_memory);
+}
 
 }  // namespace warpshop::cuda

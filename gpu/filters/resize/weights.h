@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "gpu/core/pixel.h"
 #include "gpu/filters/resize/resize.h"
 
 namespace warpshop::filters::resize {
@@ -21,34 +22,49 @@ struct AxisWeights {
     std::vector<float> weights;
 };
 
-inline double kernel_at(Kernel kernel, double distance) {
-    distance = std::abs(distance);
-    if (kernel == Kernel::bilinear) return std::max(1 - distance, 0.0);
-    if (distance >= 3 || distance == std::floor(distance)) return distance == 0 ? 1 : 0;
-    const double angle = std::numbers::pi * distance;
-    return 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle);
-}
+/// Which inputs each output along one axis is mixed from, for `lanczos3` and `bilinear`.
+struct Axis {
+    Kernel kernel;
+    int input_size;
+    double scale;
+    double widening;
+    double reach;
+    int taps;
 
-/// For `lanczos3` and `bilinear`.
+    Axis(Kernel chosen, int from, int to)
+        : kernel(chosen),
+          input_size(from),
+          scale(static_cast<double>(from) / to),
+          widening(std::max(scale, 1.0)),
+          reach((kernel == Kernel::lanczos3 ? 3 : 1) * widening),
+          taps(static_cast<int>(std::min<double>(std::ceil(2 * reach), from))) {}
+
+    WARPSHOP_HD double center(int index) const { return (index + 0.5) * scale - 0.5; }
+    WARPSHOP_HD int first(int index) const {
+        return clamp_index(static_cast<int>(floor(center(index) - reach)) + 1, input_size - taps + 1);
+    }
+    /// Before the output's weights are normalised.
+    WARPSHOP_HD double raw_weight(int index, int tap) const {
+        const double distance = fabs(first(index) + tap - center(index)) / widening;
+        if (kernel == Kernel::bilinear) return fmax(1 - distance, 0.0);
+        if (distance >= 3 || distance == floor(distance)) return distance == 0 ? 1 : 0;
+        const double angle = std::numbers::pi * distance;
+        const double third = sin(angle / 3);
+        // The sine of the whole angle is (3 - 4 third²) times third.
+        return 3 * (3 - 4 * third * third) * third * third / (angle * angle);
+    }
+};
+
 inline AxisWeights axis_weights(Kernel kernel, int input_size, int output_size) {
-    const double scale = static_cast<double>(input_size) / output_size;
-    const double widening = std::max(scale, 1.0);
-    const double reach = (kernel == Kernel::lanczos3 ? 3 : 1) * widening;
-    AxisWeights axis;
-    axis.taps = static_cast<int>(std::min<double>(std::ceil(2 * reach), input_size));
+    const Axis shape(kernel, input_size, output_size);
+    AxisWeights axis{shape.taps, {}, {}};
     axis.first.reserve(output_size);
     axis.weights.reserve(static_cast<size_t>(output_size) * axis.taps);
     std::vector<double> raw(axis.taps);
     for (int index = 0; index < output_size; ++index) {
-        const double center = (index + 0.5) * scale - 0.5;
-        const int first =
-            static_cast<int>(std::clamp<double>(std::floor(center - reach) + 1, 0, input_size - axis.taps));
         double total = 0;
-        for (int tap = 0; tap < axis.taps; ++tap) {
-            raw[tap] = kernel_at(kernel, (first + tap - center) / widening);
-            total += raw[tap];
-        }
-        axis.first.push_back(first);
+        for (int tap = 0; tap < axis.taps; ++tap) total += raw[tap] = shape.raw_weight(index, tap);
+        axis.first.push_back(shape.first(index));
         for (const double weight : raw) axis.weights.push_back(static_cast<float>(weight / total));
     }
     return axis;

@@ -1,0 +1,219 @@
+// Why it is fast: one pass, and no sum ever goes to global memory. A block walks down a strip of the picture with the
+// running sum of each column in registers. Prefix sums along the row then make each window one subtraction, so the
+// work for a pixel does not depend on the radius. The next rows are loaded while the block works on the current ones,
+// several rows share each barrier, and the grid is one wave of tall bands, which pays for the first window rarely.
+
+#include "gpu/filters/box/box.h"
+#include "gpu/filters/box/column_sums.cuh"
+#include "gpu/filters/box/mean.cuh"
+#include "gpu/filters/common/knob.h"
+
+namespace warpshop::filters::box {
+namespace {
+
+using cuda::all_lanes;
+using cuda::warp_size;
+
+/// Up to here the sums of 16-bit samples, and of 8-bit samples times alpha, stay below 2^31.
+constexpr int small_radius = 89;
+constexpr int shortest_band = 16;
+
+/// Small radii trade block size for registers; a large one needs the widest strip that a block can hold.
+template <class K, bool Large>
+struct Shape {
+    using Kind = K;
+    static constexpr int pixel_bytes = sizeof(typename K::Pixel);
+    using Sum = std::conditional_t<!Large && sizeof(typename Total<K>::LineNumber) == 4, uint32_t,
+                                   typename Total<K>::SquareNumber>;
+    static constexpr int columns = pixel_bytes <= 2 ? 8 : pixel_bytes <= 4 || Large ? 4 : 2;
+    static constexpr int rows = Large ? 1 : std::clamp<int>(BOX_BYTES / (columns * K::planes * sizeof(Sum)), 1, 4);
+    static constexpr int max_threads = Large ? 1024 : BOX_THREADS;
+    static constexpr int usual_threads = Large ? 1024 : 256;
+    /// Each plane of each row is scanned apart.
+    static constexpr int lines = rows * K::planes;
+    /// Odd, so that neighbouring threads use different banks.
+    static constexpr int thread_stride = (columns * lines) | 1;
+
+    static size_t shared_bytes(int threads) {
+        return sizeof(Sum) * (threads * thread_stride + threads / warp_size * lines);
+    }
+};
+
+struct Strips {
+    /// Output columns of a strip, and the columns that it reads to their left.
+    int width;
+    int margin;
+    int band_height;
+};
+
+template <class Sum>
+__device__ Sum warp_prefix(Sum value) {
+#pragma unroll
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+        const Sum before = __shfl_up_sync(all_lanes, value, distance);
+        if (threadIdx.x % warp_size >= distance) value += before;
+    }
+    return value;
+}
+
+/// Writes the prefix sums of the whole strip to `prefixes`, from each thread's column sums.
+template <class S>
+__device__ void scan_strip(const ColumnSums<typename S::Kind, S::columns> (&rows)[S::rows], typename S::Sum* prefixes) {
+    using Sum = typename S::Sum;
+    constexpr int planes = S::Kind::planes;
+    Sum* warp_totals = prefixes + blockDim.x * S::thread_stride;
+    const int warp = threadIdx.x / warp_size;
+    const int lane = threadIdx.x % warp_size;
+
+    Sum through_thread[S::lines];
+#pragma unroll
+    for (int line = 0; line < S::lines; ++line) {
+        Sum own = 0;
+#pragma unroll
+        for (int i = 0; i < S::columns; ++i) own += rows[line / planes].sums[line % planes][i];
+        through_thread[line] = warp_prefix(own);
+        if (lane == warp_size - 1) warp_totals[warp * S::lines + line] = through_thread[line];
+    }
+    __syncthreads();
+
+    // The lanes share out the totals of the warps to the left: a line each, and several lanes to a line.
+    constexpr int group = std::bit_ceil<unsigned>(S::lines);
+    Sum before_warp = 0;
+    if (lane % group < S::lines) {
+        for (int other = lane / group; other < warp; other += warp_size / group) {
+            before_warp += warp_totals[other * S::lines + lane % group];
+        }
+    }
+#pragma unroll
+    for (int distance = group; distance < warp_size; distance *= 2) {
+        before_warp += __shfl_xor_sync(all_lanes, before_warp, distance);
+    }
+#pragma unroll
+    for (int line = 0; line < S::lines; ++line) {
+        Sum prefix = through_thread[line] + __shfl_sync(all_lanes, before_warp, line);
+#pragma unroll
+        for (int i = S::columns - 1; i >= 0; --i) {
+            prefixes[threadIdx.x * S::thread_stride + i * S::lines + line] = prefix;
+            prefix -= rows[line / planes].sums[line % planes][i];
+        }
+    }
+    __syncthreads();
+}
+
+template <class S>
+__global__ void __launch_bounds__(S::max_threads)
+    slide(cuda::Slice slice, ImageView input, ImageView output, Window window, Strips strips, Runs runs, Mean mean) {
+    using K = typename S::Kind;
+    using Sum = typename S::Sum;
+    constexpr int columns = S::columns;
+    const int offset = threadIdx.x * columns;
+    const int output_x = blockIdx.x * strips.width + offset;
+    const int input_x = output_x - strips.margin;
+    const bool writes = offset < strips.width && output_x < output.info.width;
+    // Threads that only fill the last warp would take the slow way past the edge, or read what nobody needs.
+    const int end_x = min(output.info.width, (blockIdx.x + 1) * strips.width) + window.radius;
+    const int x = input_x < end_x ? input_x : blockIdx.x * strips.width;
+    const int top = slice.block_y() * strips.band_height;
+    const int bottom = min(top + strips.band_height, output.info.height);
+
+    ColumnSums<K, columns> running;
+    if (runs.count > 0) {
+        add_runs(running, runs, slice.block_y(), x, input.info.width, window.border);
+    } else {
+        running.template add_rows<2 * S::rows>(input, x, top - window.radius - 1, top + window.radius, window.border);
+    }
+
+    // The rows that enter the window, then those that leave it.
+    cuda::Pixels<K, columns> changes[2 * S::rows];
+    const auto fetch = [&](int y) {
+        int ys[2 * S::rows];
+        const bool inside = y > window.radius && y + S::rows + window.radius <= input.info.height;
+#pragma unroll
+        for (int row = 0; row < S::rows; ++row) {
+            ys[row] = y + row + window.radius;
+            ys[S::rows + row] = y + row - window.radius - 1;
+        }
+        if (!inside) {
+#pragma unroll
+            for (int& row : ys) row = cuda::outside_index(row, input.info.height, window.border);
+        }
+        cuda::load_columns<K, columns>(input, x, ys, window.border, changes);
+    };
+
+    Sum* prefixes = cuda::shared_array<Sum>();
+    const auto prefixes_at = [&](unsigned column) {
+        return prefixes + (threadIdx.x + column / columns) * S::thread_stride + column % columns * S::lines;
+    };
+    fetch(top);
+    for (int y = top; y < bottom; y += S::rows) {
+        ColumnSums<K, columns> rows[S::rows];
+#pragma unroll
+        for (int row = 0; row < S::rows; ++row) {
+            running.template add<1>(changes[row]);
+            running.template add<-1>(changes[S::rows + row]);
+            rows[row] = running;
+        }
+        if (y + S::rows < bottom) fetch(y + S::rows);
+        scan_strip<S>(rows, prefixes);
+        if (!writes) continue;
+
+#pragma unroll
+        for (int row = 0; row < S::rows; ++row) {
+            cuda::Pixels<K, columns> pixels;
+#pragma unroll
+            for (int i = 0; i < columns; ++i) {
+                const Sum* right = prefixes_at(strips.margin + i + window.radius) + row * K::planes;
+                const Sum* left = prefixes_at(strips.margin + i - window.radius - 1) + row * K::planes;
+                Sum sums[K::planes];
+#pragma unroll
+                for (int plane = 0; plane < K::planes; ++plane) sums[plane] = right[plane] - left[plane];
+                mean.write<K>(sums, pixels, i);
+            }
+            if (y + row < bottom) cuda::store_pixels<K>(output, output_x, y + row, pixels);
+        }
+    }
+}
+
+/// False where the device's shared memory cannot hold a strip that is worth its margins.
+template <class S>
+bool slide_strips(cuda::Context& gpu, const ImageView& input, const ImageView& output, const Window& window) {
+    const ImageInfo& image = input.info;
+    // Strips start on whole memory sectors.
+    constexpr int alignment = std::max(S::columns, 32 / S::pixel_bytes);
+    Strips strips{.width = 0, .margin = round_up(window.radius + 1, S::columns), .band_height = 0};
+    const int margins = strips.margin + window.radius;
+
+    int threads = std::min(S::max_threads, knob("THREADS", S::usual_threads));
+    while (S::shared_bytes(threads) > gpu.properties().sharedMemPerBlockOptin) threads -= warp_size;
+    const int widest = (threads * S::columns - margins) / alignment * alignment;
+    if (widest < margins / 4 + alignment) return false;
+    const int strip_count = divide_up(image.width, widest);
+    strips.width = round_up(divide_up(image.width, strip_count), alignment);
+    threads = round_up(divide_up(strips.width + margins, S::columns), warp_size);
+
+    const int resident = gpu.resident_blocks(slide<S>, threads, S::shared_bytes(threads)) * knob("WAVES", 100) / 100;
+    const int wanted_bands = std::max(1, resident / strip_count);
+    strips.band_height = round_up(std::max(shortest_band, divide_up(image.height, wanted_bands)), S::rows);
+    const int bands = divide_up(image.height, strips.band_height);
+
+    const Runs runs = prepare_runs<typename S::Kind, S::columns>(gpu, input, window, strips.band_height, bands);
+    const cuda::Grid grid{divide_up(image.width, strips.width), bands, dim3(threads), S::shared_bytes(threads),
+                          100.0 * S::columns * (strips.band_height + window.radius)};
+    gpu.launch("box_slide", slide<S>, grid, input, output, window, strips, runs, Mean(window.radius));
+    return true;
+}
+
+}  // namespace
+
+void run_tuned(const Job& job) {
+    iterate(job, [&](const ImageView& input, const ImageView& output, const Window& window) {
+        visit_kind(input.info, [&]<class K>(K) {
+            const bool done = window.radius <= small_radius
+                                  ? slide_strips<Shape<K, false>>(*job.gpu, input, output, window)
+                                  : slide_strips<Shape<K, true>>(*job.gpu, input, output, window);
+            if (!done) roll(*job.gpu, job.step, input, output, window);
+        });
+    });
+}
+
+}  // namespace warpshop::filters::box

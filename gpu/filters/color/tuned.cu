@@ -1,0 +1,30 @@
+// Why it is fast: see common/map.cuh.
+
+#include "gpu/filters/color/color.h"
+#include "gpu/filters/color/matrix.h"
+#include "gpu/filters/common/map.cuh"
+
+namespace warpshop::filters::color {
+namespace {
+
+struct Formula {
+    Matrix matrix;
+
+    template <class P>
+    __device__ P operator()(const P& pixel) const {
+        using Sample = typename P::Sample;
+        P result = pixel;
+        if constexpr (P::channels == 1) {
+            result.c[0] = to_sample<Sample>(matrix(pixel.c[0]));
+        } else {
+            for (int c = 0; c < 3; ++c) result.c[c] = to_sample<Sample>(matrix(c, pixel.c[0], pixel.c[1], pixel.c[2]));
+        }
+        return result;
+    }
+};
+
+}  // namespace
+
+void run_tuned(const Job& job) { map_pixels<Reshape::none>(job, Formula{matrix_of(job.step, job.input.info)}); }
+
+}  // namespace warpshop::filters::color

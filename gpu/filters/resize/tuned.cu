@@ -1,0 +1,192 @@
+// Why it is fast: the picture is read once and nothing in between reaches global memory. A warp takes a stretch of
+// one output row. It mixes the source rows with wide loads into a line in shared memory, then mixes along that line;
+// the warps of a block take neighbouring rows, so the cache serves the source rows that they share. The weights are
+// worked out once for each column and row, on the device. Only a very strong shrink, whose taps outgrow the line,
+// takes a plain pass for each axis.
+
+#include "gpu/filters/common/gather.cuh"
+#include "gpu/filters/common/knob.h"
+#include "gpu/filters/common/weighted_sum.cuh"
+#include "gpu/filters/resize/weights.h"
+
+namespace warpshop::filters::resize {
+namespace {
+
+using cuda::warp_size;
+
+constexpr int warps = 8;
+constexpr int line_length = 256;
+constexpr int most_fused_taps = 160;
+
+struct Nearest {
+    ImageInfo from;
+    ImageInfo to;
+
+    __device__ int source_x(int x) const { return nearest_index(x, from.width, to.width); }
+    __device__ int source_y(int y) const { return nearest_index(y, from.height, to.height); }
+};
+
+/// An Axis worked out. The weights go tap by tap, so that neighbouring outputs read neighbouring floats.
+struct Table {
+    int size;
+    int taps;
+    int* first;
+    float* weights;
+
+    __device__ float& weight(int index, int tap) const { return weights[static_cast<size_t>(tap) * size + index]; }
+};
+
+/// `lanes` threads share the taps of each output.
+__global__ void tabulate(cuda::Slice slice, Axis across, Table columns, Axis down, Table rows) {
+    constexpr int lanes = 16;
+    const Axis axis = slice.block_y() == 0 ? across : down;
+    const Table table = slice.block_y() == 0 ? columns : rows;
+    const int index = blockIdx.x * blockDim.y + threadIdx.y;
+    const int taps = index < table.size ? table.taps : 0;
+    double total = 0;
+    for (int tap = threadIdx.x; tap < taps; tap += lanes)
+        total += table.weight(index, tap) = axis.raw_weight(index, tap);
+    for (int distance = 1; distance < lanes; distance *= 2) total += __shfl_xor_sync(cuda::all_lanes, total, distance);
+    for (int tap = threadIdx.x; tap < taps; tap += lanes) table.weight(index, tap) /= total;
+    if (threadIdx.x == 0 && taps > 0) table.first[index] = axis.first(index);
+}
+
+/// The gaps keep lanes that are two or four pixels apart on different banks.
+__device__ __forceinline__ int line_slot(int index) { return index + (index >> 3); }
+
+template <class K>
+__global__ void __launch_bounds__(warps* warp_size)
+    fused(cuda::Slice slice, ImageView input, ImageView output, Table columns, Table rows, int stretch) {
+    using Floats = Pixel<float, K::channels>;
+    constexpr int group = 4;
+    __shared__ Floats lines[warps][line_length + line_length / 8];
+    Floats* line = lines[threadIdx.y];
+    const int y = slice.block_y() * warps + threadIdx.y;
+    if (y >= output.info.height) return;
+    const int left = blockIdx.x * stretch;
+    const int right = min(left + stretch, output.info.width);
+    const int source_left = columns.first[left] & -group;
+    const int length = columns.first[right - 1] + columns.taps - source_left;
+    const int source_top = rows.first[y];
+
+    for (int index = group * threadIdx.x; index < length; index += group * warp_size) {
+        WeightedSum<K> sums[group];
+        const std::byte* address = input.row(source_top) + sizeof(typename K::Pixel) * (source_left + index);
+        const float* weight = rows.weights + y;
+#pragma unroll 4
+        for (int tap = 0; tap < rows.taps; ++tap, address += input.pitch, weight += rows.size) {
+            const auto pixels = cuda::Pixels<K, group>::load(address);
+#pragma unroll
+            for (int i = 0; i < group; ++i) sums[i].add_pixel(pixels, i, *weight * weight_gain<K>);
+        }
+#pragma unroll
+        for (int i = 0; i < group; ++i) {
+            Floats floats{};
+            memcpy(floats.c, sums[i].planes, sizeof sums[i].planes);
+            line[line_slot(index) + i] = floats;
+        }
+    }
+    __syncwarp();
+
+    for (int x = left + threadIdx.x; x < right; x += warp_size) {
+        const int first = columns.first[x] - source_left;
+        const float* weight = columns.weights + x;
+        WeightedSum<K> sum;
+#pragma unroll 4
+        for (int tap = 0; tap < columns.taps; ++tap, weight += columns.size) {
+            const Floats floats = line[line_slot(first + tap)];
+#pragma unroll
+            for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] += floats.c[plane] * *weight;
+        }
+        cuda::Pixels<K> pixel;
+        sum.write(pixel, 0);
+        cuda::store_pixels<K>(output, x, y, pixel);
+    }
+}
+
+/// The first pass writes a WeightedSum for each pixel, and the second reads them.
+template <class K, bool First>
+__global__ void one_axis(cuda::Slice slice, ImageView input, ImageView output, Table table, bool vertical) {
+    using Floats = Pixel<float, K::channels>;
+    const auto [x, y] = patch_origin(slice, 1, 1);
+    if (x >= output.info.width || y >= output.info.height) return;
+    const int index = vertical ? y : x;
+    const int first = table.first[index];
+
+    // Thousands of taps would wear out a float's precision.
+    double totals[K::planes] = {};
+    for (int tap = 0; tap < table.taps; ++tap) {
+        const int source_x = vertical ? x : first + tap;
+        const int source_y = vertical ? first + tap : y;
+        WeightedSum<K> term;
+        if constexpr (First) {
+            term.add_pixel(cuda::load_pixels<K>(input, source_x, source_y), 0, weight_gain<K>);
+        } else {
+            memcpy(term.planes, input.row<Floats>(source_y)[source_x].c, sizeof term.planes);
+        }
+#pragma unroll
+        for (int plane = 0; plane < K::planes; ++plane) totals[plane] += term.planes[plane] * table.weight(index, tap);
+    }
+    WeightedSum<K> sum;
+#pragma unroll
+    for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] = totals[plane];
+    if constexpr (First) {
+        memcpy(output.row<Floats>(y)[x].c, sum.planes, sizeof sum.planes);
+    } else {
+        cuda::Pixels<K> pixel;
+        sum.write(pixel, 0);
+        cuda::store_pixels<K>(output, x, y, pixel);
+    }
+}
+
+Table reserve_table(cuda::Context& gpu, size_t slot, const Axis& axis, int size) {
+    auto* first = reinterpret_cast<int*>(gpu.scratch(slot, sizeof(float) * size * (axis.taps + size_t{1})));
+    return {size, axis.taps, first, reinterpret_cast<float*>(first + size)};
+}
+
+template <class K>
+void run_axes_apart(const Job& job, const Table& columns, const Table& rows) {
+    const ImageInfo& from = job.input.info;
+    const ImageInfo& to = job.output.info;
+    const bool rows_first = int64_t{from.width} * to.height <= int64_t{to.width} * from.height;
+    const ImageView between =
+        job.gpu->scratch_image(2, {rows_first ? from.width : to.width, rows_first ? to.height : from.height,
+                                   from.is_gray() ? PixelFormat::gray32f : PixelFormat::rgba32f});
+    const auto pass = [&](auto kernel, const ImageView& input, const ImageView& output, bool vertical) {
+        const Table& table = vertical ? rows : columns;
+        cuda::Grid grid = patch_grid(output.info, 1, 1);
+        grid.thread_work = 300.0 * table.taps;
+        job.gpu->launch(vertical ? "resize_down" : "resize_across", kernel, grid, input, output, table, vertical);
+    };
+    pass(one_axis<K, true>, job.input, between, rows_first);
+    pass(one_axis<K, false>, between, job.output, !rows_first);
+}
+
+}  // namespace
+
+void run_tuned(const Job& job) {
+    const ImageInfo& from = job.input.info;
+    const ImageInfo& to = job.output.info;
+    const auto kernel = job.step.choice<Kernel>("filter");
+    if (kernel == Kernel::nearest) return gather(*job.gpu, "resize_nearest", job.input, job.output, Nearest{from, to});
+
+    const Axis across(kernel, from.width, to.width);
+    const Axis down(kernel, from.height, to.height);
+    const Table columns = reserve_table(*job.gpu, 0, across, to.width);
+    const Table rows = reserve_table(*job.gpu, 1, down, to.height);
+    job.gpu->launch("resize_weights", tabulate, {divide_up(std::max(to.width, to.height), 16), 2, dim3(16, 16)}, across,
+                    columns, down, rows);
+
+    visit_kind(from, [&]<class K>(K) {
+        if (std::max(across.taps, down.taps) > most_fused_taps) return run_axes_apart<K>(job, columns, rows);
+        // A line also holds the last output's taps, and up to 4 pixels for alignment and rounding.
+        const double fitting = 1 + (line_length - across.taps - 4) / across.scale;
+        int stretch = static_cast<int>(std::min<double>(fitting, line_length));
+        if (stretch > warp_size) stretch -= stretch % 8;
+        const cuda::Grid grid{divide_up(to.width, stretch), divide_up(to.height, warps), dim3(warp_size, warps), 0,
+                              80.0 * (across.taps + down.taps)};
+        job.gpu->launch("resize_fused", fused<K>, grid, job.input, job.output, columns, rows, stretch);
+    });
+}
+
+}  // namespace warpshop::filters::resize

@@ -1,0 +1,206 @@
+// Why it is fast: global memory sees only whole rows, at any angle. A block copies the slanted square under its tile
+// to shared memory in wide, asynchronous pieces, with the border already applied, and gathers from there with no
+// checks. The row pitch there is picked for the angle so that a warp meets few bank conflicts. Positions are one
+// double origin a thread and then fixed-point steps, and bytes become floats with no conversion.
+
+#include <cuda_pipeline_primitives.h>
+
+#include <algorithm>
+#include <array>
+
+#include "gpu/filters/common/knob.h"
+#include "gpu/filters/rotate/interpolate.cuh"
+
+namespace warpshop::filters::rotate {
+namespace {
+
+using cuda::warp_size;
+
+constexpr int warps = 8;
+constexpr int fraction_bits = 23;
+constexpr double fixed_one = 1 << fraction_bits;
+
+template <class K>
+struct Tile {
+    static constexpr int pixel_bytes = sizeof(typename K::Pixel);
+    static constexpr int width = pixel_bytes <= 4 ? 64 : 32;
+    static constexpr int height = pixel_bytes <= 4 ? ROTATE_TILE : 32;
+    /// The pixels of one copy.
+    static constexpr int piece = std::min(4, 16 / pixel_bytes);
+};
+
+/// The box around a tile's source, which is the same for all tiles but for its place.
+struct Footprint {
+    /// From the source of the tile's first pixel to the box's corner.
+    double corner_x;
+    double corner_y;
+    int pieces;
+    int rows;
+    int pitch;
+    float cosine;
+    float sine;
+    /// In fixed point, the way through the source for a warp's width to the right and for `warps` rows down.
+    int2 step_right;
+    int2 step_down;
+};
+
+template <class K, Interpolation Method>
+__device__ void stage_column(typename K::Pixel* box, const ImageView& input, Edge edge, const Footprint& footprint,
+                             int2 corner, float2 center, int column) {
+    using T = Tile<K>;
+    constexpr int piece_bytes = T::piece * T::pixel_bytes;
+    const int x = corner.x + column;
+    const bool columns_inside = x >= 0 && x + T::piece <= input.info.width;
+
+    // Up to half of the box lies outside the slanted square, and is skipped.
+    constexpr float margin = (T::piece - 1) / 2.F + 0.71F * taps<Method> + 0.1F;
+    const float dx = column + (T::piece - 1) / 2.F - center.x;
+    float dy = threadIdx.y - center.y;
+    for (int row = threadIdx.y; row < footprint.rows; row += warps, dy += warps) {
+        if (fabsf(dx * footprint.cosine + dy * footprint.sine) > (T::width - 1) / 2.F + margin ||
+            fabsf(dy * footprint.cosine - dx * footprint.sine) > (T::height - 1) / 2.F + margin) {
+            continue;
+        }
+        const int y = corner.y + row;
+        auto* target = box + row * footprint.pitch + column;
+        if (columns_inside && y >= 0 && y < input.info.height) {
+            __pipeline_memcpy_async(target, input.row<typename K::Pixel>(y) + x, piece_bytes);
+        } else {
+            cuda::Pixels<K, T::piece> pixels;
+#pragma unroll
+            for (int i = 0; i < T::piece; ++i) pixels.place(i * K::channels, bordered_pixel<K>(input, x + i, y, edge));
+            pixels.store(target);
+        }
+    }
+}
+
+__device__ __forceinline__ float fraction_of(int position) {
+    return __uint_as_float((position & ((1 << fraction_bits) - 1)) | __float_as_uint(1.F)) - 1.F;
+}
+
+template <class K, Interpolation Method>
+__global__ void __launch_bounds__(warps* warp_size)
+    tiles(cuda::Slice slice, ImageView input, ImageView output, Geometry geometry, Edge edge, Footprint footprint) {
+    using T = Tile<K>;
+    using Pixel = typename K::Pixel;
+    const int left = blockIdx.x * T::width;
+    const int top = slice.block_y() * T::height;
+    const double first_x = geometry.source_x(left, top);
+    const double first_y = geometry.source_y(left, top);
+    const int2 corner{__double2int_rd(first_x + footprint.corner_x) & -T::piece,
+                      __double2int_rd(first_y + footprint.corner_y)};
+    const Geometry local{first_x - corner.x, first_y - corner.y, geometry.cosine, geometry.sine};
+    const int x = left + threadIdx.x;
+    const int y = top + threadIdx.y;
+
+    const auto for_each_pixel = [&](auto make) {
+        auto* target = reinterpret_cast<std::byte*>(output.row<Pixel>(y) + x);
+#pragma unroll
+        for (int down = 0; down < T::height / warps; ++down, target += warps * output.pitch) {
+#pragma unroll
+            for (int right = 0; right < T::width / warp_size; ++right) {
+                const cuda::Pixels<K> pixel = make(right, down);
+                if (x + right * warp_size < output.info.width && y + down * warps < output.info.height) {
+                    pixel.store(target + right * warp_size * sizeof(Pixel));
+                }
+            }
+        }
+    };
+    if (is_constant(edge) && (corner.x >= input.info.width || corner.x + footprint.pieces * T::piece <= 0 ||
+                              corner.y >= input.info.height || corner.y + footprint.rows <= 0)) {
+        return for_each_pixel([&](int, int) { return bordered_pixel<K>(input, -1, -1, Edge::zero); });
+    }
+
+    Pixel* box = cuda::shared_array<Pixel>();
+    constexpr double middle_x = (T::width - 1) / 2.0;
+    constexpr double middle_y = (T::height - 1) / 2.0;
+    const float2 center = make_float2(local.source_x(middle_x, middle_y), local.source_y(middle_x, middle_y));
+    for (int piece = threadIdx.x; piece < footprint.pieces; piece += warp_size) {
+        stage_column<K, Method>(box, input, edge, footprint, corner, center, piece * T::piece);
+    }
+    __pipeline_commit();
+    const int start_x =
+        __double2int_rn((local.source_x(threadIdx.x, threadIdx.y) + first_tap_offset<Method>)*fixed_one);
+    const int start_y =
+        __double2int_rn((local.source_y(threadIdx.x, threadIdx.y) + first_tap_offset<Method>)*fixed_one);
+    __pipeline_wait_prior(0);
+    __syncthreads();
+
+    for_each_pixel([&](int right, int down) {
+        const int u = start_x + right * footprint.step_right.x + down * footprint.step_down.x;
+        const int v = start_y + right * footprint.step_right.y + down * footprint.step_down.y;
+        const Pixel* first = box + (v >> fraction_bits) * footprint.pitch + (u >> fraction_bits);
+        return interpolate<K, Method>(fraction_of(u), fraction_of(v), [&](int column, int row) {
+            return cuda::Pixels<K>::load(first + row * footprint.pitch + column);
+        });
+    });
+}
+
+/// The passes that shared memory needs to serve some warps' slanted lines of pixels.
+int bank_passes(const Geometry& geometry, int pitch, int pixel_bytes) {
+    constexpr int banks = 32;
+    const int lanes = std::min(warp_size, 4 * banks / pixel_bytes);
+    int passes = 0;
+    for (const double phase : {64.1, 64.4, 65.6, 66.9}) {
+        std::array<int, banks> words_in_bank{};
+        for (int lane = 0, previous = -1; lane < lanes; ++lane) {
+            const int pixel = static_cast<int>(1.3 * phase + lane * geometry.sine) * pitch +
+                              static_cast<int>(phase + lane * geometry.cosine);
+            const int word = pixel * pixel_bytes / 4;
+            if (word != previous) ++words_in_bank[word % banks];
+            previous = word;
+        }
+        passes += *std::max_element(words_in_bank.begin(), words_in_bank.end());
+    }
+    return passes;
+}
+
+template <class K, Interpolation Method>
+Footprint footprint_of(const Geometry& geometry) {
+    using T = Tile<K>;
+    // The slack covers the rounding of fixed-point steps.
+    constexpr double slack = 0.01;
+    const Geometry turn{0, 0, geometry.cosine, geometry.sine};
+    const auto [low_x, high_x] = std::minmax({0.0, turn.source_x(T::width - 1, 0), turn.source_x(0, T::height - 1),
+                                              turn.source_x(T::width - 1, T::height - 1)});
+    const auto [low_y, high_y] = std::minmax({0.0, turn.source_y(T::width - 1, 0), turn.source_y(0, T::height - 1),
+                                              turn.source_y(T::width - 1, T::height - 1)});
+    const auto span = [](double extent) { return static_cast<int>(std::ceil(extent + 2 * slack)) + taps<Method>; };
+    const auto fixed_step = [&](int x, int y) {
+        return int2{static_cast<int>(std::lround(turn.source_x(x, y) * fixed_one)),
+                    static_cast<int>(std::lround(turn.source_y(x, y) * fixed_one))};
+    };
+
+    const int pieces = divide_up(span(high_x - low_x) + T::piece - 1, T::piece);
+    int pitch = pieces * T::piece;
+    int fewest_passes = bank_passes(geometry, pitch, T::pixel_bytes);
+    for (int wider = pieces + 1; wider < pieces + 8; ++wider) {
+        const int passes = bank_passes(geometry, wider * T::piece, T::pixel_bytes);
+        if (passes < fewest_passes) std::tie(pitch, fewest_passes) = std::pair(wider * T::piece, passes);
+    }
+    return {.corner_x = low_x + first_tap_offset<Method> - slack,
+            .corner_y = low_y + first_tap_offset<Method> - slack,
+            .pieces = pieces,
+            .rows = span(high_y - low_y),
+            .pitch = pitch,
+            .cosine = static_cast<float>(geometry.cosine),
+            .sine = static_cast<float>(geometry.sine),
+            .step_right = fixed_step(warp_size, 0),
+            .step_down = fixed_step(0, warps)};
+}
+
+}  // namespace
+
+void run_tuned(const Job& job) {
+    visit_rotation(job, [&]<class K, class Tag>(K, Tag, const ImageView& input, const Geometry& geometry) {
+        using T = Tile<K>;
+        const Footprint footprint = footprint_of<K, Tag::value>(geometry);
+        const cuda::Grid grid{divide_up(job.output.info.width, T::width), divide_up(job.output.info.height, T::height),
+                              dim3(warp_size, warps), sizeof(typename K::Pixel) * footprint.pitch * footprint.rows,
+                              3000};
+        job.gpu->launch("rotate_tiles", tiles<K, Tag::value>, grid, input, job.output, geometry,
+                        job.step.choice<Edge>("border"), footprint);
+    });
+}
+
+}  // namespace warpshop::filters::rotate

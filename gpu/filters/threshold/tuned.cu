@@ -1,0 +1,26 @@
+// Why it is fast: see common/map.cuh.
+
+#include "gpu/filters/common/map.cuh"
+#include "gpu/filters/grayscale/luma.h"
+#include "gpu/filters/threshold/threshold.h"
+
+namespace warpshop::filters::threshold {
+namespace {
+
+struct Formula {
+    float cut;
+
+    template <class P>
+    __device__ P operator()(P pixel) const {
+        using Sample = typename P::Sample;
+        const Sample result = grayscale::Luma{}(pixel) >= cut ? static_cast<Sample>(full_scale<Sample>) : Sample{0};
+        for (int c = 0; c < P::colors; ++c) pixel.c[c] = result;
+        return pixel;
+    }
+};
+
+}  // namespace
+
+void run_tuned(const Job& job) { map_pixels<Reshape::to_gray>(job, Formula{cut_of(job.step, job.input.info)}); }
+
+}  // namespace warpshop::filters::threshold
