@@ -45,4 +45,18 @@ void for_each_row(const Job& job, const std::function<void(int)>& work) {
     });
 }
 
+void copy_input(const Job& job) {
+    for_each_row(job, [&](int y) { std::copy_n(job.input.row(y), job.input.info.row_bytes(), job.output.row(y)); });
+}
+
+void for_each_tile(const Job& job, int width, int height, const std::function<void(const Tile&)>& work) {
+    const ImageInfo& info = job.output.info;
+    const int columns = divide_up(info.width, width);
+    for_each_band(job, columns * divide_up(info.height, height), 1, [&](int index, int /*end*/) {
+        const int x = index % columns * width;
+        const int y = index / columns * height;
+        work({x, y, std::min(width, info.width - x), std::min(height, info.height - y)});
+    });
+}
+
 }  // namespace warpshop::cpu

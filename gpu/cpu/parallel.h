@@ -17,4 +17,17 @@ void for_each_row_band(const Job& job, int least_rows, const std::function<void(
 /// Calls `work(y)` on all threads for each row of the output, and checks the stop before each.
 void for_each_row(const Job& job, const std::function<void(int)>& work);
 
+/// For a step that changes nothing.
+void copy_input(const Job& job);
+
+struct Tile {
+    int x;
+    int y;
+    int width;
+    int height;
+};
+
+/// Calls `work` on all threads for tiles of at most this size that cover the output, and checks the stop before each.
+void for_each_tile(const Job& job, int width, int height, const std::function<void(const Tile&)>& work);
+
 }  // namespace warpshop::cpu

@@ -46,7 +46,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
+                cpu_variant(run_cpu,
                             "Tiles split into float planes, a vector of pixels at a time, with a polynomial for the "
                             "exponential.",
                             "bilateral/cpu.cpp"),

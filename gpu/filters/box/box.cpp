@@ -54,7 +54,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
+                cpu_variant(run_cpu,
                             "Bands of rows keep running column sums in vectors, and take differences of their prefix "
                             "sums along each row.",
                             "box/cpu.cpp"),

@@ -1,5 +1,6 @@
 #include "gpu/filters/channels/channels.h"
 
+#include "gpu/cpu/rows.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 
@@ -9,6 +10,11 @@ namespace {
 void run_reference(const Job& job) {
     const std::array on{job.step.text("red") == "on", job.step.text("green") == "on", job.step.text("blue") == "on"};
     plain::map_colors(job, [&](int channel, double c) { return on[channel] ? c : 0; });
+}
+
+void run_cpu(const Job& job) {
+    const auto factor = [&](const char* id) { return job.step.text(id) == "on" ? 1.F : 0.F; };
+    cpu::map_linearly(job, {factor("red"), factor("green"), factor("blue"), 1});
 }
 
 ImageInfo output(const Step& /*step*/, const ImageInfo& input) { return as_rgba(input); }
@@ -29,7 +35,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference, "Rows on all threads, a vector of samples at a time."),
+                cpu_variant(run_cpu, "Rows on all threads, a vector of samples at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
                 chunked_variant(WARPSHOP_KERNEL(run_chunked)),

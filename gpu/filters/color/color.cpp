@@ -58,8 +58,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
-                            "All three changes as one matrix, on all threads and several pixels to a vector.",
+                cpu_variant(run_cpu, "All three changes as one matrix, on all threads and several pixels to a vector.",
                             "color/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "All three changes as one matrix, between wide, coalesced loads and stores."),

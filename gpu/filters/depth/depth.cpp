@@ -1,5 +1,6 @@
 #include "gpu/filters/depth/depth.h"
 
+#include "gpu/cpu/rows.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 
@@ -11,6 +12,16 @@ void run_reference(const Job& job) {
         plain::Color color = plain::read(job.input, x, y);
         for (double& level : color) level = level * job.output.info.full_scale() / job.input.info.full_scale();
         return color;
+    });
+}
+
+void run_cpu(const Job& job) {
+    const float from = job.input.info.full_scale();
+    const float to = job.output.info.full_scale();
+    if (from <= to) return cpu::map_linearly(job, {to / from, to / from, to / from, to / from});
+    // A quotient gives the float nearest to each level's fraction, which a product with the inverse would not.
+    cpu::map_levels(job, [divisor = from / to](float* levels, int count) {
+        for (int i = 0; i < count; ++i) levels[i] /= divisor;
     });
 }
 
@@ -35,7 +46,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference, "Rows on all threads, a vector of samples at a time."),
+                cpu_variant(run_cpu, "Rows on all threads, a vector of samples at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
             },

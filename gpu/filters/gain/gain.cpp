@@ -1,5 +1,6 @@
 #include "gpu/filters/gain/gain.h"
 
+#include "gpu/cpu/rows.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 
@@ -16,6 +17,11 @@ void run_reference(const Job& job) {
     });
 }
 
+void run_cpu(const Job& job) {
+    const auto scale = static_cast<float>(job.step.number("scale"));
+    cpu::map_linearly(job, {scale, scale, scale, 1});
+}
+
 }  // namespace
 
 Filter declare() {
@@ -27,7 +33,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference, "Rows on all threads, a vector of samples at a time."),
+                cpu_variant(run_cpu, "Rows on all threads, a vector of samples at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
                 chunked_variant(WARPSHOP_KERNEL(run_chunked)),

@@ -29,7 +29,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
+                cpu_variant(run_cpu,
                             "Strips that fit the cache are blurred along rows, then along columns, in float vectors.",
                             "gaussian/cpu.cpp"),
                 tuned_variant(

@@ -32,7 +32,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference, "Rows on all threads, with the weighted sums in vectors."),
+                cpu_variant(run_cpu, "Rows on all threads, with the weighted sums in vectors.", "grayscale/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
                 chunked_variant(WARPSHOP_KERNEL(run_chunked)),

@@ -39,7 +39,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
+                cpu_variant(run_cpu,
                             "A network of vector minima and maxima over columns that are sorted once and shared "
                             "between neighbours.",
                             "median/cpu.cpp"),

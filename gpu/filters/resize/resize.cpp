@@ -98,8 +98,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
-                            "Mixes rows, then columns, from tables of weights, in vectors and on all threads.",
+                cpu_variant(run_cpu, "Mixes rows, then columns, from tables of weights, in vectors and on all threads.",
                             "resize/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Mixes along one axis and then the other, from tables of weights."),

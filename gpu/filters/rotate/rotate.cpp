@@ -160,7 +160,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
+                cpu_variant(run_cpu,
                             "Tiles that fit the cache, on all threads, with fixed-point coordinates and several pixels "
                             "to a vector.",
                             "rotate/cpu.cpp"),

@@ -62,7 +62,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
+                cpu_variant(run_cpu,
                             "Bands of rows on all threads; both gradients come from vector loads of three rows.",
                             "sobel/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),

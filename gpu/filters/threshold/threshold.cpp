@@ -2,6 +2,7 @@
 
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/grayscale/cpu.h"
 
 namespace warpshop::filters::threshold {
 namespace {
@@ -13,6 +14,17 @@ void run_reference(const Job& job) {
         const plain::Color color = plain::read(job.input, x, y);
         const double result = plain::luma(color, job.input.info.depth()) / full >= level ? full : 0;
         return plain::Color{result, result, result, color[plain::alpha]};
+    });
+}
+
+void run_cpu(const Job& job) {
+    const float cut = cut_of(job.step, job.input.info);
+    const float white = job.input.info.full_scale();
+    cpu::for_each_piece(job, [&job, cut, white](cpu::Piece piece) {
+        cpu::PieceLevels levels;
+        grayscale::read_luma(job.input, piece, {}, levels.data());
+        for (int x = 0; x < piece.count; ++x) levels[x] = levels[x] >= cut ? white : 0;
+        grayscale::write_gray(levels.data(), job, piece);
     });
 }
 
@@ -41,7 +53,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference, "Rows on all threads, a vector of samples at a time."),
+                cpu_variant(run_cpu, "Rows on all threads, a vector of samples at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
             },

@@ -47,7 +47,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_reference,
+                cpu_variant(run_cpu,
                             "The Gaussian blur's strips, sharpened in vectors while they are still in the cache.",
                             "unsharp/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "The Gaussian blur's kernels, which sharpen as they store."),

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "gpu/core/image.h"
+
+namespace warpshop::cpu {
+
+/// Uninitialised working memory, aligned for vectors and with room for one more at its end.
+template <class T>
+class Scratch {
+public:
+    explicit Scratch(size_t count) : memory_(allocate_host(count * sizeof(T))) {}
+
+    T* data() const { return reinterpret_cast<T*>(memory_.get()); }
+
+private:
+    Buffer memory_;
+};
+
+/// The distance between rows of `count` values in a Scratch: each is aligned and has room for one more vector.
+template <class T>
+constexpr size_t scratch_pitch(size_t count) {
+    constexpr size_t vector = 64 / sizeof(T);
+    return (count + 2 * vector - 1) / vector * vector;
+}
+
+}  // namespace warpshop::cpu

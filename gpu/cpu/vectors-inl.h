@@ -1,0 +1,88 @@
+// Vectors of samples as floats. Highway's toggling guard lets it be read once for each instruction set.
+#if defined(WARPSHOP_VECTORS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef WARPSHOP_VECTORS_INL_H
+#undef WARPSHOP_VECTORS_INL_H
+#else
+#define WARPSHOP_VECTORS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstring>
+
+#include "gpu/core/pixel.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpshop::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::ScalableTag<float>;
+using Ints = hn::RebindToSigned<Floats>;
+using FloatVector = hn::Vec<Floats>;
+using IntVector = hn::Vec<Ints>;
+
+/// 4, 8 or 16: always whole RGBA pixels.
+inline constexpr int lanes = static_cast<int>(hn::MaxLanes(Floats()));
+
+HWY_INLINE FloatVector splat(float value) { return hn::Set(Floats(), value); }
+
+HWY_INLINE FloatVector each_pixel(float red, float green, float blue, float alpha) {
+    alignas(16) const float pixel[4] = {red, green, blue, alpha};
+    return hn::LoadDup128(Floats(), pixel);
+}
+
+HWY_INLINE auto alpha_lanes() { return hn::Gt(each_pixel(0, 0, 0, 1), splat(0)); }
+
+template <class T>
+HWY_INLINE IntVector load_ints(const T* from) {
+    return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<T, Ints>(), from));
+}
+
+template <class T>
+HWY_INLINE FloatVector load(const T* from) {
+    if constexpr (std::is_same_v<T, float>) {
+        return hn::LoadU(Floats(), from);
+    } else {
+        return hn::ConvertTo(Floats(), load_ints(from));
+    }
+}
+
+HWY_INLINE void store(FloatVector vector, float* to) { hn::StoreU(vector, Floats(), to); }
+
+/// Stores no more than `room` lanes, for the end of a picture's row.
+template <class V, class T>
+HWY_INLINE void store_within(V vector, T* to, ptrdiff_t room) {
+    constexpr hn::DFromV<V> tag;
+    constexpr auto count = static_cast<ptrdiff_t>(hn::MaxLanes(tag));
+    if (HWY_LIKELY(room >= count)) return hn::StoreU(vector, tag, to);
+    T all[count];
+    hn::StoreU(vector, tag, all);
+    std::memcpy(to, all, room * sizeof(T));
+}
+
+/// The vector form of to_sample.
+template <class T>
+HWY_INLINE auto to_samples(FloatVector levels) {
+    if constexpr (std::is_same_v<T, float>) {
+        return levels;
+    } else {
+        return hn::DemoteTo(hn::Rebind<T, Floats>(), hn::ConvertTo(Ints(), levels + splat(0.49999997F)));
+    }
+}
+
+/// Colour times alpha as a fraction of `full`.
+HWY_INLINE FloatVector premultiplied(FloatVector pixels, float full) {
+    return hn::IfThenElse(alpha_lanes(), pixels, pixels * (hn::Broadcast<3>(pixels) * splat(1 / full)));
+}
+
+/// The inverse; colour is 0 where alpha is not positive.
+HWY_INLINE FloatVector unpremultiplied(FloatVector pixels, float full) {
+    const FloatVector opacity = hn::Broadcast<3>(pixels) * splat(1 / full);
+    return hn::IfThenElse(alpha_lanes(), pixels, hn::IfThenElseZero(hn::Gt(opacity, splat(0)), pixels / opacity));
+}
+
+}  // namespace warpshop::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,194 @@
+#include <algorithm>
+
+#include "gpu/cpu/parallel.h"
+#include "gpu/cpu/rows.h"
+#include "gpu/cpu/scratch.h"
+#include "gpu/filters/resize/weights.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/filters/resize/cpu.cpp"
+#include "gpu/cpu/each_target.h"
+#include "gpu/cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpshop::filters::resize::HWY_NAMESPACE {
+
+using namespace cpu::HWY_NAMESPACE;
+
+namespace {
+
+/// Output rows are made in groups with this many samples in a column: 4 rows of RGBA or 16 of gray. Stored column by
+/// column, a group is mixed sideways in whole vectors.
+constexpr int column_samples = 16;
+/// Rows that are mixed downwards together, so that they share the loading of the input.
+constexpr int rows_at_once = 4;
+
+/// Adds up to a few input rows into `rows_at_once` rows of sums; `weights` has that many for each input row.
+template <class T, bool HasAlpha>
+void mix_down(const ImageView& input, cpu::Piece top, int depth, const float* weights, bool adds, float* sums,
+              size_t pitch) {
+    const int channels = input.info.channels();
+    const std::byte* start = input.row(top.y) + static_cast<size_t>(top.x) * channels * sizeof(T);
+    const size_t input_pitch = input.pitch;
+    for (int i = 0; i < top.count * channels; i += lanes) {
+        FloatVector mixed[rows_at_once] = {splat(0), splat(0), splat(0), splat(0)};
+        for (int k = 0; k < depth; ++k) {
+            FloatVector samples = load(reinterpret_cast<const T*>(start + k * input_pitch) + i);
+            if constexpr (HasAlpha) samples = premultiplied(samples, full_scale<T>);
+            for (int row = 0; row < rows_at_once; ++row)
+                mixed[row] = hn::MulAdd(samples, splat(weights[k * rows_at_once + row]), mixed[row]);
+        }
+        for (int row = 0; row < rows_at_once; ++row) {
+            float* to = sums + row * pitch + i;
+            store(adds ? mixed[row] + load(to) : mixed[row], to);
+        }
+    }
+}
+
+/// The weights of `rows_at_once` output rows, over all the input rows that any of them needs.
+struct RowWeights {
+    RowWeights(const AxisWeights& axis, int y) {
+        const int last = std::min(y + rows_at_once, static_cast<int>(axis.first.size())) - 1;
+        first = axis.first[std::min(y, last)];
+        depth = axis.first[last] + axis.taps - first;
+        weights.resize(static_cast<size_t>(depth) * rows_at_once);
+        for (int row = y; row <= last; ++row) {
+            for (size_t tap = 0; tap < static_cast<size_t>(axis.taps); ++tap) {
+                weights[(axis.first[row] - first + tap) * rows_at_once + row - y] =
+                    axis.weights[row * static_cast<size_t>(axis.taps) + tap];
+            }
+        }
+    }
+
+    int first;
+    int depth;
+    std::vector<float> weights;
+};
+
+void mix_rows(const Job& job, const RowWeights& rows, int x, int count, float* sums, size_t pitch) {
+    // More rows side by side would defeat the cache.
+    constexpr int most_rows = 24;
+    for (int done = 0; done < rows.depth; done += most_rows) {
+        cpu::check_stop(job);
+        visit_kind(job.input.info, [&]<class K>(K) {
+            mix_down<typename K::Sample, K::has_alpha>(
+                job.input, {x, rows.first + done, count}, std::min(most_rows, rows.depth - done),
+                &rows.weights[static_cast<size_t>(done) * rows_at_once], done > 0, sums, pitch);
+        });
+    }
+}
+
+/// Mixes the output columns from `x` on out of input columns that begin at `axis.first[x]`, and stores them as rows.
+template <int Channels>
+void mix_across(const float* columns, const AxisWeights& axis, int x, int count, float* rows, size_t pitch) {
+    constexpr int parts = column_samples / lanes;
+    // A great shrink is summed in runs, or rounding errors would pile up.
+    constexpr int longest_run = 256;
+    const int taps = axis.taps;
+    const int* first = &axis.first[x];
+    const float* weights = &axis.weights[static_cast<size_t>(x) * taps];
+    for (int i = 0; i < count; ++i, weights += taps) {
+        const float* from = columns + static_cast<size_t>(first[i] - first[0]) * column_samples;
+        FloatVector total[parts];
+        for (FloatVector& part : total) part = splat(0);
+        for (int start = 0; start < taps; start += longest_run) {
+            FloatVector run[parts];
+            for (FloatVector& part : run) part = splat(0);
+            for (int tap = start; tap < std::min(start + longest_run, taps); ++tap, from += column_samples) {
+                for (int part = 0; part < parts; ++part)
+                    run[part] = hn::MulAdd(splat(weights[tap]), load(from + part * lanes), run[part]);
+            }
+            for (int part = 0; part < parts; ++part) total[part] += run[part];
+        }
+        alignas(64) float column[column_samples];
+        for (int part = 0; part < parts; ++part) store(total[part], column + part * lanes);
+        for (int row = 0; row < column_samples / Channels; ++row)
+            std::memcpy(rows + row * pitch + i * Channels, column + row * Channels, Channels * sizeof(float));
+    }
+}
+
+template <int Channels>
+void resize_rows(const Job& job, const AxisWeights& across, const AxisWeights& down, int first, int end) {
+    constexpr int group = column_samples / Channels;
+    const int width = job.output.info.width;
+    // About 192 input columns, so that a strip stays in the nearest cache, but enough to be worth its margins.
+    const auto strip = static_cast<int>(std::clamp<int64_t>(int64_t{192} * width / job.input.info.width, 64, 192));
+    const auto span_of = [&](int x) {
+        return across.first[std::min(x + strip, width) - 1] + across.taps - across.first[x];
+    };
+    int widest = strip;
+    for (int x = 0; x < width; x += strip) widest = std::max(widest, span_of(x));
+    const size_t pitch = cpu::scratch_pitch<float>(static_cast<size_t>(widest) * Channels);
+    const cpu::Scratch<float> row_memory(group * pitch);
+    const cpu::Scratch<float> column_memory(static_cast<size_t>(widest) * column_samples);
+    float* rows = row_memory.data();
+    float* columns = column_memory.data();
+
+    for (int y = first; y < end; y += group) {
+        const int height = std::min(group, end - y);
+        std::vector<RowWeights> weights;
+        for (int row = 0; row < height; row += rows_at_once) weights.emplace_back(down, y + row);
+        for (int x = 0; x < width; x += strip) {
+            const int span = span_of(x);
+            const int count = std::min(strip, width - x);
+            for (size_t part = 0; part < weights.size(); ++part)
+                mix_rows(job, weights[part], across.first[x], span, rows + part * rows_at_once * pitch, pitch);
+            for (size_t i = 0; i < static_cast<size_t>(span); ++i) {
+                for (int row = 0; row < group; ++row)
+                    std::memcpy(columns + i * column_samples + row * Channels, rows + row * pitch + i * Channels,
+                                Channels * sizeof(float));
+            }
+            mix_across<Channels>(columns, across, x, count, rows, pitch);
+            for (int row = 0; row < height; ++row)
+                cpu::write_row(rows + row * pitch, job.output, {x, y + row, count}, cpu::Alpha::premultiplied);
+        }
+    }
+}
+
+}  // namespace
+
+void resize_band(const Job& job, const AxisWeights& across, const AxisWeights& down, int first, int end) {
+    job.input.info.is_gray() ? resize_rows<1>(job, across, down, first, end)
+                             : resize_rows<4>(job, across, down, first, end);
+}
+
+}  // namespace warpshop::filters::resize::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpshop::filters::resize {
+
+HWY_EXPORT(resize_band);
+
+namespace {
+
+void copy_nearest(const Job& job) {
+    const ImageInfo& from = job.input.info;
+    const ImageInfo& to = job.output.info;
+    std::vector<int> columns(to.width);
+    for (int x = 0; x < to.width; ++x) columns[x] = nearest_index(x, from.width, to.width);
+    cpu::for_each_row(job, [&](int y) {
+        visit_pixel(from, [&]<class P>(P) {
+            const P* row = job.input.row<P>(nearest_index(y, from.height, to.height));
+            std::transform(columns.begin(), columns.end(), job.output.row<P>(y), [row](int x) { return row[x]; });
+        });
+    });
+}
+
+}  // namespace
+
+void run_cpu(const Job& job) {
+    const ImageInfo& from = job.input.info;
+    const ImageInfo& to = job.output.info;
+    const auto kernel = job.step.choice<Kernel>("filter");
+    if (from == to) return cpu::copy_input(job);
+    if (kernel == Kernel::nearest) return copy_nearest(job);
+    const AxisWeights across = axis_weights(kernel, from.width, to.width);
+    const AxisWeights down = axis_weights(kernel, from.height, to.height);
+    cpu::for_each_band(job, to.height, 16, [&](int first, int end) {
+        HWY_DYNAMIC_DISPATCH(resize_band)(job, across, down, first, end);
+    });
+}
+
+}  // namespace warpshop::filters::resize
+#endif

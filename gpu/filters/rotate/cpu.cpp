@@ -1,0 +1,220 @@
+#include <algorithm>
+
+#include "gpu/cpu/parallel.h"
+#include "gpu/cpu/rows.h"
+#include "gpu/cpu/scratch.h"
+#include "gpu/filters/rotate/geometry.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/filters/rotate/cpu.cpp"
+#include "gpu/cpu/each_target.h"
+#include "gpu/cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpshop::filters::rotate::HWY_NAMESPACE {
+
+using namespace cpu::HWY_NAMESPACE;
+
+namespace {
+
+constexpr int tile_side = 64;
+/// The source under a tile at any angle, with the neighbours that bicubic needs, fits a square of this side.
+constexpr int patch_side = 100;
+/// Positions within a patch are fixed point.
+constexpr int fraction_bits = 23;
+
+int32_t to_fixed(double position) { return static_cast<int32_t>(std::lrint(position * (1 << fraction_bits))); }
+
+/// A vector of the pixels that begin at these offsets.
+template <int Channels, class Tag = Floats>
+HWY_INLINE hn::Vec<Tag> fetch(const float* patch, const int32_t* offsets) {
+    if constexpr (Channels == 1) {
+        return hn::GatherIndex(Tag(), patch, hn::Load(Ints(), offsets));
+    } else if constexpr (hn::MaxLanes(Tag()) == 4) {
+        return hn::Load(Tag(), patch + *offsets);
+    } else {
+        using Half = hn::Half<Tag>;
+        return hn::Combine(Tag(), fetch<4, Half>(patch, offsets + hn::MaxLanes(Half()) / 4),
+                           fetch<4, Half>(patch, offsets));
+    }
+}
+
+HWY_INLINE FloatVector fraction_of(IntVector position) {
+    const IntVector bits_of_one = hn::BitCast(Ints(), splat(1));
+    return hn::BitCast(Floats(), hn::OrAnd(bits_of_one, position, hn::Set(Ints(), (1 << fraction_bits) - 1))) -
+           splat(1);
+}
+
+HWY_INLINE FloatVector between(FloatVector from, FloatVector to, FloatVector t) {
+    return hn::MulAdd(to - from, t, from);
+}
+
+/// Catmull-Rom weights.
+struct Cubic {
+    FloatVector weights[4];
+
+    HWY_INLINE explicit Cubic(FloatVector t) {
+        const FloatVector rest = splat(1) - t;
+        const FloatVector bump = splat(-0.5F) * t * rest;
+        weights[0] = bump * rest;
+        weights[1] = hn::MulAdd(bump, hn::MulSub(splat(3), t, splat(2)), rest);
+        weights[2] = hn::MulAdd(bump, hn::MulSub(splat(3), rest, splat(2)), t);
+        weights[3] = bump * t;
+    }
+};
+
+template <int Channels, Interpolation Kind>
+HWY_INLINE FloatVector interpolate(const float* patch, const int32_t* offsets, IntVector x, IntVector y) {
+    constexpr int pitch = patch_side * Channels;
+    if constexpr (Kind == Interpolation::nearest) {
+        return fetch<Channels>(patch, offsets);
+    } else if constexpr (Kind == Interpolation::bilinear) {
+        const FloatVector t = fraction_of(x);
+        return between(
+            between(fetch<Channels>(patch, offsets), fetch<Channels>(patch + Channels, offsets), t),
+            between(fetch<Channels>(patch + pitch, offsets), fetch<Channels>(patch + pitch + Channels, offsets), t),
+            fraction_of(y));
+    } else {
+        const Cubic across(fraction_of(x));
+        const Cubic down(fraction_of(y));
+        FloatVector sum = splat(0);
+        for (int j = 0; j < 4; ++j) {
+            FloatVector row = splat(0);
+            for (int i = 0; i < 4; ++i) {
+                row = hn::MulAdd(across.weights[i],
+                                 fetch<Channels>(patch + (j - 1) * pitch + (i - 1) * Channels, offsets), row);
+            }
+            sum = hn::MulAdd(down.weights[j], row, sum);
+        }
+        return sum;
+    }
+}
+
+/// How far each pixel of a tile's row lies from the first in the source, once for each of `Repeats` samples.
+template <int Repeats>
+struct Strides {
+    alignas(64) int32_t x[tile_side * Repeats];
+    alignas(64) int32_t y[tile_side * Repeats];
+
+    explicit Strides(const Geometry& geometry) {
+        for (int pixel = 0; pixel < tile_side; ++pixel) {
+            std::fill_n(x + pixel * Repeats, Repeats, to_fixed(geometry.cosine * pixel));
+            std::fill_n(y + pixel * Repeats, Repeats, to_fixed(geometry.sine * pixel));
+        }
+    }
+};
+
+/// Reads a piece of the endless plane that the border makes of the picture.
+void read_plane(const Job& job, Edge edge, cpu::Piece piece, const cpu::Reading& reading, float* levels) {
+    const ImageInfo& info = job.input.info;
+    if (!is_constant(edge)) {
+        piece.y = border_index(piece.y, info.height, border_in_y(edge));
+        return cpu::read_row(job.input, piece, levels, reading);
+    }
+    // Writing gives an opaque picture its alpha back, so zeros serve for black as for transparent.
+    const int channels = job.output.info.channels();
+    const int before = piece.y < 0 || piece.y >= info.height ? piece.count : std::clamp(-piece.x, 0, piece.count);
+    const int end = std::clamp(info.width - piece.x, before, piece.count);
+    std::fill(levels, levels + before * channels, 0.F);
+    cpu::read_row(job.input, {piece.x + before, piece.y, end - before}, levels + before * channels, reading);
+    std::fill(levels + end * channels, levels + piece.count * channels, 0.F);
+}
+
+/// The source pixels that a tile needs.
+cpu::Tile patch_under(const Geometry& geometry, int x, int y) {
+    constexpr int last = tile_side - 1;
+    const double reach = last * (std::abs(geometry.cosine) + std::abs(geometry.sine)) / 2;
+    const auto span = [&](double center) {
+        // A little beyond the taps of bicubic, for the rounding of positions.
+        const auto first = static_cast<int>(std::floor(center - reach - 1.01));
+        return std::pair(first, static_cast<int>(std::floor(center + reach + 2.01)) + 1 - first);
+    };
+    const auto [left, width] = span(geometry.source_x(x + last / 2.0, y + last / 2.0));
+    const auto [top, height] = span(geometry.source_y(x + last / 2.0, y + last / 2.0));
+    return {left, top, width, height};
+}
+
+void prefetch_row(const ImageView& image, const cpu::Tile& patch, int row) {
+    if (row >= patch.height || patch.y + row < 0 || patch.y + row >= image.info.height) return;
+    const ptrdiff_t size = image.info.pixel_bytes();
+    const ptrdiff_t end = std::min(patch.x + patch.width, image.info.width) * size;
+    for (ptrdiff_t offset = std::max(patch.x, 0) * size; offset < end; offset += 64)
+        __builtin_prefetch(image.row(patch.y + row) + offset, 0, 2);
+}
+
+template <int Channels, Interpolation Kind>
+void turn_tiles(const Job& job, const Geometry& geometry, const cpu::Tile& strip) {
+    constexpr int pitch = patch_side * Channels;
+    constexpr cpu::Alpha alpha = Kind == Interpolation::nearest ? cpu::Alpha::straight : cpu::Alpha::premultiplied;
+    constexpr double shift = Kind == Interpolation::nearest ? 0.5 : 0;
+    const auto edge = job.step.choice<Edge>("border");
+    const cpu::Reading reading{alpha, border_in_x(edge), Channels == 4};
+    const Strides<1> of_pixels(geometry);
+    const Strides<Channels> of_samples(geometry);
+    const cpu::Scratch<float> scratch(patch_side * pitch);
+    const float* source = scratch.data();
+
+    for (int x = strip.x; x < strip.x + strip.width; x += tile_side) {
+        const int count = std::min(tile_side, strip.x + strip.width - x);
+        const cpu::Tile patch = patch_under(geometry, x, strip.y);
+        const cpu::Tile next_patch = patch_under(geometry, x + tile_side, strip.y);
+        for (int row = 0; row < patch.height; ++row) {
+            read_plane(job, edge, {patch.x, patch.y + row, patch.width}, reading, scratch.data() + row * pitch);
+        }
+        for (int y = strip.y; y < strip.y + strip.height; ++y) {
+            // The processor cannot foresee such short, slanted runs.
+            prefetch_row(job.input, next_patch, 2 * (y - strip.y));
+            prefetch_row(job.input, next_patch, 2 * (y - strip.y) + 1);
+            const IntVector start_x = hn::Set(Ints(), to_fixed(geometry.source_x(x, y) + shift - patch.x));
+            const IntVector start_y = hn::Set(Ints(), to_fixed(geometry.source_y(x, y) + shift - patch.y));
+            alignas(64) int32_t offsets[tile_side];
+            for (int i = 0; i < tile_side; i += lanes) {
+                const IntVector column = hn::ShiftRight<fraction_bits>(start_x + hn::Load(Ints(), of_pixels.x + i));
+                const IntVector row = hn::ShiftRight<fraction_bits>(start_y + hn::Load(Ints(), of_pixels.y + i));
+                hn::Store(row * hn::Set(Ints(), pitch) + hn::ShiftLeft<Channels / 2>(column), Ints(), offsets + i);
+            }
+            alignas(64) float levels[tile_side * Channels];
+            for (int i = 0; i < count * Channels; i += lanes) {
+                store(interpolate<Channels, Kind>(source, offsets + i / Channels,
+                                                  start_x + hn::Load(Ints(), of_samples.x + i),
+                                                  start_y + hn::Load(Ints(), of_samples.y + i)),
+                      levels + i);
+            }
+            cpu::write_row(levels, job.output, {x, y, count}, alpha);
+        }
+    }
+}
+
+template <Interpolation Kind>
+void turn_with(const Job& job, const Geometry& geometry, const cpu::Tile& strip) {
+    job.output.info.is_gray() ? turn_tiles<1, Kind>(job, geometry, strip) : turn_tiles<4, Kind>(job, geometry, strip);
+}
+
+}  // namespace
+
+/// Each tile's source becomes a patch of floats, border included, so that interpolation needs no checks.
+void turn(const Job& job, const Geometry& geometry) {
+    const Interpolation kind = interpolation_of(job.step, geometry);
+    cpu::for_each_tile(job, 32 * tile_side, tile_side, [&](const cpu::Tile& strip) {
+        if (kind == Interpolation::nearest) return turn_with<Interpolation::nearest>(job, geometry, strip);
+        if (kind == Interpolation::bilinear) return turn_with<Interpolation::bilinear>(job, geometry, strip);
+        turn_with<Interpolation::bicubic>(job, geometry, strip);
+    });
+}
+
+}  // namespace warpshop::filters::rotate::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpshop::filters::rotate {
+
+HWY_EXPORT(turn);
+
+void run_cpu(const Job& job) {
+    const Geometry geometry = geometry_of(job.step, job.input.info, job.output.info);
+    if (geometry.cosine == 1 && geometry.sine == 0 && job.input.info == job.output.info) return cpu::copy_input(job);
+    HWY_DYNAMIC_DISPATCH(turn)(job, geometry);
+}
+
+}  // namespace warpshop::filters::rotate
+#endif
