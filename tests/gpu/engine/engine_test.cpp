@@ -1,0 +1,180 @@
+#include "gpu/core/miniature.h"
+#include "gpu/core/registry.h"
+#include "tests/support/faulty_device.h"
+#include "tests/support/gpu.h"
+#include "tests/support/stacks.h"
+
+namespace warpshop::test {
+namespace {
+
+Image preview(Engine& engine, const std::shared_ptr<const Image>& source, std::span<const Step> steps) {
+    Image result;
+    engine.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
+        result = download_from(backend, pipeline.render(source, engine.runnable(steps)).picture);
+    });
+    return result;
+}
+
+void expect_cap_changes_nothing(Processor processor, const ImageInfo& info, size_t cap) {
+    const auto source = shared_noise(info);
+    const auto steps = stack_of({"box:radius=14,iterations=3", "unsharp", "rotate:angle=30", "sobel:scale=4"});
+    DeviceLog free_log;
+    const Image expected = Engine(faulty_engine(processor, free_log)).apply(*source, steps);
+
+    DeviceLog log;
+    Engine engine(faulty_engine(processor, log, cap));
+    EXPECT_TRUE(same_picture(engine.apply(*source, steps), expected));
+    EXPECT_TRUE(same_picture(preview(engine, source, steps), expected));
+    EXPECT_TRUE(engine.is_tiled());
+    EXPECT_EQ(engine.cpu_reason(), "");
+    EXPECT_GT(log.runs, 4 * free_log.runs);
+    engine.with_pipeline(source, [&](Pipeline& pipeline, Backend&) {
+        for (const StepTiming& step : pipeline.render(source, steps).steps) EXPECT_EQ(step.timing.processor, processor);
+    });
+
+    preview(engine, shared_noise({32, 32}), steps);
+    EXPECT_FALSE(engine.is_tiled());
+}
+
+/// A step for each filter that has a halo, and each border.
+std::vector<Step> steps_with_halos(const ImageInfo& info) {
+    std::vector<Step> steps = stack_of({"box:radius=3,iterations=2,border=mirror", "sobel:color=channels", "gain:scale=1.3",
+                                        "exposure:stops=1,tint=0.5", "color:hue=40", "median:radius=3", "gaussian:sigma=5"});
+    for (const Filter& filter : all_filters()) steps.emplace_back(filter);
+    std::erase_if(steps, [&](const Step& step) { return step.filter->halo == nullptr || !step.filter->halo(step, info); });
+    return steps;
+}
+
+void expect_tiles_change_nothing(Processor processor) {
+    DeviceLog free_log;
+    Engine whole(faulty_engine(processor, free_log));
+    for (const ImageInfo& info : {ImageInfo{331, 257, PixelFormat::rgba8, true}, ImageInfo{331, 257, PixelFormat::rgba8},
+                                  ImageInfo{257, 331, PixelFormat::gray16}, ImageInfo{331, 257, PixelFormat::rgba32f, true},
+                                  ImageInfo{20000, 3, PixelFormat::rgba16}, ImageInfo{40, 2000, PixelFormat::gray32f}}) {
+        const auto source = shared_noise(info);
+        DeviceLog log;
+        Engine engine(faulty_engine(processor, log, info.bytes()));
+        for (const Step& step : steps_with_halos(info)) {
+            SCOPED_TRACE(format_step(step) + " on " + std::string(format_name(info.format)));
+            // The stand-in keeps its source and result on the host, so only a middle step takes its memory.
+            const std::vector<Step> steps{parse_step("flip"), step};
+            EXPECT_TRUE(same_picture(engine.apply(*source, steps), whole.apply(*source, steps)));
+            EXPECT_TRUE(engine.is_tiled());
+        }
+    }
+}
+
+void expect_drag_survives(Processor processor, bool crash_kernel = false) {
+    DeviceLog log;
+    log.failing_run = 7;
+    log.crash_kernel = crash_kernel;
+    Engine engine(faulty_engine(processor, log));
+    int closings = 0;
+    engine.before_closing_device = [&] { ++closings; };
+    const auto source = shared_noise({300, 200});
+    auto steps = stack_of({"box", "sobel"});
+    if (processor == Processor::cuda) steps[1].variant = "naive";
+    for (int radius = 1; radius <= 8; ++radius) {
+        steps[0].set("radius", static_cast<double>(radius));
+        EXPECT_TRUE(same_picture(preview(engine, source, steps), apply_on_cpu(*source, std::vector{steps[0], parse_step("sobel")})));
+        EXPECT_EQ(engine.cpu_reason().empty(), radius < 4) << engine.cpu_reason();
+    }
+    EXPECT_EQ(engine.backend().name(), "CPU");
+    EXPECT_EQ(closings, 1);
+    EXPECT_EQ(log.held_bytes, 0U);
+}
+
+TEST(ShortOfMemory, ACapChangesNothing) { expect_cap_changes_nothing(Processor::cpu, {684, 456}, size_t{1} << 20U); }
+TEST(ShortOfMemory, EveryHaloGivesTheSameBytesInTiles) { expect_tiles_change_nothing(Processor::cpu); }
+TEST(LostDevice, ADragGoesOnWithTheCpu) { expect_drag_survives(Processor::cpu); }
+
+TEST(GpuShortOfMemory, TwentyMegapixelsUnder64MegabytesEqualTheUncapped) {
+    WARPSHOP_NEED_GPU();
+    expect_cap_changes_nothing(Processor::cuda, {5472, 3648}, size_t{64} << 20U);
+}
+
+TEST(GpuShortOfMemory, EveryHaloGivesTheSameBytesInTiles) {
+    WARPSHOP_NEED_GPU();
+    expect_tiles_change_nothing(Processor::cuda);
+}
+
+TEST(GpuLostDevice, ADragGoesOnWithTheCpu) {
+    WARPSHOP_NEED_GPU();
+    expect_drag_survives(Processor::cuda);
+}
+
+// In a process of its own, which loses CUDA for good. compute-sanitizer rightly reports its stray writes.
+TEST(GpuCrashedKernel, ADragGoesOnWithTheCpu) {
+    WARPSHOP_NEED_GPU();
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto drag = [] {
+        expect_drag_survives(Processor::cuda, true);
+        std::_Exit(HasFailure() ? 1 : 0);
+    };
+    EXPECT_EXIT(drag(), testing::ExitedWithCode(0), "");
+}
+
+TEST(ShortOfMemory, CachesGoBeforeTilesAreUsed) {
+    const auto source = shared_noise({200, 100});
+    const std::vector<Step> steps(12, parse_step("gain:scale=0.9"));
+    DeviceLog log;
+    Engine engine(faulty_engine(Processor::cpu, log, 10 * source->info().bytes()));
+    preview(engine, source, {});
+    // Another program takes most of the memory after the cache's budget has been set.
+    const Buffer taken = engine.backend().allocate(7 * source->info().bytes());
+    EXPECT_TRUE(same_picture(preview(engine, source, steps), apply_on_cpu(*source, steps)));
+    EXPECT_FALSE(engine.is_tiled());
+    EXPECT_EQ(engine.cpu_reason(), "");
+}
+
+TEST(LostDevice, ADemandedDeviceFailsAndAnAutomaticOneSaysWhy) {
+    const auto source = shared_noise({20, 10});
+    const auto steps = stack_of({"invert"});
+    DeviceLog log;
+    log.lost = true;
+    EngineOptions options = faulty_engine(Processor::cpu, log);
+    Engine automatic(options);
+    EXPECT_TRUE(same_picture(automatic.apply(*source, steps), apply_on_cpu(*source, steps)));
+    EXPECT_EQ(automatic.cpu_reason(), "the test device is lost");
+    options.device.kind = DeviceChoice::Kind::cuda;
+    EXPECT_THROW(Engine(options).apply(*source, steps), DeviceError);
+
+    options.open_device = [](int, size_t) -> std::unique_ptr<Backend> { throw DeviceError("no driver"); };
+    EXPECT_THROW(Engine{options}, DeviceError);
+    options.device.kind = DeviceChoice::Kind::automatic;
+    EXPECT_EQ(Engine(options).cpu_reason(), "no driver");
+}
+
+TEST(LostDevice, AnUnavailableVariantIsNoDeviceError) {
+    DeviceLog log;
+    Engine engine(faulty_engine(Processor::cpu, log));
+    const auto steps = stack_of({"sobel:variant=naive,threads=64"});
+    EXPECT_THROW(engine.apply(*shared_noise({8, 8}), steps), DeviceError);
+    EXPECT_EQ(engine.cpu_reason(), "");
+    EXPECT_EQ(engine.runnable(steps), stack_of({"sobel"}));
+}
+
+TEST(DeviceChoice, IsParsedOrRefused) {
+    EXPECT_EQ(parse_device("auto").kind, DeviceChoice::Kind::automatic);
+    EXPECT_EQ(parse_device("cpu").kind, DeviceChoice::Kind::cpu);
+    EXPECT_EQ(parse_device("cuda:3").index, 3);
+    for (const char* text : {"", "gpu", "cuda:", "cuda:-1", "cuda:1x", "cuda:99999999999"}) {
+        EXPECT_THROW(parse_device(text), UsageError) << text;
+    }
+}
+
+TEST(DeviceChoice, CudaStartsOnlyForWorkThatRepaysIt) {
+    EXPECT_TRUE(cpu_is_sooner({64, 48}, stack_of({"crop:x=63", "resize:width=20", "invert"})));
+    EXPECT_FALSE(cpu_is_sooner({64, 48}, stack_of({"sobel:variant=naive"})));
+    EXPECT_FALSE(cpu_is_sooner({30000, 30000}, stack_of({"bilateral:radius=8"})));
+}
+
+TEST(Miniature, ScalesLengthsAndNothingElse) {
+    EXPECT_EQ(miniature(parse_step("box:radius=40,iterations=3,variant=reference"), 0.25), parse_step("box:radius=10,iterations=3"));
+    EXPECT_EQ(miniature(parse_step("crop:x=400,width=1"), 0.25), parse_step("crop:x=100,width=1"));
+    EXPECT_EQ(miniature(parse_step("gaussian:sigma=0.2"), 0.25), parse_step("gaussian:sigma=0.1"));
+    EXPECT_EQ(miniature(parse_step("rotate:angle=30"), 0.25), parse_step("rotate:angle=30"));
+}
+
+}  // namespace
+}  // namespace warpshop::test
