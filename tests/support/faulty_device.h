@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 
 #include "gpu/core/engine.h"
@@ -24,7 +25,7 @@ struct DeviceLog {
 };
 
 /// A real GPU, or the CPU standing in for one, that keeps a log, runs out of memory and fails on demand.
-class FaultyDevice final : public Backend {
+class FaultyDevice : public Backend {
 public:
     FaultyDevice(std::unique_ptr<Backend> inner, size_t cap, DeviceLog& log) : inner_(std::move(inner)), cap_(cap), log_(log) {}
 

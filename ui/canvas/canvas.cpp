@@ -178,8 +178,9 @@ void Canvas::update_marks() {
     }
     if (state.shown && state.shown->draft) marks.badge = tr("Draft");
     if (state.shown && state.shown->request.scene.show_original) marks.badge = tr("Original");
-    if (const QString problem = state.frame ? state.frame->error + state.gl_problem : QString(); !problem.isEmpty()) {
-        marks.message = tr("The picture is not up to date: %1").arg(problem);
+    if (state.frame && !state.frame->error.isEmpty()) marks.badge = tr("Not up to date");
+    if (!state.gl_problem.isEmpty()) {
+        marks.message = tr("The picture cannot be shown: %1").arg(state.gl_problem);
         marks.message_is_problem = true;
     }
     state.overlay->set_marks(marks);

@@ -1,5 +1,6 @@
 #include <malloc.h>
 
+#include <algorithm>
 #include <random>
 
 #include "tests/support/faulty_device.h"

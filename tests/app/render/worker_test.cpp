@@ -1,0 +1,229 @@
+#include <QTest>
+#include <semaphore>
+#include <thread>
+
+#include "app/render/render_worker.h"
+#include "app/render/surface.h"
+#include "gpu/core/pixel.h"
+#include "tests/support/faulty_device.h"
+#include "tests/support/gpu.h"
+#include "tests/support/stacks.h"
+
+namespace warpshop::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Copies its input. On a picture wider than 100 pixels, the value 1 runs until it is cancelled and 2 takes 80 ms.
+const Filter& slow_filter() {
+    static const Filter filter{
+        .id = "slow",
+        .label = "Slow",
+        .help = "",
+        .parameters = {{.id = "mode", .label = "Mode", .help = "", .max = 9}},
+        .variants = {{.id = "cpu", .help = "", .run = [](const Job& job) {
+                          const double mode = job.input.info.width > 100 ? job.step.number("mode") : 0;
+                          while (mode == 1 && !job.stop.stop_requested()) std::this_thread::sleep_for(1ms);
+                          if (mode == 1) throw Cancelled();
+                          if (mode == 2) std::this_thread::sleep_for(80ms);
+                          copy_pixels(job.input, job.output);
+                      }}}};
+    return filter;
+}
+
+std::vector<Step> slow_stack(double mode) {
+    Step step(slow_filter());
+    step.set("mode", mode);
+    return {step};
+}
+
+class Worker : public testing::Test {
+protected:
+    void SetUp() override { start({.device = {DeviceChoice::Kind::cpu}}); }
+
+    void start(const EngineOptions& options) {
+        worker = std::make_unique<RenderWorker>(RenderOptions{options});
+        QObject::connect(worker.get(), &RenderWorker::frame_ready, [this](const FramePointer& frame) { frames.push_back(frame); });
+    }
+
+    void post() {
+        ++request.generation;
+        worker->post(request);
+    }
+
+    /// Posts the request and waits for its exact frame.
+    const Frame& render() {
+        post();
+        const auto arrived = [&] { return !frames.empty() && frames.back()->request.generation == request.generation && !frames.back()->draft; };
+        if (!QTest::qWaitFor(arrived, 60'000)) throw Error("no frame came");
+        return *frames.back();
+    }
+
+    void expect_drag_survives(Processor processor) {
+        start(faulty_engine(processor, log));
+        scene.steps = stack_of({"box", "channels:red=off"});
+        EXPECT_EQ(render().status.device, "Test device");
+        log.failing_run = log.runs + 3;
+        for (int radius = 1; radius <= 4; ++radius) {
+            scene.steps[0].set("radius", static_cast<double>(radius));
+            const Frame& frame = render();
+            ASSERT_EQ(frame.error, "");
+            EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.steps)));
+        }
+        EXPECT_EQ(worker->status(), (RenderStatus{"CPU", Processor::cpu, DisplayPath::cpu, "the test device is lost", {}}));
+        for (const StepTiming& step : frames.back()->steps) EXPECT_EQ(step.timing.processor, Processor::cpu);
+        EXPECT_TRUE(same_picture(worker->fetch_result(scene.source, scene.steps).get(), frames.back()->surface->pixels));
+    }
+
+    DeviceLog log;
+    std::vector<FramePointer> frames;
+    std::unique_ptr<RenderWorker> worker;
+    RenderRequest request{{.source = shared_noise({160, 90}), .view = {160, 90}}};
+    Scene& scene = request.scene;
+};
+
+TEST_F(Worker, ThePreviewIsTheResult) {
+    scene.steps = stack_of({"box:radius=2", "invert"});
+    const Frame& frame = render();
+    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.steps)));
+    EXPECT_TRUE(frame.ran_steps());
+    EXPECT_EQ(frame.status.path, DisplayPath::cpu);
+    EXPECT_EQ(worker->status(), frame.status);
+    EXPECT_TRUE(worker->system_information().contains("Device in use: CPU"));
+}
+
+TEST_F(Worker, ThePointerAndTheOriginalRerunNothing) {
+    scene.steps = stack_of({"invert"});
+    const auto surface = render().surface;
+    request.pointer = Point{12.9, 34};
+    const Frame& pointed = render();
+    EXPECT_TRUE(pointed.readout_only);
+    EXPECT_EQ(pointed.surface, surface);
+    const PixelReadout readout = pointed.readout.value_or(PixelReadout{});
+    EXPECT_EQ(std::pair(readout.x, readout.y), std::pair(12, 34));
+    using Rgba = Pixel<uint8_t, 4>;
+    EXPECT_EQ(readout.values[1], 255 - scene.source->view().row<Rgba>(34)[12].c[1]);
+    request.pointer = Point{-1, 34};
+    EXPECT_FALSE(render().readout);
+
+    scene.show_original = true;
+    EXPECT_TRUE(same_picture(render().surface->pixels, *scene.source));
+    scene.show_original = false;
+    EXPECT_FALSE(render().ran_steps());
+}
+
+TEST_F(Worker, ComparesVariantsAndTheOriginal) {
+    scene.steps = stack_of({"invert", "box:radius=1"});
+    scene.view.compare = CompareMode::wipe;
+    scene.comparison = {1, {.variant = "reference"}, {.variant = "naive"}};
+    const Frame& variants = render();
+    EXPECT_EQ(variants.sides[0].step.value_or(StepTiming{}).variant, "reference");
+    EXPECT_EQ(variants.sides[1].step.value_or(StepTiming{}).variant, "cpu");
+    EXPECT_EQ(variants.difference.value_or(Difference{1, 1}).differing_pixels, 0U);
+
+    scene.comparison.left = {.original = true};
+    EXPECT_EQ(render().difference.value_or(Difference{}).psnr_db,
+              difference(scene.source->view(), apply_on_cpu(*scene.source, scene.steps).view()).psnr_db);
+    scene.steps.push_back(parse_step("crop:x=5"));
+    EXPECT_FALSE(render().difference);
+}
+
+TEST_F(Worker, ARefusedStepIsReportedAndForgotten) {
+    scene.steps = stack_of({"crop:x=500"});
+    EXPECT_TRUE(render().error.contains("crop"));
+    EXPECT_THROW(worker->fetch_result(scene.source, scene.steps).get(), UsageError);
+    scene.steps.clear();
+    EXPECT_TRUE(same_picture(render().surface->pixels, *scene.source));
+}
+
+TEST_F(Worker, TheNewestRequestWinsAndASaveUsesItsOwnSteps) {
+    std::binary_semaphore resume(0);
+    std::future<void> pause = worker->run_exclusive([&](Engine&, const std::stop_token&) { resume.acquire(); });
+    scene.steps = stack_of({"box"});
+    for (int radius = 1; radius <= 50; ++radius) {
+        scene.steps[0].set("radius", static_cast<double>(radius));
+        post();
+    }
+    std::future<Image> saved = worker->fetch_result(scene.source, scene.steps);
+    const Image expected = apply_on_cpu(*scene.source, scene.steps);
+    scene.steps = stack_of({"invert"});
+    post();
+    resume.release();
+    EXPECT_TRUE(same_picture(saved.get(), expected));
+    render();
+    for (const FramePointer& frame : frames) EXPECT_EQ(frame->request.scene.steps, scene.steps);
+}
+
+TEST_F(Worker, AStaleFrameIsCancelled) {
+    scene.steps = slow_stack(1);
+    post();
+    QTest::qWait(30);
+    scene.steps = slow_stack(0);
+    EXPECT_TRUE(render().surface);
+}
+
+TEST_F(Worker, ASlowStackShowsAMarkedDraftFirst) {
+    scene.steps = slow_stack(2);
+    render();
+    frames.clear();
+    scene.steps.push_back(parse_step("resize:width=120"));
+    render();
+    ASSERT_EQ(frames.size(), 2U);
+    EXPECT_TRUE(frames[0]->draft);
+    EXPECT_TRUE(frames[0]->steps.empty());
+    EXPECT_EQ(frames[0]->result, frames[1]->result);
+    EXPECT_FALSE(same_picture(frames[0]->surface->pixels, frames[1]->surface->pixels));
+}
+
+TEST_F(Worker, ClosingStopsTheFrameAndAnswersWhatWaits) {
+    scene.steps = slow_stack(1);
+    post();
+    QTest::qWait(30);
+    std::future<Image> unfinished = worker->fetch_result(scene.source, scene.steps);
+    worker.reset();
+    EXPECT_THROW(unfinished.get(), Cancelled);
+}
+
+TEST_F(Worker, AnEmptyCanvasLetsGoOfThePicture) {
+    start(faulty_engine(Processor::cpu, log));
+    scene.steps = stack_of({"invert"});
+    render();
+    const std::weak_ptr<const Image> picture = std::exchange(scene.source, nullptr);
+    frames.clear();
+    EXPECT_FALSE(render().surface);
+    frames.clear();
+    EXPECT_TRUE(picture.expired());
+    EXPECT_EQ(log.held_bytes, 0U);
+}
+
+TEST_F(Worker, AnotherDeviceRendersTheSameScene) {
+    scene.steps = stack_of({"box:radius=2", "invert"});
+    render();
+    worker->reconfigure({faulty_engine(Processor::cpu, log, scene.source->info().bytes())});
+    ASSERT_TRUE(QTest::qWaitFor([&] { return frames.size() == 2; }));
+    EXPECT_TRUE(worker->status().reason.contains("tiles"));
+    EXPECT_TRUE(same_picture(frames[1]->surface->pixels, frames[0]->surface->pixels));
+}
+
+TEST_F(Worker, ADeviceErrorDuringADragLosesNothing) { expect_drag_survives(Processor::cpu); }
+
+using GpuWorker = Worker;
+
+TEST_F(GpuWorker, ADeviceErrorDuringADragLosesNothing) {
+    WARPSHOP_NEED_GPU();
+    expect_drag_survives(Processor::cuda);
+}
+
+TEST_F(GpuWorker, WithNoOpenGlTheSamePixelsComeByHostCopy) {
+    WARPSHOP_NEED_GPU();
+    start({});
+    scene.steps = stack_of({"box:radius=2", "invert"});
+    const Frame& frame = render();
+    EXPECT_EQ(frame.status.path, DisplayPath::host_copy);
+    EXPECT_TRUE(frame.status.reason.contains("OpenGL"));
+    EXPECT_EQ(frame.steps.at(0).timing.processor, Processor::cuda);
+    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.steps)));
+}
+
+}  // namespace
+}  // namespace warpshop::test
