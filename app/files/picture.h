@@ -10,10 +10,11 @@ namespace warpshop {
 /// What a file holds beside its pixels. Cheap to copy; a member is empty where the file has none.
 struct Metadata {
     /// ICC. A picture without one is sRGB.
-    QByteArray profile;
-    QByteArray exif;
-    QByteArray xmp;
-    QByteArray iptc;
+    QByteArray profile = {};
+    /// A TIFF structure, with no `Exif` before it.
+    QByteArray exif = {};
+    QByteArray xmp = {};
+    QByteArray iptc = {};
     /// Pixels an inch; 0 where the file does not say.
     double x_dpi = 0;
     double y_dpi = 0;

@@ -1,0 +1,97 @@
+#include "ui/batch/batch_file_list.h"
+
+#include <QDir>
+#include <QHeaderView>
+#include <QPainter>
+#include <QTextDocument>
+
+#include "ui/theme/theme.h"
+
+namespace warpshop {
+namespace {
+
+constexpr int name_column = 0;
+constexpr int result_column = 1;
+
+/// Tooltips are rich text, and a file's name is not.
+QString plain_tooltip(const QString& text) { return Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal); }
+
+QFileInfoList pictures_at(const QString& path) {
+    if (!QFileInfo(path).isDir()) return {QFileInfo(path)};
+    QStringList patterns;
+    for (const QString& extension : openable_extensions()) patterns += "*." + extension;
+    return QDir(path).entryInfoList(patterns, QDir::Files, QDir::Name);
+}
+
+}  // namespace
+
+BatchFileList::BatchFileList(QWidget* parent) : QTreeWidget(parent) {
+    setHeaderLabels({tr("Picture"), tr("Result")});
+    setAccessibleName(tr("Pictures"));
+    setToolTip(tr("The pictures to process, and how each one ended"));
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setSelectionMode(ExtendedSelection);
+    setTextElideMode(Qt::ElideMiddle);
+    header()->resizeSection(name_column, 220);
+}
+
+void BatchFileList::add(const QStringList& paths) {
+    for (const QString& path : paths) {
+        for (const QFileInfo& file : pictures_at(path)) {
+            const QString absolute = file.absoluteFilePath();
+            if (rows_.contains(absolute)) continue;
+            auto* row = new QTreeWidgetItem(this, {file.fileName()});
+            row->setData(name_column, Qt::UserRole, absolute);
+            row->setToolTip(name_column, plain_tooltip(absolute));
+            rows_.insert(absolute, row);
+        }
+    }
+    emit paths_changed();
+}
+
+void BatchFileList::remove_selected() {
+    const QList<QTreeWidgetItem*> selected = selectedItems();
+    clearSelection();
+    for (const QTreeWidgetItem* row : selected) delete rows_.take(row->data(name_column, Qt::UserRole).toString());
+    emit paths_changed();
+}
+
+QStringList BatchFileList::paths() const {
+    QStringList paths;
+    for (int row = 0; row < topLevelItemCount(); ++row) {
+        paths += topLevelItem(row)->data(name_column, Qt::UserRole).toString();
+    }
+    return paths;
+}
+
+void BatchFileList::clear_results() {
+    for (QTreeWidgetItem* row : std::as_const(rows_)) {
+        row->setText(result_column, {});
+        row->setToolTip(result_column, {});
+    }
+}
+
+void BatchFileList::show_result(const BatchReport& report) {
+    QTreeWidgetItem* row = rows_.value(report.item.input);
+    if (row == nullptr) return;
+    const bool failed = !report.error.isEmpty();
+    const QString saved = tr("Saved as %1.").arg(QFileInfo(report.item.output).fileName());
+    const QStringList sentences = QStringList{failed ? report.error : saved} + report.warnings;
+    // The folders would crowd the cause out of the column.
+    row->setText(result_column, sentences.join(u' ')
+                                    .replace(report.item.input, QFileInfo(report.item.input).fileName())
+                                    .replace(report.item.output, QFileInfo(report.item.output).fileName()));
+    row->setToolTip(result_column, plain_tooltip(sentences.join(u'\n')));
+    row->setForeground(result_column, failed ? theme::problem : report.warnings.isEmpty() ? theme::muted : theme::accent);
+}
+
+void BatchFileList::paintEvent(QPaintEvent* event) {
+    QTreeWidget::paintEvent(event);
+    if (!rows_.isEmpty()) return;
+    QPainter painter(viewport());
+    painter.setPen(theme::muted);
+    painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("Add pictures, or drop files and folders here"));
+}
+
+}  // namespace warpshop

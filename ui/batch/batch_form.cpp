@@ -1,0 +1,122 @@
+#include "ui/batch/batch_form.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <algorithm>
+
+#include "app/recipe/presets.h"
+#include "app/recipe/recipe.h"
+#include "gpu/core/error.h"
+
+namespace warpshop {
+namespace {
+
+/// The label leads to the first control, which takes the spare width.
+void add_form_row(QFormLayout& form, const QString& text, std::initializer_list<QWidget*> controls) {
+    auto* row = new QHBoxLayout;
+    for (QWidget* control : controls) row->addWidget(control, row->isEmpty() ? 1 : 0);
+    auto* label = new QLabel(text);
+    label->setBuddy(*controls.begin());
+    form.addRow(label, row);
+}
+
+}  // namespace
+
+BatchForm::BatchForm(Treatment treatment, QWidget* parent)
+    : QWidget(parent),
+      treatment_(std::move(treatment)),
+      steps_(batch_control(new QComboBox, tr("Steps"), tr("The steps that each picture goes through"))),
+      folder_(batch_control(new QLineEdit, tr("Output folder"), tr("Where the results go; made if it is missing"))),
+      format_(batch_control(new QComboBox, tr("Format"), tr("The format of the results"))),
+      quality_(batch_control(new QSpinBox, tr("Quality"), tr("For JPEG and WebP: higher is truer and larger"))),
+      lossless_(batch_control(new QCheckBox(tr("&Lossless WebP")), tr("Lossless WebP"), tr("Keep every pixel exactly"))),
+      strip_(batch_control(new QComboBox, tr("Metadata"), tr("What to leave out; the colour profile always stays"))),
+      srgb_(batch_control(new QCheckBox(tr("Convert to sR&GB")), tr("Convert to sRGB"),
+                          tr("For programs and sites that ignore colour profiles"))),
+      overwrite_(batch_control(new QCheckBox(tr("Replace e&xisting files")), tr("Replace existing files"),
+                               tr("Otherwise a picture whose result exists is skipped. Inputs are never replaced."))) {
+    const auto enabled = std::ranges::count_if(treatment_.steps, &Step::enabled);
+    if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), treatment_.steps);
+    offer_steps(tr("None: only convert"), {});
+    for (const Preset& preset : list_presets().presets) offer_steps(tr("Preset: %1").arg(preset.name), preset.steps);
+
+    format_->addItem(tr("The same as each picture"));
+    for (const QString& filter : save_name_filters()) {
+        format_->addItem(filter.section(u' ', 0, 0), filter.section("*.", 1, 1).remove(u')').trimmed());
+    }
+    quality_->setRange(1, 100);
+    quality_->setValue(treatment_.save.quality);
+    lossless_->setChecked(treatment_.save.lossless);
+    // In the order of Strip.
+    strip_->addItems({tr("Keep all"), tr("Remove the location"), tr("Remove all")});
+    strip_->setCurrentIndex(static_cast<int>(treatment_.save.strip));
+    srgb_->setChecked(treatment_.save.srgb);
+    auto* recipe = batch_control(new QPushButton(tr("Re&cipe…")), tr("Choose a recipe"), tr("Use a recipe's steps"));
+    auto* browse = batch_control(new QPushButton(tr("C&hoose…")), tr("Choose the folder"), tr("Find the output folder"));
+
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins({});
+    add_form_row(*form, tr("S&teps"), {steps_, recipe});
+    add_form_row(*form, tr("&Output folder"), {folder_, browse});
+    add_form_row(*form, tr("&Format"), {format_, overwrite_});
+    add_form_row(*form, tr("&Quality"), {quality_, lossless_});
+    add_form_row(*form, tr("&Metadata"), {strip_, srgb_});
+
+    connect(recipe, &QPushButton::clicked, this, &BatchForm::choose_recipe);
+    connect(browse, &QPushButton::clicked, this, &BatchForm::choose_folder);
+    connect(format_, &QComboBox::currentIndexChanged, this, &BatchForm::follow_format);
+    connect(lossless_, &QCheckBox::toggled, this, &BatchForm::follow_format);
+}
+
+BatchRequest BatchForm::request() const {
+    QString folder = folder_->text();
+    if (folder.trimmed().isEmpty()) throw UsageError(tr("Choose a folder for the results.").toStdString());
+    if (folder == u"~" || folder.startsWith(u"~/")) folder.remove(0, 1).prepend(u'.');
+    BatchRequest request{.output_folder = QDir::cleanPath(QDir::home().absoluteFilePath(folder)),
+                         .extension = format_->currentData().toString(),
+                         .overwrite = overwrite_->isChecked(),
+                         .treatment = treatment_};
+    request.treatment.steps = offered_steps_.at(steps_->currentIndex());
+    request.treatment.save = {.quality = quality_->value(),
+                              .lossless = lossless_->isChecked(),
+                              .srgb = srgb_->isChecked(),
+                              .strip = static_cast<Strip>(strip_->currentIndex())};
+    return request;
+}
+
+void BatchForm::offer_steps(const QString& name, std::vector<Step> steps) {
+    offered_steps_.push_back(std::move(steps));
+    steps_->addItem(name);
+}
+
+void BatchForm::choose_recipe() {
+    const QString path = QFileDialog::getOpenFileName(this, tr("Choose a Recipe"), {}, tr("Recipes (*.json)"));
+    if (path.isEmpty()) return;
+    try {
+        offer_steps(tr("Recipe: %1").arg(QFileInfo(path).fileName()), load_recipe(path).steps);
+        steps_->setCurrentIndex(steps_->count() - 1);
+    } catch (const Error& error) {
+        emit failed(error.what());
+    }
+}
+
+void BatchForm::choose_folder() {
+    const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose the Output Folder"), folder_->text());
+    if (!folder.isEmpty()) folder_->setText(folder);
+}
+
+void BatchForm::follow_format() {
+    const QString extension = format_->currentData().toString();
+    const bool any = extension.isEmpty();
+    const bool webp = extension == u"webp";
+    lossless_->setEnabled(any || webp);
+    quality_->setEnabled(any || extension == u"jpg" || (webp && !lossless_->isChecked()));
+}
+
+}  // namespace warpshop

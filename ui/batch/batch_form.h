@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/batch/batch.h"
+
+class QCheckBox;
+class QComboBox;
+class QLineEdit;
+class QSpinBox;
+
+namespace warpshop {
+
+/// Names a control for screen readers and gives it a tooltip.
+template <class Control>
+Control* batch_control(Control* control, const QString& name, const QString& tip) {
+    control->setAccessibleName(name);
+    control->setToolTip(tip);
+    return control;
+}
+
+/// What a batch does to each picture, and where it puts the result.
+class BatchForm : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `treatment` holds the open picture's steps and the settings to start from.
+    explicit BatchForm(Treatment treatment, QWidget* parent = nullptr);
+
+    /// With no inputs. Throws UsageError if no folder is given.
+    BatchRequest request() const;
+
+signals:
+    void failed(const QString& message);
+
+private:
+    void offer_steps(const QString& name, std::vector<Step> steps);
+    void choose_recipe();
+    void choose_folder();
+    void follow_format();
+
+    Treatment treatment_;
+    /// In the order of `steps_`.
+    std::vector<std::vector<Step>> offered_steps_;
+    QComboBox* steps_;
+    QLineEdit* folder_;
+    QComboBox* format_;
+    QSpinBox* quality_;
+    QCheckBox* lossless_;
+    QComboBox* strip_;
+    QCheckBox* srgb_;
+    QCheckBox* overwrite_;
+};
+
+}  // namespace warpshop
