@@ -86,7 +86,7 @@ std::vector<std::vector<Timing>> sample_in_turns(const std::vector<Contender>& c
         if (lane.has_budget()) active.push_back(&lane);
     }
     // A new order each round, so that no contender always inherits the clocks and caches of the same other one.
-    std::minstd_rand order(std::random_device{}());
+    std::minstd_rand order(static_cast<unsigned>(contenders.size()));
     // Settled lanes go on with the rest: samples from different stretches of time would compare drift, not speed.
     while (!std::all_of(active.begin(), active.end(), std::mem_fn(&Lane::is_settled))) {
         std::shuffle(active.begin(), active.end(), order);
