@@ -1,6 +1,7 @@
 #include <QCoreApplication>
 
 #include "benchmark/gpu_rows.h"
+#include "benchmark/job_rows.h"
 
 int main(int argc, char** argv) {
     using namespace warpshop;
@@ -10,5 +11,5 @@ int main(int argc, char** argv) {
                          {"angles", measure_angles},
                          {"fastest", measure_fastest},
                          {"preview", nullptr},
-                         {"cpu", nullptr}});
+                         {"cpu", nullptr}, {"job", measure_job}});
 }

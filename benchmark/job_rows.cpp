@@ -1,0 +1,135 @@
+#include "benchmark/job_rows.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QElapsedTimer>
+#include <QProcess>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+#include <QThread>
+#include <algorithm>
+
+#include "app/files/load.h"
+#include "app/files/save.h"
+#include "gpu/core/error.h"
+
+namespace warpshop {
+namespace {
+
+struct ProcessCost {
+    double milliseconds = 0;
+    double cpu_milliseconds = 0;
+    double peak_bytes = 0;
+};
+
+QString megabytes_text(double bytes) { return QString::number(bytes / 1e6, 'f', 0) + " MB"; }
+
+/// Runs programs in a folder of its own.
+class JobFolder {
+public:
+    QString path(const QString& name) const { return folder_.filePath(name); }
+
+    /// Through `time`, since a child of this process would count this process's peak as its own.
+    ProcessCost run(const QStringList& command) const {
+        QProcess process;
+        process.setWorkingDirectory(folder_.path());
+        QElapsedTimer clock;
+        clock.start();
+        process.start("time", QStringList{"-f", "%U %S %M"} + command);
+        if (!process.waitForFinished(-1)) throw Error("GNU time cannot be started");
+        const double milliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6;
+        const QByteArray said = process.readAllStandardError().trimmed();
+        const QByteArrayList figures = said.split('\n').constLast().split(' ');
+        if (process.exitCode() != 0 || figures.size() != 3) throw Error(said.toStdString());
+        return {milliseconds, (figures[0].toDouble() + figures[1].toDouble()) * 1000, figures[2].toDouble() * 1024};
+    }
+
+    ProcessCost run_cli(const QStringList& arguments) const {
+        const QString beside = QStandardPaths::findExecutable("warpshop-cli", {QCoreApplication::applicationDirPath()});
+        return run(QStringList{beside.isEmpty() ? "warpshop-cli" : beside} + arguments);
+    }
+
+private:
+    QTemporaryDir folder_;
+};
+
+double median_of(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+/// Enlarged noise is about as hard on JPEG as a photograph.
+QString generate_photo(const JobFolder& folder) {
+    save_picture(folder.path("noise.png"), make_noise({342, 228}, 1).view());
+    folder.run_cli({"apply", "noise.png", "-o", "photo.jpg", "-f", "resize:width=5472"});
+    return folder.path("photo.jpg");
+}
+
+void measure_apply(const JobFolder& folder, const QString& photo, const QString& sigma, Report& report) {
+    const QString name = "apply gaussian:sigma=" + sigma;
+    if (!report.wants(name)) return;
+    const auto apply = [&](const QString& input) {
+        return folder.run_cli({"apply", input, "-o", "ours.jpg", "--quality", "92", "-f", "gaussian:sigma=" + sigma});
+    };
+    save_picture(folder.path("tiny.jpg"), make_noise({16, 16}, 1).view());
+    const double runtime_bytes = apply("tiny.jpg").peak_bytes;
+
+    constexpr int rounds = 9;
+    std::vector<double> ours;
+    std::vector<double> theirs;
+    double peak_bytes = 0;
+    for (int round = 0; round < rounds; ++round) {
+        const ProcessCost cost = apply(photo);
+        ours.push_back(cost.milliseconds);
+        peak_bytes = std::max(peak_bytes, cost.peak_bytes);
+        theirs.push_back(folder.run({"vips", "gaussblur", photo, "theirs.jpg[Q=92]", sigma, "--min-ampl", "0.011"}).milliseconds);
+    }
+    report.add({.name = name + ": time over vips",
+                .figure = median_of(ours) / median_of(theirs),
+                .target = 1,
+                .peer = 1,
+                .milliseconds = median_of(ours),
+                .note = QString("vips %1 ms").arg(median_of(theirs), 0, 'f', 0)});
+    const auto rgba_bytes = static_cast<double>(probe_picture(photo).info.pixels() * 4);
+    report.add({.name = name + ": memory over picture",
+                .figure = (peak_bytes - runtime_bytes) / rgba_bytes,
+                .target = 3,
+                .note = QString("peak %1, of which the runtime's %2").arg(megabytes_text(peak_bytes), megabytes_text(runtime_bytes))});
+}
+
+void measure_batch(const JobFolder& folder, const QString& photo, Report& report) {
+    if (!report.wants("batch")) return;
+    folder.run_cli({"apply", photo, "-o", "6mp.jpg", "-f", "resize:width=3072,height=2048"});
+    const auto batch = [&](int count) {
+        QStringList arguments{"batch", "--output-dir", "out", "--overwrite", "-f", "levels:gamma=1.2", "-f", "unsharp"};
+        for (int index = 0; index < count; ++index) {
+            arguments << QString("%1.jpg").arg(index);
+            QFile::link("6mp.jpg", folder.path(arguments.back()));
+        }
+        return folder.run_cli(arguments);
+    };
+    const ProcessCost few = batch(20);
+    const ProcessCost many = batch(200);
+    report.add({.name = "batch of 200: memory over that of 20",
+                .figure = many.peak_bytes / few.peak_bytes,
+                .target = 1.2,
+                .note = megabytes_text(many.peak_bytes) + " and " + megabytes_text(few.peak_bytes)});
+    const int cores = QThread::idealThreadCount();
+    report.add({.name = "batch of 200: idle share of the cores",
+                .figure = 1 - many.cpu_milliseconds / (many.milliseconds * cores),
+                .target = 0.15,
+                .milliseconds = many.milliseconds,
+                .note = QString("%1 cores").arg(cores)});
+}
+
+}  // namespace
+
+void measure_job(const Settings& settings, Report& report) {
+    const JobFolder folder;
+    const QString photo = settings.photo.isEmpty() ? generate_photo(folder) : QDir().absoluteFilePath(settings.photo);
+    report.begin("Whole jobs from JPEG to JPEG, with --device auto", "ratio", "vips");
+    for (const char* sigma : {"2", "8"}) measure_apply(folder, photo, sigma, report);
+    measure_batch(folder, photo, report);
+}
+
+}  // namespace warpshop

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "benchmark/sections.h"
+
+namespace warpshop {
+
+/// Runs warpshop-cli from file to file: `apply` against `vips gaussblur`, and a long batch against a short one.
+/// Needs `vips` and GNU `time`.
+void measure_job(const Settings& settings, Report& report);
+
+}  // namespace warpshop
