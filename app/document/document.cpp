@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "app/files/picture.h"
+#include "gpu/core/backend.h"
 #include "gpu/core/error.h"
-#include "gpu/core/pipeline.h"
 #include "gpu/core/registry.h"
 
 namespace warpshop {
@@ -17,9 +17,9 @@ std::vector<Step> enabled_steps(std::vector<Step> steps) {
     return steps;
 }
 
-std::optional<ImageInfo> info_after(std::span<const Step> steps, const ImageInfo& source) {
+std::optional<ImageInfo> info_after(const Step& step, const std::optional<ImageInfo>& input) {
     try {
-        return output_info(steps, source);
+        return input && step.enabled ? output_info(step, *input) : input;
     } catch (const UsageError&) {
         return std::nullopt;
     }
@@ -106,9 +106,13 @@ int Document::find_step(std::string_view filter) const {
     return found == steps_.end() ? -1 : static_cast<int>(found - steps_.begin());
 }
 
-std::optional<ImageInfo> Document::input_info(int index) const {
-    if (!is_open()) return std::nullopt;
-    return info_after(std::span(steps_).first(index), source_.picture->image.info());
+std::optional<ImageInfo> Document::input_info(int index) const { return input_infos().at(index); }
+
+std::vector<std::optional<ImageInfo>> Document::input_infos() const {
+    std::vector<std::optional<ImageInfo>> infos(1);
+    if (is_open()) infos[0] = source_.picture->image.info();
+    for (const Step& step : steps_) infos.push_back(info_after(step, infos.back()));
+    return infos;
 }
 
 void Document::select(int index, std::string_view parameter) {
@@ -129,7 +133,7 @@ void Document::set_value(int index, std::string_view id, const Value& value) {
     step.enabled = true;
     // A step that is already broken takes any value, or it could not be mended one value at a time.
     const auto input = input_info(index);
-    if (input && info_after(std::span(steps_).subspan(index, 1), *input)) output_info(step, *input);
+    if (input && info_after(steps_[index], input)) output_info(step, *input);
 
     const QString description = label_of(step) + ": " + describe_setting(id, value);
     push(std::move(steps), index, description, id);

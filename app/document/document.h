@@ -44,6 +44,8 @@ public:
     int find_step(std::string_view filter) const;
     /// What step `index` is given; step_count() asks for the result. Nothing if an earlier step cannot run.
     std::optional<ImageInfo> input_info(int index) const;
+    /// The same for every index at once.
+    std::vector<std::optional<ImageInfo>> input_infos() const;
 
     /// -1 and null only when there are no steps.
     int selected() const { return selected_; }

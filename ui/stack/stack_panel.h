@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QScrollArea>
+#include <vector>
+
+class QVBoxLayout;
+
+namespace warpshop {
+
+class Document;
+class RenderWorker;
+class StepCard;
+
+/// A card for each step of the document, first to last.
+class StackPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    StackPanel(Document& document, const RenderWorker& worker);
+
+    QSize sizeHint() const override;
+
+signals:
+    void refused(const QString& cause);
+
+private:
+    void show_steps();
+    void show_selection();
+    void arrange_cards();
+    StepCard* make_card(int index);
+    void order_tab_stops();
+    /// The number of cards whose middle is above this height.
+    int gap_at(int y) const;
+    void mark_gap(int y);
+
+    Document& document_;
+    const RenderWorker& worker_;
+    QVBoxLayout* column_;
+    QWidget* empty_hint_;
+    QWidget* gap_mark_;
+    std::vector<StepCard*> cards_;
+    const StepCard* selected_card_ = nullptr;
+};
+
+}  // namespace warpshop

@@ -1,0 +1,152 @@
+#include "ui/stack/step_card.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QMouseEvent>
+#include <QStyle>
+#include <QToolButton>
+
+#include "app/document/document.h"
+#include "gpu/core/error.h"
+#include "ui/stack/value_editor.h"
+#include "ui/stack/variant_editor.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/elided_label.h"
+
+namespace warpshop {
+
+StepCard::StepCard(Document& document, const Step& step)
+    : document_(document), step_(step), title_(new QCheckBox), summary_(new ElidedLabel) {
+    const Filter& filter = *step.filter;
+    const QString label = QString::fromStdString(filter.label);
+    setObjectName("step");
+    title_->setObjectName("title");
+    title_->setText(without_mnemonics(label));
+    describe(title_, label, QString::fromStdString(filter.help) + '\n' + tr("The box switches this step on and off."));
+    summary_->setToolTip(tr("Drag to move this step"));
+    auto* reset_button = icon_button("reset", control_name(filter, tr("Reset").toStdString()), tr("Put every value back to its default"));
+    fold_ = icon_button("right", control_name(filter, tr("Controls").toStdString()), tr("Show or hide this step's controls"));
+
+    auto* header = new QHBoxLayout;
+    header->setSpacing(2);
+    header->addWidget(title_);
+    header->addSpacing(6);
+    header->addWidget(summary_, 1);
+    header->addWidget(reset_button);
+    header->addWidget(fold_);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(8, 2, 4, 2);
+    column->setSpacing(0);
+    column->addLayout(header);
+
+    connect(title_, &QCheckBox::clicked, this, [this](bool on) { document_.set_enabled(index_, on); });
+    connect(reset_button, &QToolButton::clicked, this, &StepCard::reset);
+    connect(fold_, &QToolButton::clicked, this, [this] { set_unfolded(body_ == nullptr || body_->isHidden()); });
+}
+
+void StepCard::show_step(int index, const std::optional<ImageInfo>& input, const RenderStatus& status) {
+    const Step& step = document_.steps()[index];
+    index_ = index;
+    if (input && step == step_ && input == input_ && status == status_) return;
+    step_ = step;
+    input_ = input;
+    status_ = status;
+    refresh();
+}
+
+void StepCard::set_selected(bool selected) {
+    if (property("selected").toBool() == selected) return;
+    setProperty("selected", selected);
+    style()->polish(this);
+    update();
+}
+
+void StepCard::set_unfolded(bool unfolded) {
+    if (unfolded && body_ == nullptr) make_controls();
+    if (body_ == nullptr || body_->isHidden() != unfolded) return;
+    body_->setVisible(unfolded);
+    fold_->setIcon(theme::icon(unfolded ? "down" : "right"));
+    refresh();
+}
+
+void StepCard::make_controls() {
+    body_ = new QWidget(this);
+    body_->hide();
+    auto* form = new QFormLayout(body_);
+    form->setContentsMargins(0, 0, 3, 4);
+    form->setVerticalSpacing(3);
+    for (const Parameter& parameter : step_.filter->parameters) {
+        ValueEditor* editor = editors_.emplace_back(make_value_editor(*step_.filter, parameter));
+        if (parameter.type == ParameterType::points) {
+            form->addRow(editor);
+        } else {
+            QLabel* label = plain_label(QString::fromStdString(parameter.label), "muted");
+            label->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Temperature")) + 2);
+            form->addRow(label, editor);
+        }
+        connect(editor, &ValueEditor::edited, this,
+                [this, &parameter](const Value& value) { set_value(parameter.id, value); });
+        connect(editor, &ValueEditor::drag_began, &document_, &Document::begin_drag);
+        connect(editor, &ValueEditor::drag_ended, &document_, &Document::end_drag);
+    }
+    variant_ = new VariantEditor(*step_.filter, form);
+    connect(variant_, &VariantEditor::edited, this, &StepCard::set_value);
+    layout()->addWidget(body_);
+    emit controls_made();
+}
+
+void StepCard::refresh() {
+    title_->setChecked(step_.enabled);
+    if (body_ == nullptr || body_->isHidden()) {
+        const QString settings = QString::fromStdString(format_step(step_)).section(':', 1);
+        summary_->setText(QString(settings).replace('=', ' ').replace(',', ", "));
+        return;
+    }
+    summary_->clear();
+    for (size_t index = 0; index < editors_.size(); ++index) editors_[index]->show_value(step_.values[index], input_);
+    variant_->show_step(step_, status_);
+}
+
+void StepCard::set_value(const std::string& id, const Value& value) {
+    try {
+        document_.set_value(index_, id, value);
+    } catch (const UsageError& error) {
+        refresh();
+        emit refused(error.what());
+    }
+}
+
+void StepCard::reset() {
+    Step fresh(*step_.filter);
+    fresh.enabled = step_.enabled;
+    document_.replace_step(index_, fresh, tr("Reset %1").arg(title_->accessibleName()));
+}
+
+void StepCard::mousePressEvent(QMouseEvent* event) {
+    press_y_ = event->pos().y();
+    document_.select(index_);
+}
+
+void StepCard::mouseMoveEvent(QMouseEvent* event) {
+    moving_ = moving_ || std::abs(event->pos().y() - press_y_) >= QApplication::startDragDistance();
+    if (moving_) emit dragged(mapToParent(event->pos()).y());
+}
+
+void StepCard::mouseReleaseEvent(QMouseEvent* event) {
+    if (std::exchange(moving_, false)) emit dropped(mapToParent(event->pos()).y());
+}
+
+/// On a parameter's label, this resets it.
+void StepCard::mouseDoubleClickEvent(QMouseEvent* event) {
+    for (size_t index = 0; index < editors_.size(); ++index) {
+        const int y = editors_[index]->mapFrom(this, event->pos()).y();
+        if (!editors_[index]->isVisible() || y < 0 || y >= editors_[index]->height()) continue;
+        const Parameter& parameter = step_.filter->parameters[index];
+        set_value(parameter.id, parameter.default_value);
+        return;
+    }
+}
+
+}  // namespace warpshop

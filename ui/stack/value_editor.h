@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QWidget>
+#include <optional>
+
+#include "gpu/core/filter.h"
+
+namespace warpshop {
+
+/// The control of one parameter. It reports what the user asks for, and shows what it is told.
+class ValueEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Emits nothing.
+    virtual void show_value(const Value& value, const std::optional<ImageInfo>& input) = 0;
+
+signals:
+    void edited(const warpshop::Value& value);
+    void drag_began();
+    void drag_ended();
+};
+
+/// Chosen by the parameter's type. Its accessible name is the filter's label and the parameter's.
+ValueEditor* make_value_editor(const Filter& filter, const Parameter& parameter);
+QString control_name(const Filter& filter, const std::string& label);
+
+}  // namespace warpshop

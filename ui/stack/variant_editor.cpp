@@ -1,0 +1,99 @@
+#include "ui/stack/variant_editor.h"
+
+#include <QComboBox>
+#include <QFile>
+#include <QFormLayout>
+#include <QLabel>
+#include <QSpinBox>
+#include <QStandardItemModel>
+#include <QToolButton>
+
+#include "ui/dialogs/text_dialog.h"
+#include "ui/stack/value_editor.h"
+#include "ui/widgets/controls.h"
+
+namespace warpshop {
+
+VariantEditor::VariantEditor(const Filter& filter, QFormLayout* form)
+    : QObject(form), filter_(filter), form_(form), chooser_(new QComboBox), sentence_(plain_label({}, "muted")) {
+    describe(chooser_, control_name(filter, tr("Variant").toStdString()),
+             tr("Which kernel does the work. Variants change the speed, not the picture."));
+    ignore_idle_wheel(chooser_);
+    chooser_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    chooser_->setMaxVisibleItems(16);
+    auto* source = icon_button("source", control_name(filter, tr("Source").toStdString()), tr("Read this variant's source"));
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    row->addWidget(chooser_, 1);
+    row->addWidget(source);
+    form->addRow(plain_label(tr("Variant"), "muted"), row);
+    sentence_->setWordWrap(true);
+    form->addRow(sentence_);
+    threads_ = add_count("threads", tr("Threads"), tr("Threads in a block"), 99'999, 32);
+    blocks_ = add_count("blocks", tr("Blocks"), tr("Blocks in the grid"), std::numeric_limits<int>::max(), 1);
+    list_variants(status_);
+
+    connect(chooser_, &QComboBox::activated, this,
+            [this] { emit edited("variant", chooser_->currentData().toString().toStdString()); });
+    connect(source, &QToolButton::clicked, this, &VariantEditor::show_source);
+}
+
+QSpinBox* VariantEditor::add_count(const char* id, const QString& label, const QString& tip, int most, int step) {
+    auto* box = new QSpinBox;
+    box->setRange(0, most);
+    box->setSingleStep(step);
+    box->setSpecialValueText(tr("automatic"));
+    box->setKeyboardTracking(false);
+    describe(box, control_name(filter_, label.toStdString()), tip + '\n' + tr("0 leaves the choice to the variant."));
+    ignore_idle_wheel(box);
+    form_->addRow(plain_label(label, "muted"), box);
+    connect(box, &QSpinBox::valueChanged, this, [this, id](int count) { emit edited(id, static_cast<double>(count)); });
+    return box;
+}
+
+void VariantEditor::list_variants(const RenderStatus& status) {
+    status_ = status;
+    chooser_->clear();
+    chooser_->addItem("auto", "auto");
+    chooser_->setItemData(0, plain_tip(tr("The fastest variant for this device.")), Qt::ToolTipRole);
+    for (const Variant& variant : filter_.variants) {
+        const QString id = QString::fromStdString(variant.id);
+        const QString help = QString::fromStdString(variant.help);
+        const QString obstacle = status.unavailable_reason(variant);
+        chooser_->addItem(obstacle.isEmpty() ? id : tr("%1 (unavailable)").arg(id), id);
+        QStandardItem* item = static_cast<QStandardItemModel*>(chooser_->model())->item(chooser_->count() - 1);
+        item->setEnabled(obstacle.isEmpty());
+        item->setToolTip(plain_tip(obstacle.isEmpty() ? help : help + '\n' + tr("Unavailable: %1").arg(obstacle)));
+    }
+}
+
+void VariantEditor::show_step(const Step& step, const RenderStatus& status) {
+    if (status != status_) list_variants(status);
+    const bool automatic = step.variant == "auto";
+    const char* fastest = status.processor == Processor::cuda ? "tuned" : "cpu";
+    variant_ = &find_variant(filter_, automatic ? fastest : step.variant);
+    chooser_->setItemText(0, QStringLiteral("auto (%1)").arg(fastest));
+    chooser_->setCurrentIndex(chooser_->findData(QString::fromStdString(step.variant)));
+    sentence_->setText(QString::fromStdString(variant_->help));
+
+    const QSignalBlocker quiet_threads(threads_);
+    const QSignalBlocker quiet_blocks(blocks_);
+    threads_->setValue(step.threads);
+    blocks_->setValue(step.blocks);
+    form_->setRowVisible(sentence_, !automatic);
+    form_->setRowVisible(threads_, variant_->takes_threads || step.threads != 0);
+    form_->setRowVisible(blocks_, variant_->takes_blocks || step.blocks != 0);
+}
+
+void VariantEditor::show_source() const {
+    const QString path = "filters/" + QString::fromStdString(variant_->source);
+    QFile file(":/" + path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        show_error(chooser_->window(), tr("This variant names no source that can be read."), path);
+        return;
+    }
+    show_code(chooser_->window(), control_name(filter_, variant_->id) + " (gpu/" + path + ')',
+              QString::fromStdString(variant_->help), QString::fromUtf8(file.readAll()));
+}
+
+}  // namespace warpshop

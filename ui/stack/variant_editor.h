@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QObject>
+
+#include "app/render/frame.h"
+
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QSpinBox;
+
+namespace warpshop {
+
+/// The rows of a step that choose its variant and launch shape, and open its source.
+class VariantEditor : public QObject {
+    Q_OBJECT
+
+public:
+    VariantEditor(const Filter& filter, QFormLayout* form);
+
+    void show_step(const Step& step, const RenderStatus& status);
+
+signals:
+    /// Of `variant`, `threads` or `blocks`.
+    void edited(const std::string& id, const warpshop::Value& value);
+
+private:
+    QSpinBox* add_count(const char* id, const QString& label, const QString& tip, int most, int step);
+    void list_variants(const RenderStatus& status);
+    void show_source() const;
+
+    const Filter& filter_;
+    QFormLayout* form_;
+    QComboBox* chooser_;
+    QLabel* sentence_;
+    QSpinBox* threads_ = nullptr;
+    QSpinBox* blocks_ = nullptr;
+    /// What the step runs as.
+    const Variant* variant_ = nullptr;
+    RenderStatus status_;
+};
+
+}  // namespace warpshop

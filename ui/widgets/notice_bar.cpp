@@ -1,0 +1,74 @@
+#include "ui/widgets/notice_bar.h"
+
+#include <QEvent>
+#include <QGridLayout>
+#include <QLabel>
+#include <QToolButton>
+
+#include "ui/widgets/controls.h"
+
+namespace warpshop {
+
+NoticeBar::NoticeBar(QWidget* parent)
+    : QFrame(parent), problem_(plain_label({}, "problem")), message_(plain_label()) {
+    setObjectName("notice");
+    auto* dismiss = icon_button("close", tr("Dismiss"), tr("Hide this message"));
+    dismiss_ = dismiss;
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(14, 8, 8, 8);
+    grid->addWidget(problem_, 0, 0);
+    grid->addWidget(message_, 1, 0);
+    grid->addWidget(dismiss, 1, 1, Qt::AlignTop);
+    problem_->setWordWrap(true);
+    message_->setWordWrap(true);
+
+    expiry_.setSingleShot(true);
+    connect(&expiry_, &QTimer::timeout, this, [this] { warn({}); });
+    connect(dismiss, &QToolButton::clicked, this, [this] { warn({}); });
+    parent->installEventFilter(this);
+    place();
+}
+
+void NoticeBar::tell(const QString& text) {
+    warn({text});
+    expiry_.start(std::chrono::milliseconds(2500 + 40 * text.size()));
+}
+
+void NoticeBar::warn(const QStringList& sentences) {
+    constexpr qsizetype most_shown = 6;
+    QStringList shown = sentences.mid(0, most_shown);
+    if (sentences.size() > most_shown) shown << tr("%1 more like these.").arg(sentences.size() - most_shown);
+    expiry_.stop();
+    message_->setText(shown.join('\n'));
+    place();
+}
+
+void NoticeBar::set_problem(const QString& text) {
+    if (text == problem_->text()) return;
+    problem_->setText(text);
+    place();
+}
+
+bool NoticeBar::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize) place();
+    return false;
+}
+
+void NoticeBar::place() {
+    constexpr int margin = 14;
+    const bool has_problem = !problem_->text().isEmpty();
+    const bool has_message = !message_->text().isEmpty();
+    problem_->setVisible(has_problem);
+    message_->setVisible(has_message);
+    dismiss_->setVisible(has_message);
+
+    const QSize room = parentWidget()->size();
+    const int text_width = fontMetrics().size(0, problem_->text() + '\n' + message_->text()).width();
+    const int wide = std::min({text_width + 70, 680, room.width() - 2 * margin});
+    const int high = layout()->totalHeightForWidth(wide);
+    setGeometry((room.width() - wide) / 2, room.height() - high - margin, wide, high);
+    setVisible(has_problem || has_message);
+    raise();
+}
+
+}  // namespace warpshop

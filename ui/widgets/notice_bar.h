@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QFrame>
+#include <QTimer>
+
+class QLabel;
+
+namespace warpshop {
+
+/// Messages that float over the foot of their parent and interrupt nothing.
+class NoticeBar : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit NoticeBar(QWidget* parent);
+
+    /// Goes away after a few seconds.
+    void tell(const QString& text);
+    /// Stays until it is dismissed or replaced; no sentences clear it.
+    void warn(const QStringList& sentences);
+    /// Why there is no picture; stays until it is set to nothing.
+    void set_problem(const QString& text);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void place();
+
+    QLabel* problem_;
+    QLabel* message_;
+    QWidget* dismiss_;
+    QTimer expiry_;
+};
+
+}  // namespace warpshop
