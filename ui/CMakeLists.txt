@@ -4,7 +4,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/ui/main/[^/]*$")
 add_library(warpshop_ui STATIC ${sources})
 set_target_properties(warpshop_ui PROPERTIES AUTOMOC ON)
-target_compile_definitions(warpshop_ui PRIVATE WARPSHOP_UI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warpshop_ui PUBLIC warpshop_editor Qt6::Concurrent Qt6::Widgets Qt6::OpenGLWidgets
                                          Qt6::PrintSupport Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
@@ -18,3 +17,4 @@ qt_add_resources(warpshop_ui filter_sources PREFIX / BASE ${PROJECT_SOURCE_DIR}/
 
 add_executable(warpshop main/main.cpp)
 target_link_libraries(warpshop PRIVATE warpshop_ui)
+target_compile_definitions(warpshop PRIVATE WARPSHOP_VERSION="${PROJECT_VERSION}")

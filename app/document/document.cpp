@@ -12,11 +12,6 @@
 namespace warpshop {
 namespace {
 
-std::vector<Step> enabled_steps(std::vector<Step> steps) {
-    std::erase_if(steps, [](const Step& step) { return !step.enabled; });
-    return steps;
-}
-
 std::optional<ImageInfo> info_after(const Step& step, const std::optional<ImageInfo>& input) {
     try {
         return input && step.enabled ? output_info(step, *input) : input;
@@ -81,6 +76,11 @@ std::vector<Step> starting_steps() {
     return steps;
 }
 
+std::vector<Step> enabled_steps(std::vector<Step> steps) {
+    std::erase_if(steps, [](const Step& step) { return !step.enabled; });
+    return steps;
+}
+
 Document::Document(QObject* parent) : QObject(parent), history_(new QUndoStack(this)) {}
 
 void Document::open(Source source, std::vector<Step> steps) {
@@ -104,6 +104,11 @@ int Document::find_step(std::string_view filter) const {
     const auto found =
         std::find_if(steps_.begin(), steps_.end(), [&](const Step& step) { return step.filter->id == filter; });
     return found == steps_.end() ? -1 : static_cast<int>(found - steps_.begin());
+}
+
+int Document::find_or_add_step(std::string_view filter) {
+    if (find_step(filter) < 0) add_step(Step(find_filter(filter)));
+    return find_step(filter);
 }
 
 std::optional<ImageInfo> Document::input_info(int index) const { return input_infos().at(index); }

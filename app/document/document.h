@@ -16,6 +16,7 @@ struct Picture;
 
 /// Box, sobel and rotate, all switched off: a picture opens unchanged with the main sliders at hand.
 std::vector<Step> starting_steps();
+std::vector<Step> enabled_steps(std::vector<Step> steps);
 
 /// A source picture and the steps over it. Every edit can be undone; history holds steps, never pixels.
 class Document : public QObject {
@@ -42,6 +43,7 @@ public:
     int step_count() const { return static_cast<int>(steps_.size()); }
     /// The selected step if it is of this filter, else the first that is, else -1.
     int find_step(std::string_view filter) const;
+    int find_or_add_step(std::string_view filter);
     /// What step `index` is given; step_count() asks for the result. Nothing if an earlier step cannot run.
     std::optional<ImageInfo> input_info(int index) const;
     /// The same for every index at once.

@@ -5,6 +5,12 @@
 
 namespace warpshop {
 
+const Parameter* find_parameter(const Filter& filter, std::string_view id) {
+    const auto found = std::find_if(filter.parameters.begin(), filter.parameters.end(),
+                                    [id](const Parameter& parameter) { return parameter.id == id; });
+    return found == filter.parameters.end() ? nullptr : &*found;
+}
+
 ParameterScale::ParameterScale(const Parameter& parameter, const std::optional<ImageInfo>& input)
     : min_(parameter.min), max_(parameter.max) {
     constexpr double longest_slider = 10'000;

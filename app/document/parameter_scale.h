@@ -2,10 +2,12 @@
 
 #include <optional>
 
-#include "gpu/core/image_view.h"
-#include "gpu/core/parameter.h"
+#include "gpu/core/filter.h"
 
 namespace warpshop {
+
+/// Null if the filter has none of that name.
+const Parameter* find_parameter(const Filter& filter, std::string_view id);
 
 /// Spreads a number's range over a slider's travel, 0 to 1, so that its everyday values get most of the room.
 class ParameterScale {

@@ -1,6 +1,64 @@
 #include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
+#include <QTimer>
+#include <iostream>
+
+#include "app/document/document.h"
+#include "app/render/render_worker.h"
+#include "gpu/cuda/device.h"
+#include "ui/theme/theme.h"
+#include "ui/window/main_window.h"
+
+namespace {
+
+constexpr int wrong_usage = 2;
+
+/// `--help` and `--version` need no display.
+std::unique_ptr<QCoreApplication> make_application(int& argc, char** argv) {
+    const auto only_prints = [](std::string_view word) { return word == "-h" || word == "--help" || word == "--version"; };
+    if (std::any_of(argv + 1, argv + argc, only_prints)) return std::make_unique<QCoreApplication>(argc, argv);
+    warpshop::prepare_opengl();
+    return std::make_unique<QApplication>(argc, argv);
+}
+
+int run_editor(const QString& path) {
+    QApplication::setDesktopFileName("warpshop");
+    const auto settings = warpshop::Settings::load();
+    warpshop::RenderWorker worker({.engine = settings.engine_options()});
+    warpshop::theme::apply();
+    warpshop::Document document;
+    warpshop::MainWindow window(document, worker, settings);
+    window.show();
+    QTimer::singleShot(0, &window, [&] { window.start(path); });
+    return QApplication::exec();
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
-    const QApplication application(argc, argv);
-    return 0;
+    const auto application = make_application(argc, argv);
+    QCoreApplication::setOrganizationName("warpshop");
+    QCoreApplication::setApplicationName("warpshop");
+    QCoreApplication::setApplicationVersion(WARPSHOP_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription(QObject::tr("An image editor whose filters run on the GPU. See also warpshop-cli."));
+    parser.addOption({{"h", "help"}, QObject::tr("Shows this help.")});
+    parser.addOption({"version", QObject::tr("Shows the version, and the CUDA that is built in.")});
+    parser.addPositionalArgument("FILE", QObject::tr("A picture or a recipe."), "[FILE]");
+    QStringList words = QCoreApplication::arguments();
+    // A file's name may start with a dash.
+    if (words.size() == 2 && !words[1].startsWith("--") && words[1] != "-h" && QFileInfo::exists(words[1])) words.insert(1, "--");
+    const bool understood = parser.parse(words);
+    if (!understood || parser.positionalArguments().size() > 1) {
+        std::cerr << "warpshop: " << qPrintable(understood ? QObject::tr("Give one file; warpshop-cli batch takes many.") : parser.errorText()) << '\n';
+        return wrong_usage;
+    }
+    if (parser.isSet("help")) parser.showHelp();
+    if (parser.isSet("version")) {
+        std::cout << "warpshop " WARPSHOP_VERSION "\n" << warpshop::cuda::build_description() << '\n';
+        return 0;
+    }
+    return run_editor(parser.positionalArguments().value(0));
 }

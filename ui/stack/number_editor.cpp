@@ -20,6 +20,8 @@ public:
         const QString mark = locale().decimalPoint();
         return QDoubleSpinBox::validate(text.replace('.', mark).replace(',', mark), position);
     }
+    void fixup(QString& /*text*/) const override {
+    }
 };
 
 QString suffix_for(const std::string& unit) {

@@ -1,0 +1,79 @@
+#include "app/document/geometry.h"
+
+#include <cmath>
+
+#include "app/document/document.h"
+#include "gpu/core/registry.h"
+
+namespace warpshop {
+namespace {
+
+/// Removes and returns the last step if it is switched on and of this filter.
+std::optional<Step> take_last(std::vector<Step>& steps, std::string_view filter) {
+    if (steps.empty() || !steps.back().enabled || steps.back().filter->id != filter) return std::nullopt;
+    std::optional<Step> last = std::move(steps.back());
+    steps.pop_back();
+    return last;
+}
+
+void commit(Document& document, std::vector<Step> steps, const QString& description) {
+    const int last = static_cast<int>(steps.size()) - 1;
+    document.edit(std::move(steps), last, description);
+}
+
+}  // namespace
+
+void crop_to(Document& document, const QRect& rectangle) {
+    std::vector<Step> steps = document.steps();
+    Step crop = take_last(steps, "crop").value_or(Step(find_filter("crop")));
+    crop.set("x", crop.number("x") + rectangle.x());
+    crop.set("y", crop.number("y") + rectangle.y());
+    crop.set("width", static_cast<double>(rectangle.width()));
+    crop.set("height", static_cast<double>(rectangle.height()));
+    steps.push_back(crop);
+    commit(document, std::move(steps), Document::tr("Crop to %1 × %2").arg(rectangle.width()).arg(rectangle.height()));
+}
+
+void straighten(Document& document, double degrees) {
+    const double angle = std::round(degrees * 100) / 100;
+    if (angle == 0) return;
+    std::vector<Step> steps = document.steps();
+    Step rotation = parse_step("rotate:interpolation=bicubic,border=clamp,size=crop");
+    double total = angle;
+    // One resampling is sharper than two, and crops less.
+    if (!steps.empty() && steps.back().filter == rotation.filter && steps.back().text("size") == "crop") {
+        if (const auto last = take_last(steps, "rotate")) {
+            rotation = *last;
+            total = std::round(std::remainder(angle + last->number("angle"), 360) * 100) / 100;
+        }
+    }
+    rotation.set("angle", total);
+    steps.push_back(rotation);
+    commit(document, std::move(steps), Document::tr("Straighten"));
+}
+
+void turn_quarters(Document& document, int quarters) {
+    std::vector<Step> steps = document.steps();
+    Step turn = parse_step("rotate:size=expand");
+    const auto last = take_last(steps, "rotate");
+    if (last && last->text("size") == "expand" && std::fmod(last->number("angle"), 90) == 0) {
+        turn = *last;
+    } else if (last) {
+        steps.push_back(*last);
+    }
+    turn.set("angle", std::remainder(turn.number("angle") + 90 * quarters, 360));
+    if (turn.number("angle") != 0) steps.push_back(turn);
+    commit(document, std::move(steps), quarters > 0 ? Document::tr("Turn left") : Document::tr("Turn right"));
+}
+
+void flip_picture(Document& document, const std::string& axis) {
+    std::vector<Step> steps = document.steps();
+    const auto last = take_last(steps, "flip");
+    if (!last || last->text("axis") != axis) {
+        if (last) steps.push_back(*last);
+        steps.push_back(parse_step("flip:axis=" + axis));
+    }
+    commit(document, std::move(steps), Document::tr("Flip"));
+}
+
+}  // namespace warpshop

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/files/load.h"
+#include "app/files/save.h"
+#include "gpu/core/engine.h"
+
+namespace warpshop {
+
+/// What the editor remembers between runs. A stored value that makes no sense reads as its default.
+struct Settings {
+    bool use_gpu = true;
+    /// 0 means no cap.
+    int device_memory_mb = 0;
+    int max_megapixels = default_max_pixels / 1'000'000;
+    /// An ICC file; empty means sRGB.
+    QString monitor_profile = {};
+    SaveOptions save = {};
+
+    static Settings load();
+    void store() const;
+
+    EngineOptions engine_options() const;
+    uint64_t max_pixels() const { return uint64_t{1'000'000} * max_megapixels; }
+};
+
+/// Newest first.
+QStringList recent_files();
+void note_recent_file(const QString& path);
+void clear_recent_files();
+
+}  // namespace warpshop

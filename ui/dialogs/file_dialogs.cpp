@@ -1,0 +1,71 @@
+#include "ui/dialogs/file_dialogs.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+#include "app/document/settings.h"
+
+namespace warpshop {
+namespace {
+
+/// `jpg` of `JPEG (*.jpg *.jpeg)`.
+QString usual_extension(const QString& filter) {
+    return QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1);
+}
+
+/// The end of `holiday 12.05` is none.
+bool has_extension(const QString& path) { return path.contains(QRegularExpression(R"(\.[A-Za-z]{2,5}$)")); }
+
+QFileDialog* make_file_dialog(QWidget* parent, const QString& title, const QString& folder, const QStringList& filters) {
+    auto* dialog = new QFileDialog(parent, title, folder);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setNameFilters(filters);
+    return dialog;
+}
+
+}  // namespace
+
+void ask_file_to_open(QWidget* parent, const QString& title, const QStringList& filters, const PathCallback& then) {
+    QFileDialog* dialog = make_file_dialog(parent, title, recent_folder(), filters + QStringList(QObject::tr("All files (*)")));
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    QObject::connect(dialog, &QDialog::accepted, parent, [dialog, then] { then(dialog->selectedFiles().value(0)); });
+    dialog->open();
+}
+
+void ask_file_to_save(QWidget* parent, const QString& title, const QString& proposal, const QStringList& filters,
+                      const PathCallback& then) {
+    const QFileInfo file(proposal);
+    QFileDialog* dialog = make_file_dialog(parent, title, file.absolutePath(), filters);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
+    dialog->selectNameFilter(filters.filter("*." + file.suffix(), Qt::CaseInsensitive).value(0));
+    dialog->selectFile(file.fileName());
+    QObject::connect(dialog, &QDialog::accepted, parent, [dialog, then] {
+        const QString path = dialog->selectedFiles().value(0);
+        then(has_extension(path) ? path : path + '.' + usual_extension(dialog->selectedNameFilter()));
+    });
+    dialog->open();
+}
+
+void ask_to_confirm(QWidget* parent, const QString& question, const QString& button, const std::function<void()>& then) {
+    auto* box = new QMessageBox(QMessageBox::Question, "Warpshop", {}, QMessageBox::Cancel, parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(question);
+    box->setDefaultButton(QMessageBox::Cancel);
+    QObject::connect(box->addButton(button, QMessageBox::AcceptRole), &QPushButton::clicked, parent, then);
+    box->open();
+}
+
+QString recent_folder() {
+    const QStringList recent = recent_files();
+    const QString folder = recent.isEmpty() ? QStandardPaths::writableLocation(QStandardPaths::PicturesLocation)
+                                            : QFileInfo(recent.first()).absolutePath();
+    return QFileInfo::exists(folder) ? folder : QDir::homePath();
+}
+
+}  // namespace warpshop

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QDialog>
+
+#include "app/document/settings.h"
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace warpshop {
+
+class SettingsDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    SettingsDialog(const Settings& settings, QWidget* parent);
+
+    Settings settings() const;
+    /// Stays open, with the cause, while the monitor profile cannot be used.
+    void accept() override;
+
+private:
+    Settings original_;
+    QLineEdit* profile_;
+    QLabel* problem_;
+    QCheckBox* use_gpu_;
+    QSpinBox* memory_;
+    QSpinBox* megapixels_;
+};
+
+}  // namespace warpshop

@@ -1,0 +1,210 @@
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QStackedWidget>
+#include <QToolBar>
+#include <QVBoxLayout>
+
+#include "app/autosave/autosave.h"
+#include "app/files/color.h"
+#include "gpu/core/error.h"
+#include "ui/canvas/canvas.h"
+#include "ui/dialogs/settings_dialog.h"
+#include "ui/lab/kernel_lab.h"
+#include "ui/menus/menus.h"
+#include "ui/recovery/recovery_dialog.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/notice_bar.h"
+#include "ui/window/opener.h"
+#include "ui/window/panels.h"
+#include "ui/window/result.h"
+#include "ui/window/saver.h"
+#include "ui/window/status_bar.h"
+#include "ui/window/welcome_page.h"
+
+namespace warpshop {
+namespace {
+
+void name_tool_buttons(const QToolBar* tools) {
+    for (QAction* action : tools->actions()) {
+        if (!action->text().isEmpty()) tools->widgetForAction(action)->setAccessibleName(action->text().section('\t', 0, 0).remove('&'));
+    }
+}
+
+}  // namespace
+
+MainWindow::MainWindow(Document& document, RenderWorker& worker, const Settings& settings)
+    : settings_(settings),
+      pages_(new QStackedWidget(this)),
+      workspace_{*this, document, worker, *new Canvas(worker, pages_), jobs_, *new NoticeBar(pages_), settings_},
+      saver_(new Saver(workspace_)),
+      opener_(new Opener(workspace_, *saver_)),
+      lab_(new KernelLab(document, worker, workspace_.canvas, this)),
+      autosave_(new Autosave(document, this)) {
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    make_pages();
+    auto* stack_tools = new QToolBar(tr("Steps"));
+    panels_ = new Panels(*this, workspace_, stack_tools, {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()});
+    make_menus(stack_tools);
+    setStatusBar(new StatusBar(workspace_));
+
+    NoticeBar* notices = &workspace_.notices;
+    connect(&document, &Document::source_changed, this, &MainWindow::show_source);
+    connect(&document, &Document::modified_changed, this, &MainWindow::show_title);
+    connect(&document, &Document::steps_changed, this, [this] { workspace_.canvas.set_steps(workspace_.document.steps()); });
+    connect(&worker, &RenderWorker::frame_ready, notices, [notices](const FramePointer& frame) { notices->set_problem(frame->error); });
+    connect(autosave_, &Autosave::failed, notices, [notices](const QString& cause) { notices->warn({cause}); });
+    connect(lab_, &KernelLab::panel_wanted, panels_, &Panels::show_lab_page);
+    connect(&jobs_, &JobQueue::failed, this, [this](const QString& headline, const QString& cause) {
+        closing_after_save_ = false;
+        show_error(this, headline, cause);
+    });
+    connect(&jobs_, &JobQueue::activity_changed, this, [this] {
+        if (closing_after_save_ && !jobs_.is_writing()) close();
+    });
+    show_source();
+    show_title();
+}
+
+MainWindow::~MainWindow() {
+    // The children go after the members, and must not reach them on their way out.
+    if (QWidget* focused = focusWidget()) focused->clearFocus();
+    workspace_.document.disconnect(this);
+    delete lab_;
+}
+
+void MainWindow::start(const QString& path) {
+    std::optional<RecoveredWork> work = offer_recovery(this);
+    if (work) {
+        opener_->adopt({.source = work->source, .steps = work->steps, .warnings = work->warnings, .unsaved = true});
+        autosave_->take_over(std::move(work->claim));
+    } else if (!path.isEmpty()) {
+        open(path);
+    }
+}
+
+void MainWindow::open(const QString& path) { opener_->open(path); }
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->ignore();
+    closing_after_save_ = jobs_.is_writing();
+    if (closing_after_save_) return;
+    if (workspace_.document.is_modified() && !may_close_) {
+        saver_->confirm_discard([this] {
+            may_close_ = true;
+            QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+        });
+        return;
+    }
+    jobs_.cancel();
+    panels_->remember_layout();
+    autosave_->discard();
+    event->accept();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!Opener::can_open(event->mimeData())) return;
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    opener_->open(event->mimeData());
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::make_pages() {
+    auto* editor = new QWidget;
+    auto* column = new QVBoxLayout(editor);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(lab_->compare_bar());
+    column->addWidget(&workspace_.canvas, 1);
+    editor->setFocusProxy(&workspace_.canvas);
+    pages_->addWidget(new WelcomePage(*opener_));
+    pages_->addWidget(editor);
+    setCentralWidget(pages_);
+}
+
+void MainWindow::make_menus(QToolBar* stack_tools) {
+    QToolBar* tools = addToolBar(tr("Tools"));
+    tools->setObjectName("tools");
+    tools->setMovable(false);
+    tools->setIconSize({20, 20});
+    stack_tools->setIconSize({16, 16});
+    const auto add_menu = [this](const QString& title) {
+        QMenu* menu = menuBar()->addMenu(title);
+        menu->setToolTipsVisible(true);
+        return menu;
+    };
+    fill_file_menu(add_menu(tr("&File")), tools, workspace_, *opener_, *saver_, lab_->export_action());
+    fill_edit_menu(add_menu(tr("&Edit")), tools, workspace_, *opener_, *saver_, [this] { edit_settings(); });
+    fill_image_menu(add_menu(tr("&Image")), tools, workspace_);
+    fill_filter_menu(add_menu(tr("Fil&ter")), stack_tools, workspace_);
+
+    QMenu* lab = add_menu(tr("&Lab"));
+    const QList<QAction*> measurements = {lab_->race_action(), lab_->sweep_action()};
+    lab->addActions(lab_->compare_actions());
+    lab->addSeparator();
+    lab->addActions(measurements);
+    add_lab_keys(lab, workspace_);
+    tools->addActions(lab_->compare_actions());
+
+    QMenu* view = add_menu(tr("&View"));
+    fill_view_menu(view, tools, workspace_);
+    panels_->add_actions(view);
+    fill_help_menu(add_menu(tr("&Help")), workspace_);
+    name_tool_buttons(tools);
+    name_tool_buttons(stack_tools);
+}
+
+void MainWindow::show_source() {
+    const Document& document = workspace_.document;
+    workspace_.canvas.set_tool(CanvasTool::pan);
+    workspace_.canvas.set_source(source_image(document));
+    show_colors();
+    pages_->setCurrentIndex(document.is_open() ? 1 : 0);
+    pages_->currentWidget()->setFocus();
+    workspace_.notices.set_problem({});
+    workspace_.notices.raise();
+}
+
+void MainWindow::show_title() {
+    const Document& document = workspace_.document;
+    // Qt takes [*] for the place of the mark, and two of them for the text.
+    const QString name = QString(document.source().name).replace("[*]", "[*][*]");
+    setWindowTitle(document.is_open() ? tr("%1[*] — Warpshop").arg(name) : "Warpshop");
+    setWindowModified(document.is_modified());
+}
+
+void MainWindow::show_colors() {
+    if (!workspace_.document.is_open()) return;
+    QByteArray monitor;
+    try {
+        if (!settings_.monitor_profile.isEmpty()) monitor = load_monitor_profile(settings_.monitor_profile);
+    } catch (const Error& error) {
+        settings_.monitor_profile.clear();
+        show_error(this, tr("Pictures are shown for an sRGB monitor."), error.what());
+    }
+    workspace_.canvas.set_colors(make_color_table(workspace_.document.source().picture->metadata.profile, monitor));
+}
+
+void MainWindow::edit_settings() {
+    auto* dialog = new SettingsDialog(settings_, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        const Settings before = std::exchange(settings_, dialog->settings());
+        settings_.store();
+        show_colors();
+        if (before.use_gpu != settings_.use_gpu || before.device_memory_mb != settings_.device_memory_mb) {
+            workspace_.worker.reconfigure({.engine = settings_.engine_options()});
+        }
+    });
+    dialog->open();
+}
+
+}  // namespace warpshop

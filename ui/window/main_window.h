@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "app/document/job_queue.h"
+#include "app/document/settings.h"
+#include "ui/window/workspace.h"
+
+class QStackedWidget;
+
+namespace warpshop {
+
+class Autosave;
+class KernelLab;
+class Opener;
+class Panels;
+class Saver;
+
+/// Puts the parts of the editor together.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// The document, with no picture yet, and the worker outlive the window.
+    MainWindow(Document& document, RenderWorker& worker, const Settings& settings);
+    ~MainWindow() override;
+
+    /// Call once the window shows. Offers back the work of a crashed run, or else opens the file, if there is one.
+    void start(const QString& path);
+    /// A picture or a recipe; returns at once.
+    void open(const QString& path);
+    const Workspace& workspace() const { return workspace_; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void make_pages();
+    void make_menus(QToolBar* stack_tools);
+    void show_source();
+    void show_title();
+    void show_colors();
+    void edit_settings();
+
+    Settings settings_;
+    JobQueue jobs_;
+    QStackedWidget* pages_;
+    Workspace workspace_;
+    Saver* saver_;
+    Opener* opener_;
+    KernelLab* lab_;
+    Autosave* autosave_;
+    Panels* panels_ = nullptr;
+    bool closing_after_save_ = false;
+    bool may_close_ = false;
+};
+
+}  // namespace warpshop

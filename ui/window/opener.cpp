@@ -1,0 +1,142 @@
+#include "ui/window/opener.h"
+
+#include <QFileInfo>
+#include <QMimeData>
+#include <QUrl>
+
+#include "app/document/job_queue.h"
+#include "app/document/sample_picture.h"
+#include "app/document/settings.h"
+#include "app/files/qt_image.h"
+#include "app/recipe/recipe.h"
+#include "app/render/render_worker.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/widgets/notice_bar.h"
+#include "ui/window/result.h"
+#include "ui/window/saver.h"
+
+namespace warpshop {
+namespace {
+
+constexpr int sample_width = 3000;
+
+QString picture_patterns() { return "*." + openable_extensions().join(" *."); }
+
+QString first_local_file(const QMimeData& data) {
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) return url.toLocalFile();
+    }
+    return {};
+}
+
+bool names_a_variant(const std::vector<Step>& steps) {
+    return std::any_of(steps.begin(), steps.end(), [](const Step& step) { return step.variant != "auto"; });
+}
+
+}  // namespace
+
+Opener::Opener(const Workspace& workspace, Saver& saver) : QObject(&workspace.window), workspace_(workspace), saver_(saver) {}
+
+/// The header is read first, so that a file which cannot open raises no question about unsaved work.
+void Opener::open(const QString& path) {
+    const QFileInfo file(path);
+    const auto look = [this, path = file.absoluteFilePath(), limit = workspace_.settings.max_pixels()](const std::stop_token&) -> JobQueue::Finish {
+        if (!is_recipe_file(path)) {
+            probe_picture(path, {.max_pixels = limit});
+            return [=, this] { open_picture(path, {.source = path, .steps = starting_steps()}); };
+        }
+        const Recipe recipe = load_recipe(path);
+        if (!recipe.source.isEmpty()) probe_picture(recipe.source, {.max_pixels = limit});
+        return [=, this] { open_recipe(path, recipe); };
+    };
+    workspace_.jobs.run({tr("Opening %1…").arg(file.fileName()), tr("%1 was not opened.").arg(file.fileName()), false, look});
+}
+
+void Opener::choose_file() {
+    ask_file_to_open(&workspace_.window, tr("Open"), {tr("Pictures and recipes (%1 *.json)").arg(picture_patterns())},
+                     [this](const QString& path) { open(path); });
+}
+
+void Opener::choose_recipe() {
+    ask_file_to_open(&workspace_.window, tr("Open Recipe"), {tr("Recipes (*.json)")}, [this](const QString& path) { open(path); });
+}
+
+void Opener::choose_recipe_to_apply() {
+    ask_file_to_open(&workspace_.window, tr("Apply Recipe"), {tr("Recipes (*.json)")}, [this](const QString& path) {
+        const auto read = [this, path](const std::stop_token&) {
+            return [this, path, steps = load_recipe(path).steps] { apply_steps(path, steps); };
+        };
+        workspace_.jobs.run({tr("Reading the recipe…"), tr("The recipe was not applied."), false, read});
+    });
+}
+
+void Opener::open_sample() {
+    load(tr("the sample"), [](const std::stop_token&) {
+        return Opened{.source = {std::make_shared<Picture>(from_qimage(paint_sample(sample_width))), {}, tr("Sample")}};
+    });
+}
+
+bool Opener::can_open(const QMimeData* data) {
+    return data != nullptr && (data->hasImage() || !first_local_file(*data).isEmpty());
+}
+
+void Opener::open(const QMimeData* data) {
+    if (!can_open(data)) return workspace_.notices.tell(tr("There is no picture to paste."));
+    if (const QString path = first_local_file(*data); !path.isEmpty()) return open(path);
+    load(tr("the pasted picture"), [image = data->imageData().value<QImage>()](const std::stop_token&) {
+        return Opened{.source = {std::make_shared<Picture>(from_qimage(image)), {}, tr("Pasted")}, .unsaved = true};
+    });
+}
+
+void Opener::adopt(Opened opened) {
+    RenderWorker& worker = workspace_.worker;
+    if (worker.status().device.isEmpty() && names_a_variant(opened.steps)) {
+        // Which variants can run is known once the device has started.
+        connect(&worker, &RenderWorker::status_changed, this, [this, opened] { adopt(opened); }, Qt::SingleShotConnection);
+        return;
+    }
+    opened.warnings += make_runnable(opened.steps, worker.status()) + opened.source.picture->notes;
+    opened.warnings.removeAll({});
+    workspace_.document.open(opened.source, opened.steps);
+    if (opened.unsaved) workspace_.document.set_saved_steps(std::nullopt);
+    if (!opened.file.isEmpty()) note_recent_file(opened.file);
+    workspace_.notices.warn(opened.warnings);
+}
+
+void Opener::open_picture(const QString& file, const Recipe& recipe) {
+    load(QFileInfo(file).fileName(), [file, recipe, limit = workspace_.settings.max_pixels()](const std::stop_token& stop) {
+        const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop}));
+        return Opened{.source = {picture, recipe.source, QFileInfo(recipe.source).fileName()},
+                      .steps = recipe.steps,
+                      .warnings = {changed_source_warning(recipe)},
+                      .file = file};
+    });
+}
+
+void Opener::open_recipe(const QString& file, const Recipe& recipe) {
+    if (!recipe.source.isEmpty()) return open_picture(file, recipe);
+    if (workspace_.document.is_open()) return apply_steps(file, recipe.steps);
+    ask_file_to_open(&workspace_.window, tr("Choose a Picture for the Recipe"), {tr("Pictures (%1)").arg(picture_patterns())},
+                     [this, steps = recipe.steps](const QString& path) { open_picture(path, {.source = path, .steps = steps}); });
+}
+
+void Opener::apply_steps(const QString& file, std::vector<Step> steps) {
+    if (!workspace_.document.is_open()) return;
+    workspace_.notices.warn(make_runnable(steps, workspace_.worker.status()));
+    workspace_.document.edit(std::move(steps), 0, tr("Apply %1").arg(QFileInfo(file).fileName()));
+}
+
+void Opener::load(const QString& name, const std::function<Opened(const std::stop_token&)>& make) {
+    saver_.confirm_discard([this, name, make] {
+        const auto work = [this, make, given_up = workspace_.document.steps()](const std::stop_token& stop) {
+            return [this, given_up, opened = make(stop)] {
+                if (workspace_.document.steps() == given_up) return adopt(opened);
+                // Edits made while the file was loading have not been asked about.
+                saver_.confirm_discard([this, opened] { adopt(opened); });
+            };
+        };
+        workspace_.jobs.run({tr("Opening %1…").arg(name), tr("Could not open %1.").arg(name), false, work});
+    });
+}
+
+}  // namespace warpshop

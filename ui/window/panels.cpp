@@ -1,0 +1,144 @@
+#include "ui/window/panels.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenu>
+#include <QScreen>
+#include <QSettings>
+#include <QTabBar>
+#include <QToolBar>
+#include <QUndoView>
+#include <QVBoxLayout>
+
+#include "app/document/document.h"
+#include "app/render/render_worker.h"
+#include "ui/stack/stack_panel.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/histogram_view.h"
+#include "ui/widgets/notice_bar.h"
+
+namespace warpshop {
+namespace {
+
+constexpr int layout_format = 1;
+
+}  // namespace
+
+Panels::Panels(QMainWindow& window, const Workspace& workspace, QToolBar* stack_tools, const QList<QWidget*>& lab_pages)
+    : QObject(&window),
+      window_(window),
+      workspace_(workspace),
+      lab_tabs_(new QTabWidget),
+      histogram_(add_dock("histogram", tr("Histogram"), make_histogram())),
+      stack_(add_dock("stack", tr("Stack"), make_stack(stack_tools))),
+      history_(add_dock("history", tr("History"), make_history())),
+      lab_(add_dock("lab", tr("Kernel Lab"), lab_tabs_)) {
+    lab_tabs_->setDocumentMode(true);
+    describe(lab_tabs_->tabBar(), tr("Kernel Lab pages"), tr("Live timings, the race and the sweep"));
+    for (QWidget* page : lab_pages) lab_tabs_->addTab(page, page->windowTitle());
+    // Their tabs already name these three, and the height is better spent on their content.
+    for (QDockWidget* dock : {stack_, history_, lab_}) dock->setTitleBarWidget(new QWidget);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.setDocumentMode(true);
+
+    const QSettings stored;
+    layout_ = stored.value("window/layout").toByteArray();
+    if (!window.restoreGeometry(stored.value("window/geometry").toByteArray())) {
+        window.resize(QSize(1500, 940).boundedTo(window.screen()->availableSize()));
+    }
+    connect(&workspace.document, &Document::source_changed, this, &Panels::follow_document);
+}
+
+QDockWidget* Panels::add_dock(const char* id, const QString& title, QWidget* content) {
+    auto* dock = new QDockWidget(title, &window_);
+    dock->setObjectName(id);
+    dock->setWidget(content);
+    window_.addDockWidget(Qt::RightDockWidgetArea, dock);
+    dock->hide();
+    dock->toggleViewAction()->setToolTip(tr("Show or hide this panel"));
+    dock->toggleViewAction()->setEnabled(false);
+    return dock;
+}
+
+QWidget* Panels::make_stack(QToolBar* tools) {
+    auto* steps = new StackPanel(workspace_.document, workspace_.worker);
+    connect(steps, &StackPanel::refused, &workspace_.notices, &NoticeBar::tell);
+    auto* panel = new QWidget;
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(tools);
+    column->addWidget(steps);
+    return panel;
+}
+
+QWidget* Panels::make_histogram() {
+    auto* view = new HistogramView;
+    connect(&workspace_.worker, &RenderWorker::frame_ready, view, [view](const FramePointer& frame) { view->set_histogram(frame->histogram); });
+    return view;
+}
+
+QWidget* Panels::make_history() const {
+    auto* view = new QUndoView(workspace_.document.history());
+    view->setEmptyLabel(tr("As opened"));
+    describe(view, tr("History"), tr("Every edit. Choose one to go back, or forward, to it."));
+    return view;
+}
+
+void Panels::add_actions(QMenu* menu) {
+    menu->addSeparator();
+    for (QDockWidget* dock : {histogram_, stack_, history_, lab_}) menu->addAction(dock->toggleViewAction());
+    lab_->toggleViewAction()->setShortcut(Qt::CTRL | Qt::Key_L);
+    QAction* unlock = workspace_.add(menu, {tr("&Move Panels"), tr("Give every panel a title bar, to drag or float it by")}, [] {});
+    unlock->setCheckable(true);
+    connect(unlock, &QAction::toggled, this, [this](bool unlocked) {
+        for (QDockWidget* dock : {stack_, history_, lab_}) {
+            delete dock->titleBarWidget();
+            dock->setTitleBarWidget(unlocked ? nullptr : new QWidget);
+        }
+    });
+    workspace_.add(menu, {tr("&Reset Layout"), tr("Put the panels back where they began")}, [this] { arrange_by_default(); });
+}
+
+void Panels::show_lab_page(QWidget* page) {
+    lab_tabs_->setCurrentWidget(page);
+    lab_->show();
+    lab_->raise();
+}
+
+void Panels::remember_layout() const {
+    QSettings stored;
+    stored.setValue("window/geometry", window_.saveGeometry());
+    stored.setValue("window/layout", put_away_ ? layout_ : window_.saveState(layout_format));
+}
+
+void Panels::arrange_by_default() {
+    for (QDockWidget* dock : {histogram_, stack_, history_, lab_}) {
+        dock->setFloating(false);
+        window_.removeDockWidget(dock);
+        window_.addDockWidget(dock == lab_ ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea, dock);
+        dock->show();
+    }
+    window_.tabifyDockWidget(stack_, history_);
+    stack_->raise();
+    const int height = window_.height();
+    window_.resizeDocks({histogram_, stack_, lab_}, {height / 7, height * 3 / 4, height * 27 / 100}, Qt::Vertical);
+    window_.resizeDocks({stack_}, {stack_->widget()->sizeHint().width()}, Qt::Horizontal);
+}
+
+void Panels::follow_document() {
+    if (put_away_ != workspace_.document.is_open()) return;
+    put_away_ = !put_away_;
+    if (put_away_) {
+        layout_ = window_.saveState(layout_format);
+    } else if (!window_.restoreState(layout_, layout_format)) {
+        arrange_by_default();
+    }
+    for (QDockWidget* dock : {histogram_, stack_, history_, lab_}) {
+        if (put_away_) dock->hide();
+        dock->toggleViewAction()->setEnabled(!put_away_);
+    }
+}
+
+}  // namespace warpshop

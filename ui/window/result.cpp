@@ -1,0 +1,38 @@
+#include "ui/window/result.h"
+
+#include "app/document/document.h"
+#include "app/files/picture.h"
+#include "app/render/render_worker.h"
+#include "gpu/core/error.h"
+
+namespace warpshop {
+
+std::shared_ptr<const Image> source_image(const Document& document) {
+    if (!document.is_open()) return nullptr;
+    return {document.source().picture, &document.source().picture->image};
+}
+
+std::function<Image(const std::stop_token&)> request_result(const Document& document, RenderWorker& worker) {
+    const auto result = std::make_shared<std::future<Image>>(worker.fetch_result(source_image(document), document.steps()));
+    return [result](const std::stop_token& stop) {
+        while (result->wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+            if (stop.stop_requested()) throw Cancelled();
+        }
+        return result->get();
+    };
+}
+
+QStringList make_runnable(std::vector<Step>& steps, const RenderStatus& status) {
+    QStringList warnings;
+    for (Step& step : steps) {
+        if (step.variant == "auto") continue;
+        const QString obstacle = status.unavailable_reason(find_variant(*step.filter, step.variant));
+        if (obstacle.isEmpty()) continue;
+        warnings << QObject::tr("%1 runs as auto, because its variant %2 is unavailable: %3")
+                        .arg(step.filter->label.c_str(), step.variant.c_str(), obstacle);
+        step = with_variant(step, "auto");
+    }
+    return warnings;
+}
+
+}  // namespace warpshop

@@ -1,0 +1,114 @@
+#include "ui/window/status_bar.h"
+
+#include <QHBoxLayout>
+#include <QProgressBar>
+#include <QToolButton>
+
+#include "app/document/document.h"
+#include "app/document/job_queue.h"
+#include "app/files/color.h"
+#include "app/files/picture.h"
+#include "ui/canvas/canvas.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/elided_label.h"
+
+namespace warpshop {
+
+StatusBar::StatusBar(const Workspace& workspace) : workspace_(workspace) {
+    setSizeGripEnabled(false);
+    device_ = add_field(new ElidedLabel, tr("Device"), tr("What filters the picture, and how the result reaches the screen"));
+    reason_ = add_field(new ElidedLabel, tr("Reason"), {}, 1);
+    reason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    addPermanentWidget(make_job_field());
+    readout_ = add_field(new ElidedLabel, tr("Pixel"), tr("The place and the stored values of the pixel under the pointer"));
+    speed_ = add_field(new ElidedLabel, tr("Speed"), tr("Frames a second, and the time from input to painted frame"));
+    result_ = add_field(new ElidedLabel, tr("Result"), {});
+    zoom_ = add_field(plain_label(), tr("Zoom"), tr("At 100%, one pixel of the picture is one pixel of the screen"));
+    speed_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    zoom_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    // So that the fields beside them keep still.
+    speed_->setMinimumWidth(fontMetrics().horizontalAdvance("000 fps · 00.0 ms") + 14);
+    zoom_->setMinimumWidth(fontMetrics().horizontalAdvance("0000%") + 14);
+
+    connect(&workspace.worker, &RenderWorker::status_changed, this, &StatusBar::show_status);
+    connect(&workspace.worker, &RenderWorker::frame_ready, this, &StatusBar::show_frame);
+    connect(&workspace.canvas, &Canvas::readout_changed, this, &StatusBar::show_readout);
+    connect(&workspace.canvas, &Canvas::frame_painted, this, &StatusBar::show_speed);
+    connect(&workspace.canvas, &Canvas::zoom_changed, this,
+            [this](double zoom) { zoom_->setText(tr("%1%").arg(locale().toString(zoom * 100, 'f', zoom < 0.1 ? 1 : 0))); });
+    connect(&workspace.document, &Document::source_changed, this, &StatusBar::show_source);
+    show_status(workspace.worker.status());
+    show_source();
+}
+
+QLabel* StatusBar::add_field(QLabel* label, const QString& name, const QString& tip, int stretch) {
+    label->setObjectName(name);
+    label->setToolTip(tip);
+    addPermanentWidget(label, stretch);
+    return label;
+}
+
+QWidget* StatusBar::make_job_field() {
+    auto* field = new QWidget;
+    auto* activity = new ElidedLabel;
+    auto* progress = new QProgressBar;
+    progress->setRange(0, 0);
+    progress->setFixedSize(60, 6);
+    progress->setAccessibleName(tr("Busy"));
+    auto* cancel = icon_button("close", tr("Cancel"), tr("Stop opening or saving"));
+    cancel->setFixedSize(18, 18);
+    auto* row = new QHBoxLayout(field);
+    row->setContentsMargins({});
+    row->addWidget(activity);
+    row->addWidget(progress);
+    row->addWidget(cancel);
+    field->hide();
+
+    connect(cancel, &QToolButton::clicked, &workspace_.jobs, &JobQueue::cancel);
+    connect(&workspace_.jobs, &JobQueue::activity_changed, field, [field, activity](const QString& text) {
+        activity->setText(text);
+        field->setVisible(!text.isEmpty());
+    });
+    return field;
+}
+
+void StatusBar::show_status(const RenderStatus& status) {
+    device_->setText(status.device.isEmpty() ? tr("Starting…") : status.device + " · " + status.path_name());
+    reason_->setText(status.reason.simplified());
+    reason_->setToolTip(status.reason.isEmpty() ? QString() : plain_tip(status.reason));
+}
+
+void StatusBar::show_frame(const FramePointer& frame) {
+    if (frame->draft || !frame->error.isEmpty() || frame->result.width == 0) return;
+    const ImageInfo& info = frame->result;
+    const QString channels = info.is_gray() ? tr("gray") : info.has_alpha ? "RGBA" : "RGB";
+    const QString depth = info.depth() == Depth::f32 ? tr("float") : tr("%1-bit").arg(8 * info.sample_bytes());
+    result_->setText(tr("%1 × %2 · %3 %4").arg(info.width).arg(info.height).arg(depth, channels));
+}
+
+void StatusBar::show_readout(const std::optional<PixelReadout>& readout) {
+    if (!readout) return readout_->clear();
+    const ImageInfo& info = readout->info;
+    const QString channels = info.is_gray() ? "Y" : info.has_alpha ? "RGBA" : "RGB";
+    QString text = QStringLiteral("%1, %2 ").arg(readout->x).arg(readout->y);
+    for (int channel = 0; channel < channels.size(); ++channel) {
+        const float value = readout->values[channel];
+        text += QStringLiteral("  %1 %2").arg(channels[channel]).arg(info.depth() == Depth::f32 ? locale().toString(value, 'g', 4) : QString::number(value));
+    }
+    readout_->setText(text);
+}
+
+void StatusBar::show_speed(double latency_ms, double frames_per_second) {
+    const QString latency = tr("%1 ms").arg(locale().toString(latency_ms, 'f', latency_ms < 100 ? 1 : 0));
+    speed_->setText(frames_per_second > 0 ? tr("%1 fps · %2").arg(qRound(frames_per_second)).arg(latency) : latency);
+}
+
+void StatusBar::show_source() {
+    const Document& document = workspace_.document;
+    for (QLabel* label : {readout_, speed_, result_, zoom_}) label->setVisible(document.is_open());
+    for (QLabel* label : {readout_, speed_, result_}) label->clear();
+    if (!document.is_open()) return;
+    result_->setToolTip(plain_tip(tr("The size and format of the result. Colour profile: %1").arg(profile_name(document.source().picture->metadata.profile))));
+}
+
+}  // namespace warpshop

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QKeySequence>
+#include <functional>
+
+class QAction;
+class QWidget;
+
+namespace warpshop {
+
+class Canvas;
+class Document;
+class JobQueue;
+class NoticeBar;
+class RenderWorker;
+struct Settings;
+
+struct Command {
+    QString text;
+    QString tip;
+    QList<QKeySequence> keys = {};
+    const char* icon = nullptr;
+    bool needs_picture = true;
+};
+
+/// What the parts of one window share. Cheap to copy.
+struct Workspace {
+    QWidget& window;
+    Document& document;
+    RenderWorker& worker;
+    Canvas& canvas;
+    JobQueue& jobs;
+    NoticeBar& notices;
+    Settings& settings;
+
+    /// Adds an action to a menu. An Error that `run` throws becomes a notice.
+    QAction* add(QWidget* menu, const Command& command, const std::function<void()>& run) const;
+    /// Runs an edit, and turns its refusal into a notice.
+    void attempt(const std::function<void()>& edit) const;
+};
+
+}  // namespace warpshop
