@@ -4,7 +4,6 @@
 
 #include "app/document/settings.h"
 #include "app/render/render_worker.h"
-#include "ui/batch/batch_dialog.h"
 #include "ui/menus/menus.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/opener.h"
@@ -23,17 +22,6 @@ void list_recent_files(QMenu* menu, Opener& opener) {
     }
     menu->addSeparator();
     menu->addAction(QObject::tr("&Clear the List"), &clear_recent_files)->setEnabled(!paths.isEmpty());
-}
-
-void open_batch_dialog(const Workspace& workspace) {
-    Treatment treatment{.steps = workspace.document.steps(),
-                        .save = workspace.settings.save,
-                        .engine = workspace.settings.engine_options(),
-                        .max_pixels = workspace.settings.max_pixels()};
-    make_runnable(treatment.steps, workspace.worker.status());
-    auto* dialog = new BatchDialog(treatment, &workspace.window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->open();
 }
 
 }  // namespace
@@ -62,8 +50,6 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                   [&saver] { saver.save_recipe_as(); });
     menu->addSeparator();
 
-    workspace.add(menu, {QObject::tr("&Batch…"), QObject::tr("Run these steps on many files"), {Qt::CTRL | Qt::Key_B}, nullptr, false},
-                  [workspace] { open_batch_dialog(workspace); });
     menu->addAction(export_timings);
     menu->addSeparator();
 

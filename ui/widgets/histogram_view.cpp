@@ -1,5 +1,6 @@
 #include "ui/widgets/histogram_view.h"
 
+#include <QLocale>
 #include <QPainter>
 #include <numeric>
 

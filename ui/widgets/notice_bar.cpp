@@ -1,7 +1,7 @@
 #include "ui/widgets/notice_bar.h"
 
 #include <QEvent>
-#include <QGridLayout>
+#include <QHBoxLayout>
 #include <QLabel>
 #include <QToolButton>
 
@@ -10,16 +10,13 @@
 namespace warpshop {
 
 NoticeBar::NoticeBar(QWidget* parent)
-    : QFrame(parent), problem_(plain_label({}, "problem")), message_(plain_label()) {
+    : QFrame(parent), message_(plain_label()) {
     setObjectName("notice");
     auto* dismiss = icon_button("close", tr("Dismiss"), tr("Hide this message"));
-    dismiss_ = dismiss;
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(14, 8, 8, 8);
-    grid->addWidget(problem_, 0, 0);
-    grid->addWidget(message_, 1, 0);
-    grid->addWidget(dismiss, 1, 1, Qt::AlignTop);
-    problem_->setWordWrap(true);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(14, 8, 8, 8);
+    row->addWidget(message_, 1);
+    row->addWidget(dismiss, 0, Qt::AlignTop);
     message_->setWordWrap(true);
 
     expiry_.setSingleShot(true);
@@ -43,12 +40,6 @@ void NoticeBar::warn(const QStringList& sentences) {
     place();
 }
 
-void NoticeBar::set_problem(const QString& text) {
-    if (text == problem_->text()) return;
-    problem_->setText(text);
-    place();
-}
-
 bool NoticeBar::eventFilter(QObject* /*watched*/, QEvent* event) {
     if (event->type() == QEvent::Resize) place();
     return false;
@@ -56,18 +47,12 @@ bool NoticeBar::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void NoticeBar::place() {
     constexpr int margin = 14;
-    const bool has_problem = !problem_->text().isEmpty();
-    const bool has_message = !message_->text().isEmpty();
-    problem_->setVisible(has_problem);
-    message_->setVisible(has_message);
-    dismiss_->setVisible(has_message);
-
     const QSize room = parentWidget()->size();
-    const int text_width = fontMetrics().size(0, problem_->text() + '\n' + message_->text()).width();
+    const int text_width = fontMetrics().size(0, message_->text()).width();
     const int wide = std::min({text_width + 70, 680, room.width() - 2 * margin});
     const int high = layout()->totalHeightForWidth(wide);
     setGeometry((room.width() - wide) / 2, room.height() - high - margin, wide, high);
-    setVisible(has_problem || has_message);
+    setVisible(!message_->text().isEmpty());
     raise();
 }
 

@@ -18,8 +18,6 @@ public:
     void tell(const QString& text);
     /// Stays until it is dismissed or replaced; no sentences clear it.
     void warn(const QStringList& sentences);
-    /// Why there is no picture; stays until it is set to nothing.
-    void set_problem(const QString& text);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -27,9 +25,7 @@ protected:
 private:
     void place();
 
-    QLabel* problem_;
     QLabel* message_;
-    QWidget* dismiss_;
     QTimer expiry_;
 };
 

@@ -7,14 +7,12 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
-#include "app/autosave/autosave.h"
 #include "app/files/color.h"
 #include "gpu/core/error.h"
 #include "ui/canvas/canvas.h"
 #include "ui/dialogs/settings_dialog.h"
 #include "ui/lab/kernel_lab.h"
 #include "ui/menus/menus.h"
-#include "ui/recovery/recovery_dialog.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/window/opener.h"
@@ -41,8 +39,7 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const Settings&
       workspace_{*this, document, worker, *new Canvas(worker, pages_), jobs_, *new NoticeBar(pages_), settings_},
       saver_(new Saver(workspace_)),
       opener_(new Opener(workspace_, *saver_)),
-      lab_(new KernelLab(document, worker, workspace_.canvas, this)),
-      autosave_(new Autosave(document, this)) {
+      lab_(new KernelLab(document, worker, workspace_.canvas, this)) {
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     make_pages();
@@ -51,12 +48,9 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const Settings&
     make_menus(stack_tools);
     setStatusBar(new StatusBar(workspace_));
 
-    NoticeBar* notices = &workspace_.notices;
     connect(&document, &Document::source_changed, this, &MainWindow::show_source);
     connect(&document, &Document::modified_changed, this, &MainWindow::show_title);
     connect(&document, &Document::steps_changed, this, [this] { workspace_.canvas.set_steps(workspace_.document.steps()); });
-    connect(&worker, &RenderWorker::frame_ready, notices, [notices](const FramePointer& frame) { notices->set_problem(frame->error); });
-    connect(autosave_, &Autosave::failed, notices, [notices](const QString& cause) { notices->warn({cause}); });
     connect(lab_, &KernelLab::panel_wanted, panels_, &Panels::show_lab_page);
     connect(&jobs_, &JobQueue::failed, this, [this](const QString& headline, const QString& cause) {
         closing_after_save_ = false;
@@ -77,11 +71,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::start(const QString& path) {
-    std::optional<RecoveredWork> work = offer_recovery(this);
-    if (work) {
-        opener_->adopt({.source = work->source, .steps = work->steps, .warnings = work->warnings, .unsaved = true});
-        autosave_->take_over(std::move(work->claim));
-    } else if (!path.isEmpty()) {
+    if (!path.isEmpty()) {
         open(path);
     }
 }
@@ -101,7 +91,6 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     }
     jobs_.cancel();
     panels_->remember_layout();
-    autosave_->discard();
     event->accept();
 }
 
@@ -169,8 +158,7 @@ void MainWindow::show_source() {
     show_colors();
     pages_->setCurrentIndex(document.is_open() ? 1 : 0);
     pages_->currentWidget()->setFocus();
-    workspace_.notices.set_problem({});
-    workspace_.notices.raise();
+    workspace_.notices.warn({});
 }
 
 void MainWindow::show_title() {

@@ -1,6 +1,7 @@
 #include "ui/window/status_bar.h"
 
 #include <QHBoxLayout>
+#include <QLocale>
 #include <QProgressBar>
 #include <QToolButton>
 

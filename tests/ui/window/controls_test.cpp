@@ -1,0 +1,211 @@
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QSlider>
+#include <set>
+
+#include "gpu/core/registry.h"
+#include "tests/ui/window/editor_test.h"
+#include "ui/widgets/notice_bar.h"
+
+namespace warpshop {
+namespace {
+
+using Controls = EditorTest;
+
+TEST_F(Controls, TouchingASliderSwitchesItOnAndADoubleClickResetsIt) {
+    start_with_picture();
+    drag_slider("Sobel Edges: Scale", 0.9);
+    EXPECT_GT(document.steps()[1].number("scale"), 10);
+    click(control<QSlider>("Sobel Edges: Scale"), 2);
+    EXPECT_EQ(steps(), QStringList("sobel"));
+    press("Right Right Left");
+    EXPECT_EQ(steps(), QStringList("sobel:scale=1.1"));
+    press("Delete");
+    EXPECT_EQ(steps(), QStringList("sobel"));
+}
+
+TEST_F(Controls, NumbersTakeEitherDecimalMark) {
+    QLocale::setDefault(QLocale(QLocale::German, QLocale::Germany));
+    start_with_picture();
+    enter_number("Sobel Edges: Scale", "2,5");
+    enter_number("Rotate: Angle", "-1.5");
+    enter_number("Box Blur: Radius", "1.5");
+    EXPECT_EQ(steps(), QStringList({"box", "sobel:scale=2.5", "rotate:angle=-1.5"}));
+    EXPECT_EQ(control<QDoubleSpinBox>("Rotate: Angle")->text(), "-1,50°");
+}
+
+TEST_F(Controls, AValueThatTheStepRefusesIsExplainedAndNotTaken) {
+    start_with_picture();
+    document.add_step(parse_step("levels:white=0.5"));
+    enter_number("Levels: Black", "0.7");
+    EXPECT_EQ(steps(), QStringList("levels:white=0.5"));
+    EXPECT_EQ(control<QDoubleSpinBox>("Levels: Black")->value(), 0);
+    EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"must be above black"}));
+}
+
+TEST_F(Controls, SingleKeysDriveSobelAndBox) {
+    start_with_picture();
+    press("equal equal minus period period comma bracketright bracketright bracketleft");
+    EXPECT_EQ(steps(), QStringList({"box:radius=15,iterations=2", "sobel:scale=1.1"}));
+    press("i t");
+    EXPECT_EQ(steps(), QStringList("box:radius=15,iterations=2"));
+    EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"texture", "unavailable"}));
+}
+
+TEST_F(Controls, TheAnimationSweepsTheBoxRadiusAsOneEdit) {
+    start_with_picture();
+    std::set<int> radii;
+    const QObject listener;
+    QObject::connect(&document, &Document::steps_changed, &listener, [&] { radii.insert(document.steps()[0].integer("radius")); });
+    press("a");
+    wait_until("the radius has been to both ends", [&] { return radii.contains(0); });
+    press("a");
+    EXPECT_EQ(radii.size(), 65);
+    EXPECT_EQ(*radii.rbegin(), 64);
+    EXPECT_EQ(document.history()->count(), 1);
+    EXPECT_FALSE(action("Animate")->isChecked());
+}
+
+TEST_F(Controls, StepsAreDraggedDuplicatedSwitchedAndRemoved) {
+    start_with_picture();
+    const QWidget* card = control("Box Blur")->parentWidget();
+    const QPoint header(card->width() * 2 / 3, 12);
+    drag(card, header, card->mapFromGlobal(control("Rotate")->mapToGlobal(QPoint(0, 0))));
+    EXPECT_EQ(document.steps()[1].filter->id, "box");
+    press("o ctrl+d period alt+Up alt+Up ctrl+Delete");
+    EXPECT_EQ(steps(), QStringList({"box", "box:radius=15"}));
+    EXPECT_EQ(document.step_count(), 3);
+}
+
+TEST_F(Controls, TheCurveIsEditedByMouseAndByKeys) {
+    start_with_picture();
+    add_filter("curves");
+    const QWidget* curve = control("Curves: Points");
+    drag(curve, curve->rect().center(), curve->rect().center() - QPoint(0, curve->height() / 4));
+    const auto points = [&] { return parse_points(document.selected_step()->text("points")); };
+    ASSERT_EQ(points().size(), 3);
+    EXPECT_NEAR(points()[1].x, 0.5, 0.02);
+    EXPECT_NEAR(points()[1].y, 0.76, 0.02);
+    EXPECT_EQ(document.history()->count(), 2);
+    press("Delete Delete Down");
+    EXPECT_EQ(steps(), QStringList("curves:points=0/0 1/0.99"));
+}
+
+TEST_F(Controls, AVariantShowsItsSentenceItsShapeAndItsSource) {
+    start_with_picture();
+    click(control<QComboBox>("Box Blur: Variant"));
+    press("Down Return");
+    EXPECT_EQ(steps(), QStringList("box:variant=reference"));
+
+    document.set_value(0, "variant", "rolling");
+    enter_number("Box Blur: Threads", "96");
+    EXPECT_EQ(steps(), QStringList("box:variant=rolling,threads=96"));
+    EXPECT_TRUE(mentions(words_in(window.get()), {find_variant(find_filter("box"), "rolling").help.c_str()}));
+    click(control("Box Blur: Source"));
+    EXPECT_TRUE(mentions(window->findChild<QPlainTextEdit*>()->toPlainText(), {"__global__"}));
+}
+
+TEST_F(Controls, EveryVariantsSourceIsBuiltIn) {
+    for (const Filter& filter : all_filters()) {
+        for (const Variant& variant : filter.variants) {
+            EXPECT_GT(QFile(":/filters/" + QString::fromStdString(variant.source)).size(), 0) << filter.id << ' ' << variant.id;
+        }
+    }
+}
+
+TEST_F(Controls, TheHistogramCountsTheClippedPixelsOfTheResult) {
+    start_with_picture();
+    document.add_step(parse_step("gain:scale=0"));
+    settle();
+    EXPECT_EQ(window->findChild<QDockWidget*>("histogram")->widget()->accessibleDescription(), "60000 pixels clip to black and 0 to white");
+}
+
+TEST_F(Controls, APresetIsSavedAndAddedAsOneEdit) {
+    start_with_picture();
+    press("period equal alt+t p s");
+    type("Mine & yours");
+    press("Return");
+    action("Start Over")->trigger();
+    press("alt+t p Escape Escape Escape");
+    action("Mine  yours")->trigger();
+    EXPECT_EQ(steps(), QStringList({"box:radius=15", "sobel:scale=1.1"}));
+    document.history()->undo();
+    EXPECT_EQ(document.steps(), starting_steps());
+}
+
+bool is_operated(const QWidget* widget) {
+    return qobject_cast<const QAbstractButton*>(widget) != nullptr || qobject_cast<const QSlider*>(widget) != nullptr ||
+           qobject_cast<const QAbstractSpinBox*>(widget) != nullptr || qobject_cast<const QComboBox*>(widget) != nullptr;
+}
+
+TEST_F(Controls, EveryControlHasANameATooltipAndAWayFromTheKeyboard) {
+    start_with_picture();
+    for (const Filter& filter : all_filters()) document.add_step(Step(filter));
+    settle();
+    int checked = 0;
+    for (const QWidget* widget : window->findChildren<QWidget*>()) {
+        const bool qts_own = widget->objectName().startsWith("qt_") || widget->parent()->inherits("QTabBar") || widget->parent()->inherits("QTableView");
+        if (!is_operated(widget) || qts_own) continue;
+        SCOPED_TRACE((widget->accessibleName() + '/' + widget->toolTip() + '/' + widget->parent()->metaObject()->className()).toStdString());
+        EXPECT_FALSE(widget->accessibleName().isEmpty());
+        EXPECT_FALSE(widget->toolTip().isEmpty());
+        EXPECT_TRUE((widget->focusPolicy() & Qt::TabFocus) != 0 || !widget->actions().isEmpty());
+        ++checked;
+    }
+    EXPECT_GT(checked, 200);
+}
+
+TEST_F(Controls, NoTwoActionsShareAKey) {
+    start_with_picture();
+    std::set<QKeySequence> taken;
+    for (const QAction* candidate : window->findChildren<QAction*>()) {
+        for (const QKeySequence& key : candidate->shortcuts()) EXPECT_TRUE(taken.insert(key).second) << key.toString().toStdString();
+    }
+    EXPECT_GT(taken.size(), 40);
+}
+
+TEST_F(Controls, NothingIsClippedOnASmallScreen) {
+    start_with_picture();
+    // What a desktop's panel and the title bar leave of 1366×768.
+    const QSize room(1366, 700);
+    window->resize(room);
+    action("Reset Layout")->trigger();
+    auto* stack = control<QScrollArea>("Steps");
+    EXPECT_EQ(window->size(), room);
+    EXPECT_EQ(stack->verticalScrollBar()->maximum(), 0);
+    EXPECT_GT(canvas().width() * canvas().height(), room.width() * room.height() * 2 / 5);
+
+    for (const Filter& filter : all_filters()) document.add_step(Step(filter));
+    press("2");
+    settle();
+    EXPECT_EQ(window->size(), room);
+    EXPECT_LE(stack->widget()->width(), stack->viewport()->width());
+}
+
+TEST_F(Controls, TheLayoutIsRememberedAndFloatingKeepsThePicture) {
+    start_with_picture();
+    const QImage before = canvas().grabFramebuffer();
+    auto* histogram = window->findChild<QDockWidget*>("histogram");
+    action("Move Panels")->trigger();
+    histogram->setFloating(true);
+    settle();
+    histogram->setFloating(false);
+    action("Move Panels")->trigger();
+    settle();
+    EXPECT_EQ(canvas().grabFramebuffer(), before);
+
+    press("ctrl+l ctrl+q");
+    quit();
+    start_with_picture();
+    EXPECT_FALSE(window->findChild<QDockWidget*>("lab")->isVisible());
+    EXPECT_TRUE(window->findChild<QDockWidget*>("stack")->isVisible());
+}
+
+}  // namespace
+}  // namespace warpshop
