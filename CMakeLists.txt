@@ -4,7 +4,7 @@ project(Warpshop VERSION 0.1.0 LANGUAGES CXX)
 option(WARPSHOP_CUDA "Build the CUDA kernels if there is a CUDA 12+ toolkit" ON)
 option(WARPSHOP_ALL_ARCHITECTURES "Build kernels for every card from Turing on, for packages" OFF)
 option(WARPSHOP_MERGE_SOURCES "Compile each folder's sources as one file: a faster full build, a slower edit" OFF)
-option(BUILD_TESTING "Build the tests" ON)
+option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -32,13 +32,11 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Concurrent OpenGL OpenGLWidget
 add_subdirectory(gpu)
 add_subdirectory(app)
 add_subdirectory(ui)
-if(EXISTS ${PROJECT_SOURCE_DIR}/benchmark/CMakeLists.txt)
-  add_subdirectory(benchmark)
-endif()
 add_subdirectory(installer)
 
 if(BUILD_TESTING)
   enable_testing()
+  add_subdirectory(benchmark)
   add_subdirectory(tests)
 endif()
 

@@ -6,6 +6,8 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vips lcms2 libjpeg libtiff-4 l
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS files/*.cpp recipe/*.cpp batch/*.cpp timing/*.cpp)
 add_library(warpshop_app STATIC ${app_sources})
 target_link_libraries(warpshop_app PUBLIC warpshop_gpu Qt6::Core Qt6::Gui PRIVATE PkgConfig::CODECS TBB::tbb)
+# oneTBB has a function of that name.
+target_compile_definitions(warpshop_app PRIVATE QT_NO_EMIT)
 
 set(preset_folder ${PROJECT_SOURCE_DIR}/resources/presets)
 file(GLOB presets CONFIGURE_DEPENDS ${preset_folder}/*.json)

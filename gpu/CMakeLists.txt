@@ -18,9 +18,7 @@ target_compile_options(warpshop_gpu PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contr
 if(WARPSHOP_HAS_CUDA)
   target_compile_definitions(warpshop_gpu PRIVATE WARPSHOP_HAS_CUDA)
   target_link_libraries(warpshop_gpu PRIVATE CUDA::cudart_static)
-endif()
 
-if(WARPSHOP_HAS_CUDA)
   list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "(.+)-real" "sm_\\1" OUTPUT_VARIABLE architectures)
   list(TRANSFORM architectures REPLACE "(.+)-virtual" "PTX compute_\\1")
   list(JOIN architectures ", " architectures)

@@ -1,7 +1,4 @@
-install(TARGETS warpshop)
-if(TARGET warpshop-cli)
-  install(TARGETS warpshop-cli)
-endif()
+install(TARGETS warpshop warpshop-cli)
 
 install(FILES desktop/warpshop.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES desktop/local.warpshop.Warpshop.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)

@@ -1,8 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(suite IN LISTS suites)
-  cmake_path(GET suite PARENT_PATH folder)
-  add_subdirectory(${folder})
+foreach(suite IN ITEMS gpu app threads ui fuzz docs installer)
+  add_subdirectory(${suite})
 endforeach()
