@@ -5,11 +5,8 @@ target_link_libraries(warpshop_benchmark PUBLIC warpshop_app)
 add_executable(warpshop-benchmark main.cpp chart.cpp gpu_rows.cpp job_rows.cpp)
 target_link_libraries(warpshop-benchmark PRIVATE warpshop_benchmark)
 
-file(GLOB preview_latency CONFIGURE_DEPENDS preview_latency.cpp)
-if(preview_latency)
-  add_executable(warpshop-benchmark-preview preview_main.cpp preview_latency.cpp)
-  target_link_libraries(warpshop-benchmark-preview PRIVATE warpshop_benchmark warpshop_ui)
-endif()
+add_executable(warpshop-benchmark-preview preview_main.cpp preview_latency.cpp)
+target_link_libraries(warpshop-benchmark-preview PRIVATE warpshop_benchmark warpshop_ui)
 
 # Debian ships OpenCV's CMake package only with all of its modules.
 find_path(OPENCV_HEADERS opencv2/imgproc.hpp PATH_SUFFIXES opencv4)

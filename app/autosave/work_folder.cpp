@@ -75,7 +75,8 @@ void WorkFolder::write(const Document::Source& source, const QString& source_sta
             throw Error("cannot make the folder '" + path_.toStdString() + "'");
         }
         const bool pasted = source.path.isEmpty();
-        const QString file = pasted ? keep_pasted(path_, *source.picture, stop) : QFileInfo(source.path).absoluteFilePath();
+        const QString file =
+            pasted ? keep_pasted(path_, *source.picture, stop) : QFileInfo(source.path).absoluteFilePath();
         const QJsonObject origin{
             {"warpshop_recovery", origin_version}, {"name", source.name}, {"pasted", pasted}, {"stamp", source_stamp}};
         write_atomically(origin_path(), QJsonDocument(origin).toJson());
@@ -116,8 +117,9 @@ RecoveredWork WorkFolder::recover(const LoadOptions& options) {
     // The program may have died between saving over the source and clearing the steps.
     if (!pasted && file_stamp(recipe.source) != origin["stamp"].toString()) {
         for (Step& step : work.steps) step.enabled = false;
-        work.warnings += FileText::tr("%1 has been saved since, so it may already hold these edits. "
-                                      "The steps are back, but switched off.")
+        work.warnings += FileText::tr(
+                             "%1 has been saved since, so it may already hold these edits. "
+                             "The steps are back, but switched off.")
                              .arg(work.source.name);
     }
     return work;

@@ -55,7 +55,8 @@ void Animation::advance() {
     position_ += direction_;
 
     const ParameterScale scale(*parameter_, document_.input_info(step_));
-    const double value = scale.rounded(parameter_->min + (scale.everyday_max() - parameter_->min) * position_ / last_position);
+    const double value =
+        scale.rounded(parameter_->min + (scale.everyday_max() - parameter_->min) * position_ / last_position);
     if (value == document_.steps()[step_].number(parameter_->id)) return;
     try {
         const QScopedValueRollback own_edit(editing_, true);

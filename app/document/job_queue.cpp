@@ -34,7 +34,8 @@ void JobQueue::start_first() {
         } catch (...) {
             error = std::current_exception();
         }
-        QMetaObject::invokeMethod(this, [this, finish, error] { end_first(finish, error); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(
+            this, [this, finish, error] { end_first(finish, error); }, Qt::QueuedConnection);
     });
 }
 

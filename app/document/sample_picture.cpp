@@ -100,7 +100,8 @@ struct Range {
         const float altitude = (foot - y) / height;
         const float snow = ease(0.62F, 0.72F, altitude + (rock - 0.4F) * 0.7F);
         const Color surface = mix(shade, Color(0.5F, 0.49F, 0.68F), snow * relief);
-        const Color lit = mix(surface, Color(1.F, 0.66F, 0.55F), ease(-0.01F, 0.06F, slope) * relief * (0.14F + 0.66F * snow));
+        const Color lit =
+            mix(surface, Color(1.F, 0.66F, 0.55F), ease(-0.01F, 0.06F, slope) * relief * (0.14F + 0.66F * snow));
         return mix(lit, haze, ease(0.45F, -0.25F, altitude));
     }
 };
@@ -150,14 +151,17 @@ void paint_rows(QImage& image, int first, int end, const std::function<Color(int
         for (int column = 0; column < image.width(); ++column) {
             const Color color = shade(column, static_cast<float>(column) * pixel, static_cast<float>(row) * pixel);
             const float dither = random_at(column, row);
-            const auto level = [&](int channel) { return std::clamp(static_cast<int>(color[channel] * 255 + dither), 0, 255); };
+            const auto level = [&](int channel) {
+                return std::clamp(static_cast<int>(color[channel] * 255 + dither), 0, 255);
+            };
             pixels[static_cast<size_t>(row) * image.width() + column] = qRgb(level(0), level(1), level(2));
         }
     });
 }
 
 void paint_pine(QPainter& painter, QPointF foot, double height, int seed) {
-    painter.drawPolygon(QPolygonF{foot + QPointF(-0.009, 0.1) * height, foot - QPointF(0, height), foot + QPointF(0.009, 0.1) * height});
+    painter.drawPolygon(QPolygonF{foot + QPointF(-0.009, 0.1) * height, foot - QPointF(0, height),
+                                  foot + QPointF(0.009, 0.1) * height});
     constexpr int boughs = 120;
     for (int bough = 0; bough < boughs; ++bough) {
         const double down = 0.03 + 0.87 * bough / boughs;
@@ -168,7 +172,8 @@ void paint_pine(QPainter& painter, QPointF foot, double height, int seed) {
             const double along = static_cast<double>(sprig) / sprigs;
             const QPointF at = root + QPointF(reach * along, std::abs(reach) * along * (0.75 - 0.4 * along)) * height;
             const double hang = (0.008 + 0.03 * down * random_at(bough + seed, sprig)) * (1.2 - along);
-            painter.drawPolygon(QPolygonF{at, at + QPointF(reach * 0.22, 0.002) * height, at + QPointF(reach * 0.1, hang) * height});
+            painter.drawPolygon(
+                QPolygonF{at, at + QPointF(reach * 0.22, 0.002) * height, at + QPointF(reach * 0.1, hang) * height});
         }
     }
 }
@@ -201,7 +206,8 @@ QImage paint_sample(int width) {
                        [&](const Range& range) { return range.crest(static_cast<float>(column) * pixel); });
     }
     const int shore = static_cast<int>(waterline * static_cast<float>(image.height()));
-    paint_rows(image, 0, shore, [&](int column, float x, float y) { return land_and_sky(x, y, crests[column], pixel); });
+    paint_rows(image, 0, shore,
+               [&](int column, float x, float y) { return land_and_sky(x, y, crests[column], pixel); });
     paint_rows(image, shore, image.height(), [&](int /*column*/, float x, float y) { return water(image, x, y); });
     paint_shore(image);
     return image;

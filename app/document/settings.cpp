@@ -19,9 +19,9 @@ void read_number(const QSettings& stored, const char* key, int& number, int leas
 
 }  // namespace
 
-Settings Settings::load() {
+EditorSettings EditorSettings::load() {
     const QSettings stored;
-    Settings settings;
+    EditorSettings settings;
     settings.use_gpu = stored.value("device/use").toString() != "cpu";
     read_number(stored, "device/memory_mb", settings.device_memory_mb, 0);
     read_number(stored, "files/max_megapixels", settings.max_megapixels, 1);
@@ -34,7 +34,7 @@ Settings Settings::load() {
     return settings;
 }
 
-void Settings::store() const {
+void EditorSettings::store() const {
     QSettings stored;
     stored.setValue("format", settings_format);
     stored.setValue("device/use", use_gpu ? "auto" : "cpu");
@@ -47,8 +47,9 @@ void Settings::store() const {
     stored.setValue("save/strip", strip_names.at(static_cast<size_t>(save.strip)));
 }
 
-EngineOptions Settings::engine_options() const {
-    return {.device = parse_device(use_gpu ? "auto" : "cpu"), .memory_cap = static_cast<size_t>(device_memory_mb) << 20U};
+EngineOptions EditorSettings::engine_options() const {
+    return {.device = parse_device(use_gpu ? "auto" : "cpu"),
+            .memory_cap = static_cast<size_t>(device_memory_mb) << 20U};
 }
 
 QStringList recent_files() { return QSettings().value("files/recent").toStringList(); }

@@ -7,7 +7,7 @@
 namespace warpshop {
 
 /// What the editor remembers between runs. A stored value that makes no sense reads as its default.
-struct Settings {
+struct EditorSettings {
     bool use_gpu = true;
     /// 0 means no cap.
     int device_memory_mb = 0;
@@ -16,7 +16,7 @@ struct Settings {
     QString monitor_profile = {};
     SaveOptions save = {};
 
-    static Settings load();
+    static EditorSettings load();
     void store() const;
 
     EngineOptions engine_options() const;

@@ -14,7 +14,8 @@ constexpr size_t draft_cache_bytes = size_t{128} << 20U;
 
 }  // namespace
 
-Drafter::Drafter() : cpu_(cpu::open_backend()), presenter_(make_presenter(*cpu_)), pipeline_(*cpu_, draft_cache_bytes) {}
+Drafter::Drafter()
+    : cpu_(cpu::open_backend()), presenter_(make_presenter(*cpu_)), pipeline_(*cpu_, draft_cache_bytes) {}
 
 bool Drafter::is_cheap_for(const ImageInfo& source) { return static_cast<double>(source.pixels()) >= 6 * draft_pixels; }
 

@@ -81,9 +81,10 @@ void RenderWorker::post(RenderRequest request) {
 
 std::future<Image> RenderWorker::fetch_result(std::shared_ptr<const Image> source, std::vector<Step> steps) {
     // The future keeps its task, which must not keep the picture.
-    return enqueue_for_future<Image>(state_->mailbox, [this, source = std::move(source), steps = std::move(steps)]() mutable {
-        return state_->renderer->result(std::exchange(source, nullptr), steps, state_->mailbox.closing());
-    });
+    return enqueue_for_future<Image>(
+        state_->mailbox, [this, source = std::move(source), steps = std::move(steps)]() mutable {
+            return state_->renderer->result(std::exchange(source, nullptr), steps, state_->mailbox.closing());
+        });
 }
 
 std::future<void> RenderWorker::run_exclusive(std::function<void(Engine&, const std::stop_token&)> task) {
@@ -154,7 +155,8 @@ void RenderWorker::run_thread(const RenderOptions& options) {
 }
 
 void RenderWorker::deliver(const FramePointer& frame) {
-    QMetaObject::invokeMethod(this, [this, frame] { emit frame_ready(frame); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this, [this, frame] { emit frame_ready(frame); }, Qt::QueuedConnection);
 }
 
 void RenderWorker::report_status() {

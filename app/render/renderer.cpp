@@ -55,7 +55,8 @@ RenderStatus Renderer::status() const {
     } else if (!engine_.cpu_reason().empty()) {
         status.reason = QString::fromStdString(engine_.cpu_reason());
     } else if (engine_.is_tiled()) {
-        status.reason = QCoreApplication::translate("Renderer", "GPU memory is short, so the picture is filtered in tiles");
+        status.reason =
+            QCoreApplication::translate("Renderer", "GPU memory is short, so the picture is filtered in tiles");
     }
     return status;
 }
@@ -63,7 +64,8 @@ RenderStatus Renderer::status() const {
 bool Renderer::runs_on_cpu(const Scene& scene) const {
     if (engine_.backend().processor() == Processor::cpu || engine_.is_tiled()) return true;
     const auto names_cpu_variant = [](const Step& step) {
-        return step.enabled && step.variant != "auto" && find_variant(*step.filter, step.variant).processor == Processor::cpu;
+        return step.enabled && step.variant != "auto" &&
+               find_variant(*step.filter, step.variant).processor == Processor::cpu;
     };
     return std::ranges::any_of(side_steps(scene, 0), names_cpu_variant) ||
            std::ranges::any_of(side_steps(scene, 1), names_cpu_variant);
@@ -103,7 +105,9 @@ FramePointer Renderer::exact(const RenderRequest& request, const std::stop_token
     if (!same_pictures(scene, last_scene_)) last_frame_.reset();
 
     const auto start = std::chrono::steady_clock::now();
-    const auto elapsed = [&] { return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(); };
+    const auto elapsed = [&] {
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    };
     try {
         if (has_pixels(scene)) render(*frame, scene, stop);
         if (frame->ran_steps()) last_milliseconds_ = elapsed();
@@ -125,7 +129,8 @@ void Renderer::render(Frame& frame, const Scene& scene, const std::stop_token& s
     lay_out(frame);
     engine_.with_pipeline(scene.source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
-        const Sides<std::vector<Step>> steps{engine_.runnable(side_steps(scene, 0)), engine_.runnable(side_steps(scene, 1))};
+        const Sides<std::vector<Step>> steps{engine_.runnable(side_steps(scene, 0)),
+                                             engine_.runnable(side_steps(scene, 1))};
         present(frame, scene, render_sides(pipeline, scene.source, steps, stop), backend);
     });
 }
@@ -142,7 +147,8 @@ void Renderer::present(Frame& frame, const Scene& scene, const Sides<Rendered>& 
     const ImageView& left = composition.left.picture;
     const ImageView& right = composition.right.picture;
     frame.histogram = last_frame_ ? last_frame_->histogram : feed_.presenter().histogram(right);
-    if (scene.view.compare != CompareMode::off && left.info.width == right.info.width && left.info.height == right.info.height) {
+    if (scene.view.compare != CompareMode::off && left.info.width == right.info.width &&
+        left.info.height == right.info.height) {
         const bool is_known = last_frame_ && last_frame_->difference;
         frame.difference = is_known ? last_frame_->difference : feed_.presenter().difference(left, right);
     }
@@ -151,7 +157,8 @@ void Renderer::present(Frame& frame, const Scene& scene, const Sides<Rendered>& 
     frame.surface = frame.readout_only ? last_frame_->surface : feed_.draw(composition);
 }
 
-Image Renderer::result(const std::shared_ptr<const Image>& source, std::span<const Step> steps, const std::stop_token& stop) {
+Image Renderer::result(const std::shared_ptr<const Image>& source, std::span<const Step> steps,
+                       const std::stop_token& stop) {
     if (!source) throw Error("there is no picture");
     Image image(output_info(steps, source->info()));
     engine_.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {

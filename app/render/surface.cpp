@@ -15,15 +15,18 @@ QOpenGLExtraFunctions& current_gl() { return *QOpenGLContext::currentContext()->
 void check_gl(const char* action) {
     const GLenum error = current_gl().glGetError();
     if (error == GL_NO_ERROR) return;
-    throw InteropError(std::string("OpenGL failed to ") + action + ": error 0x" + QString::number(error, 16).toStdString());
+    throw InteropError(std::string("OpenGL failed to ") + action + ": error 0x" +
+                       QString::number(error, 16).toStdString());
 }
 
 ScreenTexture::ScreenTexture(QSize size) : size_(size) {
     QOpenGLExtraFunctions& gl = current_gl();
     gl.glGenTextures(1, &id_);
     gl.glBindTexture(GL_TEXTURE_2D, id_);
-    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) gl.glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) gl.glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        gl.glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        gl.glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
     gl.glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, size.width(), size.height(), 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     gl.glBindTexture(GL_TEXTURE_2D, 0);
     try {

@@ -23,11 +23,13 @@ void add_to_columns(const typename K::Pixel* pixels, int count, float weight, fl
     if constexpr (K::has_alpha) {
         for (size_t index = 0; index < sample_count; index += 4) {
             const float alpha = weight * present::shown_level(samples[index + 3]);
-            for (size_t color = 0; color < 3; ++color) sums[index + color] += alpha * present::shown_level(samples[index + color]);
+            for (size_t color = 0; color < 3; ++color)
+                sums[index + color] += alpha * present::shown_level(samples[index + color]);
             sums[index + 3] += alpha;
         }
     } else {
-        for (size_t index = 0; index < sample_count; ++index) sums[index] += weight * present::shown_level(samples[index]);
+        for (size_t index = 0; index < sample_count; ++index)
+            sums[index] += weight * present::shown_level(samples[index]);
     }
 }
 
@@ -51,7 +53,8 @@ void draw_rows(const Plan& plan, const Plan::Side& side, int begin, const std::v
             Levels sums{};
             for (int column = across.first; column <= across.last; ++column) {
                 const float* sum = &columns[static_cast<size_t>(column - first_column) * K::channels];
-                for (int channel = 0; channel < K::channels; ++channel) sums.c[channel] += across.weight(column) * sum[channel];
+                for (int channel = 0; channel < K::channels; ++channel)
+                    sums.c[channel] += across.weight(column) * sum[channel];
             }
             const Levels mean = present::finish_average<K>(sums, across.total() * down.total());
             screen.row<ScreenPixel>(y)[x] = present::shade(plan, side, mean, x, y);
@@ -63,13 +66,16 @@ void draw_rows(const Plan& plan, const Plan::Side& side, int begin, const std::v
 /// Draws as much of the side as lies between two columns of the screen.
 void draw_side(const Plan& plan, const Plan::Side& side, int from, int to, const ImageView& screen) {
     const Placement& place = side.layer.placement;
-    const auto within = [](int64_t value, int low, int high) { return static_cast<int>(std::clamp<int64_t>(value, low, high)); };
+    const auto within = [](int64_t value, int low, int high) {
+        return static_cast<int>(std::clamp<int64_t>(value, low, high));
+    };
     const int begin = within(place.left, from, to);
     const int end = within(place.left + place.width, from, to);
     if (begin == end) return;
     std::vector<Span> spans;
     for (int x = begin; x < end; ++x) spans.push_back(present::span_across(side, x));
-    const Rows all_rows(within(place.top, 0, screen.info.height), within(place.top + place.height, 0, screen.info.height));
+    const Rows all_rows(within(place.top, 0, screen.info.height),
+                        within(place.top + place.height, 0, screen.info.height));
     visit_kind(side.layer.picture.info, [&]<class K>(K) {
         tbb::parallel_for(all_rows, [&](const Rows& rows) { draw_rows<K>(plan, side, begin, spans, rows, screen); });
     });
@@ -78,7 +84,8 @@ void draw_side(const Plan& plan, const Plan::Side& side, int from, int to, const
 class CpuPresenter final : public Presenter {
 public:
     void draw(const Composition& composition, const Image& screen) override {
-        const Plan plan = present::make_plan(composition, composition.colors ? composition.colors->rgb.data() : nullptr);
+        const Plan plan =
+            present::make_plan(composition, composition.colors ? composition.colors->rgb.data() : nullptr);
         const ImageView target = screen.view();
         const int width = target.info.width;
         if (plan.view.compare == CompareMode::difference) {
@@ -99,7 +106,8 @@ public:
     Histogram histogram(const ImageView& picture) override {
         tbb::combinable<present::Counters> partial([] { return present::Counters{}; });
         visit_kind(picture.info, [&]<class K>(K) {
-            tbb::parallel_for(Rows(0, picture.info.height), [&](const Rows& rows) { tally_rows<K>(picture, rows, partial.local()); });
+            tbb::parallel_for(Rows(0, picture.info.height),
+                              [&](const Rows& rows) { tally_rows<K>(picture, rows, partial.local()); });
         });
         present::Counters total{};
         partial.combine_each([&](const present::Counters& counters) { add_counters(total, counters); });

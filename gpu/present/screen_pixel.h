@@ -51,7 +51,9 @@ struct Span {
     float first_weight;
     float last_weight;
 
-    WARPSHOP_HD float weight(int index) const { return index == first ? first_weight : index == last ? last_weight : 1.F; }
+    WARPSHOP_HD float weight(int index) const {
+        return index == first ? first_weight : index == last ? last_weight : 1.F;
+    }
     WARPSHOP_HD float total() const {
         return first == last ? first_weight : first_weight + last_weight + static_cast<float>(last - first - 1);
     }
@@ -128,7 +130,8 @@ WARPSHOP_HD Levels average_of_kind(const ImageView& picture, const Footprint& ar
                 weight *= shown_level(pixel.c[3]);
                 sums.c[3] += weight;
             }
-            for (int color = 0; color < K::Pixel::colors; ++color) sums.c[color] += weight * shown_level(pixel.c[color]);
+            for (int color = 0; color < K::Pixel::colors; ++color)
+                sums.c[color] += weight * shown_level(pixel.c[color]);
         }
     }
     return finish_average<K>(sums, area.across.total() * area.down.total());
@@ -188,7 +191,8 @@ WARPSHOP_HD ScreenPixel shade(const Plan& plan, const Plan::Side& side, const Le
         const int64_t column = (x - side.layer.placement.left) / plan.view.checker_size;
         const int64_t row = (y - side.layer.placement.top) / plan.view.checker_size;
         const float square = (column + row) % 2 == 0 ? 0.6F : 0.4F;
-        for (int channel = 0; channel < 3; ++channel) color.c[channel] = square + (color.c[channel] - square) * color.c[3];
+        for (int channel = 0; channel < 3; ++channel)
+            color.c[channel] = square + (color.c[channel] - square) * color.c[3];
     }
     return to_screen(color);
 }

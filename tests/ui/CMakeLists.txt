@@ -3,13 +3,10 @@ find_program(XVFB_RUN xvfb-run REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(warpshop_ui_test_support STATIC ${support_sources})
 target_link_libraries(warpshop_ui_test_support PUBLIC warpshop_ui GTest::gtest Qt6::Test)
-if(TARGET warpshop_test_support OR EXISTS ${PROJECT_SOURCE_DIR}/tests/support/CMakeLists.txt)
-  target_link_libraries(warpshop_ui_test_support PUBLIC warpshop_test_support)
-endif()
 
 # One program for each folder. It runs on a display of its own; run by hand, it uses the one it is given.
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders CMakeLists.txt support)
+list(REMOVE_ITEM folders CMakeLists.txt support tour)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   set(program warpshop-${folder}-tests)
@@ -24,3 +21,5 @@ foreach(folder IN LISTS folders)
   set_tests_properties(ui.${folder} ui.${folder}.gpu PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK display
                                                                 ENVIRONMENT QT_QPA_PLATFORM=xcb)
 endforeach()
+
+add_dependencies(warpshop-window-tests warpshop warpshop-cli)

@@ -2,7 +2,6 @@
 
 #include <QDialogButtonBox>
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QLabel>
 #include <QMimeData>
 #include <QProgressBar>
@@ -14,6 +13,8 @@
 #include "gpu/core/error.h"
 #include "ui/batch/batch_file_list.h"
 #include "ui/batch/batch_form.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/widgets/controls.h"
 
 namespace warpshop {
 namespace {
@@ -27,7 +28,7 @@ QStringList dropped_paths(const QDropEvent& event) {
 }
 
 QPushButton* batch_button(const QString& text, const QString& tip) {
-    return batch_control(new QPushButton(text), QString(text).remove(u'&').remove(u'…'), tip);
+    return described(new QPushButton(text), QString(text).remove(u'&').remove(u'…'), tip);
 }
 
 }  // namespace
@@ -39,7 +40,7 @@ BatchDialog::BatchDialog(Treatment treatment, QWidget* parent)
       add_folder_(batch_button(tr("A&dd Folder…"), tr("Add every picture in a folder"))),
       remove_(batch_button(tr("&Remove"), tr("Take the selected pictures off the list (Delete)"))),
       form_(new BatchForm(std::move(treatment))),
-      progress_(batch_control(new QProgressBar, tr("Progress"), tr("How many pictures are done"))),
+      progress_(described(new QProgressBar, tr("Progress"), tr("How many pictures are done"))),
       status_(new QLabel),
       start_(batch_button(tr("&Start"), tr("Process the pictures on the list"))),
       close_(batch_button(tr("Close"), tr("Stop a running batch, keeping the finished files, or close (Esc)"))) {
@@ -103,14 +104,12 @@ void BatchDialog::dropEvent(QDropEvent* event) {
 }
 
 void BatchDialog::choose_files() {
-    const QString extensions = openable_extensions().join(" *.");
-    add_inputs(QFileDialog::getOpenFileNames(
-        this, tr("Add Pictures"), {}, tr("Pictures (*.%1 *.%2);;All files (*)").arg(extensions, extensions.toUpper())));
+    ask_files_to_open(this, tr("Add Pictures"), {tr("Pictures (%1)").arg(picture_patterns())},
+                      [this](const QStringList& paths) { add_inputs(paths); });
 }
 
 void BatchDialog::choose_folder() {
-    const QString folder = QFileDialog::getExistingDirectory(this, tr("Add a Folder of Pictures"));
-    if (!folder.isEmpty()) add_inputs({folder});
+    ask_folder(this, tr("Add a Folder of Pictures"), [this](const QString& folder) { add_inputs({folder}); });
 }
 
 void BatchDialog::start() {

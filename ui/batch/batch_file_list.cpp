@@ -83,7 +83,9 @@ void BatchFileList::show_result(const BatchReport& report) {
                                     .replace(report.item.input, QFileInfo(report.item.input).fileName())
                                     .replace(report.item.output, QFileInfo(report.item.output).fileName()));
     row->setToolTip(result_column, plain_tooltip(sentences.join(u'\n')));
-    row->setForeground(result_column, failed ? theme::problem : report.warnings.isEmpty() ? theme::muted : theme::accent);
+    row->setForeground(result_column, failed                      ? theme::problem
+                                      : report.warnings.isEmpty() ? theme::muted
+                                                                  : theme::accent);
 }
 
 void BatchFileList::paintEvent(QPaintEvent* event) {

@@ -2,7 +2,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
+#include <QDir>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -13,6 +13,8 @@
 #include "app/recipe/presets.h"
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/widgets/controls.h"
 
 namespace warpshop {
 namespace {
@@ -31,16 +33,16 @@ void add_form_row(QFormLayout& form, const QString& text, std::initializer_list<
 BatchForm::BatchForm(Treatment treatment, QWidget* parent)
     : QWidget(parent),
       treatment_(std::move(treatment)),
-      steps_(batch_control(new QComboBox, tr("Steps"), tr("The steps that each picture goes through"))),
-      folder_(batch_control(new QLineEdit, tr("Output folder"), tr("Where the results go; made if it is missing"))),
-      format_(batch_control(new QComboBox, tr("Format"), tr("The format of the results"))),
-      quality_(batch_control(new QSpinBox, tr("Quality"), tr("For JPEG and WebP: higher is truer and larger"))),
-      lossless_(batch_control(new QCheckBox(tr("&Lossless WebP")), tr("Lossless WebP"), tr("Keep every pixel exactly"))),
-      strip_(batch_control(new QComboBox, tr("Metadata"), tr("What to leave out; the colour profile always stays"))),
-      srgb_(batch_control(new QCheckBox(tr("Convert to sR&GB")), tr("Convert to sRGB"),
-                          tr("For programs and sites that ignore colour profiles"))),
-      overwrite_(batch_control(new QCheckBox(tr("Replace e&xisting files")), tr("Replace existing files"),
-                               tr("Otherwise a picture whose result exists is skipped. Inputs are never replaced."))) {
+      steps_(described(new QComboBox, tr("Steps"), tr("The steps that each picture goes through"))),
+      folder_(described(new QLineEdit, tr("Output folder"), tr("Where the results go; made if it is missing"))),
+      format_(described(new QComboBox, tr("Format"), tr("The format of the results"))),
+      quality_(described(new QSpinBox, tr("Quality"), tr("For JPEG and WebP: higher is truer and larger"))),
+      lossless_(described(new QCheckBox(tr("&Lossless WebP")), tr("Lossless WebP"), tr("Keep every pixel exactly"))),
+      strip_(described(new QComboBox, tr("Metadata"), tr("What to leave out; the colour profile always stays"))),
+      srgb_(described(new QCheckBox(tr("Convert to sR&GB")), tr("Convert to sRGB"),
+                      tr("For programs and sites that ignore colour profiles"))),
+      overwrite_(described(new QCheckBox(tr("Replace e&xisting files")), tr("Replace existing files"),
+                           tr("Otherwise a picture whose result exists is skipped. Inputs are never replaced."))) {
     const auto enabled = std::ranges::count_if(treatment_.steps, &Step::enabled);
     if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), treatment_.steps);
     offer_steps(tr("None: only convert"), {});
@@ -57,8 +59,8 @@ BatchForm::BatchForm(Treatment treatment, QWidget* parent)
     strip_->addItems({tr("Keep all"), tr("Remove the location"), tr("Remove all")});
     strip_->setCurrentIndex(static_cast<int>(treatment_.save.strip));
     srgb_->setChecked(treatment_.save.srgb);
-    auto* recipe = batch_control(new QPushButton(tr("Re&cipe…")), tr("Choose a recipe"), tr("Use a recipe's steps"));
-    auto* browse = batch_control(new QPushButton(tr("C&hoose…")), tr("Choose the folder"), tr("Find the output folder"));
+    auto* recipe = described(new QPushButton(tr("Re&cipe…")), tr("Choose a recipe"), tr("Use a recipe's steps"));
+    auto* browse = described(new QPushButton(tr("C&hoose…")), tr("Choose the folder"), tr("Find the output folder"));
 
     auto* form = new QFormLayout(this);
     form->setContentsMargins({});
@@ -96,19 +98,18 @@ void BatchForm::offer_steps(const QString& name, std::vector<Step> steps) {
 }
 
 void BatchForm::choose_recipe() {
-    const QString path = QFileDialog::getOpenFileName(this, tr("Choose a Recipe"), {}, tr("Recipes (*.json)"));
-    if (path.isEmpty()) return;
-    try {
-        offer_steps(tr("Recipe: %1").arg(QFileInfo(path).fileName()), load_recipe(path).steps);
-        steps_->setCurrentIndex(steps_->count() - 1);
-    } catch (const Error& error) {
-        emit failed(error.what());
-    }
+    ask_file_to_open(this, tr("Choose a Recipe"), {tr("Recipes (*.json)")}, [this](const QString& path) {
+        try {
+            offer_steps(tr("Recipe: %1").arg(QFileInfo(path).fileName()), load_recipe(path).steps);
+            steps_->setCurrentIndex(steps_->count() - 1);
+        } catch (const Error& error) {
+            emit failed(error.what());
+        }
+    });
 }
 
 void BatchForm::choose_folder() {
-    const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose the Output Folder"), folder_->text());
-    if (!folder.isEmpty()) folder_->setText(folder);
+    ask_folder(this, tr("Choose the Output Folder"), [this](const QString& folder) { folder_->setText(folder); });
 }
 
 void BatchForm::follow_format() {

@@ -11,14 +11,6 @@ class QSpinBox;
 
 namespace warpshop {
 
-/// Names a control for screen readers and gives it a tooltip.
-template <class Control>
-Control* batch_control(Control* control, const QString& name, const QString& tip) {
-    control->setAccessibleName(name);
-    control->setToolTip(tip);
-    return control;
-}
-
 /// What a batch does to each picture, and where it puts the result.
 class BatchForm : public QWidget {
     Q_OBJECT

@@ -16,7 +16,8 @@ Canvas::Canvas(RenderWorker& worker, QWidget* parent) : QOpenGLWidget(parent), s
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(160, 120);
     setAccessibleName(tr("Picture"));
-    setAccessibleDescription(tr("The wheel zooms. Dragging and the arrow keys pan. Hold backslash to see the original."));
+    setAccessibleDescription(
+        tr("The wheel zooms. Dragging and the arrow keys pan. Hold backslash to see the original."));
     connect(&worker, &RenderWorker::frame_ready, this, &Canvas::receive);
     connect(this, &QOpenGLWidget::frameSwapped, this, &Canvas::note_painted);
 }
@@ -132,7 +133,8 @@ void Canvas::scene_changed() {
 }
 
 void Canvas::request_frame() {
-    if (!std::exchange(state_->post_queued, true)) QMetaObject::invokeMethod(this, &Canvas::post_request, Qt::QueuedConnection);
+    if (!std::exchange(state_->post_queued, true))
+        QMetaObject::invokeMethod(this, &Canvas::post_request, Qt::QueuedConnection);
 }
 
 void Canvas::post_request() {
@@ -167,7 +169,8 @@ void Canvas::note_painted() {
 void Canvas::update_marks() {
     const State& state = *state_;
     CanvasMarks marks;
-    if (scene().source && scene().view.compare == CompareMode::wipe) marks.wipe = split_column(scene().view) / devicePixelRatio();
+    if (scene().source && scene().view.compare == CompareMode::wipe)
+        marks.wipe = split_column(scene().view) / devicePixelRatio();
     if (const QRect crop = state.crop.rectangle(); state.tool == CanvasTool::crop && !crop.isEmpty()) {
         marks.crop = QRectF(to_widget(QRectF(crop).topLeft()), to_widget(QRectF(crop).bottomRight()));
         marks.message = tr("%1 × %2").arg(crop.width()).arg(crop.height());
@@ -178,7 +181,11 @@ void Canvas::update_marks() {
     }
     if (state.shown && state.shown->draft) marks.badge = tr("Draft");
     if (state.shown && state.shown->request.scene.show_original) marks.badge = tr("Original");
-    if (state.frame && !state.frame->error.isEmpty()) marks.badge = tr("Not up to date");
+    if (state.frame && !state.frame->error.isEmpty()) {
+        marks.badge = tr("Not up to date");
+        marks.message = state.frame->error;
+        marks.message_is_problem = true;
+    }
     if (!state.gl_problem.isEmpty()) {
         marks.message = tr("The picture cannot be shown: %1").arg(state.gl_problem);
         marks.message_is_problem = true;
@@ -206,7 +213,8 @@ void Canvas::paintGL() {
     } catch (const InteropError& error) {
         problem = QString::fromUtf8(error.what());
     }
-    if (std::exchange(state.gl_problem, problem) != problem) QMetaObject::invokeMethod(this, &Canvas::update_marks, Qt::QueuedConnection);
+    if (std::exchange(state.gl_problem, problem) != problem)
+        QMetaObject::invokeMethod(this, &Canvas::update_marks, Qt::QueuedConnection);
     if (state.progress == State::Progress::received) state.progress = State::Progress::drawn;
 }
 

@@ -93,7 +93,8 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     const bool is_left = scene().source && event->button() == Qt::LeftButton;
-    if (is_left && tool() == CanvasTool::crop && state_->crop.contains(to_picture(event->position()))) return confirm_crop();
+    if (is_left && tool() == CanvasTool::crop && state_->crop.contains(to_picture(event->position())))
+        return confirm_crop();
     if (!is_left || tool() != CanvasTool::pan || is_on_wipe(event->position())) return mousePressEvent(event);
     if (!scene().view.fit) return zoom_to_fit();
     set_view(state_->navigation().zoomed(1, event->position() * devicePixelRatio()));
@@ -101,7 +102,8 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void Canvas::wheelEvent(QWheelEvent* event) {
     constexpr double angle_per_doubling = 3 * QWheelEvent::DefaultDeltasPerStep;
-    if (event->angleDelta().y() != 0) zoom_by(std::exp2(event->angleDelta().y() / angle_per_doubling), event->position());
+    if (event->angleDelta().y() != 0)
+        zoom_by(std::exp2(event->angleDelta().y() / angle_per_doubling), event->position());
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event) {
@@ -145,13 +147,15 @@ bool Canvas::event(QEvent* event) {
 void Canvas::point_at(std::optional<QPointF> position) {
     if (!scene().source) return;
     state_->request.pointer.reset();
-    if (position) state_->request.pointer = Point{position->x() * devicePixelRatio(), position->y() * devicePixelRatio()};
+    if (position)
+        state_->request.pointer = Point{position->x() * devicePixelRatio(), position->y() * devicePixelRatio()};
     request_frame();
 }
 
 bool Canvas::is_on_wipe(QPointF position) const {
     constexpr double wipe_reach = 16;
-    return scene().view.compare == CompareMode::wipe && std::abs(position.x() - scene().view.wipe * width()) <= wipe_reach;
+    return scene().view.compare == CompareMode::wipe &&
+           std::abs(position.x() - scene().view.wipe * width()) <= wipe_reach;
 }
 
 void Canvas::move_wipe(double fraction) {

@@ -27,7 +27,8 @@ QRect CropFrame::rectangle() const {
 
 Qt::Edges CropFrame::edges_at(QPointF point, double reach) const {
     if (frame_.isEmpty() || !frame_.adjusted(-reach, -reach, reach, reach).contains(point)) return {};
-    const auto nearer = [&](double position, double low, double high, Qt::Edge low_edge, Qt::Edge high_edge) -> Qt::Edges {
+    const auto nearer = [&](double position, double low, double high, Qt::Edge low_edge,
+                            Qt::Edge high_edge) -> Qt::Edges {
         if (std::min(std::abs(position - low), std::abs(position - high)) > reach) return {};
         return position < (low + high) / 2 ? low_edge : high_edge;
     };
@@ -55,7 +56,8 @@ void CropFrame::press(QPointF point, double reach) {
 void CropFrame::drag(QPointF point) {
     const QPointF distance = point - pressed_;
     if (!moving_) return move_by(anchor_ + distance - frame_.topLeft());
-    const QPointF allowed(moving_.testFlag(Qt::Horizontal) ? distance.x() : 0, moving_.testFlag(Qt::Vertical) ? distance.y() : 0);
+    const QPointF allowed(moving_.testFlag(Qt::Horizontal) ? distance.x() : 0,
+                          moving_.testFlag(Qt::Vertical) ? distance.y() : 0);
     span(anchor_, corner_ + allowed, moving_);
 }
 

@@ -23,7 +23,8 @@ bool HeldKey::eventFilter(QObject* receiver, QEvent* event) {
         if (event->type() == QEvent::KeyRelease && !key->isAutoRepeat()) set_held(false);
         return true;
     }
-    if (event->type() != QEvent::KeyPress || key->key() != key_ || !listens_to(qobject_cast<QWidget*>(receiver))) return false;
+    if (event->type() != QEvent::KeyPress || key->key() != key_ || !listens_to(qobject_cast<QWidget*>(receiver)))
+        return false;
     scan_code_ = key->nativeScanCode();
     set_held(true);
     return true;

@@ -53,7 +53,8 @@ QPointF Navigation::to_picture(QPointF point) const {
 }
 
 QPointF Navigation::to_screen(QPointF picture_point) const {
-    const Point result = picture_to_screen({picture_point.x(), picture_point.y()}, place_picture(view_, sides_[1], 1), sides_[1]);
+    const Point result =
+        picture_to_screen({picture_point.x(), picture_point.y()}, place_picture(view_, sides_[1], 1), sides_[1]);
     return {result.x, result.y};
 }
 

@@ -9,7 +9,8 @@ namespace warpshop {
 /// A view of a scene's two sides, and the views that zooming and panning lead to. Points are in device pixels.
 class Navigation {
 public:
-    Navigation(const View& view, const std::array<ImageInfo, 2>& sides) : view_(resolve_fit(view, sides)), sides_(sides) {}
+    Navigation(const View& view, const std::array<ImageInfo, 2>& sides)
+        : view_(resolve_fit(view, sides)), sides_(sides) {}
 
     double zoom() const { return view_.zoom; }
     /// The next round zoom above (1) or below (-1) this one.

@@ -58,7 +58,8 @@ void draw_crop(QPainter& painter, const QRectF& crop, const QRectF& canvas) {
     }
 }
 
-void draw_label(QPainter& painter, const QRect& canvas, Qt::Alignment corner, const QString& text, const QColor& color) {
+void draw_label(QPainter& painter, const QRect& canvas, Qt::Alignment corner, const QString& text,
+                const QColor& color) {
     const QMargins padding(10, 5, 10, 5);
     const QRect room = canvas.marginsRemoved(padding + label_margin);
     const int flags = static_cast<int>(corner) | Qt::TextWordWrap;
@@ -89,7 +90,8 @@ void CanvasOverlay::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     if (marks_.crop) draw_crop(painter, *marks_.crop, rect());
     if (marks_.wipe) draw_wipe(painter, *marks_.wipe, height());
-    if (marks_.horizon) draw_outlined(painter, path_through(QList{marks_.horizon->p1(), marks_.horizon->p2()}), theme::accent, 2);
+    if (marks_.horizon)
+        draw_outlined(painter, path_through(QList{marks_.horizon->p1(), marks_.horizon->p2()}), theme::accent, 2);
     if (!marks_.badge.isEmpty()) draw_label(painter, rect(), Qt::AlignLeft | Qt::AlignTop, marks_.badge, theme::accent);
     if (!marks_.message.isEmpty()) {
         draw_label(painter, rect(), Qt::AlignHCenter | Qt::AlignBottom, marks_.message,

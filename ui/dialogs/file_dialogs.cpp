@@ -12,28 +12,44 @@ namespace warpshop {
 namespace {
 
 /// `jpg` of `JPEG (*.jpg *.jpeg)`.
-QString usual_extension(const QString& filter) {
-    return QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1);
-}
+QString usual_extension(const QString& filter) { return QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1); }
 
 /// The end of `holiday 12.05` is none.
 bool has_extension(const QString& path) { return path.contains(QRegularExpression(R"(\.[A-Za-z]{2,5}$)")); }
 
-QFileDialog* make_file_dialog(QWidget* parent, const QString& title, const QString& folder, const QStringList& filters) {
+QFileDialog* make_file_dialog(QWidget* parent, const QString& title, const QString& folder,
+                              const QStringList& filters) {
     auto* dialog = new QFileDialog(parent, title, folder);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setNameFilters(filters);
     return dialog;
 }
 
+void ask_existing(QWidget* parent, const QString& title, const QStringList& filters, QFileDialog::FileMode mode,
+                  const std::function<void(const QStringList&)>& then) {
+    QFileDialog* dialog =
+        make_file_dialog(parent, title, recent_folder(), filters + QStringList(QObject::tr("All files (*)")));
+    dialog->setFileMode(mode);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    dialog->setOption(QFileDialog::ShowDirsOnly, mode == QFileDialog::Directory);
+    QObject::connect(dialog, &QDialog::accepted, parent, [dialog, then] { then(dialog->selectedFiles()); });
+    dialog->open();
+}
+
 }  // namespace
 
 void ask_file_to_open(QWidget* parent, const QString& title, const QStringList& filters, const PathCallback& then) {
-    QFileDialog* dialog = make_file_dialog(parent, title, recent_folder(), filters + QStringList(QObject::tr("All files (*)")));
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setOption(QFileDialog::HideNameFilterDetails);
-    QObject::connect(dialog, &QDialog::accepted, parent, [dialog, then] { then(dialog->selectedFiles().value(0)); });
-    dialog->open();
+    ask_existing(parent, title, filters, QFileDialog::ExistingFile,
+                 [then](const QStringList& paths) { then(paths.value(0)); });
+}
+
+void ask_files_to_open(QWidget* parent, const QString& title, const QStringList& filters,
+                       const std::function<void(const QStringList& paths)>& then) {
+    ask_existing(parent, title, filters, QFileDialog::ExistingFiles, then);
+}
+
+void ask_folder(QWidget* parent, const QString& title, const PathCallback& then) {
+    ask_existing(parent, title, {}, QFileDialog::Directory, [then](const QStringList& paths) { then(paths.value(0)); });
 }
 
 void ask_file_to_save(QWidget* parent, const QString& title, const QString& proposal, const QStringList& filters,
@@ -51,7 +67,8 @@ void ask_file_to_save(QWidget* parent, const QString& title, const QString& prop
     dialog->open();
 }
 
-void ask_to_confirm(QWidget* parent, const QString& question, const QString& button, const std::function<void()>& then) {
+void ask_to_confirm(QWidget* parent, const QString& question, const QString& button,
+                    const std::function<void()>& then) {
     auto* box = new QMessageBox(QMessageBox::Question, "Warpshop", {}, QMessageBox::Cancel, parent);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);
@@ -59,6 +76,18 @@ void ask_to_confirm(QWidget* parent, const QString& question, const QString& but
     box->setDefaultButton(QMessageBox::Cancel);
     QObject::connect(box->addButton(button, QMessageBox::AcceptRole), &QPushButton::clicked, parent, then);
     box->open();
+}
+
+void ask_before_replacing(QWidget* parent, const QString& path, const std::function<void()>& then) {
+    if (!QFileInfo::exists(path)) return then();
+    ask_to_confirm(parent, QObject::tr("%1 exists. Replace it?").arg(QFileInfo(path).fileName()),
+                   QObject::tr("&Replace"), then);
+}
+
+QString picture_patterns() {
+    // Cameras write capitals, and a desktop's own dialog may tell them apart.
+    const QString patterns = "*." + openable_extensions().join(" *.");
+    return patterns + ' ' + patterns.toUpper();
 }
 
 QString recent_folder() {

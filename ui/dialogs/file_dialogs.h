@@ -13,12 +13,20 @@ using PathCallback = std::function<void(const QString& path)>;
 
 /// Starts in the folder of the newest recent file.
 void ask_file_to_open(QWidget* parent, const QString& title, const QStringList& filters, const PathCallback& then);
+void ask_files_to_open(QWidget* parent, const QString& title, const QStringList& filters,
+                       const std::function<void(const QStringList& paths)>& then);
+void ask_folder(QWidget* parent, const QString& title, const PathCallback& then);
 /// A name with no extension gets the chosen filter's. It is for the caller to ask before replacing a file.
 void ask_file_to_save(QWidget* parent, const QString& title, const QString& proposal, const QStringList& filters,
                       const PathCallback& then);
 /// `button` names what is about to happen; the default is to cancel.
 void ask_to_confirm(QWidget* parent, const QString& question, const QString& button, const std::function<void()>& then);
 
+/// Goes on at once if there is no such file.
+void ask_before_replacing(QWidget* parent, const QString& path, const std::function<void()>& then);
+
+/// `*.png *.jpg` and so on, for all that can be opened.
+QString picture_patterns();
 /// Where the user last opened or saved a file, or else their pictures.
 QString recent_folder();
 

@@ -45,14 +45,17 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     describe(quality_, tr("Quality"), tr("From 1 to 100. Higher keeps more detail, in a larger file."));
     describe(lossless_, tr("Lossless"), tr("Keep every visible pixel exactly"));
     describe(srgb_, tr("Convert to sRGB"), tr("For the web, and for programs that ignore colour profiles"));
-    describe(strip_, tr("Metadata"), tr("What to leave out of the EXIF, XMP and IPTC. The colour profile always stays."));
+    describe(strip_, tr("Metadata"),
+             tr("What to leave out of the EXIF, XMP and IPTC. The colour profile always stays."));
 
     auto* form = new QFormLayout(this);
     form->setSizeConstraint(QLayout::SetFixedSize);
     form->setContentsMargins(18, 16, 18, 14);
     form->setSpacing(10);
     form->addRow(tr("File"), plain_label(fontMetrics().elidedText(name, Qt::ElideMiddle, 340)));
-    form->addRow(tr("Picture"), plain_label(tr("%1 × %2, %3").arg(result.width).arg(result.height).arg(profile_name(metadata.profile))));
+    form->addRow(
+        tr("Picture"),
+        plain_label(tr("%1 × %2, %3").arg(result.width).arg(result.height).arg(profile_name(metadata.profile))));
     form->addRow(tr("&Quality"), quality_);
     form->addRow(QString(), lossless_);
     form->addRow(QString(), srgb_);
@@ -60,7 +63,8 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     form->setRowVisible(quality_, format == FileFormat::jpeg || format == FileFormat::webp);
     form->setRowVisible(lossless_, format == FileFormat::webp);
     QLabel* losses = add_warning(form, {});
-    if (replacing == Replacing::another_file) add_warning(form, tr("A file of this name exists, and will be replaced."));
+    if (replacing == Replacing::another_file)
+        add_warning(form, tr("A file of this name exists, and will be replaced."));
     if (replacing == Replacing::the_source) {
         add_warning(form, tr("This replaces the picture that you opened. The result becomes the new original, "
                              "and the steps and their history are cleared."));
@@ -71,7 +75,8 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     if (replacing != Replacing::nothing) buttons->button(QDialogButtonBox::Save)->setText(tr("&Replace"));
-    buttons->button(replacing == Replacing::nothing ? QDialogButtonBox::Save : QDialogButtonBox::Cancel)->setDefault(true);
+    buttons->button(replacing == Replacing::nothing ? QDialogButtonBox::Save : QDialogButtonBox::Cancel)
+        ->setDefault(true);
 
     const auto refresh = [=, this] {
         quality_->setEnabled(format != FileFormat::webp || !lossless_->isChecked());

@@ -19,8 +19,8 @@ class SaveOptionsDialog : public QDialog {
 
 public:
     /// Throws UsageError for an extension that cannot be saved.
-    SaveOptionsDialog(const QString& path, const ImageInfo& result, const Metadata& metadata, const SaveOptions& options,
-                      Replacing replacing, QWidget* parent);
+    SaveOptionsDialog(const QString& path, const ImageInfo& result, const Metadata& metadata,
+                      const SaveOptions& options, Replacing replacing, QWidget* parent);
 
     SaveOptions options() const;
 

@@ -16,7 +16,7 @@
 
 namespace warpshop {
 
-SettingsDialog::SettingsDialog(const Settings& settings, QWidget* parent)
+SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
     : QDialog(parent),
       original_(settings),
       profile_(new QLineEdit(settings.monitor_profile)),
@@ -42,10 +42,12 @@ SettingsDialog::SettingsDialog(const Settings& settings, QWidget* parent)
     megapixels_->setSuffix(tr(" megapixels"));
     megapixels_->setValue(settings.max_megapixels);
 
-    describe(profile_, tr("Monitor profile"), tr("The ICC file of this monitor. It changes the display, never a saved file."));
+    describe(profile_, tr("Monitor profile"),
+             tr("The ICC file of this monitor. It changes the display, never a saved file."));
     describe(browse, tr("Browse for a monitor profile"), tr("Choose an ICC file"));
     describe(use_gpu_, tr("Use the GPU"), tr("Without it, the CPU does all the work"));
-    describe(memory_, tr("GPU memory"), tr("A picture that needs more is filtered in tiles, with the same result. 0 means no limit."));
+    describe(memory_, tr("GPU memory"),
+             tr("A picture that needs more is filtered in tiles, with the same result. 0 means no limit."));
     describe(megapixels_, tr("Largest picture"), tr("A file that claims more pixels is refused before it is decoded"));
 
     auto* profile_row = new QHBoxLayout;
@@ -71,8 +73,8 @@ SettingsDialog::SettingsDialog(const Settings& settings, QWidget* parent)
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
-Settings SettingsDialog::settings() const {
-    Settings settings = original_;
+EditorSettings SettingsDialog::settings() const {
+    EditorSettings settings = original_;
     settings.use_gpu = use_gpu_->isChecked();
     settings.device_memory_mb = memory_->value();
     settings.max_megapixels = megapixels_->value();

@@ -15,14 +15,14 @@ class SettingsDialog : public QDialog {
     Q_OBJECT
 
 public:
-    SettingsDialog(const Settings& settings, QWidget* parent);
+    SettingsDialog(const EditorSettings& settings, QWidget* parent);
 
-    Settings settings() const;
+    EditorSettings settings() const;
     /// Stays open, with the cause, while the monitor profile cannot be used.
     void accept() override;
 
 private:
-    Settings original_;
+    EditorSettings original_;
     QLineEdit* profile_;
     QLabel* problem_;
     QCheckBox* use_gpu_;

@@ -10,8 +10,8 @@
 #include "app/document/document.h"
 #include "ui/canvas/canvas.h"
 #include "ui/lab/compare_text.h"
-#include "ui/lab/run_panel.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/controls.h"
 
 namespace warpshop {
 namespace {
@@ -70,7 +70,6 @@ void CompareBar::add_mode(CompareMode mode, const QString& text, const QString& 
     action->setCheckable(true);
     action->setData(static_cast<int>(mode));
     action->setShortcut(key);
-    action->setStatusTip(help);
     action->setToolTip(help + " (" + key + ')');
     connect(action, &QAction::triggered, this, [this, mode](bool on) { set_mode(on ? mode : CompareMode::off); });
     mode_actions_ << action;
@@ -78,12 +77,12 @@ void CompareBar::add_mode(CompareMode mode, const QString& text, const QString& 
 
 void CompareBar::lay_out() {
     const QString help = tr("The original, the result, or the result with another variant of the selected step");
-    describe_control(sides_[0].choice, tr("Left side"), help);
-    describe_control(sides_[1].choice, tr("Right side"), help);
-    describe_control(gain_, tr("Amplification"), tr("How much the difference is brightened"));
+    describe(sides_[0].choice, tr("Left side"), help);
+    describe(sides_[1].choice, tr("Right side"), help);
+    describe(gain_, tr("Amplification"), tr("How much the difference is brightened"));
     auto* close = new QToolButton;
     close->setIcon(theme::icon("close"));
-    describe_control(close, tr("Stop comparing"), tr("Stop comparing"));
+    describe(close, tr("Stop comparing"), tr("Stop comparing"));
     connect(close, &QToolButton::clicked, this, [this] { set_mode(CompareMode::off); });
 
     auto* row = new QHBoxLayout;

@@ -1,13 +1,13 @@
 #include "ui/lab/export_dialog.h"
 
 #include <QCoreApplication>
-#include <QFileDialog>
-#include <QMessageBox>
-#include <QSettings>
+#include <QDir>
 
 #include "app/files/atomic_file.h"
 #include "gpu/core/error.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/lab/plot.h"
+#include "ui/widgets/controls.h"
 
 namespace warpshop {
 namespace {
@@ -16,41 +16,27 @@ class ExportDialog {
     Q_DECLARE_TR_FUNCTIONS(ExportDialog)
 };
 
-constexpr auto folder_setting = "lab/export_folder";
+void write_export(QWidget* parent, const QString& path, const std::vector<TimingRow>& rows, const Plot* plot) try {
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    if (suffix == "csv") return write_atomically(path, timing_csv(rows, LaunchRows::include));
+    if (plot != nullptr && suffix == "png") return write_atomically(path, plot->exported(PlotFormat::png));
+    if (plot != nullptr && suffix == "pdf") return write_atomically(path, plot->exported(PlotFormat::pdf));
+    const QString cause = plot != nullptr ? ExportDialog::tr("%1: the name must end in .csv, .png or .pdf.")
+                                          : ExportDialog::tr("%1: the name must end in .csv.");
+    throw UsageError(cause.arg(QFileInfo(path).fileName()).toStdString());
+} catch (const Error& error) {
+    show_error(parent, ExportDialog::tr("The timings were not exported."), error.what());
+}
 
 }  // namespace
 
 void ask_and_export(QWidget* parent, const QString& name, const std::vector<TimingRow>& rows, const Plot* plot) {
-    const QStringList suffixes = {"csv", "png", "pdf"};
     QStringList kinds = {ExportDialog::tr("Figures as CSV (*.csv)")};
     if (plot != nullptr) kinds << ExportDialog::tr("Plot as PNG (*.png)") << ExportDialog::tr("Plot as PDF (*.pdf)");
-    const QString title = ExportDialog::tr("Export Timings");
-    QFileDialog dialog(parent, title, QSettings().value(folder_setting).toString());
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters(kinds);
-    dialog.setDefaultSuffix(suffixes.front());
-    dialog.selectFile(name + '.' + suffixes.front());
-    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog,
-                     [&](const QString& kind) { dialog.setDefaultSuffix(suffixes.value(kinds.indexOf(kind))); });
-    if (dialog.exec() != QDialog::Accepted) return;
-
-    const QFileInfo file(dialog.selectedFiles().constFirst());
-    QSettings().setValue(folder_setting, file.absolutePath());
-    // A typed extension says more than the list of kinds.
-    const QString typed = file.suffix().toLower();
-    const QString suffix = suffixes.contains(typed) ? typed : dialog.defaultSuffix();
-    try {
-        if (suffix != "csv" && plot == nullptr) {
-            throw Error(ExportDialog::tr("%1: these timings export only as CSV.").arg(file.fileName()).toStdString());
-        }
-        write_atomically(file.filePath(), suffix == "csv"
-                                              ? timing_csv(rows, LaunchRows::include)
-                                              : plot->exported(suffix == "png" ? PlotFormat::png : PlotFormat::pdf));
-    } catch (const Error& error) {
-        QMessageBox box(QMessageBox::Warning, title, error.what(), QMessageBox::Ok, parent);
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
-    }
+    ask_file_to_save(parent, ExportDialog::tr("Export Timings"), QDir(recent_folder()).filePath(name + ".csv"), kinds,
+                     [=](const QString& path) {
+                         ask_before_replacing(parent, path, [=] { write_export(parent, path, rows, plot); });
+                     });
 }
 
 }  // namespace warpshop

@@ -9,7 +9,7 @@ namespace warpshop {
 class Plot;
 
 /// Asks for a file, proposing `name`, and writes the rows as CSV or, where there is one, the plot as PNG or PDF.
-/// Shows the error if that fails.
+/// Returns at once. The plot must live as long as `parent`.
 void ask_and_export(QWidget* parent, const QString& name, const std::vector<TimingRow>& rows, const Plot* plot);
 
 }  // namespace warpshop

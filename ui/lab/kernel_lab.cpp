@@ -25,7 +25,7 @@ KernelLab::KernelLab(Document& document, RenderWorker& worker, Canvas& canvas, Q
     }
 
     export_action_->setShortcut(tr("Ctrl+E"));
-    export_action_->setStatusTip(tr("Save the times of recent frames, the last race and the last sweep as CSV"));
+    export_action_->setToolTip(tr("Save the times of recent frames, the last race and the last sweep as CSV"));
     export_action_->setEnabled(document.is_open());
     connect(export_action_, &QAction::triggered, this, [this, &document, window] { export_timings(document, window); });
     connect(&document, &Document::source_changed, this, [this, &document] {

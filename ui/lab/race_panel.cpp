@@ -13,7 +13,7 @@ RacePanel::RacePanel(Document& document, LabRunner& runner, QWidget* parent)
     setWindowTitle(tr("Race"));
     plot_->setAccessibleName(tr("Times of the variants"));
     start_action()->setText(tr("&Race Variants"));
-    start_action()->setStatusTip(tr("Check and time every variant of the selected step"));
+    start_action()->setToolTip(tr("Check and time every variant of the selected step"));
     start_action()->setShortcut(tr("Ctrl+R"));
     show_result();
     update_controls();

@@ -12,13 +12,9 @@
 #include "app/timing/wording.h"
 #include "ui/lab/export_dialog.h"
 #include "ui/lab/plot.h"
+#include "ui/widgets/controls.h"
 
 namespace warpshop {
-
-void describe_control(QWidget* control, const QString& name, const QString& tooltip) {
-    control->setAccessibleName(name);
-    control->setToolTip(tooltip);
-}
 
 QString export_name(const Document& document, const QString& what) {
     return QFileInfo(document.source().name).completeBaseName() + '-' + what;
@@ -61,12 +57,12 @@ void RunPanel::add_controls() {
     progress_->setTextVisible(false);
     progress_->setFixedHeight(6);
     progress_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    describe_control(start_button_, tr("Start or cancel"), tr("Check and time every variant of the selected step"));
-    describe_control(progress_, tr("Progress"), tr("The preview pauses until the run ends"));
-    describe_control(cache_, tr("Cache"),
-                     tr("Cold: the cache is emptied before each run.\nHot: each run follows one just like it."));
-    describe_control(logarithmic, tr("Log scale"), tr("Show equal ratios of time as equal distances"));
-    describe_control(export_button_, tr("Export"), tr("Save the plot as PNG or PDF, or the figures as CSV"));
+    describe(start_button_, tr("Start or cancel"), tr("Check and time every variant of the selected step"));
+    describe(progress_, tr("Progress"), tr("The preview pauses until the run ends"));
+    describe(cache_, tr("Cache"),
+             tr("Cold: the cache is emptied before each run.\nHot: each run follows one just like it."));
+    describe(logarithmic, tr("Log scale"), tr("Show equal ratios of time as equal distances"));
+    describe(export_button_, tr("Export"), tr("Save the plot as PNG or PDF, or the figures as CSV"));
 
     controls_->setSpacing(3);
     controls_->setColumnMinimumWidth(0, 118);

@@ -61,8 +61,6 @@ private:
     QPushButton* export_button_;
 };
 
-/// Gives a control the name by which a screen reader calls it, and its tooltip.
-void describe_control(QWidget* control, const QString& name, const QString& tooltip);
 /// The picture's name without its extension, then a dash and `what`.
 QString export_name(const Document& document, const QString& what);
 

@@ -9,6 +9,7 @@
 #include "app/document/document.h"
 #include "gpu/core/error.h"
 #include "ui/lab/lab_charts.h"
+#include "ui/widgets/controls.h"
 
 namespace warpshop {
 namespace {
@@ -55,7 +56,7 @@ SweepPanel::SweepPanel(Document& document, RenderWorker& worker, LabRunner& runn
     setWindowTitle(tr("Sweep"));
     plot_->setAccessibleName(tr("Time against the parameter"));
     start_action()->setText(tr("&Sweep a Parameter"));
-    start_action()->setStatusTip(tr("Plot each variant's time against one parameter of the selected step"));
+    start_action()->setToolTip(tr("Plot each variant's time against one parameter of the selected step"));
     start_action()->setShortcut(tr("Ctrl+Shift+R"));
     add_range_controls();
 
@@ -77,9 +78,9 @@ SweepPanel::SweepPanel(Document& document, RenderWorker& worker, LabRunner& runn
 }
 
 void SweepPanel::add_range_controls() {
-    describe_control(parameter_, tr("Swept parameter"), tr("The parameter to plot time against"));
-    describe_control(first_, tr("First value"), tr("Where the sweep starts"));
-    describe_control(last_, tr("Last value"), tr("Where the sweep ends"));
+    describe(parameter_, tr("Swept parameter"), tr("The parameter to plot time against"));
+    describe(first_, tr("First value"), tr("Where the sweep starts"));
+    describe(last_, tr("Last value"), tr("Where the sweep ends"));
     auto* form = new QFormLayout;
     form->setSpacing(3);
     form->setContentsMargins(6, 0, 0, 0);

@@ -16,7 +16,9 @@ constexpr int wrong_usage = 2;
 
 /// `--help` and `--version` need no display.
 std::unique_ptr<QCoreApplication> make_application(int& argc, char** argv) {
-    const auto only_prints = [](std::string_view word) { return word == "-h" || word == "--help" || word == "--version"; };
+    const auto only_prints = [](std::string_view word) {
+        return word == "-h" || word == "--help" || word == "--version";
+    };
     if (std::any_of(argv + 1, argv + argc, only_prints)) return std::make_unique<QCoreApplication>(argc, argv);
     warpshop::prepare_opengl();
     return std::make_unique<QApplication>(argc, argv);
@@ -24,7 +26,7 @@ std::unique_ptr<QCoreApplication> make_application(int& argc, char** argv) {
 
 int run_editor(const QString& path) {
     QApplication::setDesktopFileName("warpshop");
-    const auto settings = warpshop::Settings::load();
+    const auto settings = warpshop::EditorSettings::load();
     warpshop::RenderWorker worker({.engine = settings.engine_options()});
     warpshop::theme::apply();
     warpshop::Document document;
@@ -43,16 +45,21 @@ int main(int argc, char** argv) {
     QCoreApplication::setApplicationVersion(WARPSHOP_VERSION);
 
     QCommandLineParser parser;
-    parser.setApplicationDescription(QObject::tr("An image editor whose filters run on the GPU. See also warpshop-cli."));
+    parser.setApplicationDescription(
+        QObject::tr("An image editor whose filters run on the GPU. See also warpshop-cli."));
     parser.addOption({{"h", "help"}, QObject::tr("Shows this help.")});
     parser.addOption({"version", QObject::tr("Shows the version, and the CUDA that is built in.")});
     parser.addPositionalArgument("FILE", QObject::tr("A picture or a recipe."), "[FILE]");
     QStringList words = QCoreApplication::arguments();
     // A file's name may start with a dash.
-    if (words.size() == 2 && !words[1].startsWith("--") && words[1] != "-h" && QFileInfo::exists(words[1])) words.insert(1, "--");
+    if (words.size() == 2 && !words[1].startsWith("--") && words[1] != "-h" && QFileInfo::exists(words[1]))
+        words.insert(1, "--");
     const bool understood = parser.parse(words);
     if (!understood || parser.positionalArguments().size() > 1) {
-        std::cerr << "warpshop: " << qPrintable(understood ? QObject::tr("Give one file; warpshop-cli batch takes many.") : parser.errorText()) << '\n';
+        std::cerr << "warpshop: "
+                  << qPrintable(understood ? QObject::tr("Give one file; warpshop-cli batch takes many.")
+                                           : parser.errorText())
+                  << '\n';
         return wrong_usage;
     }
     if (parser.isSet("help")) parser.showHelp();

@@ -35,17 +35,21 @@ void copy_command(const Workspace& workspace, const Saver& saver) {
     const RenderStatus& status = workspace.worker.status();
     std::vector<Step> steps = workspace.document.steps();
     make_runnable(steps, status);
-    QGuiApplication::clipboard()->setText(apply_command(source.isEmpty() ? "input.png" : source, saver.proposed_path(), steps,
-                                                        status.processor == Processor::cuda ? "cuda" : "cpu", workspace.settings.save));
-    workspace.notices.tell(source.isEmpty() ? QObject::tr("Copied the command. This picture came from no file, so it reads input.png.")
-                                            : QObject::tr("Copied the command"));
+    QGuiApplication::clipboard()->setText(apply_command(source.isEmpty() ? "input.png" : source, saver.proposed_path(),
+                                                        steps, status.processor == Processor::cuda ? "cuda" : "cpu",
+                                                        workspace.settings.save));
+    workspace.notices.tell(
+        source.isEmpty() ? QObject::tr("Copied the command. This picture came from no file, so it reads input.png.")
+                         : QObject::tr("Copied the command"));
 }
 
 void add_undo_and_redo(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
     QUndoStack* history = workspace.document.history();
-    QAction* undo = workspace.add(menu, {{}, QObject::tr("Undo"), {Qt::CTRL | Qt::Key_Z}, "undo", false}, [history] { history->undo(); });
-    QAction* redo = workspace.add(menu, {{}, QObject::tr("Redo"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y}, "redo", false},
-                                  [history] { history->redo(); });
+    QAction* undo = workspace.add(menu, {{}, QObject::tr("Undo"), {Qt::CTRL | Qt::Key_Z}, "undo", false},
+                                  [history] { history->undo(); });
+    QAction* redo = workspace.add(
+        menu, {{}, QObject::tr("Redo"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y}, "redo", false},
+        [history] { history->redo(); });
     const auto follow = [=] {
         undo->setEnabled(history->canUndo());
         redo->setEnabled(history->canRedo());
@@ -69,14 +73,30 @@ void fill_edit_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                     const std::function<void()>& edit_settings) {
     add_undo_and_redo(menu, tools, workspace);
     menu->addSeparator();
-    workspace.add(menu, {QObject::tr("&Copy Result"), QObject::tr("Put the full result on the clipboard"), {Qt::CTRL | Qt::Key_C}},
-                  [workspace] { copy_result(workspace); });
-    workspace.add(menu, {QObject::tr("Copy as Co&mmand"), QObject::tr("Copy a warpshop-cli line that gives the same result"), {Qt::CTRL | Qt::SHIFT | Qt::Key_C}},
+    workspace.add(
+        menu,
+        {QObject::tr("&Copy Result"), QObject::tr("Put the full result on the clipboard"), {Qt::CTRL | Qt::Key_C}},
+        [workspace] { copy_result(workspace); });
+    workspace.add(menu,
+                  {QObject::tr("Copy as Co&mmand"),
+                   QObject::tr("Copy a warpshop-cli line that gives the same result"),
+                   {Qt::CTRL | Qt::SHIFT | Qt::Key_C}},
                   [workspace, &saver] { copy_command(workspace, saver); });
-    workspace.add(menu, {QObject::tr("&Paste Picture"), QObject::tr("Open the picture on the clipboard"), {Qt::CTRL | Qt::Key_V}, nullptr, false},
+    workspace.add(menu,
+                  {QObject::tr("&Paste Picture"),
+                   QObject::tr("Open the picture on the clipboard"),
+                   {Qt::CTRL | Qt::Key_V},
+                   nullptr,
+                   false},
                   [&opener] { opener.open(QGuiApplication::clipboard()->mimeData()); });
     menu->addSeparator();
-    workspace.add(menu, {QObject::tr("&Settings…"), QObject::tr("Monitor profile, GPU memory and the largest picture"), {Qt::CTRL | Qt::Key_Comma}, nullptr, false}, edit_settings);
+    workspace.add(menu,
+                  {QObject::tr("&Settings…"),
+                   QObject::tr("Monitor profile, GPU memory and the largest picture"),
+                   {Qt::CTRL | Qt::Key_Comma},
+                   nullptr,
+                   false},
+                  edit_settings);
 }
 
 }  // namespace warpshop

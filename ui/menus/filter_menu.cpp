@@ -13,18 +13,22 @@ namespace {
 
 void pick_filter(const Workspace& workspace, const QToolBar* tools) {
     auto* picker = new FilterPicker(&workspace.window);
-    QObject::connect(picker, &FilterPicker::picked, picker,
-                     [workspace](const Filter& filter) { workspace.attempt([&] { workspace.document.add_step(Step(filter)); }); });
+    QObject::connect(picker, &FilterPicker::picked, picker, [workspace](const Filter& filter) {
+        workspace.attempt([&] { workspace.document.add_step(Step(filter)); });
+    });
     picker->show_at(tools->isVisible() ? tools->mapToGlobal(QPoint(6, tools->height())) : QCursor::pos());
 }
 
 /// `applies` says whether it can act on the selected step.
 QAction* add_step_command(QMenu* menu, const Workspace& workspace, Command command,
-                          const std::function<bool(int selected)>& applies, const std::function<void(int selected)>& run) {
+                          const std::function<bool(int selected)>& applies,
+                          const std::function<void(int selected)>& run) {
     Document& document = workspace.document;
     command.needs_picture = false;
     QAction* action = workspace.add(menu, command, [&document, run] { run(document.selected()); });
-    const auto follow = [action, &document, applies] { action->setEnabled(document.selected() >= 0 && applies(document.selected())); };
+    const auto follow = [action, &document, applies] {
+        action->setEnabled(document.selected() >= 0 && applies(document.selected()));
+    };
     QObject::connect(&document, &Document::selection_changed, action, follow);
     follow();
     return action;
@@ -34,7 +38,11 @@ QAction* add_step_command(QMenu* menu, const Workspace& workspace, Command comma
 
 void fill_filter_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
     Document& document = workspace.document;
-    QAction* add = workspace.add(menu, {QObject::tr("&Add Filter…"), QObject::tr("Add a filter at the end of the stack"), {Qt::CTRL | Qt::Key_F}, "add"},
+    QAction* add = workspace.add(menu,
+                                 {QObject::tr("&Add Filter…"),
+                                  QObject::tr("Add a filter at the end of the stack"),
+                                  {Qt::CTRL | Qt::Key_F},
+                                  "add"},
                                  [workspace, tools] { pick_filter(workspace, tools); });
     add->setIconText(QObject::tr("Add"));
     QMenu* presets = menu->addMenu(theme::icon("presets"), QObject::tr("&Presets"));
@@ -54,25 +62,41 @@ void fill_filter_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) 
     const auto any = [](int) { return true; };
     const auto has_earlier = [](int step) { return step > 0; };
     const auto has_later = [&document](int step) { return step + 1 < document.step_count(); };
-    add_step_command(menu, workspace, {QObject::tr("Select Pre&vious Step"), QObject::tr("Select the step above"), {Qt::ALT | Qt::Key_Up}},
-                     has_earlier, [&document](int step) { document.select(step - 1); });
-    add_step_command(menu, workspace, {QObject::tr("Select &Next Step"), QObject::tr("Select the step below"), {Qt::ALT | Qt::Key_Down}},
+    add_step_command(
+        menu, workspace,
+        {QObject::tr("Select Pre&vious Step"), QObject::tr("Select the step above"), {Qt::ALT | Qt::Key_Up}},
+        has_earlier, [&document](int step) { document.select(step - 1); });
+    add_step_command(menu, workspace,
+                     {QObject::tr("Select &Next Step"), QObject::tr("Select the step below"), {Qt::ALT | Qt::Key_Down}},
                      has_later, [&document](int step) { document.select(step + 1); });
-    add_step_command(menu, workspace, {QObject::tr("&Switch On or Off"), QObject::tr("Keep the selected step, but leave it out"), {Qt::Key_O}},
-                     any, [&document](int step) { document.set_enabled(step, !document.steps()[step].enabled); });
+    add_step_command(
+        menu, workspace,
+        {QObject::tr("&Switch On or Off"), QObject::tr("Keep the selected step, but leave it out"), {Qt::Key_O}}, any,
+        [&document](int step) { document.set_enabled(step, !document.steps()[step].enabled); });
     tools->addActions({
-        add_step_command(menu, workspace, {QObject::tr("Move &Up"), QObject::tr("Run the selected step earlier"), {Qt::CTRL | Qt::Key_Up}, "up"},
-                         has_earlier, [&document](int step) { document.move_step(step, step - 1); }),
-        add_step_command(menu, workspace, {QObject::tr("Move &Down"), QObject::tr("Run the selected step later"), {Qt::CTRL | Qt::Key_Down}, "down"},
-                         has_later, [&document](int step) { document.move_step(step, step + 1); }),
-        add_step_command(menu, workspace, {QObject::tr("Dup&licate"), QObject::tr("Duplicate the selected step"), {Qt::CTRL | Qt::Key_D}, "duplicate"},
+        add_step_command(
+            menu, workspace,
+            {QObject::tr("Move &Up"), QObject::tr("Run the selected step earlier"), {Qt::CTRL | Qt::Key_Up}, "up"},
+            has_earlier, [&document](int step) { document.move_step(step, step - 1); }),
+        add_step_command(
+            menu, workspace,
+            {QObject::tr("Move &Down"), QObject::tr("Run the selected step later"), {Qt::CTRL | Qt::Key_Down}, "down"},
+            has_later, [&document](int step) { document.move_step(step, step + 1); }),
+        add_step_command(menu, workspace,
+                         {QObject::tr("Dup&licate"),
+                          QObject::tr("Duplicate the selected step"),
+                          {Qt::CTRL | Qt::Key_D},
+                          "duplicate"},
                          any, [&document](int step) { document.duplicate_step(step); }),
-        add_step_command(menu, workspace, {QObject::tr("&Remove"), QObject::tr("Remove the selected step"), {Qt::CTRL | Qt::Key_Delete}, "remove"},
-                         any, [&document](int step) { document.remove_step(step); }),
+        add_step_command(
+            menu, workspace,
+            {QObject::tr("&Remove"), QObject::tr("Remove the selected step"), {Qt::CTRL | Qt::Key_Delete}, "remove"},
+            any, [&document](int step) { document.remove_step(step); }),
     });
     menu->addSeparator();
-    workspace.add(menu, {QObject::tr("Start &Over"), QObject::tr("Go back to the steps of a new picture; this can be undone")},
-                  [&document] { document.edit(starting_steps(), 0, QObject::tr("Start over")); });
+    workspace.add(
+        menu, {QObject::tr("Start &Over"), QObject::tr("Go back to the steps of a new picture; this can be undone")},
+        [&document] { document.edit(starting_steps(), 0, QObject::tr("Start over")); });
 }
 
 }  // namespace warpshop

@@ -11,24 +11,32 @@ namespace {
 
 void show_system_information(const Workspace& workspace) {
     const QString program = QObject::tr("Warpshop %1 on %2, Qt %3 (%4), scale %5\n")
-                                .arg(QApplication::applicationVersion(), QSysInfo::prettyProductName(), qVersion(), QApplication::platformName())
+                                .arg(QApplication::applicationVersion(), QSysInfo::prettyProductName(), qVersion(),
+                                     QApplication::platformName())
                                 .arg(workspace.window.devicePixelRatioF());
     show_text(&workspace.window, QObject::tr("System Information"), program + workspace.worker.system_information());
 }
 
 void show_about(QWidget& window) {
-    QMessageBox::about(&window, QObject::tr("About Warpshop"),
-                       QObject::tr("<h3>Warpshop %1</h3><p>An image editor whose filters run on the GPU.</p>"
-                                   "<p>Free software under the GNU General Public License, version 3 or later, with no warranty.</p>")
-                           .arg(QApplication::applicationVersion()));
+    QMessageBox::about(
+        &window, QObject::tr("About Warpshop"),
+        QObject::tr("<h3>Warpshop %1</h3><p>An image editor whose filters run on the GPU.</p>"
+                    "<p>Free software under the GNU General Public License, version 3 or later, with no warranty.</p>")
+            .arg(QApplication::applicationVersion()));
 }
 
 }  // namespace
 
 void fill_help_menu(QMenu* menu, const Workspace& workspace) {
-    workspace.add(menu, {QObject::tr("&System Information"), QObject::tr("Devices, driver, OpenGL and the display path"), {}, nullptr, false},
+    workspace.add(menu,
+                  {QObject::tr("&System Information"),
+                   QObject::tr("Devices, driver, OpenGL and the display path"),
+                   {},
+                   nullptr,
+                   false},
                   [workspace] { show_system_information(workspace); });
-    workspace.add(menu, {QObject::tr("&About Warpshop"), QObject::tr("Version and licence"), {}, nullptr, false}, [workspace] { show_about(workspace.window); });
+    workspace.add(menu, {QObject::tr("&About Warpshop"), QObject::tr("Version and licence"), {}, nullptr, false},
+                  [workspace] { show_about(workspace.window); });
 }
 
 }  // namespace warpshop

@@ -22,7 +22,8 @@ QComboBox* make_ratio_chooser(const Workspace& workspace) {
     chooser->addItem(QObject::tr("Free"), 0.0);
     chooser->addItem(QObject::tr("As the picture"), picture_ratio);
     for (const QSize size : {QSize(1, 1), {3, 2}, {2, 3}, {4, 3}, {3, 4}, {5, 4}, {4, 5}, {16, 9}, {9, 16}}) {
-        chooser->addItem(QStringLiteral("%1:%2").arg(size.width()).arg(size.height()), 1.0 * size.width() / size.height());
+        chooser->addItem(QStringLiteral("%1:%2").arg(size.width()).arg(size.height()),
+                         1.0 * size.width() / size.height());
     }
     const auto apply = [workspace, chooser] {
         if (workspace.canvas.tool() != CanvasTool::crop) return;
@@ -46,7 +47,8 @@ QAction* add_tool(QMenu* menu, const Workspace& workspace, const Command& comman
         canvas.setFocus();
     });
     action->setCheckable(true);
-    QObject::connect(&canvas, &Canvas::tool_changed, action, [action, tool](CanvasTool now) { action->setChecked(now == tool); });
+    QObject::connect(&canvas, &Canvas::tool_changed, action,
+                     [action, tool](CanvasTool now) { action->setChecked(now == tool); });
     return action;
 }
 
@@ -62,7 +64,8 @@ void add_tool_options(QToolBar* tools, const Workspace& workspace) {
         ratio->setVisible(tool == CanvasTool::crop);
         hint->clear();
         if (tool == CanvasTool::crop) hint->setText(QObject::tr("Drag a rectangle. Enter crops; Esc gives up."));
-        if (tool == CanvasTool::horizon) hint->setText(QObject::tr("Drag along the horizon, or along something upright."));
+        if (tool == CanvasTool::horizon)
+            hint->setText(QObject::tr("Drag along the horizon, or along something upright."));
     });
 }
 
@@ -71,17 +74,33 @@ void add_tool_options(QToolBar* tools, const Workspace& workspace) {
 void fill_image_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
     Document& document = workspace.document;
     tools->addSeparator();
-    tools->addAction(add_tool(menu, workspace, {QObject::tr("&Crop"), QObject::tr("Crop: drag a rectangle on the picture"), {Qt::Key_C}, "crop"}, CanvasTool::crop));
-    tools->addAction(add_tool(menu, workspace, {QObject::tr("&Straighten"), QObject::tr("Straighten: draw along the horizon"), {Qt::Key_H}, "straighten"}, CanvasTool::horizon));
-    QObject::connect(&workspace.canvas, &Canvas::crop_chosen, menu,
-                     [workspace](const QRect& rectangle) { workspace.attempt([&] { crop_to(workspace.document, rectangle); }); });
-    QObject::connect(&workspace.canvas, &Canvas::horizon_drawn, menu,
-                     [workspace](double degrees) { workspace.attempt([&] { straighten(workspace.document, degrees); }); });
+    tools->addAction(
+        add_tool(menu, workspace,
+                 {QObject::tr("&Crop"), QObject::tr("Crop: drag a rectangle on the picture"), {Qt::Key_C}, "crop"},
+                 CanvasTool::crop));
+    tools->addAction(add_tool(
+        menu, workspace,
+        {QObject::tr("&Straighten"), QObject::tr("Straighten: draw along the horizon"), {Qt::Key_H}, "straighten"},
+        CanvasTool::horizon));
+    QObject::connect(&workspace.canvas, &Canvas::crop_chosen, menu, [workspace](const QRect& rectangle) {
+        workspace.attempt([&] { crop_to(workspace.document, rectangle); });
+    });
+    QObject::connect(&workspace.canvas, &Canvas::horizon_drawn, menu, [workspace](double degrees) {
+        workspace.attempt([&] { straighten(workspace.document, degrees); });
+    });
     menu->addSeparator();
 
-    tools->addAction(workspace.add(menu, {QObject::tr("Turn &Left"), QObject::tr("Turn a quarter to the left"), {Qt::CTRL | Qt::Key_BracketLeft}, "turn-left"},
+    tools->addAction(workspace.add(menu,
+                                   {QObject::tr("Turn &Left"),
+                                    QObject::tr("Turn a quarter to the left"),
+                                    {Qt::CTRL | Qt::Key_BracketLeft},
+                                    "turn-left"},
                                    [&document] { turn_quarters(document, 1); }));
-    tools->addAction(workspace.add(menu, {QObject::tr("Turn &Right"), QObject::tr("Turn a quarter to the right"), {Qt::CTRL | Qt::Key_BracketRight}, "turn-right"},
+    tools->addAction(workspace.add(menu,
+                                   {QObject::tr("Turn &Right"),
+                                    QObject::tr("Turn a quarter to the right"),
+                                    {Qt::CTRL | Qt::Key_BracketRight},
+                                    "turn-right"},
                                    [&document] { turn_quarters(document, -1); }));
     workspace.add(menu, {QObject::tr("Flip &Horizontally"), QObject::tr("Swap left and right"), {}, "flip-horizontal"},
                   [&document] { flip_picture(document, "horizontal"); });

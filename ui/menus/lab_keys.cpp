@@ -16,12 +16,15 @@ void nudge_parameter(Document& document, const char* filter, const std::string& 
     const Step& step = document.steps()[index];
     const Parameter& parameter = *find_parameter(*step.filter, id);
     const ParameterScale scale(parameter);
-    document.set_value(index, id, std::clamp(scale.rounded(step.number(id) + direction * scale.key_step()), parameter.min, parameter.max));
+    document.set_value(
+        index, id,
+        std::clamp(scale.rounded(step.number(id) + direction * scale.key_step()), parameter.min, parameter.max));
 }
 
 void use_sobel_variant(const Workspace& workspace, const std::string& id) {
     const QString obstacle = workspace.worker.status().unavailable_reason(find_variant(find_filter("sobel"), id));
-    if (!obstacle.isEmpty()) return workspace.notices.tell(QObject::tr("Sobel's variant %1 is unavailable: %2").arg(id.c_str(), obstacle));
+    if (!obstacle.isEmpty())
+        return workspace.notices.tell(QObject::tr("Sobel's variant %1 is unavailable: %2").arg(id.c_str(), obstacle));
     workspace.document.set_value(workspace.document.find_or_add_step("sobel"), "variant", id);
 }
 
@@ -36,7 +39,10 @@ void add_nudges(QMenu* menu, const Workspace& workspace, const char* filter, con
 
 void add_animation(QMenu* menu, const Workspace& workspace) {
     auto* animation = new Animation(workspace.document, menu);
-    QAction* action = workspace.add(menu, {QObject::tr("&Animate"), QObject::tr("Move the number last touched, or the box radius, back and forth"), {Qt::Key_A}},
+    QAction* action = workspace.add(menu,
+                                    {QObject::tr("&Animate"),
+                                     QObject::tr("Move the number last touched, or the box radius, back and forth"),
+                                     {Qt::Key_A}},
                                     [animation] { animation->is_running() ? animation->stop() : animation->start(); });
     action->setCheckable(true);
     QObject::connect(animation, &Animation::running_changed, action, &QAction::setChecked);
@@ -49,18 +55,22 @@ void add_lab_keys(QMenu* menu, const Workspace& workspace) {
     add_animation(menu, workspace);
     menu->addSeparator();
     Document& document = workspace.document;
-    workspace.add(menu, {QObject::tr("W&ithout Sobel"), QObject::tr("Switch the Sobel step off"), {Qt::Key_I}}, [&document] {
-        const int index = document.find_step("sobel");
-        if (index >= 0) document.set_enabled(index, false);
-    });
-    for (const auto& [id, key] : {std::pair("texture", Qt::Key_T), {"shared", Qt::Key_S}, {"shared-fixed", Qt::Key_D}}) {
-        workspace.add(menu, {QObject::tr("Sobel: %1").arg(id), QObject::tr("Switch Sobel on, with this variant"), {key}},
+    workspace.add(menu, {QObject::tr("W&ithout Sobel"), QObject::tr("Switch the Sobel step off"), {Qt::Key_I}},
+                  [&document] {
+                      const int index = document.find_step("sobel");
+                      if (index >= 0) document.set_enabled(index, false);
+                  });
+    for (const auto& [id, key] :
+         {std::pair("texture", Qt::Key_T), {"shared", Qt::Key_S}, {"shared-fixed", Qt::Key_D}}) {
+        workspace.add(menu,
+                      {QObject::tr("Sobel: %1").arg(id), QObject::tr("Switch Sobel on, with this variant"), {key}},
                       [workspace, variant = id] { use_sobel_variant(workspace, variant); });
     }
     menu->addSeparator();
     add_nudges(menu, workspace, "sobel", "scale", QObject::tr("Sobel Scale"), Qt::Key_Minus, Qt::Key_Equal);
     add_nudges(menu, workspace, "box", "radius", QObject::tr("Box Radius"), Qt::Key_Comma, Qt::Key_Period);
-    add_nudges(menu, workspace, "box", "iterations", QObject::tr("Box Iterations"), Qt::Key_BracketLeft, Qt::Key_BracketRight);
+    add_nudges(menu, workspace, "box", "iterations", QObject::tr("Box Iterations"), Qt::Key_BracketLeft,
+               Qt::Key_BracketRight);
 }
 
 }  // namespace warpshop

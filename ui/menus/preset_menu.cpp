@@ -18,7 +18,8 @@ void append_preset(const Workspace& workspace, Preset preset) {
     workspace.notices.warn(make_runnable(preset.steps, workspace.worker.status()));
     std::vector<Step> steps = workspace.document.steps();
     steps.insert(steps.end(), preset.steps.begin(), preset.steps.end());
-    workspace.document.edit(std::move(steps), workspace.document.step_count(), QObject::tr("Preset %1").arg(preset.name));
+    workspace.document.edit(std::move(steps), workspace.document.step_count(),
+                            QObject::tr("Preset %1").arg(preset.name));
 }
 
 void store_preset(const Workspace& workspace, const QString& name) {
@@ -59,14 +60,17 @@ void list_preset_actions(QMenu* menu, QMenu* removals, const Workspace& workspac
         QStringList steps;
         for (const Step& step : preset.steps) steps << QString::fromStdString(format_step(step));
         if (!preset.built_in && own.isEmpty()) menu->addSeparator();
-        workspace.add(menu, {without_mnemonics(preset.name), plain_tip(steps.join('\n'))}, [workspace, preset] { append_preset(workspace, preset); });
+        workspace.add(menu, {without_mnemonics(preset.name), plain_tip(steps.join('\n'))},
+                      [workspace, preset] { append_preset(workspace, preset); });
         if (preset.built_in) continue;
         own << preset.name;
-        removals->addAction(without_mnemonics(preset.name), [workspace, name = preset.name] { ask_to_remove_preset(workspace, name); });
+        removals->addAction(without_mnemonics(preset.name),
+                            [workspace, name = preset.name] { ask_to_remove_preset(workspace, name); });
     }
     menu->addSeparator();
-    workspace.add(menu, {QObject::tr("&Save as Preset…"), QObject::tr("Keep the steps that are switched on under a name")},
-                  [workspace, own] { ask_preset_name(workspace, own); })
+    workspace
+        .add(menu, {QObject::tr("&Save as Preset…"), QObject::tr("Keep the steps that are switched on under a name")},
+             [workspace, own] { ask_preset_name(workspace, own); })
         ->setEnabled(!enabled_steps(workspace.document.steps()).empty());
     menu->addMenu(removals)->setEnabled(!own.isEmpty());
 }

@@ -9,22 +9,43 @@ namespace warpshop {
 
 void fill_view_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
     Canvas& canvas = workspace.canvas;
-    QAction* original = workspace.add(menu, {QObject::tr("Show &Original\tHold \\"), QObject::tr("Show the picture as it was opened (or hold \\)"), {}, "original"}, [] {});
+    QAction* original = workspace.add(menu,
+                                      {QObject::tr("Show &Original\tHold \\"),
+                                       QObject::tr("Show the picture as it was opened (or hold \\)"),
+                                       {},
+                                       "original"},
+                                      [] {});
     original->setCheckable(true);
     QObject::connect(original, &QAction::toggled, &canvas, &Canvas::set_showing_original);
-    QObject::connect(&workspace.document, &Document::steps_changed, original, [original] { original->setChecked(false); });
+    QObject::connect(&workspace.document, &Document::steps_changed, original,
+                     [original] { original->setChecked(false); });
     tools->addAction(original);
     tools->addSeparator();
     menu->addSeparator();
 
     tools->addActions({
-        workspace.add(menu, {QObject::tr("Zoom O&ut"), QObject::tr("Zoom out"), {Qt::CTRL | Qt::Key_Minus}, "zoom-out"}, [&canvas] { canvas.zoom_out(); }),
-        workspace.add(menu, {QObject::tr("Zoom &In"), QObject::tr("Zoom in"), {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal}, "zoom-in"}, [&canvas] { canvas.zoom_in(); }),
-        workspace.add(menu, {QObject::tr("&Fit"), QObject::tr("Show the whole picture"), {Qt::Key_F, Qt::CTRL | Qt::Key_0}, "fit"}, [&canvas] { canvas.zoom_to_fit(); }),
-        workspace.add(menu, {QObject::tr("&100%"), QObject::tr("Show each pixel on one of the screen's"), {Qt::Key_1, Qt::CTRL | Qt::Key_1}, "actual-size"}, [&canvas] { canvas.set_zoom(1); }),
+        workspace.add(menu, {QObject::tr("Zoom O&ut"), QObject::tr("Zoom out"), {Qt::CTRL | Qt::Key_Minus}, "zoom-out"},
+                      [&canvas] { canvas.zoom_out(); }),
+        workspace.add(menu,
+                      {QObject::tr("Zoom &In"),
+                       QObject::tr("Zoom in"),
+                       {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal},
+                       "zoom-in"},
+                      [&canvas] { canvas.zoom_in(); }),
+        workspace.add(
+            menu,
+            {QObject::tr("&Fit"), QObject::tr("Show the whole picture"), {Qt::Key_F, Qt::CTRL | Qt::Key_0}, "fit"},
+            [&canvas] { canvas.zoom_to_fit(); }),
+        workspace.add(menu,
+                      {QObject::tr("&100%"),
+                       QObject::tr("Show each pixel on one of the screen's"),
+                       {Qt::Key_1, Qt::CTRL | Qt::Key_1},
+                       "actual-size"},
+                      [&canvas] { canvas.set_zoom(1); }),
     });
     menu->addSeparator();
-    workspace.add(menu, {QObject::tr("Full &Screen"), QObject::tr("Fill the screen, or stop"), {Qt::Key_F11}, nullptr, false},
+    workspace.add(menu,
+                  {QObject::tr("Full &Screen"), QObject::tr("Fill the screen, or stop"), {Qt::Key_F11}, nullptr, false},
                   [&window = workspace.window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
 }
 

@@ -107,12 +107,4 @@ void RecoveryDialog::set_busy(bool busy) {
     setCursor(busy ? Qt::BusyCursor : Qt::ArrowCursor);
 }
 
-std::optional<RecoveredWork> offer_recovery(QWidget* parent, uint64_t max_pixels) {
-    std::vector<std::shared_ptr<WorkFolder>> folders = WorkFolder::claim_abandoned();
-    if (folders.empty()) return std::nullopt;
-    RecoveryDialog dialog(std::move(folders), max_pixels, parent);
-    dialog.exec();
-    return dialog.work();
-}
-
 }  // namespace warpshop

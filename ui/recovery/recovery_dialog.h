@@ -45,7 +45,4 @@ private:
     QPushButton* discard_;
 };
 
-/// Asks only if there is such work. Returns it with its source loaded.
-std::optional<RecoveredWork> offer_recovery(QWidget* parent, uint64_t max_pixels = default_max_pixels);
-
 }  // namespace warpshop

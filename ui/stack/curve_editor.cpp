@@ -24,7 +24,8 @@ std::vector<float> response_to_ramp(const Step& step) {
     find_variant(*step.filter, "reference").run({.input = ramp.view(), .output = result.view(), .step = step});
 
     std::vector<float> response(ramp_length);
-    for (size_t x = 0; x < response.size(); ++x) response[x] = result.view().row<float>(0)[x * result.info().channels()];
+    for (size_t x = 0; x < response.size(); ++x)
+        response[x] = result.view().row<float>(0)[x * result.info().channels()];
     return response;
 }
 
@@ -115,7 +116,8 @@ void CurveEditor::paintEvent(QPaintEvent* /*event*/) {
     painter.drawLine(to_widget({0, 0}), to_widget({1, 1}));
 
     QPolygonF curve;
-    for (size_t x = 0; x < response_.size(); ++x) curve << to_widget({static_cast<double>(x) / (ramp_length - 1), response_[x]});
+    for (size_t x = 0; x < response_.size(); ++x)
+        curve << to_widget({static_cast<double>(x) / (ramp_length - 1), response_[x]});
     painter.setPen(QPen(theme::text, 1.5));
     painter.drawPolyline(curve);
     for (size_t index = 0; index < points_.size(); ++index) {

@@ -20,8 +20,7 @@ public:
         const QString mark = locale().decimalPoint();
         return QDoubleSpinBox::validate(text.replace('.', mark).replace(',', mark), position);
     }
-    void fixup(QString& /*text*/) const override {
-    }
+    void fixup(QString& /*text*/) const override {}
 };
 
 QString suffix_for(const std::string& unit) {
@@ -46,7 +45,10 @@ NumberEditor::NumberEditor(const Filter& filter, const Parameter& parameter)
     const QString name = control_name(filter, parameter.label);
     const QString help = QString::fromStdString(parameter.help);
     describe(slider_, name, help + '\n' + tr("Double-click, or press Delete, to reset."));
-    describe(box_, name, help + '\n' + tr("From %1 to %2.").arg(locale().toString(parameter.min, 'g', 10), locale().toString(parameter.max, 'g', 10)));
+    describe(box_, name,
+             help + '\n' +
+                 tr("From %1 to %2.")
+                     .arg(locale().toString(parameter.min, 'g', 10), locale().toString(parameter.max, 'g', 10)));
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});

@@ -26,8 +26,10 @@ StepCard::StepCard(Document& document, const Step& step)
     title_->setText(without_mnemonics(label));
     describe(title_, label, QString::fromStdString(filter.help) + '\n' + tr("The box switches this step on and off."));
     summary_->setToolTip(tr("Drag to move this step"));
-    auto* reset_button = icon_button("reset", control_name(filter, tr("Reset").toStdString()), tr("Put every value back to its default"));
-    fold_ = icon_button("right", control_name(filter, tr("Controls").toStdString()), tr("Show or hide this step's controls"));
+    auto* reset_button = icon_button("reset", control_name(filter, tr("Reset").toStdString()),
+                                     tr("Put every value back to its default"));
+    fold_ = icon_button("right", control_name(filter, tr("Controls").toStdString()),
+                        tr("Show or hide this step's controls"));
 
     auto* header = new QHBoxLayout;
     header->setSpacing(2);

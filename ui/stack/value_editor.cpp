@@ -24,7 +24,8 @@ public:
         for (const std::string& choice : parameter.choices) box_->addItem(QString::fromStdString(choice));
         ignore_idle_wheel(box_);
         fill_with(this, box_, filter, parameter);
-        connect(box_, &QComboBox::textActivated, this, [this](const QString& text) { emit edited(text.toStdString()); });
+        connect(box_, &QComboBox::textActivated, this,
+                [this](const QString& text) { emit edited(text.toStdString()); });
     }
 
     void show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) override {

@@ -21,7 +21,8 @@ VariantEditor::VariantEditor(const Filter& filter, QFormLayout* form)
     ignore_idle_wheel(chooser_);
     chooser_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     chooser_->setMaxVisibleItems(16);
-    auto* source = icon_button("source", control_name(filter, tr("Source").toStdString()), tr("Read this variant's source"));
+    auto* source =
+        icon_button("source", control_name(filter, tr("Source").toStdString()), tr("Read this variant's source"));
     auto* row = new QHBoxLayout;
     row->setSpacing(2);
     row->addWidget(chooser_, 1);

@@ -13,6 +13,11 @@ namespace warpshop {
 QString plain_tip(const QString& text);
 /// Gives a control its accessible name and its tooltip.
 void describe(QWidget* control, const QString& name, const QString& tip);
+template <class Control>
+Control* described(Control* control, const QString& name, const QString& tip) {
+    describe(control, name, tip);
+    return control;
+}
 /// Shows markup as text. `tone` is `muted` or `problem`.
 QLabel* plain_label(const QString& text = {}, const char* tone = "");
 QToolButton* icon_button(const char* icon, const QString& name, const QString& tip);

@@ -53,15 +53,15 @@ HistogramView::HistogramView(QWidget* parent) : QWidget(parent) {
 void HistogramView::set_histogram(const Histogram& histogram) {
     if (histogram == histogram_) return;
     histogram_ = histogram;
-    setAccessibleDescription(tr("%1 pixels clip to black and %2 to white")
-                                 .arg(histogram.clipped_low)
-                                 .arg(histogram.clipped_high));
+    setAccessibleDescription(
+        tr("%1 pixels clip to black and %2 to white").arg(histogram.clipped_low).arg(histogram.clipped_high));
     update();
 }
 
 QString HistogramView::share(uint32_t pixels) const {
     if (pixels == 0) return {};
-    const double percent = 100.0 * pixels / std::accumulate(histogram_.counts[0].begin(), histogram_.counts[0].end(), 0.0);
+    const double percent =
+        100.0 * pixels / std::accumulate(histogram_.counts[0].begin(), histogram_.counts[0].end(), 0.0);
     return (percent < 0.1 ? tr("<%1%") : tr("%1%")).arg(locale().toString(std::max(percent, 0.1), 'f', 1));
 }
 

@@ -9,8 +9,7 @@
 
 namespace warpshop {
 
-NoticeBar::NoticeBar(QWidget* parent)
-    : QFrame(parent), message_(plain_label()) {
+NoticeBar::NoticeBar(QWidget* parent) : QFrame(parent), message_(plain_label()) {
     setObjectName("notice");
     auto* dismiss = icon_button("close", tr("Dismiss"), tr("Hide this message"));
     auto* row = new QHBoxLayout(this);

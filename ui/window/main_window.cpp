@@ -7,12 +7,14 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
+#include "app/autosave/autosave.h"
 #include "app/files/color.h"
 #include "gpu/core/error.h"
 #include "ui/canvas/canvas.h"
 #include "ui/dialogs/settings_dialog.h"
 #include "ui/lab/kernel_lab.h"
 #include "ui/menus/menus.h"
+#include "ui/recovery/recovery_dialog.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/window/opener.h"
@@ -27,31 +29,37 @@ namespace {
 
 void name_tool_buttons(const QToolBar* tools) {
     for (QAction* action : tools->actions()) {
-        if (!action->text().isEmpty()) tools->widgetForAction(action)->setAccessibleName(action->text().section('\t', 0, 0).remove('&'));
+        if (!action->text().isEmpty())
+            tools->widgetForAction(action)->setAccessibleName(action->text().section('\t', 0, 0).remove('&'));
     }
 }
 
 }  // namespace
 
-MainWindow::MainWindow(Document& document, RenderWorker& worker, const Settings& settings)
+MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSettings& settings)
     : settings_(settings),
       pages_(new QStackedWidget(this)),
       workspace_{*this, document, worker, *new Canvas(worker, pages_), jobs_, *new NoticeBar(pages_), settings_},
       saver_(new Saver(workspace_)),
       opener_(new Opener(workspace_, *saver_)),
-      lab_(new KernelLab(document, worker, workspace_.canvas, this)) {
+      lab_(new KernelLab(document, worker, workspace_.canvas, this)),
+      autosave_(new Autosave(&document, this)) {
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     make_pages();
     auto* stack_tools = new QToolBar(tr("Steps"));
-    panels_ = new Panels(*this, workspace_, stack_tools, {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()});
+    panels_ =
+        new Panels(*this, workspace_, stack_tools, {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()});
     make_menus(stack_tools);
     setStatusBar(new StatusBar(workspace_));
 
     connect(&document, &Document::source_changed, this, &MainWindow::show_source);
     connect(&document, &Document::modified_changed, this, &MainWindow::show_title);
-    connect(&document, &Document::steps_changed, this, [this] { workspace_.canvas.set_steps(workspace_.document.steps()); });
+    connect(&document, &Document::steps_changed, this,
+            [this] { workspace_.canvas.set_steps(workspace_.document.steps()); });
     connect(lab_, &KernelLab::panel_wanted, panels_, &Panels::show_lab_page);
+    connect(opener_, &Opener::recovered, autosave_, &Autosave::take_over);
+    connect(autosave_, &Autosave::failed, this, [this](const QString& message) { workspace_.notices.warn({message}); });
     connect(&jobs_, &JobQueue::failed, this, [this](const QString& headline, const QString& cause) {
         closing_after_save_ = false;
         show_error(this, headline, cause);
@@ -71,9 +79,17 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::start(const QString& path) {
-    if (!path.isEmpty()) {
-        open(path);
-    }
+    const auto open_given_file = [this, path] {
+        if (!path.isEmpty()) open(path);
+    };
+    std::vector<std::shared_ptr<WorkFolder>> abandoned = WorkFolder::claim_abandoned();
+    if (abandoned.empty()) return open_given_file();
+
+    auto* dialog = new RecoveryDialog(std::move(abandoned), settings_.max_pixels(), this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { opener_->recover(*dialog->work()); });
+    connect(dialog, &QDialog::rejected, this, open_given_file);
+    dialog->open();
 }
 
 void MainWindow::open(const QString& path) { opener_->open(path); }
@@ -185,7 +201,7 @@ void MainWindow::edit_settings() {
     auto* dialog = new SettingsDialog(settings_, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
-        const Settings before = std::exchange(settings_, dialog->settings());
+        const EditorSettings before = std::exchange(settings_, dialog->settings());
         settings_.store();
         show_colors();
         if (before.use_gpu != settings_.use_gpu || before.device_memory_mb != settings_.device_memory_mb) {

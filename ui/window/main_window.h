@@ -22,7 +22,7 @@ class MainWindow : public QMainWindow {
 
 public:
     /// The document, with no picture yet, and the worker outlive the window.
-    MainWindow(Document& document, RenderWorker& worker, const Settings& settings);
+    MainWindow(Document& document, RenderWorker& worker, const EditorSettings& settings);
     ~MainWindow() override;
 
     /// Call once the window shows. Offers back the work of a crashed run, or else opens the file, if there is one.
@@ -44,7 +44,7 @@ private:
     void show_colors();
     void edit_settings();
 
-    Settings settings_;
+    EditorSettings settings_;
     JobQueue jobs_;
     QStackedWidget* pages_;
     Workspace workspace_;

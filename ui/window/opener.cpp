@@ -20,8 +20,6 @@ namespace {
 
 constexpr int sample_width = 3000;
 
-QString picture_patterns() { return "*." + openable_extensions().join(" *."); }
-
 QString first_local_file(const QMimeData& data) {
     for (const QUrl& url : data.urls()) {
         if (url.isLocalFile()) return url.toLocalFile();
@@ -35,12 +33,14 @@ bool names_a_variant(const std::vector<Step>& steps) {
 
 }  // namespace
 
-Opener::Opener(const Workspace& workspace, Saver& saver) : QObject(&workspace.window), workspace_(workspace), saver_(saver) {}
+Opener::Opener(const Workspace& workspace, Saver& saver)
+    : QObject(&workspace.window), workspace_(workspace), saver_(saver) {}
 
 /// The header is read first, so that a file which cannot open raises no question about unsaved work.
 void Opener::open(const QString& path) {
     const QFileInfo file(path);
-    const auto look = [this, path = file.absoluteFilePath(), limit = workspace_.settings.max_pixels()](const std::stop_token&) -> JobQueue::Finish {
+    const auto look = [this, path = file.absoluteFilePath(),
+                       limit = workspace_.settings.max_pixels()](const std::stop_token&) -> JobQueue::Finish {
         if (!is_recipe_file(path)) {
             probe_picture(path, {.max_pixels = limit});
             return [=, this] { open_picture(path, {.source = path, .steps = starting_steps()}); };
@@ -49,7 +49,8 @@ void Opener::open(const QString& path) {
         if (!recipe.source.isEmpty()) probe_picture(recipe.source, {.max_pixels = limit});
         return [=, this] { open_recipe(path, recipe); };
     };
-    workspace_.jobs.run({tr("Opening %1…").arg(file.fileName()), tr("%1 was not opened.").arg(file.fileName()), false, look});
+    workspace_.jobs.run(
+        {tr("Opening %1…").arg(file.fileName()), tr("%1 was not opened.").arg(file.fileName()), false, look});
 }
 
 void Opener::choose_file() {
@@ -58,7 +59,8 @@ void Opener::choose_file() {
 }
 
 void Opener::choose_recipe() {
-    ask_file_to_open(&workspace_.window, tr("Open Recipe"), {tr("Recipes (*.json)")}, [this](const QString& path) { open(path); });
+    ask_file_to_open(&workspace_.window, tr("Open Recipe"), {tr("Recipes (*.json)")},
+                     [this](const QString& path) { open(path); });
 }
 
 void Opener::choose_recipe_to_apply() {
@@ -88,36 +90,46 @@ void Opener::open(const QMimeData* data) {
     });
 }
 
+void Opener::recover(const RecoveredWork& work) {
+    adopt(
+        {.source = work.source, .steps = work.steps, .warnings = work.warnings, .unsaved = true, .claim = work.claim});
+}
+
 void Opener::adopt(Opened opened) {
     RenderWorker& worker = workspace_.worker;
     if (worker.status().device.isEmpty() && names_a_variant(opened.steps)) {
         // Which variants can run is known once the device has started.
-        connect(&worker, &RenderWorker::status_changed, this, [this, opened] { adopt(opened); }, Qt::SingleShotConnection);
+        connect(
+            &worker, &RenderWorker::status_changed, this, [this, opened] { adopt(opened); }, Qt::SingleShotConnection);
         return;
     }
     opened.warnings += make_runnable(opened.steps, worker.status()) + opened.source.picture->notes;
     opened.warnings.removeAll({});
+    opened.warnings.removeDuplicates();
     workspace_.document.open(opened.source, opened.steps);
     if (opened.unsaved) workspace_.document.set_saved_steps(std::nullopt);
     if (!opened.file.isEmpty()) note_recent_file(opened.file);
     workspace_.notices.warn(opened.warnings);
+    if (opened.claim) emit recovered(opened.claim);
 }
 
 void Opener::open_picture(const QString& file, const Recipe& recipe) {
-    load(QFileInfo(file).fileName(), [file, recipe, limit = workspace_.settings.max_pixels()](const std::stop_token& stop) {
-        const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop}));
-        return Opened{.source = {picture, recipe.source, QFileInfo(recipe.source).fileName()},
-                      .steps = recipe.steps,
-                      .warnings = {changed_source_warning(recipe)},
-                      .file = file};
-    });
+    load(QFileInfo(file).fileName(),
+         [file, recipe, limit = workspace_.settings.max_pixels()](const std::stop_token& stop) {
+             const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop}));
+             return Opened{.source = {picture, recipe.source, QFileInfo(recipe.source).fileName()},
+                           .steps = recipe.steps,
+                           .warnings = {changed_source_warning(recipe)},
+                           .file = file};
+         });
 }
 
 void Opener::open_recipe(const QString& file, const Recipe& recipe) {
     if (!recipe.source.isEmpty()) return open_picture(file, recipe);
     if (workspace_.document.is_open()) return apply_steps(file, recipe.steps);
-    ask_file_to_open(&workspace_.window, tr("Choose a Picture for the Recipe"), {tr("Pictures (%1)").arg(picture_patterns())},
-                     [this, steps = recipe.steps](const QString& path) { open_picture(path, {.source = path, .steps = steps}); });
+    ask_file_to_open(
+        &workspace_.window, tr("Choose a Picture for the Recipe"), {tr("Pictures (%1)").arg(picture_patterns())},
+        [this, steps = recipe.steps](const QString& path) { open_picture(path, {.source = path, .steps = steps}); });
 }
 
 void Opener::apply_steps(const QString& file, std::vector<Step> steps) {

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <stop_token>
 
+#include "app/autosave/work_folder.h"
 #include "app/document/document.h"
 #include "ui/window/workspace.h"
 
@@ -32,6 +33,14 @@ public:
     static bool can_open(const QMimeData* data);
     void open(const QMimeData* data);
 
+    /// Replaces the document without asking.
+    void recover(const RecoveredWork& work);
+
+signals:
+    /// The document now holds the work that this folder kept.
+    void recovered(const std::shared_ptr<warpshop::WorkFolder>& claim);
+
+private:
     struct Opened {
         Document::Source source;
         std::vector<Step> steps = starting_steps();
@@ -40,11 +49,10 @@ public:
         bool unsaved = false;
         /// For Open Recent.
         QString file = {};
+        std::shared_ptr<WorkFolder> claim = {};
     };
-    /// Replaces the document without asking.
-    void adopt(Opened opened);
 
-private:
+    void adopt(Opened opened);
     void open_picture(const QString& file, const Recipe& recipe);
     void open_recipe(const QString& file, const Recipe& recipe);
     void apply_steps(const QString& file, std::vector<Step> steps);

@@ -75,7 +75,8 @@ QWidget* Panels::make_stack(QToolBar* tools) {
 
 QWidget* Panels::make_histogram() {
     auto* view = new HistogramView;
-    connect(&workspace_.worker, &RenderWorker::frame_ready, view, [view](const FramePointer& frame) { view->set_histogram(frame->histogram); });
+    connect(&workspace_.worker, &RenderWorker::frame_ready, view,
+            [view](const FramePointer& frame) { view->set_histogram(frame->histogram); });
     return view;
 }
 
@@ -90,7 +91,8 @@ void Panels::add_actions(QMenu* menu) {
     menu->addSeparator();
     for (QDockWidget* dock : {histogram_, stack_, history_, lab_}) menu->addAction(dock->toggleViewAction());
     lab_->toggleViewAction()->setShortcut(Qt::CTRL | Qt::Key_L);
-    QAction* unlock = workspace_.add(menu, {tr("&Move Panels"), tr("Give every panel a title bar, to drag or float it by")}, [] {});
+    QAction* unlock =
+        workspace_.add(menu, {tr("&Move Panels"), tr("Give every panel a title bar, to drag or float it by")}, [] {});
     unlock->setCheckable(true);
     connect(unlock, &QAction::toggled, this, [this](bool unlocked) {
         for (QDockWidget* dock : {stack_, history_, lab_}) {
@@ -98,7 +100,8 @@ void Panels::add_actions(QMenu* menu) {
             dock->setTitleBarWidget(unlocked ? nullptr : new QWidget);
         }
     });
-    workspace_.add(menu, {tr("&Reset Layout"), tr("Put the panels back where they began")}, [this] { arrange_by_default(); });
+    workspace_.add(menu, {tr("&Reset Layout"), tr("Put the panels back where they began")},
+                   [this] { arrange_by_default(); });
 }
 
 void Panels::show_lab_page(QWidget* page) {

@@ -13,7 +13,8 @@ std::shared_ptr<const Image> source_image(const Document& document) {
 }
 
 std::function<Image(const std::stop_token&)> request_result(const Document& document, RenderWorker& worker) {
-    const auto result = std::make_shared<std::future<Image>>(worker.fetch_result(source_image(document), document.steps()));
+    const auto result =
+        std::make_shared<std::future<Image>>(worker.fetch_result(source_image(document), document.steps()));
     return [result](const std::stop_token& stop) {
         while (result->wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
             if (stop.stop_requested()) throw Cancelled();

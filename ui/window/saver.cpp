@@ -50,9 +50,7 @@ void Saver::save_recipe_as() {
                      [this](const QString& typed) {
                          // A picture's name, picked by mistake, must not be written over.
                          const QString path = typed.endsWith(".json", Qt::CaseInsensitive) ? typed : typed + ".json";
-                         if (!QFileInfo::exists(path)) return write_recipe(path);
-                         ask_to_confirm(&workspace_.window, tr("%1 exists. Replace it?").arg(QFileInfo(path).fileName()),
-                                        tr("&Replace"), [this, path] { write_recipe(path); });
+                         ask_before_replacing(&workspace_.window, path, [this, path] { write_recipe(path); });
                      });
 }
 
@@ -104,7 +102,8 @@ void Saver::ask_options(const QString& path, const Then& then) {
     Replacing replacing = QFileInfo::exists(path) && path != target_ ? Replacing::another_file : Replacing::nothing;
     if (is_same_file(path, source.path)) replacing = Replacing::the_source;
     try {
-        auto* dialog = new SaveOptionsDialog(path, *result, source.picture->metadata, workspace_.settings.save, replacing, &workspace_.window);
+        auto* dialog = new SaveOptionsDialog(path, *result, source.picture->metadata, workspace_.settings.save,
+                                             replacing, &workspace_.window);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         connect(dialog, &QDialog::accepted, this, [this, dialog, path, then, picture = source.picture] {
             if (workspace_.document.source().picture != picture) return;
@@ -120,13 +119,15 @@ void Saver::ask_options(const QString& path, const Then& then) {
 
 void Saver::write(const QString& path, const Then& then) {
     const Document& document = workspace_.document;
-    const auto work = [this, then, saved = Saved{path, document.source(), document.steps()}, settings = workspace_.settings,
+    const auto work = [this, then, saved = Saved{path, document.source(), document.steps()},
+                       settings = workspace_.settings,
                        result = request_result(document, workspace_.worker)](const std::stop_token& stop) mutable {
         const Image pixels = result(stop);
         const Metadata& metadata = saved.source.picture->metadata;
         save_picture(saved.path, pixels.view(), metadata, settings.save, stop);
         if (is_same_file(saved.path, saved.source.path)) {
-            saved.new_source = std::make_shared<Picture>(load_picture(saved.path, {.max_pixels = pixels.info().pixels()}));
+            saved.new_source =
+                std::make_shared<Picture>(load_picture(saved.path, {.max_pixels = pixels.info().pixels()}));
         }
         return [this, then, saved, losses = save_losses(saved.path, pixels.info(), metadata, settings.save)] {
             accepted_losses_ = losses;
@@ -134,7 +135,8 @@ void Saver::write(const QString& path, const Then& then) {
             if (then) then();
         };
     };
-    workspace_.jobs.run({tr("Saving %1…").arg(QFileInfo(path).fileName()), tr("The picture was not saved."), true, work});
+    workspace_.jobs.run(
+        {tr("Saving %1…").arg(QFileInfo(path).fileName()), tr("The picture was not saved."), true, work});
 }
 
 void Saver::record(const Saved& saved) {
@@ -158,17 +160,22 @@ void Saver::record(const Saved& saved) {
 }
 
 void Saver::write_recipe(const QString& path) {
-    const auto work = [this, path, source = workspace_.document.source(), steps = workspace_.document.steps()](const std::stop_token&) {
+    const auto work = [this, path, source = workspace_.document.source(),
+                       steps = workspace_.document.steps()](const std::stop_token&) {
         const bool has_file = !source.path.isEmpty();
         save_recipe(path, {source.path, has_file ? file_sha256(source.path) : QString(), steps});
         return [=, this] {
             note_recent_file(path);
-            if (has_file && workspace_.document.source().picture == source.picture) workspace_.document.set_saved_steps(steps);
-            const QString message = has_file ? tr("Saved %1") : tr("Saved the steps in %1. The picture came from no file, and is not saved.");
+            if (has_file && workspace_.document.source().picture == source.picture)
+                workspace_.document.set_saved_steps(steps);
+            const QString message = has_file
+                                        ? tr("Saved %1")
+                                        : tr("Saved the steps in %1. The picture came from no file, and is not saved.");
             workspace_.notices.tell(message.arg(QFileInfo(path).fileName()));
         };
     };
-    workspace_.jobs.run({tr("Saving %1…").arg(QFileInfo(path).fileName()), tr("The recipe was not saved."), true, work});
+    workspace_.jobs.run(
+        {tr("Saving %1…").arg(QFileInfo(path).fileName()), tr("The recipe was not saved."), true, work});
 }
 
 }  // namespace warpshop

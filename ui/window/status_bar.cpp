@@ -17,11 +17,13 @@ namespace warpshop {
 
 StatusBar::StatusBar(const Workspace& workspace) : workspace_(workspace) {
     setSizeGripEnabled(false);
-    device_ = add_field(new ElidedLabel, tr("Device"), tr("What filters the picture, and how the result reaches the screen"));
+    device_ =
+        add_field(new ElidedLabel, tr("Device"), tr("What filters the picture, and how the result reaches the screen"));
     reason_ = add_field(new ElidedLabel, tr("Reason"), {}, 1);
     reason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addPermanentWidget(make_job_field());
-    readout_ = add_field(new ElidedLabel, tr("Pixel"), tr("The place and the stored values of the pixel under the pointer"));
+    readout_ =
+        add_field(new ElidedLabel, tr("Pixel"), tr("The place and the stored values of the pixel under the pointer"));
     speed_ = add_field(new ElidedLabel, tr("Speed"), tr("Frames a second, and the time from input to painted frame"));
     result_ = add_field(new ElidedLabel, tr("Result"), {});
     zoom_ = add_field(plain_label(), tr("Zoom"), tr("At 100%, one pixel of the picture is one pixel of the screen"));
@@ -35,8 +37,9 @@ StatusBar::StatusBar(const Workspace& workspace) : workspace_(workspace) {
     connect(&workspace.worker, &RenderWorker::frame_ready, this, &StatusBar::show_frame);
     connect(&workspace.canvas, &Canvas::readout_changed, this, &StatusBar::show_readout);
     connect(&workspace.canvas, &Canvas::frame_painted, this, &StatusBar::show_speed);
-    connect(&workspace.canvas, &Canvas::zoom_changed, this,
-            [this](double zoom) { zoom_->setText(tr("%1%").arg(locale().toString(zoom * 100, 'f', zoom < 0.1 ? 1 : 0))); });
+    connect(&workspace.canvas, &Canvas::zoom_changed, this, [this](double zoom) {
+        zoom_->setText(tr("%1%").arg(locale().toString(zoom * 100, 'f', zoom < 0.1 ? 1 : 0)));
+    });
     connect(&workspace.document, &Document::source_changed, this, &StatusBar::show_source);
     show_status(workspace.worker.status());
     show_source();
@@ -94,7 +97,9 @@ void StatusBar::show_readout(const std::optional<PixelReadout>& readout) {
     QString text = QStringLiteral("%1, %2 ").arg(readout->x).arg(readout->y);
     for (int channel = 0; channel < channels.size(); ++channel) {
         const float value = readout->values[channel];
-        text += QStringLiteral("  %1 %2").arg(channels[channel]).arg(info.depth() == Depth::f32 ? locale().toString(value, 'g', 4) : QString::number(value));
+        text += QStringLiteral("  %1 %2")
+                    .arg(channels[channel])
+                    .arg(info.depth() == Depth::f32 ? locale().toString(value, 'g', 4) : QString::number(value));
     }
     readout_->setText(text);
 }
@@ -109,7 +114,8 @@ void StatusBar::show_source() {
     for (QLabel* label : {readout_, speed_, result_, zoom_}) label->setVisible(document.is_open());
     for (QLabel* label : {readout_, speed_, result_}) label->clear();
     if (!document.is_open()) return;
-    result_->setToolTip(plain_tip(tr("The size and format of the result. Colour profile: %1").arg(profile_name(document.source().picture->metadata.profile))));
+    result_->setToolTip(plain_tip(tr("The size and format of the result. Colour profile: %1")
+                                      .arg(profile_name(document.source().picture->metadata.profile))));
 }
 
 }  // namespace warpshop

@@ -14,7 +14,7 @@ class Document;
 class JobQueue;
 class NoticeBar;
 class RenderWorker;
-struct Settings;
+struct EditorSettings;
 
 struct Command {
     QString text;
@@ -32,7 +32,7 @@ struct Workspace {
     Canvas& canvas;
     JobQueue& jobs;
     NoticeBar& notices;
-    Settings& settings;
+    EditorSettings& settings;
 
     /// Adds an action to a menu. An Error that `run` throws becomes a notice.
     QAction* add(QWidget* menu, const Command& command, const std::function<void()>& run) const;

@@ -15,7 +15,9 @@ namespace {
 
 class Editing : public testing::Test {
 protected:
-    void SetUp() override { document.open({std::make_shared<Picture>(Picture{make_noise({60, 40}, 1), {}, {}}), "a.png", "a.png"}); }
+    void SetUp() override {
+        document.open({std::make_shared<Picture>(Picture{make_noise({60, 40}, 1), {}, {}}), "a.png", "a.png"});
+    }
 
     std::string stack() const {
         std::string text;
@@ -103,15 +105,16 @@ TEST(SliderScale, GivesOnlyValuesThatItsParameterTakes) {
             if (start == nullptr) continue;
             const ParameterScale scale(parameter);
             EXPECT_EQ(scale.value_at(scale.travel_of(*start)), *start) << filter.id << ' ' << parameter.id;
-            for (int step = 0; step <= 100; ++step) EXPECT_NO_THROW(checked_value(parameter, scale.value_at(step / 100.0)));
+            for (int step = 0; step <= 100; ++step)
+                EXPECT_NO_THROW(checked_value(parameter, scale.value_at(step / 100.0)));
         }
     }
 }
 
 TEST(StoredSettings, ReadBackAndFallBackWhereTheyMakeNoSense) {
-    Settings{.use_gpu = false, .device_memory_mb = 64, .save = {.quality = 80, .strip = Strip::gps}}.store();
+    EditorSettings{.use_gpu = false, .device_memory_mb = 64, .save = {.quality = 80, .strip = Strip::gps}}.store();
     QSettings().setValue("files/max_megapixels", "-3");
-    const Settings settings = Settings::load();
+    const EditorSettings settings = EditorSettings::load();
     EXPECT_EQ(settings.engine_options().device.kind, DeviceChoice::Kind::cpu);
     EXPECT_EQ(settings.engine_options().memory_cap, 64U << 20U);
     EXPECT_EQ(settings.save, (SaveOptions{.quality = 80, .strip = Strip::gps}));

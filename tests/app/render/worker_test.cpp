@@ -16,18 +16,19 @@ using namespace std::chrono_literals;
 
 /// Copies its input. On a picture wider than 100 pixels, the value 1 runs until it is cancelled and 2 takes 80 ms.
 const Filter& slow_filter() {
-    static const Filter filter{
-        .id = "slow",
-        .label = "Slow",
-        .help = "",
-        .parameters = {{.id = "mode", .label = "Mode", .help = "", .max = 9}},
-        .variants = {{.id = "cpu", .help = "", .run = [](const Job& job) {
-                          const double mode = job.input.info.width > 100 ? job.step.number("mode") : 0;
-                          while (mode == 1 && !job.stop.stop_requested()) std::this_thread::sleep_for(1ms);
-                          if (mode == 1) throw Cancelled();
-                          if (mode == 2) std::this_thread::sleep_for(80ms);
-                          copy_pixels(job.input, job.output);
-                      }}}};
+    static const Filter filter{.id = "slow",
+                               .label = "Slow",
+                               .help = "",
+                               .parameters = {{.id = "mode", .label = "Mode", .help = "", .max = 9}},
+                               .variants = {{.id = "cpu", .help = "", .run = [](const Job& job) {
+                                                 const double mode =
+                                                     job.input.info.width > 100 ? job.step.number("mode") : 0;
+                                                 while (mode == 1 && !job.stop.stop_requested())
+                                                     std::this_thread::sleep_for(1ms);
+                                                 if (mode == 1) throw Cancelled();
+                                                 if (mode == 2) std::this_thread::sleep_for(80ms);
+                                                 copy_pixels(job.input, job.output);
+                                             }}}};
     return filter;
 }
 
@@ -43,7 +44,8 @@ protected:
 
     void start(const EngineOptions& options) {
         worker = std::make_unique<RenderWorker>(RenderOptions{options});
-        QObject::connect(worker.get(), &RenderWorker::frame_ready, [this](const FramePointer& frame) { frames.push_back(frame); });
+        QObject::connect(worker.get(), &RenderWorker::frame_ready,
+                         [this](const FramePointer& frame) { frames.push_back(frame); });
     }
 
     void post() {
@@ -54,7 +56,9 @@ protected:
     /// Posts the request and waits for its exact frame.
     const Frame& render() {
         post();
-        const auto arrived = [&] { return !frames.empty() && frames.back()->request.generation == request.generation && !frames.back()->draft; };
+        const auto arrived = [&] {
+            return !frames.empty() && frames.back()->request.generation == request.generation && !frames.back()->draft;
+        };
         if (!QTest::qWaitFor(arrived, 60'000)) throw Error("no frame came");
         return *frames.back();
     }
@@ -70,9 +74,11 @@ protected:
             ASSERT_EQ(frame.error, "");
             EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.steps)));
         }
-        EXPECT_EQ(worker->status(), (RenderStatus{"CPU", Processor::cpu, DisplayPath::cpu, "the test device is lost", {}}));
+        EXPECT_EQ(worker->status(),
+                  (RenderStatus{"CPU", Processor::cpu, DisplayPath::cpu, "the test device is lost", {}}));
         for (const StepTiming& step : frames.back()->steps) EXPECT_EQ(step.timing.processor, Processor::cpu);
-        EXPECT_TRUE(same_picture(worker->fetch_result(scene.source, scene.steps).get(), frames.back()->surface->pixels));
+        EXPECT_TRUE(
+            same_picture(worker->fetch_result(scene.source, scene.steps).get(), frames.back()->surface->pixels));
     }
 
     DeviceLog log;

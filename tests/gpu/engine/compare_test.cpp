@@ -40,7 +40,8 @@ TEST(Tolerance, HiddenColourCountsOnlyForExactFilters) {
     const Image result = row_of<uint8_t>(PixelFormat::rgba8, {200, 0, 0, 0}, true);
     const Image expected = row_of<uint8_t>(PixelFormat::rgba8, {0, 0, 0, 0}, true);
     EXPECT_TRUE(check_tolerance(result.view(), expected.view(), {1}).ok());
-    EXPECT_EQ(check_tolerance(result.view(), expected.view(), {0}).problem, "pixel (0, 0) is (200, 0, 0, 0), not (0, 0, 0, 0)");
+    EXPECT_EQ(check_tolerance(result.view(), expected.view(), {0}).problem,
+              "pixel (0, 0) is (200, 0, 0, 0), not (0, 0, 0, 0)");
 }
 
 TEST(Tolerance, HoldsEveryPixelThatIsNotExempt) {
@@ -55,7 +56,9 @@ TEST(Tolerance, HoldsEveryPixelThatIsNotExempt) {
 
 TEST(Tolerance, FloatsAreHeldToTheirRangeAndNanToNan) {
     const auto agrees = [](std::initializer_list<float> result, std::initializer_list<float> expected) {
-        return check_tolerance(row_of(PixelFormat::gray32f, result).view(), row_of(PixelFormat::gray32f, expected).view(), {}).ok();
+        return check_tolerance(row_of(PixelFormat::gray32f, result).view(),
+                               row_of(PixelFormat::gray32f, expected).view(), {})
+            .ok();
     };
     EXPECT_TRUE(agrees({0.500005F, NAN}, {0.5F, NAN}));
     EXPECT_FALSE(agrees({0.5001F, INFINITY}, {0.5F, INFINITY}));

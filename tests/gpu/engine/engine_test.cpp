@@ -38,19 +38,22 @@ void expect_cap_changes_nothing(Processor processor, const ImageInfo& info, size
 
 /// A step for each filter that has a halo, and each border.
 std::vector<Step> steps_with_halos(const ImageInfo& info) {
-    std::vector<Step> steps = stack_of({"box:radius=3,iterations=2,border=mirror", "sobel:color=channels", "gain:scale=1.3",
-                                        "exposure:stops=1,tint=0.5", "color:hue=40", "median:radius=3", "gaussian:sigma=5"});
+    std::vector<Step> steps =
+        stack_of({"box:radius=3,iterations=2,border=mirror", "sobel:color=channels", "gain:scale=1.3",
+                  "exposure:stops=1,tint=0.5", "color:hue=40", "median:radius=3", "gaussian:sigma=5"});
     for (const Filter& filter : all_filters()) steps.emplace_back(filter);
-    std::erase_if(steps, [&](const Step& step) { return step.filter->halo == nullptr || !step.filter->halo(step, info); });
+    std::erase_if(steps,
+                  [&](const Step& step) { return step.filter->halo == nullptr || !step.filter->halo(step, info); });
     return steps;
 }
 
 void expect_tiles_change_nothing(Processor processor) {
     DeviceLog free_log;
     Engine whole(faulty_engine(processor, free_log));
-    for (const ImageInfo& info : {ImageInfo{331, 257, PixelFormat::rgba8, true}, ImageInfo{331, 257, PixelFormat::rgba8},
-                                  ImageInfo{257, 331, PixelFormat::gray16}, ImageInfo{331, 257, PixelFormat::rgba32f, true},
-                                  ImageInfo{20000, 3, PixelFormat::rgba16}, ImageInfo{40, 2000, PixelFormat::gray32f}}) {
+    for (const ImageInfo& info :
+         {ImageInfo{331, 257, PixelFormat::rgba8, true}, ImageInfo{331, 257, PixelFormat::rgba8},
+          ImageInfo{257, 331, PixelFormat::gray16}, ImageInfo{331, 257, PixelFormat::rgba32f, true},
+          ImageInfo{20000, 3, PixelFormat::rgba16}, ImageInfo{40, 2000, PixelFormat::gray32f}}) {
         const auto source = shared_noise(info);
         DeviceLog log;
         Engine engine(faulty_engine(processor, log, info.bytes()));
@@ -76,7 +79,8 @@ void expect_drag_survives(Processor processor, bool crash_kernel = false) {
     if (processor == Processor::cuda) steps[1].variant = "naive";
     for (int radius = 1; radius <= 8; ++radius) {
         steps[0].set("radius", static_cast<double>(radius));
-        EXPECT_TRUE(same_picture(preview(engine, source, steps), apply_on_cpu(*source, std::vector{steps[0], parse_step("sobel")})));
+        EXPECT_TRUE(same_picture(preview(engine, source, steps),
+                                 apply_on_cpu(*source, std::vector{steps[0], parse_step("sobel")})));
         EXPECT_EQ(engine.cpu_reason().empty(), radius < 4) << engine.cpu_reason();
     }
     EXPECT_EQ(engine.backend().name(), "CPU");
@@ -170,7 +174,8 @@ TEST(DeviceChoice, CudaStartsOnlyForWorkThatRepaysIt) {
 }
 
 TEST(Miniature, ScalesLengthsAndNothingElse) {
-    EXPECT_EQ(miniature(parse_step("box:radius=40,iterations=3,variant=reference"), 0.25), parse_step("box:radius=10,iterations=3"));
+    EXPECT_EQ(miniature(parse_step("box:radius=40,iterations=3,variant=reference"), 0.25),
+              parse_step("box:radius=10,iterations=3"));
     EXPECT_EQ(miniature(parse_step("crop:x=400,width=1"), 0.25), parse_step("crop:x=100,width=1"));
     EXPECT_EQ(miniature(parse_step("gaussian:sigma=0.2"), 0.25), parse_step("gaussian:sigma=0.1"));
     EXPECT_EQ(miniature(parse_step("rotate:angle=30"), 0.25), parse_step("rotate:angle=30"));

@@ -123,8 +123,9 @@ TEST_F(PipelineCache, ARefusalOrAStopLosesNothing) {
 }
 
 TEST_F(PipelineCache, RandomEditsGiveWhatAFreshRunGives) {
-    const std::vector<Step> choices = stack_of({"invert", "box:radius=1", "grayscale", "channels:red=off", "depth", "depth:bits=8",
-                                                "resize:width=40", "resize:width=70", "flip", "gain:scale=0.9"});
+    const std::vector<Step> choices =
+        stack_of({"invert", "box:radius=1", "grayscale", "channels:red=off", "depth", "depth:bits=8", "resize:width=40",
+                  "resize:width=70", "flip", "gain:scale=0.9"});
     std::mt19937 random(7);
     for (const size_t budget : {size_t{0}, size_t{60'000}, SIZE_MAX}) {
         Pipeline pipeline(device, budget);
@@ -140,7 +141,8 @@ TEST_F(PipelineCache, RandomEditsGiveWhatAFreshRunGives) {
             expected.at(edited_lane) = apply_on_cpu(*source, steps);
             for (size_t lane = 0; lane < results.size(); ++lane) {
                 if (results.at(lane).data == nullptr) continue;
-                ASSERT_TRUE(same_picture(download_from(device, results.at(lane)), expected.at(lane))) << "edit " << edit;
+                ASSERT_TRUE(same_picture(download_from(device, results.at(lane)), expected.at(lane)))
+                    << "edit " << edit;
             }
         }
     }

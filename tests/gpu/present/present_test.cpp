@@ -34,9 +34,13 @@ Rgb at(const Image& screen, int x, int y) {
     return {pixel.c[0], pixel.c[1], pixel.c[2]};
 }
 
-Composition arrange(View view, const ImageView& left, const ImageView& right, std::shared_ptr<const ColorTable> colors = {}) {
+Composition arrange(View view, const ImageView& left, const ImageView& right,
+                    std::shared_ptr<const ColorTable> colors = {}) {
     view = resolve_fit(view, right.info.width, right.info.height);
-    return {view, {left, place_picture(view, left.info, 0)}, {right, place_picture(view, right.info, 1)}, std::move(colors)};
+    return {view,
+            {left, place_picture(view, left.info, 0)},
+            {right, place_picture(view, right.info, 1)},
+            std::move(colors)};
 }
 
 Image draw_with(Presenter& presenter, const Composition& composition) {
@@ -49,7 +53,8 @@ Image draw_with(Presenter& presenter, const Composition& composition) {
 std::shared_ptr<const ColorTable> turned_colors() {
     ColorTable table{5, {}};
     const auto level = [](int index) { return static_cast<float>(index % 5) / 4; };
-    for (int point = 0; point < 125; ++point) table.rgb.insert(table.rgb.end(), {1 - level(point / 25), level(point), level(point / 5)});
+    for (int point = 0; point < 125; ++point)
+        table.rgb.insert(table.rgb.end(), {1 - level(point / 25), level(point), level(point / 5)});
     return std::make_shared<const ColorTable>(table);
 }
 
@@ -109,7 +114,9 @@ TEST_F(Present, SobelOfThinStripesIsBrightAtAQuarter) {
 }
 
 TEST_F(Present, TheEndOfAVeryWidePictureCanBeSeen) {
-    const Image wide = painted(40000, 2, [](int x, int) { return x == 39999 ? ScreenPixel{{255, 0, 0, 255}} : gray(200); });
+    const Image wide = painted(40000, 2, [](int x, int) {
+        return x == 39999 ? ScreenPixel{{255, 0, 0, 255}} : gray(200);
+    });
     EXPECT_EQ(at(draw({100, 11}, wide), 50, 5), (Rgb{200, 200, 200}));
     EXPECT_EQ(at(draw({100, 10, false, 1, 1}, wide), 49, 5), (Rgb{255, 0, 0}));
 }
@@ -145,7 +152,8 @@ TEST_F(Present, ComparesSideBySideAndByWipe) {
 
 TEST_F(Present, OneWrongPixelShowsInTheDifferenceAtAnyZoom) {
     const Image wrong = painted(100, 100, [](int x, int y) { return gray(x == 30 && y == 70 ? 53 : 50); });
-    const Image screen = draw({.width = 10, .height = 10, .compare = CompareMode::difference}, flat(100, 100, 50), wrong);
+    const Image screen =
+        draw({.width = 10, .height = 10, .compare = CompareMode::difference}, flat(100, 100, 50), wrong);
     EXPECT_TRUE(same_picture(screen, painted(10, 10, [](int x, int y) { return gray(x == 3 && y == 7 ? 48 : 0); })));
 }
 
@@ -157,15 +165,18 @@ TEST_F(Present, TheCpusRowsMatchTheKernelsPixels) {
         for (const View& view : awkward_views()) {
             const Composition composition = arrange(view, left.view(), right.view(), colors);
             const present::Plan plan = present::make_plan(composition, colors->rgb.data());
-            const Image expected = painted(view.width, view.height, [&](int x, int y) { return present::screen_pixel(plan, x, y); });
-            ASSERT_TRUE(same_picture(draw_with(*presenter, composition), expected, 1)) << format_name(info.format) << " at " << view.zoom;
+            const Image expected =
+                painted(view.width, view.height, [&](int x, int y) { return present::screen_pixel(plan, x, y); });
+            ASSERT_TRUE(same_picture(draw_with(*presenter, composition), expected, 1))
+                << format_name(info.format) << " at " << view.zoom;
         }
     }
 }
 
 TEST_F(Present, TheHistogramCountsVisiblePixelsAtEveryDepth) {
     const std::array<ScreenPixel, 4> pixels{{{{0, 7, 9, 255}}, {{255, 7, 9, 1}}, {{3, 7, 9, 255}}, {{0, 255, 0, 0}}}};
-    const Image picture = painted(4, 50, [&](int x, int) { return pixels.at(x); }, true);
+    const Image picture = painted(
+        4, 50, [&](int x, int) { return pixels.at(x); }, true);
     Histogram expected{.clipped_low = 50, .clipped_high = 50};
     expected.counts[0][0] = expected.counts[0][3] = expected.counts[0][255] = 50;
     expected.counts[1][7] = expected.counts[2][9] = 150;
@@ -186,7 +197,8 @@ protected:
 
     ImageView upload(const Image& image) {
         const size_t pitch = device->pitch(image.info());
-        const ImageView resident{buffers.emplace_back(device->allocate(pitch * image.info().height)).get(), pitch, image.info()};
+        const ImageView resident{buffers.emplace_back(device->allocate(pitch * image.info().height)).get(), pitch,
+                                 image.info()};
         device->upload(image.view(), resident);
         return resident;
     }
@@ -206,7 +218,8 @@ TEST_F(GpuPresent, DrawsWhatTheCpuDraws) {
                 // The two sum in another order, which a one-to-one view does not depend on.
                 const bool exact = !view.fit && view.zoom >= 1 && !colors && info == left.info();
                 ASSERT_TRUE(same_picture(draw_with(*on_device, arrange(view, resident[0], resident[1], colors)),
-                                         draw_with(*presenter, arrange(view, left.view(), right.view(), colors)), exact ? 0 : 1))
+                                         draw_with(*presenter, arrange(view, left.view(), right.view(), colors)),
+                                         exact ? 0 : 1))
                     << format_name(info.format) << " at " << view.zoom << " in mode " << static_cast<int>(view.compare);
             }
         }

@@ -78,9 +78,11 @@ TEST_F(BatchFromDialog, EscapeCancelsAndLeavesOnlyWholeFiles) {
 TEST_F(BatchFromDialog, EveryControlHasANameAndATooltip) {
     int controls = 0;
     for (QWidget* widget : dialog.findChildren<QWidget*>()) {
-        if ((widget->focusPolicy() & Qt::TabFocus) == 0 || widget->focusProxy() != nullptr || !widget->isVisible()) continue;
+        if ((widget->focusPolicy() & Qt::TabFocus) == 0 || widget->focusProxy() != nullptr || !widget->isVisible())
+            continue;
         ++controls;
-        EXPECT_FALSE(widget->accessibleName().isEmpty() || widget->toolTip().isEmpty()) << widget->metaObject()->className();
+        EXPECT_FALSE(widget->accessibleName().isEmpty() || widget->toolTip().isEmpty())
+            << widget->metaObject()->className();
     }
     EXPECT_GE(controls, 16);
 }

@@ -19,7 +19,8 @@ inline QImage as_qimage(const Image& picture) {
 /// A canvas of 400x300 in a window of its own.
 class CanvasTest : public testing::Test {
 protected:
-    void open(std::shared_ptr<const Image> source, const RenderOptions& options = {{.device = {DeviceChoice::Kind::cpu}}}) {
+    void open(std::shared_ptr<const Image> source,
+              const RenderOptions& options = {{.device = {DeviceChoice::Kind::cpu}}}) {
         window.reset();
         worker = std::make_unique<RenderWorker>(options);
         window = std::make_unique<QMainWindow>();

@@ -57,7 +57,8 @@ TEST_F(Display, ThePictureSurvivesDocksFullScreenAndComparing) {
 
 TEST_F(Display, FullSizeIsOneDevicePixelEach) {
     auto board = std::make_shared<const Image>(ImageInfo{1001, 901, PixelFormat::gray8});
-    for (size_t index = 0; index < board->info().pixels(); ++index) board->view().row<uint8_t>(0)[index] = index % 2 * 255;
+    for (size_t index = 0; index < board->info().pixels(); ++index)
+        board->view().row<uint8_t>(0)[index] = index % 2 * 255;
     open(board);
     // An odd size at an odd place falls between device pixels.
     window->setContentsMargins(3, 5, 0, 0);
@@ -67,7 +68,9 @@ TEST_F(Display, FullSizeIsOneDevicePixelEach) {
         for (int y = 12; y < screen.height() - 3; ++y) {
             for (int x = 12; x < screen.width() - 3; ++x) {
                 const int level = qRed(screen.pixel(x, y));
-                if (std::abs(level - qRed(screen.pixel(x + 1, y))) != 255 || std::abs(level - qRed(screen.pixel(x, y + 1))) != 255) return false;
+                if (std::abs(level - qRed(screen.pixel(x + 1, y))) != 255 ||
+                    std::abs(level - qRed(screen.pixel(x, y + 1))) != 255)
+                    return false;
             }
         }
         return screen.width() == qRound(400 * canvas->devicePixelRatio());
@@ -97,7 +100,8 @@ TEST_F(Display, FullSizeIsOneDevicePixelEachOnScaledScreens) {
         scaled.setProcessEnvironment(environment);
         scaled.start(QCoreApplication::applicationFilePath(), {"--gtest_filter=Display.FullSizeIsOneDevicePixelEach"});
         ASSERT_TRUE(scaled.waitForFinished(120'000));
-        EXPECT_TRUE(scaled.exitStatus() == QProcess::NormalExit && scaled.exitCode() == 0) << scale << scaled.readAll().toStdString();
+        EXPECT_TRUE(scaled.exitStatus() == QProcess::NormalExit && scaled.exitCode() == 0)
+            << scale << scaled.readAll().toStdString();
     }
 }
 
@@ -116,7 +120,8 @@ TEST_F(Display, WhenRegistrationFailsTheSamePixelsComeByHostCopy) {
         using FaultyDevice::FaultyDevice;
         Processor processor() const override { return Processor::cuda; }
     };
-    open(shared_noise({400, 300}), {{.open_device = [&](int, size_t) { return std::make_unique<Card>(cpu::open_backend(), 0, log); }}});
+    open(shared_noise({400, 300}),
+         {{.open_device = [&](int, size_t) { return std::make_unique<Card>(cpu::open_backend(), 0, log); }}});
     canvas->set_steps(stack_of({"box:radius=1,variant=cpu"}));
     EXPECT_EQ(shown(), expected_result());
     EXPECT_EQ(worker->status().path, DisplayPath::host_copy);
@@ -175,7 +180,8 @@ TEST_F(GpuDisplay, InteropAndHostCopyShowTheSamePixels) {
         }
         canvas->set_steps(stack_of({"box:radius=9", "rotate:angle=20"}));
         screens.push_back(shown());
-        EXPECT_EQ(worker->status().path, allow_interop ? DisplayPath::interop : DisplayPath::host_copy) << worker->status().reason.toStdString();
+        EXPECT_EQ(worker->status().path, allow_interop ? DisplayPath::interop : DisplayPath::host_copy)
+            << worker->status().reason.toStdString();
     }
     EXPECT_EQ(screens[0], screens[1]);
 }

@@ -19,7 +19,8 @@ protected:
     }
 
     void turn_wheel(QPointF position, int notches) const {
-        QWheelEvent event(position, canvas->mapToGlobal(position), {}, {0, 120 * notches}, {}, {}, Qt::NoScrollPhase, false);
+        QWheelEvent event(position, canvas->mapToGlobal(position), {}, {0, 120 * notches}, {}, {}, Qt::NoScrollPhase,
+                          false);
         QApplication::sendEvent(canvas, &event);
     }
 
@@ -123,7 +124,8 @@ TEST_F(CanvasInput, ACropWorksFromTheKeyboardAndEscapeGivesUp) {
 
 TEST_F(CanvasInput, AHorizonGivesTheTurnThatLevelsIt) {
     // Falling to the right, drawn from either end; a leaning mast; a click.
-    for (const QLine line : {QLine(100, 100, 300, 120), QLine(300, 120, 100, 100), QLine(100, 50, 120, 250), QLine(9, 9, 10, 11)}) {
+    for (const QLine line :
+         {QLine(100, 100, 300, 120), QLine(300, 120, 100, 100), QLine(100, 50, 120, 250), QLine(9, 9, 10, 11)}) {
         canvas->set_tool(CanvasTool::horizon);
         drag(line.p1(), line.p2());
     }

@@ -4,7 +4,6 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -12,7 +11,6 @@
 #include <QTabWidget>
 #include <QTemporaryDir>
 #include <QTest>
-#include <QTimer>
 #include <QUndoStack>
 #include <atomic>
 #include <thread>
@@ -103,14 +101,10 @@ protected:
 
     /// Types a name into the file dialog that `open_dialog` shows, and reads the file.
     QByteArray exported(const QString& name, const std::function<void()>& open_dialog) const {
-        QTimer::singleShot(0, [&] {
-            auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
-            ASSERT_NE(dialog, nullptr);
-            auto* field = dialog->findChild<QLineEdit*>("fileNameEdit");
-            field->setText(folder.filePath(name));
-            QTest::keyClick(field, Qt::Key_Return);
-        });
         open_dialog();
+        auto* field = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+        field->setText(folder.filePath(name));
+        QTest::keyClick(field, Qt::Key_Return);
         QFile file(folder.filePath(name));
         EXPECT_TRUE(file.open(QIODevice::ReadOnly)) << name.toStdString();
         return file.readAll();
@@ -122,7 +116,8 @@ protected:
     std::atomic<bool> is_held = false;
     QTemporaryDir folder;
     Document document;
-    RenderWorker worker{{.engine = {.open_device = [this](int, size_t) { return scripted_gpu(); }}, .allow_interop = false}};
+    RenderWorker worker{
+        {.engine = {.open_device = [this](int, size_t) { return scripted_gpu(); }}, .allow_interop = false}};
     QWidget window;
     Canvas* canvas = nullptr;
     KernelLab* lab = nullptr;

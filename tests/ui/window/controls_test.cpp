@@ -62,7 +62,8 @@ TEST_F(Controls, TheAnimationSweepsTheBoxRadiusAsOneEdit) {
     start_with_picture();
     std::set<int> radii;
     const QObject listener;
-    QObject::connect(&document, &Document::steps_changed, &listener, [&] { radii.insert(document.steps()[0].integer("radius")); });
+    QObject::connect(&document, &Document::steps_changed, &listener,
+                     [&] { radii.insert(document.steps()[0].integer("radius")); });
     press("a");
     wait_until("the radius has been to both ends", [&] { return radii.contains(0); });
     press("a");
@@ -114,7 +115,8 @@ TEST_F(Controls, AVariantShowsItsSentenceItsShapeAndItsSource) {
 TEST_F(Controls, EveryVariantsSourceIsBuiltIn) {
     for (const Filter& filter : all_filters()) {
         for (const Variant& variant : filter.variants) {
-            EXPECT_GT(QFile(":/filters/" + QString::fromStdString(variant.source)).size(), 0) << filter.id << ' ' << variant.id;
+            EXPECT_GT(QFile(":/filters/" + QString::fromStdString(variant.source)).size(), 0)
+                << filter.id << ' ' << variant.id;
         }
     }
 }
@@ -123,7 +125,8 @@ TEST_F(Controls, TheHistogramCountsTheClippedPixelsOfTheResult) {
     start_with_picture();
     document.add_step(parse_step("gain:scale=0"));
     settle();
-    EXPECT_EQ(window->findChild<QDockWidget*>("histogram")->widget()->accessibleDescription(), "60000 pixels clip to black and 0 to white");
+    EXPECT_EQ(window->findChild<QDockWidget*>("histogram")->widget()->accessibleDescription(),
+              "60000 pixels clip to black and 0 to white");
 }
 
 TEST_F(Controls, APresetIsSavedAndAddedAsOneEdit) {
@@ -141,7 +144,8 @@ TEST_F(Controls, APresetIsSavedAndAddedAsOneEdit) {
 
 bool is_operated(const QWidget* widget) {
     return qobject_cast<const QAbstractButton*>(widget) != nullptr || qobject_cast<const QSlider*>(widget) != nullptr ||
-           qobject_cast<const QAbstractSpinBox*>(widget) != nullptr || qobject_cast<const QComboBox*>(widget) != nullptr;
+           qobject_cast<const QAbstractSpinBox*>(widget) != nullptr ||
+           qobject_cast<const QComboBox*>(widget) != nullptr;
 }
 
 TEST_F(Controls, EveryControlHasANameATooltipAndAWayFromTheKeyboard) {
@@ -150,9 +154,12 @@ TEST_F(Controls, EveryControlHasANameATooltipAndAWayFromTheKeyboard) {
     settle();
     int checked = 0;
     for (const QWidget* widget : window->findChildren<QWidget*>()) {
-        const bool qts_own = widget->objectName().startsWith("qt_") || widget->parent()->inherits("QTabBar") || widget->parent()->inherits("QTableView");
+        const bool qts_own = widget->objectName().startsWith("qt_") || widget->parent()->inherits("QTabBar") ||
+                             widget->parent()->inherits("QTableView");
         if (!is_operated(widget) || qts_own) continue;
-        SCOPED_TRACE((widget->accessibleName() + '/' + widget->toolTip() + '/' + widget->parent()->metaObject()->className()).toStdString());
+        SCOPED_TRACE(
+            (widget->accessibleName() + '/' + widget->toolTip() + '/' + widget->parent()->metaObject()->className())
+                .toStdString());
         EXPECT_FALSE(widget->accessibleName().isEmpty());
         EXPECT_FALSE(widget->toolTip().isEmpty());
         EXPECT_TRUE((widget->focusPolicy() & Qt::TabFocus) != 0 || !widget->actions().isEmpty());
@@ -165,7 +172,8 @@ TEST_F(Controls, NoTwoActionsShareAKey) {
     start_with_picture();
     std::set<QKeySequence> taken;
     for (const QAction* candidate : window->findChildren<QAction*>()) {
-        for (const QKeySequence& key : candidate->shortcuts()) EXPECT_TRUE(taken.insert(key).second) << key.toString().toStdString();
+        for (const QKeySequence& key : candidate->shortcuts())
+            EXPECT_TRUE(taken.insert(key).second) << key.toString().toStdString();
     }
     EXPECT_GT(taken.size(), 40);
 }

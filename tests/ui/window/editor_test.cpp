@@ -9,6 +9,9 @@
 #include <QSlider>
 #include <QThread>
 
+#include "app/document/sample_picture.h"
+#include "app/files/qt_image.h"
+#include "tests/support/test_data.h"
 #include "ui/window/result.h"
 
 namespace warpshop {
@@ -19,6 +22,13 @@ void pump_events() {
     QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
+QStringList move_to(const QWidget* widget, QPoint point) {
+    const QPoint pixel = widget->mapToGlobal(point) * widget->devicePixelRatioF();
+    return {"mousemove", QString::number(pixel.x()), QString::number(pixel.y())};
+}
+
+}  // namespace
+
 void xdotool(const QStringList& words) {
     QProcess process;
     process.start("xdotool", words);
@@ -28,15 +38,8 @@ void xdotool(const QStringList& words) {
     pump_events();
 }
 
-QStringList move_to(const QWidget* widget, QPoint point) {
-    const QPoint pixel = widget->mapToGlobal(point) * widget->devicePixelRatioF();
-    return {"mousemove", QString::number(pixel.x()), QString::number(pixel.y())};
-}
-
-}  // namespace
-
 void wait_until(const char* what, const std::function<bool()>& condition) {
-    const QDeadlineTimer deadline(std::chrono::seconds(90));
+    const QDeadlineTimer deadline(std::chrono::seconds(60));
     for (pump_events(); !condition(); pump_events()) {
         if (deadline.hasExpired()) throw Error(std::string("timed out waiting until ") + what);
         QThread::msleep(2);
@@ -56,7 +59,7 @@ void EditorTest::TearDown() {
 
 void EditorTest::start(const RenderOptions& options) {
     worker = std::make_unique<RenderWorker>(options);
-    window = std::make_unique<MainWindow>(document, *worker, Settings::load());
+    window = std::make_unique<MainWindow>(document, *worker, EditorSettings::load());
     window->setGeometry(0, 0, 1366, 768);
     window->show();
     focus_front_window();
@@ -70,6 +73,19 @@ void EditorTest::start_with_picture() {
     settle();
 }
 
+void EditorTest::open_photo(const std::string& name) {
+    const QString photo = QString::fromStdString(test::test_data("images/photos/" + name));
+    if (photo.isEmpty()) {
+        save_picture(path("it's a photo.jpg"), from_qimage(paint_sample(2100)).image.view());
+    } else {
+        ASSERT_TRUE(QFile::copy(photo, path("it's a photo.jpg"))) << photo.toStdString();
+    }
+    press("ctrl+o");
+    choose_file("it's a photo.jpg");
+    settle();
+    ASSERT_TRUE(document.is_open());
+}
+
 void EditorTest::quit() {
     window.reset();
     worker.reset();
@@ -77,16 +93,16 @@ void EditorTest::quit() {
 }
 
 void EditorTest::settle() {
-    wait_until("the editor is idle", [&] {
-        return !window->workspace().jobs.is_busy() && (!document.is_open() || canvas().is_settled());
-    });
+    wait_until("the editor is idle",
+               [&] { return !window->workspace().jobs.is_busy() && (!document.is_open() || canvas().is_settled()); });
 }
 
 /// There may be no window manager to do it.
 void EditorTest::focus_front_window() const {
     if (QApplication::activePopupWidget() != nullptr) return;
     wait_until("the front window has the focus", [&] {
-        QWidget* front = QApplication::activeModalWidget() != nullptr ? QApplication::activeModalWidget() : window.get();
+        QWidget* front =
+            QApplication::activeModalWidget() != nullptr ? QApplication::activeModalWidget() : window.get();
         if (QApplication::activeWindow() != front) front->activateWindow();
         return QApplication::activeWindow() == front;
     });
@@ -105,14 +121,19 @@ void EditorTest::type(const QString& text) {
 }
 
 void EditorTest::click(const QWidget* widget, int times) {
-    xdotool(move_to(widget, widget->rect().center()) + QStringList{"click", "--repeat", QString::number(times), "--delay", "20", "1"});
+    xdotool(move_to(widget, widget->rect().center()) +
+            QStringList{"click", "--repeat", QString::number(times), "--delay", "20", "1"});
 }
 
 void EditorTest::drag(const QWidget* widget, QPoint from, QPoint to) {
     constexpr int moves = 6;
-    QStringList words = move_to(widget, from) << "mousedown" << "1";
-    for (int move = 1; move <= moves; ++move) words << "sleep" << "0.02" << move_to(widget, from + (to - from) * move / moves);
-    xdotool(words << "mouseup" << "1");
+    QStringList words = move_to(widget, from) << "mousedown"
+                                              << "1";
+    for (int move = 1; move <= moves; ++move)
+        words << "sleep"
+              << "0.02" << move_to(widget, from + (to - from) * move / moves);
+    xdotool(words << "mouseup"
+                  << "1");
 }
 
 void EditorTest::drag_slider(const QString& name, double to) {

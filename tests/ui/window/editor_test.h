@@ -14,6 +14,9 @@ namespace warpshop {
 /// Runs the event loop until the condition holds. A test cannot go on without it, so a timeout throws.
 void wait_until(const char* what, const std::function<bool()>& condition);
 
+/// Returns when this program has handled the input.
+void xdotool(const QStringList& words);
+
 /// A whole editor at 1366×768, driven through the X server with xdotool as a user would drive it.
 class EditorTest : public ScratchTest {
 protected:
@@ -22,6 +25,8 @@ protected:
     void start(const RenderOptions& options = {.engine = {.device = {DeviceChoice::Kind::cpu}}});
     /// Starts the editor on a small picture, `photo.png`.
     void start_with_picture();
+    /// Through the Open dialog, as `it's a photo.jpg`: the public photograph where it is at hand, or else our own.
+    void open_photo(const std::string& name);
     void quit();
     /// Until files are read and written, and the exact picture is painted.
     void settle();

@@ -18,7 +18,10 @@ TEST_F(WindowFiles, ABadFileIsNamedAndTheDocumentStays) {
     write("unknown.json", R"({"warpshop": 1, "steps": [{"filter": "invert"}, {"filter": "swirl"}]})");
     write("orphan.json", R"({"warpshop": 1, "source": "gone.png", "steps": []})");
     const auto before = document.source().picture;
-    for (const auto& [name, word] : {std::pair("cut.png", "cut.png"), {"<b>missing.png", "<b>missing.png"}, {"unknown.json", "swirl"}, {"orphan.json", "gone.png"}}) {
+    for (const auto& [name, word] : {std::pair("cut.png", "cut.png"),
+                                     {"<b>missing.png", "<b>missing.png"},
+                                     {"unknown.json", "swirl"},
+                                     {"orphan.json", "gone.png"}}) {
         window->open(path(name));
         settle();
         EXPECT_TRUE(mentions(words_in(), {name, word}));
@@ -119,7 +122,8 @@ TEST_F(WindowFiles, TheCopiedResultPastesAsUnsavedWork) {
 
 TEST_F(WindowFiles, ADroppedRecipeOpensWithAWarningForEachSurprise) {
     write_noise("фото #1.png");
-    save_recipe(path("recipe.json"), {path("фото #1.png"), QString(64, '0'), {parse_step("sobel:variant=texture,threads=64")}});
+    save_recipe(path("recipe.json"),
+                {path("фото #1.png"), QString(64, '0'), {parse_step("sobel:variant=texture,threads=64")}});
     start();
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(path("recipe.json"))});
@@ -130,6 +134,17 @@ TEST_F(WindowFiles, ADroppedRecipeOpensWithAWarningForEachSurprise) {
     settle();
     EXPECT_EQ(steps(), QStringList("sobel"));
     EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"texture", "фото #1.png"}));
+}
+
+TEST_F(WindowFiles, TheBatchDialogStartsFromTheOpenPicturesSteps) {
+    start_with_picture();
+    press("period ctrl+b alt+a");
+    choose_file("photo.png");
+    press("alt+o");
+    type(path("out"));
+    press("Return");
+    wait_until("the batch ends", [] { return words_in().contains("1 saved"); });
+    EXPECT_TRUE(same_pixels(picture("out/photo.png"), result()));
 }
 
 TEST_F(WindowFiles, ThePixelLimitIsASettingThatIsRemembered) {

@@ -1,12 +1,8 @@
 #include <QClipboard>
 #include <QRegularExpression>
 #include <QStatusBar>
-#include <QTimer>
 
-#include "app/document/sample_picture.h"
-#include "app/files/qt_image.h"
 #include "tests/support/gpu.h"
-#include "tests/support/test_data.h"
 #include "tests/ui/window/editor_test.h"
 
 namespace warpshop {
@@ -15,20 +11,6 @@ namespace {
 /// The two jobs that the editor is for, from start to finish.
 class WholeJob : public EditorTest {
 protected:
-    /// The public photograph where it is at hand, or else our own picture.
-    void open_photo(const std::string& name) {
-        const QString photo = QString::fromStdString(test::test_data("images/photos/" + name));
-        if (photo.isEmpty()) {
-            save_picture(path("it's a photo.jpg"), from_qimage(paint_sample(2100)).image.view());
-        } else {
-            ASSERT_TRUE(QFile::copy(photo, path("it's a photo.jpg")));
-        }
-        press("ctrl+o");
-        choose_file("it's a photo.jpg");
-        settle();
-        ASSERT_TRUE(document.is_open());
-    }
-
     void drag_and_see_change(const QString& slider, double to) {
         const QImage picture = canvas().grabFramebuffer();
         const QImage plot = control("Times of recent frames")->grab().toImage();
@@ -56,17 +38,11 @@ protected:
         EXPECT_TRUE(mentions(steps().join(' '), {"box:radius=", ",iterations=", " sobel:scale=", " rotate:angle="}));
         EXPECT_TRUE(window->isWindowModified());
 
-        // This dialog may run an event loop of its own, which the key press waits for.
-        QTimer answer;
-        answer.callOnTimeout([&] {
-            if (QApplication::activeModalWidget() == nullptr) return;
-            answer.stop();
-            choose_file("timings.csv");
-        });
-        answer.start(10);
         press("ctrl+e");
+        choose_file("timings.csv");
         wait_until("the timings are written", [&] { return files().contains("timings.csv"); });
-        EXPECT_TRUE(mentions(read("timings.csv"), {"image,filter,", ",box,", ",sobel,", ",rotate,", ",live,", worker->status().device}));
+        EXPECT_TRUE(mentions(read("timings.csv"),
+                             {"image,filter,", ",box,", ",sobel,", ",rotate,", ",live,", worker->status().device}));
 
         press("ctrl+s");
         choose_file("window.png");
@@ -80,7 +56,9 @@ protected:
     /// Between two places given as fractions of the picture shown.
     void drag_on_picture(QPointF from, QPointF to) {
         const ImageInfo shown = canvas().frame()->result;
-        const auto on_screen = [&](QPointF at) { return canvas().to_widget({at.x() * shown.width, at.y() * shown.height}).toPoint(); };
+        const auto on_screen = [&](QPointF at) {
+            return canvas().to_widget({at.x() * shown.width, at.y() * shown.height}).toPoint();
+        };
         drag(&canvas(), on_screen(from), on_screen(to));
     }
 
@@ -100,7 +78,8 @@ protected:
         add_filter("resize");
         enter_number("Resize: Width", "1600");
         press("ctrl+Up");
-        EXPECT_TRUE(steps().join(' ').contains(QRegularExpression(R"(^rotate:\S+ crop:\S+ levels:black=\S+ resize:width=1600 unsharp:amount=\S+$)")))
+        EXPECT_TRUE(steps().join(' ').contains(
+            QRegularExpression(R"(^rotate:\S+ crop:\S+ levels:black=\S+ resize:width=1600 unsharp:amount=\S+$)")))
             << steps().join(' ').toStdString();
     }
 

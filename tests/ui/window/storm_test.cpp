@@ -41,14 +41,17 @@ private:
     int below(int limit) { return static_cast<int>(random_() % limit); }
 
     void make_a_move() {
-        static const QStringList commands = {"Duplicate", "Remove", "Move Up", "Move Down", "Switch On or Off", "Turn Left", "Flip Vertically",
-                                             "Zoom In", "Zoom Out", "Fit", "100%", "Animate", "Crop", "Side by Side", "Wipe", "Difference",
-                                             "Copy Result", "Reset Layout", "Start Over", "Close"};
+        static const QStringList commands = {
+            "Duplicate",  "Remove",          "Move Up",      "Move Down",    "Switch On or Off",
+            "Turn Left",  "Flip Vertically", "Zoom In",      "Zoom Out",     "Fit",
+            "100%",       "Animate",         "Crop",         "Side by Side", "Wipe",
+            "Difference", "Copy Result",     "Reset Layout", "Start Over",   "Close"};
         const int kind = document.is_open() ? below(20) : 0;
         if (kind == 0) return window->open(path(files().at(below(4))));
         if (kind == 1) return window->resize(900 + below(600), 600 + below(300));
         if (kind <= 3) return document.history()->setIndex(below(document.history()->count() + 1));
-        if (kind <= 6 && document.step_count() < 8) return document.add_step(Step(all_filters()[random_() % all_filters().size()]));
+        if (kind <= 6 && document.step_count() < 8)
+            return document.add_step(Step(all_filters()[random_() % all_filters().size()]));
         if (kind <= 12) return action(commands.at(below(static_cast<int>(commands.size()))))->trigger();
         const QList<QSlider*> sliders = window->findChild<QWidget*>("stack")->findChildren<QSlider*>();
         if (sliders.isEmpty()) return;
@@ -58,7 +61,8 @@ private:
 
     static void answer_dialogs() {
         while (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
-            (box->button(QMessageBox::Discard) != nullptr ? box->button(QMessageBox::Discard) : box->buttons().first())->click();
+            (box->button(QMessageBox::Discard) != nullptr ? box->button(QMessageBox::Discard) : box->buttons().first())
+                ->click();
         }
         QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }

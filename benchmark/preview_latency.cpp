@@ -1,0 +1,192 @@
+#include "benchmark/preview_latency.h"
+
+#include <QApplication>
+#include <QDeadlineTimer>
+#include <QMouseEvent>
+#include <QSlider>
+#include <QTimer>
+#include <atomic>
+#include <map>
+#include <thread>
+
+#include "app/document/document.h"
+#include "app/files/picture.h"
+#include "gpu/bench/statistics.h"
+#include "gpu/core/error.h"
+#include "ui/canvas/canvas.h"
+#include "ui/window/main_window.h"
+
+namespace warpshop {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+constexpr QSize window_size(1920, 1080);
+constexpr int warm_up_moves = 20;
+constexpr int most_moves = 400;
+constexpr auto longest_drag = 15s;
+constexpr auto move_interval = 16'667us;
+/// Back and forth over radius 14.
+constexpr std::array dragged_radii = {15, 14, 13, 14};
+
+double milliseconds_since(Clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+void run_events_until(const char* what, const std::function<bool()>& condition) {
+    const QDeadlineTimer deadline(60s);
+    QTimer wake_up;
+    wake_up.start(50ms);
+    while (!condition()) {
+        if (deadline.hasExpired()) throw Error(std::string("timed out waiting until ") + what);
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+/// Of each move, in milliseconds.
+struct Latencies {
+    std::vector<double> painted;
+    /// Until the worker's frame reached the UI thread.
+    std::vector<double> rendered;
+    std::vector<double> in_steps;
+    bool has_drafts = false;
+};
+
+/// The editor as a user has it, with the mouse button down on the box radius.
+class DraggedEditor {
+public:
+    explicit DraggedEditor(const DeviceChoice& device)
+        : worker_({.engine = {.device = device}}), window_(document_, worker_, {}) {
+        window_.setGeometry({QPoint(), window_size});
+        window_.show();
+        document_.open({std::make_shared<Picture>(Picture{make_noise({6000, 4000}, 1), {}, {}}), {}, "noise"},
+                       {parse_step("box:radius=14,iterations=3"), parse_step("sobel"), parse_step("rotate:angle=30")});
+        settle();
+        if (window_.size() != window_size) throw Error("the window cannot be 1920x1080 on this screen");
+        if (device.kind == DeviceChoice::Kind::cuda && status().processor != Processor::cuda) {
+            throw DeviceError(status().reason.toStdString());
+        }
+        grab_slider();
+        settle();
+    }
+
+    const RenderStatus& status() const { return worker_.status(); }
+
+    /// The moves come from another thread, as a mouse's do, so that one which finds the window busy has to wait.
+    Latencies drag() {
+        Latencies latencies;
+        std::atomic<Clock::time_point> sent;
+        std::atomic<int> wanted_radius = 0;
+        std::atomic<int> moves_painted = 0;
+        std::atomic<bool> finished = false;
+        double rendered = 0;
+
+        const QObject listener;
+        QObject::connect(&worker_, &RenderWorker::frame_ready, &listener, [&] { rendered = milliseconds_since(sent); });
+        QObject::connect(&canvas(), &Canvas::frame_painted, &listener, [&] {
+            const Frame& frame = *canvas().frame();
+            if (frame.request.scene.steps[0].integer("radius") != wanted_radius) return;
+            if (moves_painted >= warm_up_moves) record(latencies, frame, milliseconds_since(sent), rendered);
+            wanted_radius = 0;
+            ++moves_painted;
+        });
+        const std::jthread mouse([&](const std::stop_token& stop) {
+            const auto end = Clock::now() + longest_drag;
+            for (int move = 0; move < warm_up_moves + most_moves && Clock::now() < end && !stop.stop_requested();
+                 ++move) {
+                const int radius = dragged_radii.at(move % dragged_radii.size());
+                sent = Clock::now();
+                wanted_radius = radius;
+                QApplication::postEvent(slider_, mouse_event(QEvent::MouseMove, columns_.at(radius)).release());
+                std::this_thread::sleep_until(sent.load() + move_interval);
+                while (moves_painted == move && !stop.stop_requested()) std::this_thread::sleep_for(1ms);
+            }
+            finished = true;
+        });
+        run_events_until("the drag ends", [&] { return finished.load(); });
+        if (latencies.painted.empty()) throw Error("no move was painted after the warm-up");
+        return latencies;
+    }
+
+private:
+    Canvas& canvas() const { return window_.workspace().canvas; }
+
+    void settle() const {
+        run_events_until("the picture is painted", [this] { return canvas().is_settled(); });
+        if (!canvas().frame()->error.isEmpty()) throw Error(canvas().frame()->error.toStdString());
+    }
+
+    std::unique_ptr<QMouseEvent> mouse_event(QEvent::Type type, int column) const {
+        const QPointF point(column, slider_row_);
+        const Qt::MouseButton button = type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton;
+        return std::make_unique<QMouseEvent>(type, point, point, button, Qt::LeftButton, Qt::NoModifier);
+    }
+
+    /// Presses the button, and finds where the pointer gives each radius.
+    void grab_slider() {
+        slider_ = window_.findChild<QWidget*>("stack")->findChild<QSlider*>();
+        slider_row_ = slider_->height() / 2;
+        QApplication::sendEvent(slider_, mouse_event(QEvent::MouseButtonPress, slider_->width() / 2).get());
+        for (int column = 0; column < slider_->width() / 2; ++column) {
+            QApplication::sendEvent(slider_, mouse_event(QEvent::MouseMove, column).get());
+            columns_[document_.steps()[0].integer("radius")] = column;
+        }
+        for (const int radius : dragged_radii) {
+            if (!columns_.contains(radius)) throw Error("the slider skips radius " + std::to_string(radius));
+        }
+        QApplication::sendEvent(slider_, mouse_event(QEvent::MouseMove, columns_.at(dragged_radii.back())).get());
+    }
+
+    static void record(Latencies& latencies, const Frame& frame, double painted, double rendered) {
+        latencies.painted.push_back(painted);
+        latencies.rendered.push_back(rendered);
+        latencies.in_steps.push_back(0);
+        for (const StepTiming& step : frame.steps) latencies.in_steps.back() += step.timing.milliseconds;
+        latencies.has_drafts |= frame.draft;
+    }
+
+    Document document_;
+    RenderWorker worker_;
+    MainWindow window_;
+    QSlider* slider_ = nullptr;
+    int slider_row_ = 0;
+    std::map<int, int> columns_;
+};
+
+double percentile_99(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values.at((values.size() * 99 + 99) / 100 - 1);
+}
+
+}  // namespace
+
+void measure_preview(const Settings& settings, Report& report) {
+    if (!report.wants("preview median") && !report.wants("preview p99")) return;
+    DraggedEditor editor(settings.device);
+    const Latencies latencies = editor.drag();
+
+    report.begin(
+        QStringLiteral("From a slider's mouse event to the painted frame: 24 MP, box:radius=14,iterations=3, "
+                       "sobel and rotate:angle=30\nin a 1920x1080 window; %1, %2, %3 moves at up to 60 a second")
+            .arg(editor.status().device, editor.status().path_name())
+            .arg(latencies.painted.size()),
+        "ms", "peer");
+    const auto add = [&](const QString& name, double target, const auto& statistic) {
+        const double painted = statistic(latencies.painted);
+        const QString note = QStringLiteral("(steps %1 ms, rendered after %2 ms)")
+                                 .arg(statistic(latencies.in_steps), 0, 'f', 2)
+                                 .arg(statistic(latencies.rendered), 0, 'f', 2);
+        if (!report.wants(name)) return;
+        report.add({.name = name,
+                    .figure = painted,
+                    .target = target,
+                    .milliseconds = painted,
+                    .note = latencies.has_drafts ? QString() : note,
+                    .fault = latencies.has_drafts ? "timed to a draft, not to full resolution" : ""});
+    };
+    add("preview median", 8, [](const std::vector<double>& values) { return summarize(values).median; });
+    add("preview p99", 16, percentile_99);
+}
+
+}  // namespace warpshop

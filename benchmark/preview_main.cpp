@@ -1,0 +1,17 @@
+#include <QApplication>
+#include <QTemporaryDir>
+
+#include "app/render/render_worker.h"
+#include "benchmark/preview_latency.h"
+#include "ui/theme/theme.h"
+
+int main(int argc, char** argv) {
+    using namespace warpshop;
+    // The default layout is measured, and the user's settings and autosaves are left alone.
+    const QTemporaryDir home;
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(variable, home.path().toLocal8Bit());
+    prepare_opengl();
+    const QApplication application(argc, argv);
+    theme::apply();
+    return run_sections({{"preview", measure_preview}});
+}
