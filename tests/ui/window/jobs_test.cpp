@@ -27,7 +27,7 @@ protected:
         EXPECT_TRUE(same_pixels(result(), picture("it's a photo.jpg")));
         EXPECT_EQ(worker->status().path, display_path) << worker->status().reason.toStdString();
         EXPECT_TRUE(mentions(words_in(window->statusBar()),
-                             {worker->status().device, RenderStatus{.path = display_path}.path_name(),
+                             {worker->status().device, worker->status().path_name(),
                               QString::number(result().info().width), "8-bit RGB"}));
 
         drag_and_see_change("Box Blur: Radius", 0.18);
