@@ -27,8 +27,6 @@ constexpr int warm_up_moves = 20;
 constexpr int most_moves = 400;
 constexpr auto longest_drag = 15s;
 constexpr auto move_interval = 16'667us;
-/// Back and forth over radius 14.
-constexpr std::array dragged_radii = {15, 14, 13, 14};
 
 double milliseconds_since(Clock::time_point start) {
     return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
@@ -95,10 +93,10 @@ public:
             const auto end = Clock::now() + longest_drag;
             for (int move = 0; move < warm_up_moves + most_moves && Clock::now() < end && !stop.stop_requested();
                  ++move) {
-                const int radius = dragged_radii.at(move % dragged_radii.size());
+                const auto [radius, column] = stops_.at(move % stops_.size());
                 sent = Clock::now();
                 wanted_radius = radius;
-                QApplication::postEvent(slider_, mouse_event(QEvent::MouseMove, columns_.at(radius)).release());
+                QApplication::postEvent(slider_, mouse_event(QEvent::MouseMove, column).release());
                 std::this_thread::sleep_until(sent.load() + move_interval);
                 while (moves_painted == move && !stop.stop_requested()) std::this_thread::sleep_for(1ms);
             }
@@ -123,19 +121,19 @@ private:
         return std::make_unique<QMouseEvent>(type, point, point, button, Qt::LeftButton, Qt::NoModifier);
     }
 
-    /// Presses the button, and finds where the pointer gives each radius.
+    /// Presses the button, and finds the places that give radius 14, or the nearest to it, and its neighbours.
     void grab_slider() {
         slider_ = window_.findChild<QWidget*>("stack")->findChild<QSlider*>();
         slider_row_ = slider_->height() / 2;
         QApplication::sendEvent(slider_, mouse_event(QEvent::MouseButtonPress, slider_->width() / 2).get());
+        std::map<int, int> columns;
         for (int column = 0; column < slider_->width() / 2; ++column) {
             QApplication::sendEvent(slider_, mouse_event(QEvent::MouseMove, column).get());
-            columns_[document_.steps()[0].integer("radius")] = column;
+            columns[document_.steps()[0].integer("radius")] = column;
         }
-        for (const int radius : dragged_radii) {
-            if (!columns_.contains(radius)) throw Error("the slider skips radius " + std::to_string(radius));
-        }
-        QApplication::sendEvent(slider_, mouse_event(QEvent::MouseMove, columns_.at(dragged_radii.back())).get());
+        const auto middle = columns.lower_bound(14);
+        stops_ = {*std::next(middle), *middle, *std::prev(middle), *middle};
+        QApplication::sendEvent(slider_, mouse_event(QEvent::MouseMove, middle->second).get());
     }
 
     static void record(Latencies& latencies, const Frame& frame, double painted, double rendered) {
@@ -151,7 +149,8 @@ private:
     MainWindow window_;
     QSlider* slider_ = nullptr;
     int slider_row_ = 0;
-    std::map<int, int> columns_;
+    /// The radius and the column of each move, over and over.
+    std::array<std::pair<int, int>, 4> stops_;
 };
 
 double percentile_99(std::vector<double> values) {

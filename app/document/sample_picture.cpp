@@ -137,8 +137,10 @@ Color water(const QImage& above, float x, float y) {
     const int row = static_cast<int>((waterline - depth + ripple * (0.004F + depth * 0.13F)) * scale);
     const QColor mirrored = above.pixel(std::clamp(column, 0, above.width() - 1),
                                         std::clamp(row, 0, static_cast<int>(waterline * scale) - 1));
-    const Color color(mirrored.redF(), mirrored.greenF(), mirrored.blueF());
-    const Color deep = mix(color, Color(0.04F, 0.1F, 0.19F), 0.16F + depth * 1.25F + ripple * 0.14F);
+    const Color color(mirrored.redF(), mirrored.greenF() * 0.92F, mirrored.blueF() * 0.9F);
+    // The sun stays bright, where dimming would turn it green.
+    const float dimming = (0.16F + depth * 1.25F + ripple * 0.14F) * (1 - 0.85F * ease(0.5F, 0.92F, color.y()));
+    const Color deep = mix(color, Color(0.04F, 0.1F, 0.19F), dimming);
     return mix(deep, Color(0.7F, 0.52F, 0.55F), 0.4F * std::exp(-depth * 150));
 }
 

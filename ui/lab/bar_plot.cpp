@@ -25,7 +25,7 @@ public:
     QSize maximumOuterSizeHint() const override {
         int notes = chart_->headers.isEmpty() ? 0 : width_of(chart_->headers.back());
         for (const BarRow& row : chart_->rows) {
-            if (!row.parts.empty()) notes = std::max(notes, width_of(row.note));
+            notes = std::max(notes, width_of(row.note) - (row.parts.empty() ? minimumOuterSizeHint().width() : 0));
         }
         return {minimumOuterSizeHint().width() + notes + 2 * gap, QWIDGETSIZE_MAX};
     }
@@ -89,7 +89,7 @@ private:
             painter->setPen(is_problem ? theme::problem : theme::text);
             const double notes_left = draw_row(middle, row.cells);
             painter->setPen(is_problem ? theme::problem : theme::muted);
-            draw_note(row.parts.empty() ? axis().axisRect()->left() + 4 : notes_left, middle, row.note,
+            draw_note(row.parts.empty() ? rect().left() + gap : notes_left, middle, row.note,
                       static_cast<int>(pitch / line));
         }
     }
@@ -167,6 +167,8 @@ void BarPlot::rebuild() {
         line->point2->setCoords(*chart_.line, 1);
     }
     plot().yAxis->setTicker(labels);
+    // The ticks are made before the layout, which may only widen this.
+    plot().yAxis->setRange(-0.5, position + 0.5);
     fit_time_axis(*plot().xAxis2, least, most);
     finish(!chart_.rows.empty());
 }

@@ -88,12 +88,7 @@ void CompareBar::lay_out() {
     auto* row = new QHBoxLayout;
     row->addWidget(sides_[0].choice);
     row->addWidget(sides_[0].label, 1);
-    for (QAction* action : mode_actions_) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setAccessibleName(action->iconText());
-        row->addWidget(button);
-    }
+    row->setSpacing(8);
     row->addWidget(gain_);
     row->addWidget(sides_[1].label, 1);
     row->addWidget(sides_[1].choice);

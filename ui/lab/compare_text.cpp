@@ -30,7 +30,7 @@ QString difference_text(const Frame& frame) {
     if (!frame.difference) return CompareText::tr("the sides differ in size");
     const Difference& difference = *frame.difference;
     if (difference.differing_pixels == 0) return CompareText::tr("identical");
-    return CompareText::tr("largest difference %L1, %L2 of %L3 pixels differ, PSNR %L4 dB")
+    return CompareText::tr("largest difference %L1  ·  %L2 of %L3 pixels differ  ·  PSNR %L4 dB")
         .arg(difference.max_difference)
         .arg(difference.differing_pixels)
         .arg(frame.sides[1].info.pixels())

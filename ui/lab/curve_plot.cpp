@@ -8,7 +8,13 @@ namespace warpshop {
 
 CurvePlot::CurvePlot(QWidget* parent) : Plot(parent) {
     QCPLegend* legend = plot().legend;
-    body().addElement(0, 1, legend);
+    // The blank under the legend keeps its entries together in a tall plot.
+    auto* beside = new QCPLayoutGrid;
+    body().addElement(0, 1, beside);
+    beside->addElement(0, 0, legend);
+    beside->addElement(1, 0, new QCPLayoutElement(&plot()));
+    beside->setRowSpacing(0);
+    beside->setRowStretchFactor(0, 0.001);
     body().setColumnStretchFactor(1, 0.001);
     legend->setVisible(true);
     legend->setBrush(Qt::NoBrush);
@@ -96,8 +102,6 @@ void CurvePlot::rebuild() {
             most = std::fmax(most, point.y());
         }
     }
-    // The entries stay together in a tall plot.
-    for (int i = 0; i < plot().legend->itemCount(); ++i) plot().legend->item(i)->setMaximumSize(QWIDGETSIZE_MAX, 18);
     const bool has_data = first_x_ <= last_x_;
     if (has_data) {
         const double span = std::max(last_x_ - first_x_, chart_.x_span);

@@ -21,10 +21,22 @@ QString tick_label(double milliseconds, const QLocale& locale) {
     return QCoreApplication::translate("Plot", "%1 µs").arg(number(milliseconds * 1000));
 }
 
-template <class Ticker>
-class TimeTicker final : public Ticker {
+class TimeTicker : public QCPAxisTicker {
     QString getTickLabel(double tick, const QLocale& locale, QChar /*format*/, int /*precision*/) override {
         return tick_label(tick, locale);
+    }
+};
+
+/// QCPAxisTickerLog crowds a short range with linear ticks.
+class DecadeTicker final : public TimeTicker {
+    QVector<double> createTickVector(double /*step*/, const QCPRange& range) override {
+        constexpr int most_ticks = 6;
+        const int first = qFloor(std::log10(range.lower));
+        const int last = qCeil(std::log10(range.upper));
+        const int stride = 1 + (last - first - 1) / most_ticks;
+        QVector<double> ticks;
+        for (int exponent = first; exponent <= last; exponent += stride) ticks << std::pow(10, exponent);
+        return ticks;
     }
 };
 
@@ -123,19 +135,17 @@ void Plot::fit_time_axis(QCPAxis& axis, double least, double most) const {
     constexpr double shortest = 1e-4;
     most = std::max(most, shortest);
     if (logarithmic_) {
-        const auto ticker = QSharedPointer<TimeTicker<QCPAxisTickerLog>>::create();
-        axis.setTicker(ticker);
+        axis.setTicker(QSharedPointer<DecadeTicker>::create());
         axis.setScaleType(QCPAxis::stLogarithmic);
         // From a power of ten and past the next, so that there are two ticks to read the scale from.
         const double start = std::pow(10, std::floor(std::log10(std::clamp(least, shortest, most) / 1.2)));
-        axis.setRange(start, std::max(most * 1.3, start * 12));
+        axis.setRange(start * 0.99, std::max(most * 1.3, start * 12));
     } else {
-        const auto ticker = QSharedPointer<TimeTicker<QCPAxisTicker>>::create();
-        axis.setTicker(ticker);
+        axis.setTicker(QSharedPointer<TimeTicker>::create());
+        axis.ticker()->setTickCount(3);
         axis.setScaleType(QCPAxis::stLinear);
         axis.setRange(0, most * 1.08);
     }
-    axis.ticker()->setTickCount(logarithmic_ ? 4 : 3);
 }
 
 QByteArray Plot::exported(PlotFormat format) const {

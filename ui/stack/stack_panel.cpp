@@ -44,7 +44,7 @@ StackPanel::StackPanel(Document& document, const RenderWorker& worker) : documen
     connect(&worker, &RenderWorker::status_changed, this, &StackPanel::show_steps);
 }
 
-QSize StackPanel::sizeHint() const { return {fontMetrics().averageCharWidth() * 48, 500}; }
+QSize StackPanel::sizeHint() const { return {fontMetrics().averageCharWidth() * 56, 500}; }
 
 void StackPanel::show_steps() {
     const std::vector<Step>& steps = document_.steps();

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QPainter>
 #include <QPalette>
 #include <QProxyStyle>
 
@@ -24,6 +25,18 @@ public:
             default:
                 return QProxyStyle::styleHint(hint, option, widget, data);
         }
+    }
+
+    /// Fusion's grey is as bright as these icons are.
+    QPixmap generatedIconPixmap(QIcon::Mode mode, const QPixmap& pixmap,
+                                const QStyleOption* /*option*/) const override {
+        if (mode != QIcon::Disabled) return pixmap;
+        QPixmap dimmed = pixmap;
+        QPainter painter(&dimmed);
+        painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
+        painter.fillRect(dimmed.rect(), disabled);
+        painter.end();
+        return dimmed;
     }
 };
 

@@ -34,6 +34,7 @@ Panels::Panels(QMainWindow& window, const Workspace& workspace, QToolBar* stack_
       history_(add_dock("history", tr("History"), make_history())),
       lab_(add_dock("lab", tr("Kernel Lab"), lab_tabs_)) {
     lab_tabs_->setDocumentMode(true);
+    lab_tabs_->tabBar()->setDrawBase(false);
     describe(lab_tabs_->tabBar(), tr("Kernel Lab pages"), tr("Live timings, the race and the sweep"));
     for (QWidget* page : lab_pages) lab_tabs_->addTab(page, page->windowTitle());
     // Their tabs already name these three, and the height is better spent on their content.

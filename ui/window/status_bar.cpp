@@ -77,7 +77,8 @@ QWidget* StatusBar::make_job_field() {
 }
 
 void StatusBar::show_status(const RenderStatus& status) {
-    device_->setText(status.device.isEmpty() ? tr("Starting…") : status.device + " · " + status.path_name());
+    const QString card = status.path == DisplayPath::cpu ? QString() : status.device + " · ";
+    device_->setText(status.device.isEmpty() ? tr("Starting…") : card + status.path_name());
     reason_->setText(status.reason.simplified());
     reason_->setToolTip(status.reason.isEmpty() ? QString() : plain_tip(status.reason));
 }

@@ -135,8 +135,7 @@ TEST_F(Controls, APresetIsSavedAndAddedAsOneEdit) {
     type("Mine & yours");
     press("Return");
     action("Start Over")->trigger();
-    press("alt+t p Escape Escape Escape");
-    action("Mine  yours")->trigger();
+    press("alt+t p Up Up Return");
     EXPECT_EQ(steps(), QStringList({"box:radius=15", "sobel:scale=1.1"}));
     document.history()->undo();
     EXPECT_EQ(document.steps(), starting_steps());

@@ -4,6 +4,7 @@
 #include <QDeadlineTimer>
 #include <QLabel>
 #include <QProcess>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QSettings>
 #include <QSlider>
@@ -112,6 +113,13 @@ void EditorTest::press(const QString& keys) {
     for (const QString& key : keys.split(' ')) {
         focus_front_window();
         xdotool({"key", key});
+        // A button that is pressed by its mnemonic stays down for a moment before it acts.
+        wait_until("the buttons are up", [] {
+            return std::ranges::none_of(QApplication::allWidgets(), [](const QWidget* widget) {
+                const auto* button = qobject_cast<const QPushButton*>(widget);
+                return button != nullptr && button->isDown();
+            });
+        });
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <iomanip>
+
 #include <QAction>
 #include <QApplication>
 #include <QUndoStack>
@@ -9,7 +11,14 @@
 #include "ui/canvas/canvas.h"
 #include "ui/window/main_window.h"
 
+// GoogleTest finds these by name.
+inline void PrintTo(const QString& text, std::ostream* out) { *out << std::quoted(text.toStdString()); }
+
 namespace warpshop {
+
+inline void PrintTo(const Step& step, std::ostream* out) {
+    *out << format_step(step) << (step.enabled ? "" : " (off)");
+}
 
 /// Runs the event loop until the condition holds. A test cannot go on without it, so a timeout throws.
 void wait_until(const char* what, const std::function<bool()>& condition);

@@ -26,9 +26,10 @@ protected:
         open_photo("sunset_pier_20mp.jpg");
         EXPECT_TRUE(same_pixels(result(), picture("it's a photo.jpg")));
         EXPECT_EQ(worker->status().path, display_path) << worker->status().reason.toStdString();
-        EXPECT_TRUE(mentions(words_in(window->statusBar()),
-                             {worker->status().device, worker->status().path_name(),
-                              QString::number(result().info().width), "8-bit RGB"}));
+        EXPECT_TRUE(mentions(
+            words_in(window->statusBar()),
+            {worker->status().device, display_path == DisplayPath::interop ? "interop" : worker->status().path_name(),
+             QString::number(result().info().width), "8-bit RGB"}));
 
         drag_and_see_change("Box Blur: Radius", 0.18);
         drag_and_see_change("Box Blur: Iterations", 0.25);
