@@ -28,7 +28,8 @@ constexpr auto cpu_targets = std::to_array<CpuTarget>({{"box:radius=14", PixelFo
                                                        {"median:radius=1", PixelFormat::rgba8, 1},
                                                        {"median:radius=2", PixelFormat::rgba8, 1},
                                                        {"resize:width=3000", PixelFormat::rgba8, 1},
-{"resize:width=1600", PixelFormat::rgba8, 1},{"resize:width=8000", PixelFormat::rgba8, 1}});
+                                                       {"resize:width=8000,filter=bilinear", PixelFormat::rgba8, 1},
+                                                       {"resize:width=8000", PixelFormat::rgba8, 1}});
 
 Row race_opencv(const QString& name, const CpuTarget& target) {
     constexpr double seconds = 1.5;

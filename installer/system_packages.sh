@@ -8,7 +8,7 @@ build_packages=(
 )
 test_packages=(
     libgtest-dev libgmock-dev xvfb xauth xdotool locales
-    imagemagick libimage-exiftool-perl netpbm libvips-tools time libopencv-imgproc-dev
+    imagemagick libimage-exiftool-perl netpbm libtiff-tools libvips-tools time libopencv-imgproc-dev
     desktop-file-utils appstream
 )
 

@@ -77,7 +77,7 @@ void check_csv_path(const BenchRequest& request) {
     const QFileInfo csv(path_argument(request.csv));
     if (csv.isDir()) throw Error(request.csv + ": it is a folder");
     if (!csv.dir().exists()) throw Error(request.csv + ": its folder does not exist");
-    if (csv.exists() && csv == QFileInfo(path_argument(request.input))) {
+    if (csv.exists() && !request.input.empty() && csv == QFileInfo(path_argument(request.input))) {
         throw UsageError(request.csv + ": --csv would replace the picture");
     }
 }
@@ -126,7 +126,7 @@ void check_request(const BenchRequest& request) {
 
 int run_bench(const BenchRequest& request) {
     check_request(request);
-    const QString path = path_argument(request.input);
+    const QString path = request.input.empty() ? QString() : path_argument(request.input);
     const QString name = path.isEmpty() ? QStringLiteral("noise") : QFileInfo(path).fileName();
     const Image picture = path.isEmpty() ? make_noise(noise_info(request), 1)
                                          : load_picture(path, {request.max_pixels, interruption()}).image;

@@ -18,12 +18,17 @@ void check(bool succeeded, const QIODevice& file) {
     if (!succeeded) throw Error(file.errorString().toStdString());
 }
 
+/// Qt gives no cause for a write that succeeds in part.
+void check_written(bool succeeded) {
+    if (!succeeded) throw Error(qt_error_string(errno).toStdString());
+}
+
 /// A pipe or a device has no old bytes to protect, and must not be replaced by a file.
 void write_stream(const QString& path, const std::function<void(QIODevice&)>& write) {
     QFile file(path);
     check(file.open(QIODevice::WriteOnly), file);
     write(file);
-    check(file.error() == QFile::NoError && file.flush(), file);
+    check_written(file.error() == QFile::NoError && file.flush());
 }
 
 void replace_file(const QString& path, const std::function<void(QIODevice&)>& write) {
@@ -41,15 +46,15 @@ void replace_file(const QString& path, const std::function<void(QIODevice&)>& wr
     }
     write(file);
     // commit() heeds neither its last flush nor its sync, which is where a full disk often shows.
-    check(file.error() == QFile::NoError && file.flush(), file);
-    if (fsync(file.handle()) != 0 && errno != EINVAL) throw Error(qt_error_string(errno).toStdString());
+    check_written(file.error() == QFile::NoError && file.flush());
+    check_written(fsync(file.handle()) == 0 || errno == EINVAL);
     check(file.commit(), file);
 }
 
 }  // namespace
 
 void write_all(QIODevice& file, QByteArrayView bytes) {
-    check(bytes.isEmpty() || file.write(bytes.data(), bytes.size()) == bytes.size(), file);
+    check_written(bytes.isEmpty() || file.write(bytes.data(), bytes.size()) == bytes.size());
 }
 
 void write_atomically(const QString& path, const std::function<void(QIODevice&)>& write) {

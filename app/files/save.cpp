@@ -105,7 +105,7 @@ private:
             format_ == FileFormat::tiff && info.pixels() * layout_.pixel_bytes() > largest_classic_tiff;
         revise("EXIF", metadata_.exif, revise_exif(metadata_.exif, revision), big_tiff ? 0 : capacity().exif);
         revise("XMP", metadata_.xmp, revise_xmp(metadata_.xmp, revision), capacity().xmp);
-        revise("IPTC", metadata_.iptc, revise_iptc(metadata_.iptc, revision), capacity().iptc);
+        revise("IPTC", metadata_.iptc, revise_iptc(metadata_.iptc, revision), big_tiff ? 0 : capacity().iptc);
     }
 
     void revise(const char* kind, QByteArray& block, const std::optional<QByteArray>& revised, qsizetype room) {

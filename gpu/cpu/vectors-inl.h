@@ -25,6 +25,27 @@ using IntVector = hn::Vec<Ints>;
 /// 4, 8 or 16: always whole RGBA pixels.
 inline constexpr int lanes = static_cast<int>(hn::MaxLanes(Floats()));
 
+/// For 8-bit pictures, whose sums often fit 16 bits: twice as many to a vector.
+using Shorts = hn::ScalableTag<int16_t>;
+using ShortVector = hn::Vec<Shorts>;
+inline constexpr int short_lanes = 2 * lanes;
+
+HWY_INLINE ShortVector load_shorts(const uint8_t* from) {
+    return hn::PromoteTo(Shorts(), hn::LoadU(hn::Rebind<uint8_t, Shorts>(), from));
+}
+
+/// Saturates.
+HWY_INLINE auto to_bytes(ShortVector levels) { return hn::DemoteTo(hn::Rebind<uint8_t, Shorts>(), levels); }
+
+/// Fixed-point levels have this many bits of fraction, which lets the sum of two fit 16 bits.
+inline constexpr int level_fraction_bits = 6;
+
+HWY_INLINE ShortVector load_fixed(const uint8_t* from) { return hn::ShiftLeft<level_fraction_bits>(load_shorts(from)); }
+
+HWY_INLINE auto fixed_to_bytes(ShortVector levels) {
+    return to_bytes(hn::ShiftRight<level_fraction_bits>(levels + hn::Set(Shorts(), 1 << (level_fraction_bits - 1))));
+}
+
 HWY_INLINE FloatVector splat(float value) { return hn::Set(Floats(), value); }
 
 HWY_INLINE FloatVector each_pixel(float red, float green, float blue, float alpha) {

@@ -3,6 +3,8 @@
 #include <QImage>
 #include <QImageReader>
 #include <QtEndian>
+#include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "app/files/atomic_file.h"
@@ -96,6 +98,54 @@ QImage decode_with_qt(QByteArrayView bytes) {
     return image;
 }
 
+void read_with_qt(Reading& reading) {
+    const ImageInfo& info = reading.info;
+    const QImage image = decode_with_qt(reading.bytes());
+    if (image.size() != QSize(info.width, info.height)) throw Damaged("its header is not consistent");
+    for (int y = 0; y < info.height; ++y) {
+        reading.check_stop();
+        const QImage row = image.copy(0, y, info.width, 1).convertToFormat(QImage::Format_RGBX8888);
+        if (row.isNull()) throw std::bad_alloc();
+        const uchar* from = row.constBits();
+        const size_t stride = 4 / info.channels();
+        for (uchar& sample : std::span(reading.picture.image.view().row<uchar>(y), info.row_bytes())) {
+            sample = *from;
+            from += stride;
+        }
+    }
+}
+
+/// Red, green, blue and alpha within a pixel of 16 or 32 bits. Alpha is 0 where there is none.
+std::array<quint32, 4> channel_masks(QByteArrayView bytes, const BmpHeader& header) {
+    const quint32 alpha = header.size >= 56 ? bmp_field(bytes, 66) : 0;
+    if (header.compression == bit_fields)
+        return {bmp_field(bytes, 54), bmp_field(bytes, 58), bmp_field(bytes, 62), alpha};
+    if (header.bits == 16) return {0x7c00, 0x3e0, 0x1f, 0};
+    return {0xff0000, 0xff00, 0xff, alpha};
+}
+
+/// Qt's codec only shifts a field that is not 8 bits wide: white would become (248, 252, 248).
+void read_bit_fields(const BmpHeader& header, const std::array<quint32, 4>& masks, Reading& reading) {
+    const QByteArrayView bytes = reading.bytes();
+    const bool bottom_up = bmp_field<qint32>(bytes, 22) > 0;
+    const int64_t pitch = round_up(header.width * header.bits / 8, 4);
+    std::array<double, 4> scales{};
+    std::ranges::transform(masks, scales.begin(), [](quint32 mask) { return mask == 0 ? 0 : 255.0 / mask; });
+    for (int y = 0; y < header.height; ++y) {
+        reading.check_stop();
+        const int64_t row = header.raster + (bottom_up ? header.height - 1 - y : y) * pitch;
+        auto* to = reading.picture.image.view().row<Pixel<uint8_t, 4>>(y);
+        for (int64_t x = 0; x < header.width; ++x) {
+            const quint32 pixel =
+                header.bits == 16 ? bmp_field<quint16>(bytes, row + 2 * x) : bmp_field(bytes, row + 4 * x);
+            for (int channel = 0; channel < 4; ++channel) {
+                to[x].c[channel] = to_sample<uint8_t>(static_cast<float>((pixel & masks[channel]) * scales[channel]));
+            }
+            if (masks[3] == 0) to[x].c[3] = 255;
+        }
+    }
+}
+
 QByteArray make_bmp_header(const Writing& writing, qint64 raster_size) {
     const int channels = writing.rows.layout().channels;
     const Metadata& metadata = writing.metadata;
@@ -134,31 +184,17 @@ void read_bmp(Reading& reading) {
     reading.check_size(header.width, header.height);
     if (header.compression > bit_fields)
         throw Unsupported("compression " + std::to_string(header.compression) + " BMP");
-    if (header.width * header.height > largest_bmp) throw Unsupported("above 268 megapixels, BMP");
+    if (header.width * header.height > largest_bmp) throw Error("BMP is limited to 268 megapixels");
     check_bmp_complete(bytes, header);
     reading.picture.metadata = read_bmp_metadata(bytes, header);
 
-    const bool gray = has_gray_palette(bytes, header);
-    const bool alpha = header.bits >= 16 && header.size >= 56 && bmp_field(bytes, 66) != 0 &&
-                       (header.compression == bit_fields || header.bits == 32);
-    const ImageInfo info{static_cast<int>(header.width), static_cast<int>(header.height),
-                         gray ? PixelFormat::gray8 : PixelFormat::rgba8, alpha};
-    if (!reading.begin(info)) return;
-    const QImage image = decode_with_qt(bytes);
-    if (image.size() != QSize(info.width, info.height)) throw Damaged("its header is not consistent");
-    for (int y = 0; y < info.height; ++y) {
-        reading.check_stop();
-        const QImage row = image.copy(0, y, info.width, 1).convertToFormat(QImage::Format_ARGB32);
-        if (row.isNull()) throw std::bad_alloc();
-        auto* to = reading.picture.image.view().row<uchar>(y);
-        for (const QRgb color : std::span(reinterpret_cast<const QRgb*>(row.constBits()), info.width)) {
-            *to++ = qRed(color);
-            if (gray) continue;
-            *to++ = qGreen(color);
-            *to++ = qBlue(color);
-            *to++ = alpha ? qAlpha(color) : 255;
-        }
-    }
+    const bool packed =
+        (header.bits == 16 || header.bits == 32) && header.size >= plain_header_size && !header.is_run_length();
+    const std::array masks = packed ? channel_masks(bytes, header) : std::array<quint32, 4>{};
+    const PixelFormat format = has_gray_palette(bytes, header) ? PixelFormat::gray8 : PixelFormat::rgba8;
+    if (!reading.begin({static_cast<int>(header.width), static_cast<int>(header.height), format, masks[3] != 0}))
+        return;
+    packed ? read_bit_fields(header, masks, reading) : read_with_qt(reading);
 }
 
 /// Qt's writer drops alpha and the profile.

@@ -24,7 +24,7 @@ struct Writing {
     const SaveOptions& options;
 };
 
-/// Bytes of samples. More are saved as BigTIFF, which is given no EXIF.
+/// Bytes of samples. More are saved as BigTIFF, which is given no EXIF or IPTC.
 inline constexpr size_t largest_classic_tiff = 4'000'000'000;
 
 void write_png(const Writing& writing, QIODevice& file);

@@ -1,6 +1,7 @@
 // JPEG goes to libjpeg directly. It then decodes straight into the picture, and tells damage from the harmless
 // oddities of cameras, which libvips can only accept or refuse together.
 
+#include <algorithm>
 #include <vector>
 
 #include "app/files/codecs/codecs.h"
@@ -29,6 +30,14 @@ namespace {
     }
 }
 
+/// Cameras pad their pixels with zeros or a few other bytes. More is data that a damaged stretch has left unread.
+bool is_padding(j_common_ptr codec, const Reading& reading) {
+    constexpr int most_stray_bytes = 32;
+    const auto* end = reinterpret_cast<const char*>(reinterpret_cast<j_decompress_ptr>(codec)->src->next_input_byte);
+    const ptrdiff_t skipped = std::clamp<ptrdiff_t>(codec->err->msg_parm.i[0], 0, end - reading.file.data());
+    return skipped - std::count(end - skipped, end, 0) <= most_stray_bytes;
+}
+
 void judge_warning(j_common_ptr codec, int level) {
     if (level >= 0) return;
     Reading& reading = *static_cast<Reading*>(codec->client_data);
@@ -39,8 +48,9 @@ void judge_warning(j_common_ptr codec, int level) {
         case JWRN_NOT_SEQUENTIAL:
             return;
         case JWRN_EXTRANEOUS_DATA:
-            // After pixels, either a camera's padding or the only trace of a damaged stretch.
-            if (reading.info.width != 0 && codec->err->num_warnings++ == 0) {
+            if (reading.info.width == 0) return;
+            if (!is_padding(codec, reading)) throw_jpeg_error(codec);
+            if (codec->err->num_warnings++ == 0) {
                 reading.picture.notes += FileText::tr("The JPEG data has stray bytes: check the picture for damage.");
             }
             return;

@@ -38,6 +38,8 @@ void start_vips() {
             vips_operation_block_set(loader, FALSE);
         }
     });
+    // An operation that succeeds may leave lines behind.
+    vips_error_clear();
 }
 
 template <class Operation, class... Arguments>
@@ -56,17 +58,10 @@ QByteArray blob(const VipsPicture& image, const char* name) {
     return {static_cast<const char*>(data), static_cast<qsizetype>(size)};
 }
 
-/// Lab as floats, with alpha from 0 to 1.
+/// Lab as floats. The depth is that of the picture that it will make.
 StoredLayout unpack_lab(VipsPicture& image) {
     const bool packed = image->Coding == VIPS_CODING_LABQ;
-    if (packed) {
-        apply_vips(image, vips_LabQ2Lab);
-    } else if (image->BandFmt == VIPS_FORMAT_SHORT) {
-        std::vector<double> scales{100.0 / 32767, 1.0 / 256, 1.0 / 256};
-        scales.resize(image->Bands, 1.0 / 32767);
-        apply_vips(image, vips_linear, scales.data(), std::vector<double>(scales.size()).data(), image->Bands);
-    }
-    apply_vips(image, vips_cast_float);
+    apply_vips(image, packed ? vips_LabQ2Lab : vips_LabS2Lab);
     return {ColorModel::lab, packed ? Depth::u8 : Depth::u16, image->Bands};
 }
 
@@ -91,10 +86,8 @@ Depth settle_depth(VipsPicture& image) {
 
 StoredLayout settle_layout(VipsPicture& image) {
     const VipsInterpretation type = image->Type;
-    if (image->Bands >= 3 &&
-        (type == VIPS_INTERPRETATION_LAB || type == VIPS_INTERPRETATION_LABS || type == VIPS_INTERPRETATION_LABQ)) {
-        return unpack_lab(image);
-    }
+    if (image->Coding == VIPS_CODING_LABQ || type == VIPS_INTERPRETATION_LABS) return unpack_lab(image);
+    if (type == VIPS_INTERPRETATION_LAB) throw Unsupported("floating-point Lab TIFF");
     const bool gray = image->Bands < 3 || type == VIPS_INTERPRETATION_B_W || type == VIPS_INTERPRETATION_GREY16;
     const bool cmyk = image->Bands >= 4 && type == VIPS_INTERPRETATION_CMYK;
     const Depth depth = settle_depth(image);
@@ -175,8 +168,6 @@ VipsPicture describe_to_vips(const Writing& writing) {
     };
     attach(VIPS_META_ICC_NAME, metadata.profile);
     attach(VIPS_META_XMP_NAME, metadata.xmp);
-    // TIFF counts IPTC in units of four bytes.
-    attach(VIPS_META_IPTC_NAME, metadata.iptc.leftJustified((metadata.iptc.size() + 3) / 4 * 4, 0));
     return image;
 }
 
@@ -197,7 +188,6 @@ void read_vips_metadata(const VipsPicture& image, Reading& reading) {
     metadata.profile = blob(image, VIPS_META_ICC_NAME);
     metadata.exif = without_exif_prefix(blob(image, VIPS_META_EXIF_NAME));
     metadata.xmp = blob(image, VIPS_META_XMP_NAME);
-    metadata.iptc = blob(image, VIPS_META_IPTC_NAME);
 }
 
 void read_vips_pixels(VipsPicture image, Reading& reading, bool premultiplied) {

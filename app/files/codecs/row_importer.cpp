@@ -40,12 +40,9 @@ template <class T>
 void copy_alpha(const void* from, const StoredLayout& layout, std::span<Pixel<T, 4>> row) {
     size_t index = layout.colors();
     const size_t stride = layout.channels;
-    const bool lab = layout.model == ColorModel::lab;
     const bool opaque = index == stride;
     for (auto& pixel : row) {
-        pixel.c[3] = opaque ? static_cast<T>(full_scale<T>)
-                     : lab  ? to_sample<T>(static_cast<const float*>(from)[index] * full_scale<T>)
-                            : static_cast<const T*>(from)[index];
+        pixel.c[3] = opaque ? static_cast<T>(full_scale<T>) : static_cast<const T*>(from)[index];
         index += stride;
     }
 }

@@ -24,6 +24,15 @@ bool is_camera_raw(const TiffReader& reader, const TiffDirectory& first) {
     return false;
 }
 
+bool is_planar(const TiffDirectory& page) {
+    return page.number(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE && page.number(TIFFTAG_SAMPLESPERPIXEL, 1) > 1;
+}
+
+bool is_planar_gray_with_alpha(const TiffDirectory& page) {
+    return is_planar(page) && page.number(TIFFTAG_SAMPLESPERPIXEL) == 2 &&
+           page.number(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISBLACK;
+}
+
 void refuse_undecodable(const TiffDirectory& page) {
     const uint64_t bits = page.number(TIFFTAG_BITSPERSAMPLE, 1);
     const std::string depth = std::to_string(bits) + "-bit";
@@ -32,11 +41,14 @@ void refuse_undecodable(const TiffDirectory& page) {
     }
     const uint64_t photometric = page.number(TIFFTAG_PHOTOMETRIC);
     const uint64_t samples = page.number(TIFFTAG_SAMPLESPERPIXEL, 1);
-    if (!std::has_single_bit(bits)) throw Unsupported(depth + " TIFF");
+    if (!std::has_single_bit(bits) || bits > 32) throw Unsupported(depth + " TIFF");
     if (bits < 8 && samples > 1 && photometric != PHOTOMETRIC_PALETTE) throw Unsupported(depth + " multi-channel TIFF");
-    if (page.has(TIFFTAG_TILEWIDTH) && page.number(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE && samples > 1) {
-        throw Unsupported("tiled planar TIFF");
+    if (is_planar(page) && page.has(TIFFTAG_TILEWIDTH)) throw Unsupported("tiled planar TIFF");
+    if (is_planar(page) && photometric != PHOTOMETRIC_RGB && photometric != PHOTOMETRIC_SEPARATED &&
+        photometric != PHOTOMETRIC_YCBCR && !is_planar_gray_with_alpha(page)) {
+        throw Unsupported("planar Lab, palette or multi-channel gray TIFF");
     }
+    if (photometric == PHOTOMETRIC_CIELAB && samples > 3) throw Unsupported("transparent Lab TIFF");
     if (photometric == PHOTOMETRIC_LOGL || photometric == PHOTOMETRIC_LOGLUV) throw Unsupported("LogLuv TIFF");
     if (photometric == PHOTOMETRIC_ICCLAB || photometric == PHOTOMETRIC_ITULAB)
         throw Unsupported("ICC or ITU Lab TIFF");
@@ -56,12 +68,24 @@ void check_complete(const TiffDirectory& page, uint64_t file_size) {
     }
 }
 
-/// libvips would divide by alpha without rounding, and floats by the wrong scale. So it is told that alpha is straight.
-bool hide_premultiplication(const TiffReader& reader, const TiffDirectory& page, std::span<char> file) {
-    if (page.number(TIFFTAG_EXTRASAMPLES) != EXTRASAMPLE_ASSOCALPHA) return false;
-    const TiffField& field = page.fields.at(TIFFTAG_EXTRASAMPLES);
-    file[field.offset + (reader.big_endian() ? field.data.size() / field.count() - 1 : 0)] = EXTRASAMPLE_UNASSALPHA;
-    return true;
+/// Changes a field's first value, which must be below 256, in our private copy of the file.
+void overwrite(const TiffReader& reader, const TiffField& field, char value, std::span<char> file) {
+    file[field.offset + (reader.big_endian() ? field.data.size() / field.count() - 1 : 0)] = value;
+}
+
+/// The bytes as they lie in the file: many programs declare them as 32-bit numbers, in either byte order.
+QByteArray iptc_of_tiff(const TiffDirectory& page, QByteArrayView file) {
+    const auto field = page.fields.find(TIFFTAG_RICHTIFFIPTC);
+    if (field == page.fields.end()) return {};
+    return file.sliced(static_cast<qsizetype>(field->second.offset), field->second.data.size()).toByteArray();
+}
+
+void add_iptc_to_tiff(QByteArray& file, const QByteArray& iptc) {
+    const TiffReader reader(file);
+    TiffDirectory page = reader.first();
+    page.fields[TIFFTAG_RICHTIFFIPTC] = {TiffField::undefined, iptc};
+    TiffWriter writer(file, reader.big_endian());
+    writer.set_first(writer.append(page));
 }
 
 }  // namespace
@@ -74,13 +98,20 @@ void read_tiff(Reading& reading) {
     reading.check_size(page.number(TIFFTAG_IMAGEWIDTH), page.number(TIFFTAG_IMAGELENGTH));
     refuse_undecodable(page);
     check_complete(page, reading.file.size());
-    const bool premultiplied = hide_premultiplication(reader, page, reading.file);
+    // libvips would divide by alpha without rounding, and floats by the wrong scale.
+    const bool premultiplied = page.number(TIFFTAG_EXTRASAMPLES) == EXTRASAMPLE_ASSOCALPHA;
+    if (premultiplied) overwrite(reader, page.fields.at(TIFFTAG_EXTRASAMPLES), EXTRASAMPLE_UNASSALPHA, reading.file);
+    // It joins planes rightly only where it has no samples to convert, as for RGB.
+    if (is_planar_gray_with_alpha(page)) {
+        overwrite(reader, page.fields.at(TIFFTAG_PHOTOMETRIC), PHOTOMETRIC_RGB, reading.file);
+    }
     reading.orientation = static_cast<int>(page.number(TIFFTAG_ORIENTATION, 1));
 
     VipsPicture image = open_with_vips("tiffload_source", reading);
     read_vips_metadata(image, reading);
     Metadata& metadata = reading.picture.metadata;
     metadata.exif = exif_of_tiff(reading.bytes());
+    metadata.iptc = iptc_of_tiff(page, reading.bytes());
     if (page.has(TIFFTAG_XRESOLUTION) && page.number(TIFFTAG_RESOLUTIONUNIT) != RESUNIT_NONE) {
         metadata.x_dpi = dpi_of_pixels_a_metre(image->Xres * 1000);
         metadata.y_dpi = dpi_of_pixels_a_metre(image->Yres * 1000);
@@ -97,6 +128,7 @@ void write_tiff(const Writing& writing, QIODevice& file) {
                                     "resunit", VIPS_FOREIGN_TIFF_RESUNIT_INCH, "bigtiff", static_cast<gboolean>(big),
                                     nullptr);
     });
+    if (!writing.metadata.iptc.isEmpty()) add_iptc_to_tiff(tiff, writing.metadata.iptc);
     if (!writing.metadata.exif.isEmpty()) add_exif_to_tiff(tiff, writing.metadata.exif);
     write_all(file, tiff);
 }

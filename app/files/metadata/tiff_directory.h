@@ -9,7 +9,7 @@ namespace warpshop {
 
 /// One entry of a TIFF directory, the structure that EXIF is made of too.
 struct TiffField {
-    enum Type : uint16_t { byte = 1, ascii = 2, u16 = 3, u32 = 4, rational = 5 };
+    enum Type : uint16_t { byte = 1, ascii = 2, u16 = 3, u32 = 4, rational = 5, undefined = 7 };
 
     uint16_t type = byte;
     /// In this machine's byte order.

@@ -102,9 +102,17 @@ HWY_INLINE V median_of_sorted(const V (&square)[Side][Side]) {
     }
 }
 
+/// So many sorted columns stay in the nearest cache.
+template <class T>
+constexpr int piece_samples = 2048 / sizeof(T);
+
 /// Each column is sorted once, for all the squares that hold it.
 template <class T, int Side>
-void select_by_network(Key<T>* const* rows, int count, int channels, Key<T>* sorted, size_t pitch, T* results) {
+void select_by_network(Key<T>* const* whole_rows, int first, int count, int channels, T* results) {
+    constexpr size_t pitch = cpu::scratch_pitch<Key<T>>(piece_samples<T> + 4 * (Side - 1));
+    alignas(64) Key<T> sorted[Side * pitch];
+    const Key<T>* rows[Side];
+    for (int k = 0; k < Side; ++k) rows[k] = whole_rows[k] + first;
     constexpr Keys<T> tag;
     for (int i = 0; i < count + (Side - 1) * channels; i += key_lanes<T>) {
         KeyVector<T> column[Side];
@@ -157,7 +165,6 @@ void filter_tile_of(const Job& job, const cpu::Tile& tile, int radius) {
     const int count = tile.width * channels;
     const size_t pitch = cpu::scratch_pitch<Key<T>>(count + 2 * radius * channels);
     const cpu::Scratch<Key<T>> ring(side * pitch);
-    const cpu::Scratch<Key<T>> sorted(side * pitch);
     Key<T>* rows[longest_side];
     for (int k = 0; k < side; ++k) rows[k] = ring.data() + k * pitch;
 
@@ -167,12 +174,17 @@ void filter_tile_of(const Job& job, const cpu::Tile& tile, int radius) {
         read_keys<T>(job.input, tile, tile.y - radius + k, radius, rows[k % side]);
         if (k < side - 1) continue;
         T* results = job.output.row<T>(tile.y + k - side + 1) + static_cast<size_t>(tile.x) * channels;
-        if (side == 3) {
-            select_by_network<T, 3>(rows, count, channels, sorted.data(), pitch, results);
-        } else if (side == 5) {
-            select_by_network<T, 5>(rows, count, channels, sorted.data(), pitch, results);
-        } else {
+        if (side > 5) {
             select_by_counting<T>(rows, side, count, channels, results);
+            continue;
+        }
+        const auto select = side == 3 ? select_by_network<T, 3> : select_by_network<T, 5>;
+        const std::byte* next = job.input.row(clamp_index(tile.y - radius + k + 1, job.input.info.height)) +
+                                static_cast<size_t>(tile.x) * channels * sizeof(T);
+        for (int i = 0; i < count; i += piece_samples<T>) {
+            const int samples = std::min(piece_samples<T>, count - i);
+            cpu::prefetch(next + i * sizeof(T), samples * sizeof(T));
+            select(rows, i, samples, channels, results + i);
         }
     }
 }

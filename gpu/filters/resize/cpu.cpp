@@ -145,9 +145,73 @@ void resize_rows(const Job& job, const AxisWeights& across, const AxisWeights& d
     }
 }
 
+/// The weight of an output's second tap, with 15 bits of fraction.
+int16_t second_weight(const AxisWeights& axis, size_t index) {
+    return static_cast<int16_t>(std::min(axis.weights[2 * index + 1] * 32768 + 0.5F, 32767.F));
+}
+
+HWY_INLINE ShortVector between(ShortVector from, ShortVector to, ShortVector weight) {
+    return from + hn::MulFixedPoint15(to - from, weight);
+}
+
+/// With two taps each way, as when `bilinear` enlarges, an opaque 8-bit picture is mixed in 16-bit fixed point: each
+/// input row is stretched once, and an output row is a mix of two such rows.
+template <class P>
+void stretch_rows(const Job& job, const AxisWeights& across, const AxisWeights& down, int first, int end) {
+    const int width = job.output.info.width;
+    const int samples = width * P::channels;
+    const size_t pitch = cpu::scratch_pitch<int16_t>(samples);
+    const cpu::Scratch<int16_t> memory(3 * pitch);
+    const auto stretched = [&](int input_row) { return memory.data() + input_row % 2 * pitch; };
+    int16_t* weights = memory.data() + 2 * pitch;
+    for (int x = 0; x < width; ++x) std::fill_n(weights + x * P::channels, P::channels, second_weight(across, x));
+
+    const auto stretch = [&](const P* from, int16_t* to) {
+        constexpr int piece = 256;
+        alignas(64) P left[piece] = {};
+        alignas(64) P right[piece] = {};
+        for (int x = 0; x < width; x += piece) {
+            const int count = std::min(piece, width - x);
+            const int* columns = &across.first[x];
+            for (int i = 0; i < count; ++i) {
+                const P* pair = from + columns[i];
+                left[i] = pair[0];
+                right[i] = pair[1];
+            }
+            for (int i = 0; i < count * P::channels; i += short_lanes) {
+                const int at = x * P::channels + i;
+                hn::Store(
+                    between(load_fixed(reinterpret_cast<const uint8_t*>(left) + i),
+                            load_fixed(reinterpret_cast<const uint8_t*>(right) + i), hn::Load(Shorts(), weights + at)),
+                    Shorts(), to + at);
+            }
+        }
+    };
+    int unread = 0;
+    for (int y = first; y < end; ++y) {
+        const int top = down.first[y];
+        for (unread = std::max(unread, top); unread <= top + 1; ++unread)
+            stretch(job.input.row<P>(unread), stretched(unread));
+        const ShortVector weight = hn::Set(Shorts(), second_weight(down, y));
+        const int16_t* above = stretched(top);
+        const int16_t* below = stretched(top + 1);
+        auto* to = job.output.row<uint8_t>(y);
+        for (int i = 0; i < samples; i += short_lanes) {
+            store_within(fixed_to_bytes(between(hn::Load(Shorts(), above + i), hn::Load(Shorts(), below + i), weight)),
+                         to + i, samples - i);
+        }
+    }
+}
+
 }  // namespace
 
 void resize_band(const Job& job, const AxisWeights& across, const AxisWeights& down, int first, int end) {
+    const ImageInfo& info = job.input.info;
+    if (job.step.choice<Kernel>("filter") == Kernel::bilinear && across.taps == 2 && down.taps == 2 &&
+        info.depth() == Depth::u8 && !info.has_alpha) {
+        return info.is_gray() ? stretch_rows<Pixel<uint8_t, 1>>(job, across, down, first, end)
+                              : stretch_rows<Pixel<uint8_t, 4>>(job, across, down, first, end);
+    }
     job.input.info.is_gray() ? resize_rows<1>(job, across, down, first, end)
                              : resize_rows<4>(job, across, down, first, end);
 }
@@ -185,7 +249,7 @@ void run_cpu(const Job& job) {
     if (kernel == Kernel::nearest) return copy_nearest(job);
     const AxisWeights across = axis_weights(kernel, from.width, to.width);
     const AxisWeights down = axis_weights(kernel, from.height, to.height);
-    cpu::for_each_band(job, to.height, 16, [&](int first, int end) {
+    cpu::for_each_band(job, to.height, 32, [&](int first, int end) {
         HWY_DYNAMIC_DISPATCH(resize_band)(job, across, down, first, end);
     });
 }

@@ -137,9 +137,61 @@ cpu::Tile patch_under(const Geometry& geometry, int x, int y) {
 void prefetch_row(const ImageView& image, const cpu::Tile& patch, int row) {
     if (row >= patch.height || patch.y + row < 0 || patch.y + row >= image.info.height) return;
     const ptrdiff_t size = image.info.pixel_bytes();
-    const ptrdiff_t end = std::min(patch.x + patch.width, image.info.width) * size;
-    for (ptrdiff_t offset = std::max(patch.x, 0) * size; offset < end; offset += 64)
-        __builtin_prefetch(image.row(patch.y + row) + offset, 0, 2);
+    const int first = std::clamp(patch.x, 0, image.info.width);
+    const int end = std::min(patch.x + patch.width, image.info.width);
+    cpu::prefetch(image.row(patch.y + row) + first * size, (end - first) * size);
+}
+
+/// The commonest case needs no patch: a bilinear row of opaque 8-bit RGBA, all of whose source is inside the picture.
+/// One load takes a pair of neighbours, which is quicker than a gather. `corner` is where the offsets count from.
+HWY_INLINE void mix_opaque_row(const uint32_t* corner, ptrdiff_t pitch, const int32_t* offsets, IntVector start_x,
+                               IntVector start_y, const Strides<1>& strides, int32_t* results) {
+    alignas(64) int32_t pairs[2][2 * tile_side];
+#pragma GCC unroll 8
+    for (int i = 0; i < tile_side; ++i) {
+        std::memcpy(&pairs[0][2 * i], corner + offsets[i], 8);
+        std::memcpy(&pairs[1][2 * i], corner + pitch + offsets[i], 8);
+    }
+    for (int i = 0; i < tile_side; i += lanes) {
+        IntVector left[2];
+        IntVector right[2];
+        for (int row = 0; row < 2; ++row) {
+            const IntVector first = hn::Load(Ints(), pairs[row] + 2 * i);
+            const IntVector second = hn::Load(Ints(), pairs[row] + 2 * i + lanes);
+            left[row] = hn::ConcatEven(Ints(), second, first);
+            right[row] = hn::ConcatOdd(Ints(), second, first);
+        }
+        const FloatVector across = fraction_of(start_x + hn::Load(Ints(), strides.x + i));
+        const FloatVector down = fraction_of(start_y + hn::Load(Ints(), strides.y + i));
+        IntVector pixels = hn::Set(Ints(), ~0xffffff);
+#pragma GCC unroll 3
+        for (int shift = 0; shift < 24; shift += 8) {
+            // A colour is mixed where it lies in the pixel: floats scale by a power of two exactly.
+            const IntVector mask = hn::Set(Ints(), 0xff << shift);
+            const auto color = [&](IntVector four) { return hn::ConvertTo(Floats(), four & mask); };
+            const FloatVector level = between(between(color(left[0]), color(right[0]), across),
+                                              between(color(left[1]), color(right[1]), across), down);
+            pixels = hn::OrAnd(pixels, hn::ConvertTo(Ints(), level + splat(0.49999997F * (1 << shift))), mask);
+        }
+        hn::StoreU(pixels, Ints(), results + i);
+    }
+}
+
+bool lies_inside(const cpu::Tile& patch, const ImageInfo& info) {
+    return patch.x >= 0 && patch.y >= 0 && patch.x + patch.width <= info.width && patch.y + patch.height <= info.height;
+}
+
+bool lies_outside(const cpu::Tile& patch, const ImageInfo& info) {
+    return patch.x >= info.width || patch.y >= info.height || patch.x + patch.width <= 0 || patch.y + patch.height <= 0;
+}
+
+void clear_tile(const ImageView& image, const cpu::Tile& tile) {
+    alignas(64) static constexpr float zeros[4 * tile_side] = {};
+    cpu::write_row(zeros, image, {tile.x, tile.y, tile.width});
+    const size_t size = image.info.pixel_bytes();
+    for (int y = tile.y + 1; y < tile.y + tile.height; ++y) {
+        std::memcpy(image.row(y) + tile.x * size, image.row(tile.y) + tile.x * size, tile.width * size);
+    }
 }
 
 template <int Channels, Interpolation Kind>
@@ -153,25 +205,42 @@ void turn_tiles(const Job& job, const Geometry& geometry, const cpu::Tile& strip
     const Strides<Channels> of_samples(geometry);
     const cpu::Scratch<float> scratch(patch_side * pitch);
     const float* source = scratch.data();
+    const bool opaque_rgba8 = job.input.info.format == PixelFormat::rgba8 && !job.output.info.has_alpha;
+    const ptrdiff_t pixel_bytes = job.output.info.pixel_bytes();
+    const auto input_pitch = static_cast<int>(job.input.pitch / 4);
 
     for (int x = strip.x; x < strip.x + strip.width; x += tile_side) {
         const int count = std::min(tile_side, strip.x + strip.width - x);
         const cpu::Tile patch = patch_under(geometry, x, strip.y);
         const cpu::Tile next_patch = patch_under(geometry, x + tile_side, strip.y);
-        for (int row = 0; row < patch.height; ++row) {
+        if (is_constant(edge) && lies_outside(patch, job.input.info)) {
+            clear_tile(job.output, {x, strip.y, count, strip.height});
+            continue;
+        }
+        const bool direct = Kind == Interpolation::bilinear && Channels == 4 && opaque_rgba8 && count == tile_side &&
+                            lies_inside(patch, job.input.info);
+        for (int row = 0; row < patch.height && !direct; ++row) {
             read_plane(job, edge, {patch.x, patch.y + row, patch.width}, reading, scratch.data() + row * pitch);
         }
         for (int y = strip.y; y < strip.y + strip.height; ++y) {
             // The processor cannot foresee such short, slanted runs.
             prefetch_row(job.input, next_patch, 2 * (y - strip.y));
             prefetch_row(job.input, next_patch, 2 * (y - strip.y) + 1);
+            cpu::prefetch(job.output.row(y) + (x + count) * pixel_bytes, count * pixel_bytes);
             const IntVector start_x = hn::Set(Ints(), to_fixed(geometry.source_x(x, y) + shift - patch.x));
             const IntVector start_y = hn::Set(Ints(), to_fixed(geometry.source_y(x, y) + shift - patch.y));
             alignas(64) int32_t offsets[tile_side];
             for (int i = 0; i < tile_side; i += lanes) {
                 const IntVector column = hn::ShiftRight<fraction_bits>(start_x + hn::Load(Ints(), of_pixels.x + i));
                 const IntVector row = hn::ShiftRight<fraction_bits>(start_y + hn::Load(Ints(), of_pixels.y + i));
-                hn::Store(row * hn::Set(Ints(), pitch) + hn::ShiftLeft<Channels / 2>(column), Ints(), offsets + i);
+                hn::Store(direct ? row * hn::Set(Ints(), input_pitch) + column
+                                 : row * hn::Set(Ints(), pitch) + hn::ShiftLeft<Channels / 2>(column),
+                          Ints(), offsets + i);
+            }
+            if (direct) {
+                mix_opaque_row(job.input.row<uint32_t>(patch.y) + patch.x, input_pitch, offsets, start_x, start_y,
+                               of_pixels, job.output.row<int32_t>(y) + x);
+                continue;
             }
             alignas(64) float levels[tile_side * Channels];
             for (int i = 0; i < count * Channels; i += lanes) {

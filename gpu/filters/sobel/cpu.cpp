@@ -33,6 +33,28 @@ void edge_strengths(const std::array<float*, 3>& rows, int count, int channels, 
     }
 }
 
+/// The same for `count` pixels of 8-bit gray, straight from the picture and in 16 bits.
+void gray8_strengths(const std::array<const uint8_t*, 3>& rows, int count, float scale, uint8_t* results) {
+    const auto [above, middle, below] = rows;
+    for (int i = 0; i < count; i += short_lanes) {
+        const ShortVector falling = load_shorts(below + i + 2) - load_shorts(above + i);
+        const ShortVector rising = load_shorts(above + i + 2) - load_shorts(below + i);
+        const ShortVector beside = load_shorts(middle + i + 2) - load_shorts(middle + i);
+        const ShortVector under = load_shorts(below + i + 1) - load_shorts(above + i + 1);
+        ShortVector strength = hn::Abs(falling + rising + beside + beside) + hn::Abs(falling - rising + under + under);
+        if (scale != 1) {
+            // At most 2040 times 16, so each product goes back into its own half of a 32-bit lane.
+            const auto scaled = [&](IntVector part) {
+                return hn::ConvertTo(Ints(), hn::ConvertTo(Floats(), part) * splat(scale));
+            };
+            const IntVector pairs = hn::BitCast(Ints(), strength);
+            strength = hn::BitCast(Shorts(), scaled(pairs & hn::Set(Ints(), 0xffff)) |
+                                                 hn::ShiftLeft<16>(scaled(hn::ShiftRight<16>(pairs))));
+        }
+        store_within(to_bytes(strength), results + i, count - i);
+    }
+}
+
 }  // namespace warpshop::filters::sobel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -40,6 +62,7 @@ HWY_AFTER_NAMESPACE();
 namespace warpshop::filters::sobel {
 
 HWY_EXPORT(edge_strengths);
+HWY_EXPORT(gray8_strengths);
 
 namespace {
 
@@ -52,11 +75,30 @@ void read_padded_luma(const ImageView& image, cpu::Piece piece, float* levels) {
     if (end == piece.x + piece.count) levels[piece.count + 1] = levels[piece.count];
 }
 
+void gray8_row(const Job& job, int y, float scale) {
+    const int width = job.input.info.width;
+    const auto strengths = HWY_DYNAMIC_DISPATCH(gray8_strengths);
+    const auto row = [&](int offset) {
+        return job.input.row<const uint8_t>(clamp_index(y + offset, job.input.info.height));
+    };
+    const std::array rows{row(-1), row(0), row(1)};
+    auto* results = job.output.row<uint8_t>(y);
+    strengths(rows, width - 2, scale, results + 1);
+    for (const int x : {0, width - 1}) {
+        uint8_t square[3][64] = {};
+        for (int j = 0; j < 3; ++j) {
+            for (int i = 0; i < 3; ++i) square[j][i] = rows[j][clamp_index(x + i - 1, width)];
+        }
+        strengths({square[0], square[1], square[2]}, 1, scale, results + x);
+    }
+}
+
 }  // namespace
 
 void run_cpu(const Job& job) {
     const ImageInfo& info = job.input.info;
     const auto scale = static_cast<float>(job.step.number("scale"));
+    if (info.format == PixelFormat::gray8) return cpu::for_each_row(job, [&](int y) { gray8_row(job, y, scale); });
     const bool by_luma = info.is_gray() || job.step.choice<Color>("color") == Color::luma;
     const int channels = by_luma ? 1 : 4;
     constexpr int tile_samples = 8192;

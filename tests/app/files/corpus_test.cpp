@@ -22,6 +22,8 @@ struct CorpusException {
     QString steps = "-set colorspace sRGB";
     /// In 8-bit levels. Half a level is rounding.
     double tolerance = 0.51;
+    /// ImageMagick reads it only after libtiff has joined its planes.
+    bool joined_first = false;
 };
 
 const std::map<QString, CorpusException> corpus_exceptions{
@@ -30,7 +32,21 @@ const std::map<QString, CorpusException> corpus_exceptions{
     {"progressive_huffman_32x32x8_cmyk.jpg", {"-colorspace sRGB"}},
     {"pil_sample_cmyk.jpg", {"-colorspace sRGB"}},
     {"flower-separated-contig-08.tif", {"-colorspace sRGB"}},
-    {"hopper.Lab.tif", {"-colorspace sRGB"}},
+    // ImageMagick takes Lab as relative to D65, and TIFF's is to D50: this matrix adapts it. It also clips XYZ on the
+    // way, which moves the brightest colours; color_test.cpp holds a Lab colour to its exact value.
+    {"hopper.Lab.tif",
+     {"-colorspace XYZ -set colorspace RGB -color-matrix '3.1792 -1.6169 -0.3718 -0.9929 1.9161 0.0254 0.0730 -0.2290 "
+      "1.0650' -colorspace sRGB",
+      13}},
+    // ImageMagick widens 5 and 6 bits by repeating them, where we round.
+    {"rgb16.bmp", {.tolerance = 1}},
+    {"rgb16-565.bmp", {.tolerance = 1}},
+    // libvips cuts a 16-bit palette to 8 bits without rounding.
+    {"palette-1c-8b.tiff", {.tolerance = 1}},
+    // Fully transparent pixels have no colour of their own in these; ours are black.
+    {"transparent.gif", {"-background black -alpha background"}},
+    {"strike.tif", {"-background black -alpha background", 1}},
+    {"minisblack-2c-8b-alpha.tiff", {"-background black -alpha background", 1, true}},
 };
 
 class Corpus : public FileTest, public testing::WithParamInterface<const char*> {};
@@ -55,7 +71,8 @@ TEST_P(Corpus, OpensAsAnIndependentDecoderDoes) {
 
         const auto found = corpus_exceptions.find(entries.fileName());
         const CorpusException how = found == corpus_exceptions.end() ? CorpusException() : found->second;
-        const Image expected = decode_with_magick(file, how.steps);
+        if (how.joined_first) shell("tiffcp -c none '" + file + "' plain.tif; tiffcp -p contig plain.tif joined.tif");
+        const Image expected = decode_with_magick(how.joined_first ? path("joined.tif") : file, how.steps);
         EXPECT_EQ(info.has_alpha, expected.info().has_alpha);
         // A 16-bit picture must be right to one of its own levels. With the test below, that shows the depth kept.
         EXPECT_LE(level_difference(picture.image, expected), how.tolerance / (info.depth() == Depth::u8 ? 1 : 128));

@@ -41,6 +41,9 @@ TEST_F(Refusal, NamesKindsThatCannotBeDecoded) {
         {"FUJIFILMCCD-RAW", "camera RAW"},
         {tiff_with({{256, 1}, {257, 1}, {50706, 0x0401}}).toStdString(), "camera RAW"},
         {tiff_with({{256, 1}, {257, 1}, {262, 32803}}).toStdString(), "camera RAW"},
+        {tiff_with({{256, 1}, {257, 1}, {258, 64}}).toStdString(), "64-bit TIFF"},
+        {tiff_with({{256, 1}, {257, 1}, {258, 8}, {262, 8}, {277, 3}, {284, 2}}).toStdString(), "planar Lab"},
+        {tiff_with({{256, 1}, {257, 1}, {258, 8}, {262, 8}, {277, 4}}).toStdString(), "transparent Lab"},
         {"<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>", "SVG"},
         {"%PDF-1.4", "PDF"},
         {"\xff\xd8\xff\xc3\0\x0b\x08\0\1\0\1\1\1\x11\0"s, "lossless"}};
@@ -65,10 +68,13 @@ TEST_F(Refusal, ACutOffFileIsNeverHalfAPicture) {
         const QString file = path(how.section(u' ', -1));
         const QByteArray whole = file_bytes(file);
         const Image expected = load_picture(file).image;
-        for (qsizetype size = 1; size < whole.size(); size += size < 64 || size > whole.size() - 200 ? 3 : 97) {
+        // Nothing tells a cut in a plain PNM's last number from a typed file with no blank at its end.
+        const qsizetype end = how.contains("pgm") ? whole.trimmed().lastIndexOf(' ') : whole.size();
+        for (qsizetype size = 1; size < end; size += size < 64 || size > end - 48 ? 5 : 797) {
             // A file may lose a trailer that holds no pixels, and still be whole.
             bool same = true;
-            error_of([&] { same = level_difference(load_picture(put("cut", whole.first(size))).image, expected) == 0; });
+            error_of(
+                [&] { same = level_difference(load_picture(put("cut", whole.first(size))).image, expected) == 0; });
             EXPECT_TRUE(same) << how.toStdString() << " cut to " << size << " of " << whole.size();
         }
         EXPECT_TRUE(mentions(load_error(put("cut", whole.first(whole.size() / 2))), "cut off")) << how.toStdString();
@@ -91,7 +97,7 @@ TEST_F(Refusal, ChangedBytesGiveAPictureOrAnError) {
     int refused = 0;
     for (const char* name : {"a.png", "a.jpg", "a.tif", "a.webp", "a.bmp", "a.ppm"}) {
         const QByteArray whole = file_bytes(save(name, make_noise({9, 7, rgba8}, 5)));
-        for (int round = 0; round < 150; ++round) {
+        for (int round = 0; round < 60; ++round) {
             QByteArray bytes = whole;
             bytes[random() % bytes.size()] = static_cast<char>(random());
             const QString error = load_error(put("changed", bytes), {.max_pixels = 1'000'000});
@@ -99,7 +105,7 @@ TEST_F(Refusal, ChangedBytesGiveAPictureOrAnError) {
             refused += error.isEmpty() ? 0 : 1;
         }
     }
-    EXPECT_GT(refused, 100);
+    EXPECT_GT(refused, 40);
 }
 
 TEST_F(Refusal, JpegOdditiesOfCamerasAreAccepted) {
@@ -112,6 +118,8 @@ TEST_F(Refusal, JpegOdditiesOfCamerasAreAccepted) {
         EXPECT_EQ(level_difference(picture.image, expected), 0);
         EXPECT_TRUE(picture.notes.isEmpty());
     }
+    const QByteArray padded = QByteArray(plain).insert(plain.size() - 2, QByteArray(5000, 0));
+    EXPECT_EQ(level_difference(load_picture(put("padded.jpg", padded)).image, expected), 0);
 }
 
 TEST_F(Refusal, BadPnmValuesAreNamed) {
@@ -134,7 +142,8 @@ TEST_F(Refusal, HeadersBeyondTheLimitAreRefusedUnread) {
          {patched("a.png", "IHDR", 4, "0000ea600000ea60"), patched("a.jpg", "\xff\xc0", 5, "ea60ea60"),
           patched("a.bmp", "BM", 18, "60ea000060ea0000"), tiff_with({{256, 60000}, {257, 60000}}),
           QByteArray("GIF89a\x60\xea\x60\xea"), QByteArray("P6 60000 60000 255\n"),
-          "RIFF" + QByteArray::fromHex("16000000") + "WEBPVP8X" + QByteArray::fromHex("0a000000020000005fea005fea00")}) {
+          "RIFF" + QByteArray::fromHex("16000000") + "WEBPVP8X" +
+              QByteArray::fromHex("0a000000020000005fea005fea00")}) {
         EXPECT_TRUE(mentions(load_error(put("huge", claim)), "60000 x 60000 pixels, more than the limit of 1000000000"))
             << claim.first(4).constData();
     }

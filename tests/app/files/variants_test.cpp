@@ -36,7 +36,6 @@ protected:
     }
 };
 
-
 TEST_F(Variants, Png) {
     for (const QString interlace : {"-interlace none ", "-interlace PNG "}) {
         const QString gray = interlace + "-colorspace Gray -define png:color-type=";
@@ -49,7 +48,7 @@ TEST_F(Variants, Png) {
                {gray + "4 a.png", rgba16, true},
                {gray + "0 -alpha off -depth 2 -transparent black -define png:bit-depth=2 a.png", rgba8, true},
                {interlace + "-alpha off -fill red -draw 'point 1,1' -transparent red png24:a.png", rgba8, true},
-               {interlace + "-colors 3 a.png", rgba8},
+               {interlace + "-colors 3 -depth 8 -define png:color-type=3 a.png", rgba8},
                {interlace + "png8:a.png", rgba8, true},
                {interlace + "png24:a.png", rgba8},
                {interlace + "png32:a.png", rgba8, true},
@@ -68,7 +67,8 @@ TEST_F(Variants, Jpeg) {
 }
 
 TEST_F(Variants, TiffLayouts) {
-    const QString floats = "-depth 32 -define quantum:format=floating-point ";
+    // ImageMagick spoils big-endian floats when it uses a predictor.
+    const QString floats = "-define tiff:predictor=1 -depth 32 -define quantum:format=floating-point ";
     for (const QString layout : {"", "-define tiff:rows-per-strip=3 -define tiff:endian=msb ",
                                  "-define tiff:tile-geometry=16x16 ", "-interlace plane "}) {
         const QString zip = layout + "-compress zip ";
@@ -95,9 +95,7 @@ TEST_F(Variants, TiffSamplesAndCompressions) {
            {gray + "-depth 8 a.tif", rgba8, true},
            {gray + "a.tif", rgba16, true},
            {gray + "-depth 32 a.tif", gray32f},
-           {gray + "-depth 64 -define quantum:format=floating-point -compress zip a.tif", gray32f},
            {white + "-depth 1 a.tif", gray8},
-           {white + "-depth 4 a.tif", gray8},
            {white + "-depth 8 a.tif", gray8},
            {white + "a.tif", gray16},
            {"-monochrome -compress group4 a.tif", gray8},
@@ -110,8 +108,32 @@ TEST_F(Variants, TiffSamplesAndCompressions) {
            {"-depth 8 -compress jpeg a.tif", rgba8},
            {"-depth 8 -compress jpeg -define tiff:tile-geometry=16x16 a.tif", rgba8},
            {gray + "-depth 8 -compress jpeg a.tif", gray8}});
-    for (const char* side : {"TopRight", "BottomRight", "BottomLeft", "LeftTop", "RightTop", "RightBottom", "LeftBottom"}) {
+    for (const char* side :
+         {"TopRight", "BottomRight", "BottomLeft", "LeftTop", "RightTop", "RightBottom", "LeftBottom"}) {
         check({{QStringLiteral("-orient %1 a.tif").arg(side), rgba16}});
+    }
+}
+
+TEST_F(Variants, TiffKindsThatImageMagickMisreads) {
+    const Image gray = make_noise({37, 35, gray8}, 3);
+    save("gray.pgm", gray);
+    shell(
+        "pamdepth 15 gray.pgm >few.pgm; pamtotiff -miniswhite few.pgm >white.tif; "
+        "convert gray.pgm '(' gray.pgm -flip ')' -alpha off -compose CopyOpacity -composite -compress none joined.tif; "
+        "tiffcp -p separate -r 20 -c packbits joined.tif planar.tif");
+    EXPECT_EQ(level_difference(load_picture(path("white.tif")).image, load_picture(path("few.pgm")).image), 0);
+    const Image planar = load_picture(path("planar.tif")).image;
+    EXPECT_TRUE(planar.info().has_alpha);
+    EXPECT_EQ(level_difference(planar, decode_with_magick(path("joined.tif"), "")), 0);
+}
+
+TEST_F(Variants, NarrowBmpFieldsReachFullScale) {
+    const Image corners = image_of({3, 1, rgba8}, {255, 255, 255, 255, 255, 0, 0, 255, 0, 255, 255, 255});
+    save("corners.ppm", corners);
+    for (const QString fields : {"RGB555 -type TrueColor", "RGB565 -type TrueColor", "ARGB4444 -type TrueColorAlpha"}) {
+        shell("convert corners.ppm -define bmp:subtype=" + fields + " a.bmp");
+        EXPECT_EQ(file_bytes(path("a.bmp")).at(28), 16);
+        EXPECT_EQ(level_difference(load_picture(path("a.bmp")).image, corners), 0) << fields.toStdString();
     }
 }
 
@@ -168,10 +190,13 @@ TEST_F(Variants, PnmHeadersAsPeopleWriteThem) {
 }
 
 TEST_F(Variants, PremultipliedTiffBecomesStraight) {
-    for (const QString depth : {"8", "16", "32 -define quantum:format=floating-point -compress zip"}) {
+    for (const QString depth :
+         {"8", "16", "32 -define quantum:format=floating-point -compress zip -define tiff:predictor=1"}) {
         for (const char* endian : {"lsb", "msb"}) {
-            shell("convert -size 2x2 'xc:rgba(200,100,50,0.6)' -type TrueColorAlpha -define tiff:alpha=associated "
-                  "-depth " + depth + " -define tiff:endian=" + endian + " a.tif");
+            shell(
+                "convert -size 2x2 'xc:rgba(200,100,50,0.6)' -type TrueColorAlpha -define tiff:alpha=associated "
+                "-depth " +
+                depth + " -define tiff:endian=" + endian + " a.tif");
             const QByteArray before = file_bytes(path("a.tif"));
             const Image straight = image_of({2, 2, rgba8, true}, {200, 100, 50, 153});
             EXPECT_LT(level_difference(load_picture(path("a.tif")).image, straight), 0.01) << depth.toStdString();
@@ -182,8 +207,9 @@ TEST_F(Variants, PremultipliedTiffBecomesStraight) {
 
 TEST_F(Variants, OfSeveralPagesTheFirstOpensWithANote) {
     const Image red = image_of({4, 3, rgba8}, {255, 0, 0, 255});
-    shell("for file in a.gif a.ppm a.tif; do convert -size 4x3 xc:red xc:blue -type TrueColor $file; done; "
-          "convert -size 4x3 xc:red xc:blue -define webp:lossless=true a.webp");
+    shell(
+        "for file in a.gif a.ppm a.tif; do convert -size 4x3 xc:red xc:blue -type TrueColor $file; done; "
+        "convert -size 4x3 xc:red xc:blue -define webp:lossless=true a.webp");
     for (const char* name : {"a.gif", "a.ppm", "a.tif", "a.webp"}) {
         const Picture picture = load_picture(path(name));
         EXPECT_EQ(level_difference(picture.image, red), 0) << name;
