@@ -53,6 +53,9 @@ void refuse_undecodable(const TiffDirectory& page) {
     if (photometric == PHOTOMETRIC_ICCLAB || photometric == PHOTOMETRIC_ITULAB)
         throw Unsupported("ICC or ITU Lab TIFF");
     const uint64_t compression = page.number(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    if (photometric == PHOTOMETRIC_YCBCR && compression != COMPRESSION_JPEG) {
+        throw Error("YCbCr TIFF files are supported only with JPEG compression");
+    }
     if (TIFFIsCODECConfigured(static_cast<uint16_t>(compression)) == 0) {
         throw Unsupported("compression " + std::to_string(compression) + " TIFF");
     }
@@ -71,6 +74,15 @@ void check_complete(const TiffDirectory& page, uint64_t file_size) {
 /// Changes a field's first value, which must be below 256, in our private copy of the file.
 void overwrite(const TiffReader& reader, const TiffField& field, char value, std::span<char> file) {
     file[field.offset + (reader.big_endian() ? field.data.size() / field.count() - 1 : 0)] = value;
+}
+
+/// libvips turns only unsigned integers the right way round.
+void invert_floats(const ImageView& pixels) {
+    const size_t channels = pixels.info.channels();
+    float* samples = pixels.row<float>(0);
+    for (size_t index = 0; index < pixels.info.pixels() * channels; ++index) {
+        if (index % channels != 3) samples[index] = 1 - samples[index];
+    }
 }
 
 /// The bytes as they lie in the file: many programs declare them as 32-bit numbers, in either byte order.
@@ -117,6 +129,10 @@ void read_tiff(Reading& reading) {
         metadata.y_dpi = dpi_of_pixels_a_metre(image->Yres * 1000);
     }
     read_vips_pixels(std::move(image), reading, premultiplied);
+    if (reading.wants_pixels && page.number(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE &&
+        page.number(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
+        invert_floats(reading.picture.image.view());
+    }
 }
 
 void write_tiff(const Writing& writing, QIODevice& file) {

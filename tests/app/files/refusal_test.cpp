@@ -44,6 +44,7 @@ TEST_F(Refusal, NamesKindsThatCannotBeDecoded) {
         {tiff_with({{256, 1}, {257, 1}, {258, 64}}).toStdString(), "64-bit TIFF"},
         {tiff_with({{256, 1}, {257, 1}, {258, 8}, {262, 8}, {277, 3}, {284, 2}}).toStdString(), "planar Lab"},
         {tiff_with({{256, 1}, {257, 1}, {258, 8}, {262, 8}, {277, 4}}).toStdString(), "transparent Lab"},
+        {tiff_with({{256, 1}, {257, 1}, {258, 8}, {262, 6}, {277, 3}}).toStdString(), "YCbCr TIFF"},
         {"<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>", "SVG"},
         {"%PDF-1.4", "PDF"},
         {"\xff\xd8\xff\xc3\0\x0b\x08\0\1\0\1\1\1\x11\0"s, "lossless"}};

@@ -122,6 +122,9 @@ TEST_F(Variants, TiffKindsThatImageMagickMisreads) {
         "convert gray.pgm '(' gray.pgm -flip ')' -alpha off -compose CopyOpacity -composite -compress none joined.tif; "
         "tiffcp -p separate -r 20 -c packbits joined.tif planar.tif");
     EXPECT_EQ(level_difference(load_picture(path("white.tif")).image, load_picture(path("few.pgm")).image), 0);
+    save("floats.tif", image_of({2, 1, gray32f}, {0.25, 1}));
+    shell("tiffset -s PhotometricInterpretation 0 floats.tif");
+    EXPECT_EQ(samples_of(load_picture(path("floats.tif")).image), (std::vector<double>{0.75, 0}));
     const Image planar = load_picture(path("planar.tif")).image;
     EXPECT_TRUE(planar.info().has_alpha);
     EXPECT_EQ(level_difference(planar, decode_with_magick(path("joined.tif"), "")), 0);
