@@ -8,6 +8,7 @@
 #include <QTemporaryDir>
 #include <QThread>
 #include <algorithm>
+#include <array>
 
 #include "app/files/load.h"
 #include "app/files/save.h"
@@ -82,7 +83,8 @@ void measure_apply(const JobFolder& folder, const QString& photo, const QString&
         const ProcessCost cost = apply(photo);
         ours.push_back(cost.milliseconds);
         peak_bytes = std::max(peak_bytes, cost.peak_bytes);
-        theirs.push_back(folder.run({"vips", "gaussblur", photo, "theirs.jpg[Q=92]", sigma, "--min-ampl", "0.011"}).milliseconds);
+        theirs.push_back(
+            folder.run({"vips", "gaussblur", photo, "theirs.jpg[Q=92]", sigma, "--min-ampl", "0.011"}).milliseconds);
     }
     report.add({.name = name + ": time over vips",
                 .figure = median_of(ours) / median_of(theirs),
@@ -94,7 +96,33 @@ void measure_apply(const JobFolder& folder, const QString& photo, const QString&
     report.add({.name = name + ": memory over picture",
                 .figure = (peak_bytes - runtime_bytes) / rgba_bytes,
                 .target = 3,
-                .note = QString("peak %1, of which the runtime's %2").arg(megabytes_text(peak_bytes), megabytes_text(runtime_bytes))});
+                .note = QString("peak %1, of which the runtime's %2")
+                            .arg(megabytes_text(peak_bytes), megabytes_text(runtime_bytes))});
+}
+
+void measure_growth(const JobFolder& folder, const QString& photo, Report& report) {
+    if (!report.wants("200 MP")) return;
+    const auto apply = [&](const QString& size) {
+        folder.run_cli({"apply", photo, "-o", "sized.jpg", "-f", "resize:" + size});
+        constexpr int rounds = 3;
+        std::array<ProcessCost, rounds> costs;
+        for (ProcessCost& cost : costs)
+            cost = folder.run_cli({"apply", "sized.jpg", "-o", "ours.jpg", "-f", "gaussian"});
+        std::ranges::sort(costs, {}, &ProcessCost::milliseconds);
+        return costs[rounds / 2];
+    };
+    const ProcessCost small = apply("width=5000,height=4000");
+    const ProcessCost large = apply("width=16000,height=12500");
+    // Ten times the pixels, and a fifth to spare.
+    constexpr double most = 12;
+    report.add({.name = "200 MP: time over that of 20 MP",
+                .figure = large.milliseconds / small.milliseconds,
+                .target = most,
+                .milliseconds = large.milliseconds});
+    report.add({.name = "200 MP: memory over that of 20 MP",
+                .figure = large.peak_bytes / small.peak_bytes,
+                .target = most,
+                .note = megabytes_text(large.peak_bytes) + " and " + megabytes_text(small.peak_bytes)});
 }
 
 void measure_batch(const JobFolder& folder, const QString& photo, Report& report) {
@@ -129,6 +157,7 @@ void measure_job(const Settings& settings, Report& report) {
     const QString photo = settings.photo.isEmpty() ? generate_photo(folder) : QDir().absoluteFilePath(settings.photo);
     report.begin("Whole jobs from JPEG to JPEG, with --device auto", "ratio", "vips");
     for (const char* sigma : {"2", "8"}) measure_apply(folder, photo, sigma, report);
+    measure_growth(folder, photo, report);
     measure_batch(folder, photo, report);
 }
 

@@ -4,8 +4,8 @@
 
 namespace warpshop {
 
-/// Runs warpshop-cli from file to file: `apply` against `vips gaussblur`, and a long batch against a short one.
-/// Needs `vips` and GNU `time`.
+/// Runs warpshop-cli from file to file: `apply` against `vips gaussblur`, a large picture against a small one, and a
+/// long batch against a short one. Needs `vips` and GNU `time`.
 void measure_job(const Settings& settings, Report& report);
 
 }  // namespace warpshop

@@ -30,8 +30,7 @@ Filter declare() {
             {
                 reference_variant(run_reference),
                 cpu_variant(run_cpu,
-                            "Strips that fit the cache are blurred along rows, then along columns, in vectors of "
-                            "floats or, for opaque 8-bit pictures, of 16-bit fixed point.",
+                            "Strips that fit the cache are blurred along rows, then along columns, in float vectors.",
                             "gaussian/cpu.cpp"),
                 tuned_variant(
                     WARPSHOP_KERNEL(run_tuned),
