@@ -36,7 +36,10 @@ size_t Memory::available_bytes() const {
 
 Buffer allocate_mapped(size_t bytes) {
     void* data = nullptr;
-    check(cudaHostAlloc(&data, bytes, cudaHostAllocMapped | cudaHostAllocPortable), "allocate page-locked memory");
+    // As after every host buffer, a CPU variant may read a vector past the end.
+    constexpr size_t spare = 64;
+    check(cudaHostAlloc(&data, bytes + spare, cudaHostAllocMapped | cudaHostAllocPortable),
+          "allocate page-locked memory");
     return {static_cast<std::byte*>(data),
             [](std::byte* owned) { report(cudaFreeHost(owned), "free page-locked memory"); }};
 }

@@ -53,6 +53,16 @@ struct Samples {
         }
     }
 
+    /// For a result that should not push rows that are still needed out of the cache.
+    __device__ void store_past_cache(void* address) const {
+#pragma unroll
+        for (int i = 0; i < bytes / int{sizeof(Vector)}; ++i) {
+            Vector vector;
+            memcpy(&vector, words + i * sizeof(Vector) / 4, sizeof vector);
+            __stcs(static_cast<Vector*>(address) + i, vector);
+        }
+    }
+
     __device__ uint32_t bits(int i) const { return spread(i, 0); }
 
     __device__ T operator[](int i) const {
@@ -113,7 +123,9 @@ private:
 
     /// Sample i under the top bytes of `high`.
     __device__ uint32_t spread(int i, uint32_t high) const {
-        if constexpr (sizeof(T) == 1) {
+        if constexpr (Count == 1 && sizeof(T) < 4) {
+            return words[0] | high;
+        } else if constexpr (sizeof(T) == 1) {
             return __byte_perm(words[i / 4], high, 0x7650 | i % 4);
         } else if constexpr (sizeof(T) == 2) {
             return __byte_perm(words[i / 2], high, i % 2 == 0 ? 0x7610 : 0x7632);

@@ -1,6 +1,6 @@
 // Why it is fast: a neighbour costs about a dozen instructions. The tile is converted once, into shared memory, to
 // floats already scaled so that a squared difference is an exponent of two; one hardware exponential then gives the
-// product of both weights. A thread makes two pixels, one above the other, and reads each neighbour once for both.
+// product of both weights. A thread makes four pixels of a column, and reads each neighbour once for all of them.
 
 #include <numbers>
 
@@ -12,7 +12,8 @@ namespace warpshop::filters::bilateral {
 namespace {
 
 constexpr int tile_width = 32;
-constexpr int tile_height = 16;
+constexpr int tile_height = 32;
+constexpr int stacked = 4;
 constexpr int widest_radius = 16;
 
 struct Falloff {
@@ -70,56 +71,70 @@ struct Mix {
     }
 };
 
-template <class K>
-__global__ void __launch_bounds__(tile_width* tile_height / 2)
+template <class K, int WidestRadius>
+__global__ void __launch_bounds__(tile_width* tile_height / stacked)
     tiles(cuda::Slice slice, ImageView input, ImageView output, const __grid_constant__ Falloff falloff) {
     using Color = typename Mix<K>::Color;
+    constexpr int pitch = tile_width + 2 * WidestRadius;
     const int radius = falloff.radius;
-    const int pitch = tile_width + 2 * radius;
     const int left = blockIdx.x * tile_width;
     const int top = slice.block_y() * tile_height;
 
-    Color* tile = cuda::shared_array<Color>();
+    // A row holds its planes one after another, so that a warp's reads meet no bank conflict.
+    float* tile = cuda::shared_array<float>();
     for (int row = threadIdx.y; row < tile_height + 2 * radius; row += blockDim.y) {
-        for (int column = threadIdx.x; column < pitch; column += tile_width) {
+        for (int column = threadIdx.x; column < tile_width + 2 * radius; column += tile_width) {
             const auto pixel = cuda::load_pixels<K>(input, clamp_index(left + column - radius, input.info.width),
                                                     clamp_index(top + row - radius, input.info.height));
-            Color color;
 #pragma unroll
-            for (int c = 0; c < K::channels; ++c) color.c[c] = pixel.level(c) * (c < 3 ? falloff.color_scale : 1.F);
-            tile[row * pitch + column] = color;
+            for (int c = 0; c < K::planes; ++c) {
+                tile[(row * K::planes + c) * pitch + column] = pixel.level(c) * (c < 3 ? falloff.color_scale : 1.F);
+            }
         }
     }
     __syncthreads();
 
-    const Color* window = tile + 2 * threadIdx.y * pitch + threadIdx.x;
-    Mix<K> upper{window[radius * pitch + radius]};
-    Mix<K> lower{window[(radius + 1) * pitch + radius]};
+    const auto color_at = [&](int column, int row) {
+        const float* first = tile + (stacked * threadIdx.y + row) * K::planes * pitch + threadIdx.x + column;
+        Color color{};
+#pragma unroll
+        for (int c = 0; c < K::planes; ++c) color.c[c] = first[c * pitch];
+        return color;
+    };
+    Mix<K> mixes[stacked];
+#pragma unroll
+    for (int i = 0; i < stacked; ++i) mixes[i].center = color_at(radius, radius + i);
+
     const int side = 2 * radius + 1;
     for (int column = 0; column < side; ++column) {
-        const Color* neighbor = window + column;
-        const float across = falloff.spatial[column];
-        // A row's weight for the upper pixel is the next row's weight for the lower one.
-        float exponent = across + falloff.spatial[0];
-        upper.add(*neighbor, exponent);
-        for (int row = 1; row < side; row += 2) {
+        // A row's weight for one pixel is the next row's weight for the pixel below.
+        float exponents[stacked] = {};
+        const auto add_row = [&](int row, int first, int last) {
+            const Color color = color_at(column, row);
 #pragma unroll
-            for (int i = 0; i < 2; ++i) {
-                neighbor += pitch;
-                const Color color = *neighbor;
-                lower.add(color, exponent);
-                exponent = across + falloff.spatial[row + i];
-                upper.add(color, exponent);
-            }
+            for (int i = stacked - 1; i > 0; --i) exponents[i] = exponents[i - 1];
+            if (first == 0) exponents[0] = falloff.spatial[column] + falloff.spatial[row];
+#pragma unroll
+            for (int i = first; i <= last; ++i) mixes[i].add(color, exponents[i]);
+        };
+#pragma unroll
+        for (int row = 0; row < stacked - 1; ++row) add_row(row, 0, row);
+#pragma unroll 1
+        for (int row = stacked - 1; row < side; row += 2) {
+            add_row(row, 0, stacked - 1);
+            add_row(row + 1, 0, stacked - 1);
         }
-        lower.add(neighbor[pitch], exponent);
+#pragma unroll
+        for (int first = 1; first < stacked; ++first) add_row(side + first - 1, first, stacked - 1);
     }
 
     const int x = left + threadIdx.x;
-    const int y = top + 2 * threadIdx.y;
-    if (x >= output.info.width) return;
-    if (y < output.info.height) cuda::store_pixels<K>(output, x, y, upper.result(falloff.color_scale));
-    if (y + 1 < output.info.height) cuda::store_pixels<K>(output, x, y + 1, lower.result(falloff.color_scale));
+#pragma unroll
+    for (int i = 0; i < stacked; ++i) {
+        const int y = top + stacked * threadIdx.y + i;
+        if (x < output.info.width && y < output.info.height)
+            cuda::store_pixels<K>(output, x, y, mixes[i].result(falloff.color_scale));
+    }
 }
 
 }  // namespace
@@ -133,11 +148,16 @@ void run_tuned(const Job& job) {
         falloff.spatial[i] = std::pow(unit * (i - radius) / job.step.number("spatial"), 2);
 
     visit_kind(image, [&]<class K>(K) {
-        const size_t shared_bytes =
-            sizeof(typename Mix<K>::Color) * (tile_width + 2 * radius) * (tile_height + 2 * radius);
+        constexpr int small_radius = 8;
+        const bool is_small = radius <= small_radius;
+        const size_t shared_bytes = sizeof(float) * K::planes *
+                                    (tile_width + 2 * (is_small ? small_radius : widest_radius)) *
+                                    (tile_height + 2 * radius);
         const cuda::Grid grid{divide_up(image.width, tile_width), divide_up(image.height, tile_height),
-                              dim3(tile_width, tile_height / 2), shared_bytes, 120.0 * (radius + 1) * (radius + 1)};
-        job.gpu->launch("bilateral_tiles", tiles<K>, grid, job.input, job.output, falloff);
+                              dim3(tile_width, tile_height / stacked), shared_bytes,
+                              240.0 * (radius + 1) * (radius + 1)};
+        job.gpu->launch("bilateral_tiles", is_small ? tiles<K, small_radius> : tiles<K, widest_radius>, grid, job.input,
+                        job.output, falloff);
     });
 }
 

@@ -57,7 +57,8 @@ private:
 
 /// Sums of each column over runs of rows, from which a band's first window is put together when it spans several
 /// bands. Band b starts with the rows from b·height − radius − 1 on. Its first `head` rows are run 2b and the others
-/// run 2b + 1, so its first window is the `count` runs from 2b on.
+/// run 2b + 1, so its first window is the `count` runs from 2b on. Once accumulated, row i of `sums` totals the runs
+/// up to i.
 struct Runs {
     ImageView sums;
     int head = 0;
@@ -83,10 +84,28 @@ __global__ void sum_runs(cuda::Slice slice, ImageView input, Runs runs, Window w
     }
 }
 
+/// A thread for each number in a row.
+template <class Number>
+__global__ void accumulate_runs(cuda::Slice, ImageView sums) {
+    constexpr int batch = 16;
+    const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (index >= sums.pitch / sizeof(Number)) return;
+    Number total = 0;
+    for (int first = 0; first < sums.info.height; first += batch) {
+        Number runs[batch];
+#pragma unroll
+        for (int i = 0; i < batch; ++i) runs[i] = sums.row<Number>(min(first + i, sums.info.height - 1))[index];
+#pragma unroll
+        for (int i = 0; i < batch; ++i) {
+            if (first + i < sums.info.height) sums.row<Number>(first + i)[index] = total += runs[i];
+        }
+    }
+}
+
 template <class K, int N>
 Runs prepare_runs(cuda::Context& gpu, const ImageView& input, const Window& window, int band_height, int bands) {
     const int side = 2 * window.radius + 1;
-    if (side < 2 * band_height || bands < 4) return {};
+    if (side < 5 * band_height || bands < 4) return {};
     Runs runs{.sums = {}, .head = side % band_height, .count = side / band_height * 2 + 1};
     const int total = 2 * (bands - 1) + runs.count;
     runs.sums = line_sums<typename Total<K>::Line>(gpu, {round_up(input.info.width, N), total});
@@ -94,21 +113,25 @@ Runs prepare_runs(cuda::Context& gpu, const ImageView& input, const Window& wind
     gpu.launch("box_runs", sum_runs<K, N>,
                {divide_up(input.info.width, N * threads), total, dim3(threads), 0, 10.0 * N * band_height}, input, runs,
                window, band_height);
+    using Number = typename Total<K>::LineNumber;
+    gpu.launch(
+        "box_accumulate", accumulate_runs<Number>,
+        {static_cast<int>(divide_up(runs.sums.pitch / sizeof(Number), threads)), 1, dim3(threads), 0, 10.0 * total},
+        runs.sums);
     return runs;
 }
 
 template <class K, int N>
-__device__ void add_runs(ColumnSums<K, N>& columns, const Runs& runs, int band, int x, int width, Border border) {
-    int xs[N];
+__device__ void start_from_runs(ColumnSums<K, N>& columns, const Runs& runs, int band, int x, int width,
+                                Border border) {
+    using Line = typename Total<K>::Line;
 #pragma unroll
-    for (int i = 0; i < N; ++i) xs[i] = cuda::outside_index(x + i, width, border);
-    for (int run = 2 * band; run < 2 * band + runs.count; ++run) {
+    for (int i = 0; i < N; ++i) {
+        const int column = cuda::outside_index(x + i, width, border);
+        const Line before = band > 0 ? runs.sums.row<Line>(2 * band - 1)[column] : Line{};
+        const Line through = runs.sums.row<Line>(2 * band + runs.count - 1)[column];
 #pragma unroll
-        for (int i = 0; i < N; ++i) {
-            const auto line = runs.sums.row<typename Total<K>::Line>(run)[xs[i]];
-#pragma unroll
-            for (int plane = 0; plane < K::planes; ++plane) columns.sums[plane][i] += line.c[plane];
-        }
+        for (int plane = 0; plane < K::planes; ++plane) columns.sums[plane][i] = through.c[plane] - before.c[plane];
     }
 }
 

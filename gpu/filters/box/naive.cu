@@ -9,7 +9,8 @@ namespace warpshop::filters::box {
 namespace {
 
 template <class K>
-__global__ void sum_square(cuda::Slice slice, ImageView input, ImageView output, Window window) {
+__global__ void __launch_bounds__(most_threads)
+    sum_square(cuda::Slice slice, ImageView input, ImageView output, Window window) {
     using Pixel = typename K::Pixel;
     const int x = thread_x();
     const int y = thread_y(slice);

@@ -10,7 +10,8 @@ namespace warpshop::filters::box {
 namespace {
 
 template <class K>
-__global__ void roll_rows(cuda::Slice slice, ImageView input, ImageView sums, Window window, int blocks) {
+__global__ void __launch_bounds__(most_threads)
+    roll_rows(cuda::Slice slice, ImageView input, ImageView sums, Window window, int blocks) {
     using Line = typename Total<K>::Line;
     const int width = input.info.width;
     for (int64_t y = int64_t{slice.block_y()} * blockDim.x + threadIdx.x; y < input.info.height;
@@ -32,7 +33,8 @@ __global__ void roll_rows(cuda::Slice slice, ImageView input, ImageView sums, Wi
 }
 
 template <class K>
-__global__ void roll_columns(cuda::Slice slice, ImageView sums, ImageView output, Window window, int blocks) {
+__global__ void __launch_bounds__(most_threads)
+    roll_columns(cuda::Slice slice, ImageView sums, ImageView output, Window window, int blocks) {
     using Line = typename Total<K>::Line;
     const int height = output.info.height;
     for (int64_t x = int64_t{slice.block_y()} * blockDim.x + threadIdx.x; x < output.info.width;

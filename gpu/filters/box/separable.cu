@@ -10,7 +10,8 @@ namespace warpshop::filters::box {
 namespace {
 
 template <class K>
-__global__ void sum_across(cuda::Slice slice, ImageView input, ImageView sums, Window window) {
+__global__ void __launch_bounds__(most_threads)
+    sum_across(cuda::Slice slice, ImageView input, ImageView sums, Window window) {
     using Line = typename Total<K>::Line;
     const int x = thread_x();
     const int y = thread_y(slice);
@@ -26,7 +27,8 @@ __global__ void sum_across(cuda::Slice slice, ImageView input, ImageView sums, W
 }
 
 template <class K>
-__global__ void sum_down(cuda::Slice slice, ImageView sums, ImageView output, Window window) {
+__global__ void __launch_bounds__(most_threads)
+    sum_down(cuda::Slice slice, ImageView sums, ImageView output, Window window) {
     using Line = typename Total<K>::Line;
     const int x = thread_x();
     const int y = thread_y(slice);

@@ -6,7 +6,6 @@
 #include "gpu/filters/box/box.h"
 #include "gpu/filters/box/column_sums.cuh"
 #include "gpu/filters/box/mean.cuh"
-#include "gpu/filters/common/knob.h"
 
 namespace warpshop::filters::box {
 namespace {
@@ -22,13 +21,14 @@ constexpr int shortest_band = 16;
 template <class K, bool Large>
 struct Shape {
     using Kind = K;
+    static constexpr bool is_large = Large;
     static constexpr int pixel_bytes = sizeof(typename K::Pixel);
     using Sum = std::conditional_t<!Large && sizeof(typename Total<K>::LineNumber) == 4, uint32_t,
                                    typename Total<K>::SquareNumber>;
     static constexpr int columns = pixel_bytes <= 2 ? 8 : pixel_bytes <= 4 || Large ? 4 : 2;
-    static constexpr int rows = Large ? 1 : std::clamp<int>(BOX_BYTES / (columns * K::planes * sizeof(Sum)), 1, 4);
-    static constexpr int max_threads = Large ? 1024 : BOX_THREADS;
-    static constexpr int usual_threads = Large ? 1024 : 256;
+    static constexpr int rows = Large ? 1 : std::clamp<int>(96 / (columns * K::planes * sizeof(Sum)), 1, 4);
+    static constexpr int max_threads = Large ? 1024 : 256;
+    static constexpr int least_blocks = Large ? 1 : 3;
     /// Each plane of each row is scanned apart.
     static constexpr int lines = rows * K::planes;
     /// Odd, so that neighbouring threads use different banks.
@@ -100,12 +100,17 @@ __device__ void scan_strip(const ColumnSums<typename S::Kind, S::columns> (&rows
     __syncthreads();
 }
 
+__device__ ImageView upside_down(const ImageView& image) {
+    return {image.row(image.info.height - 1), -image.pitch, image.info};
+}
+
 template <class S>
-__global__ void __launch_bounds__(S::max_threads)
+__global__ void __launch_bounds__(S::max_threads, S::least_blocks)
     slide(cuda::Slice slice, ImageView input, ImageView output, Window window, Strips strips, Runs runs, Mean mean) {
     using K = typename S::Kind;
     using Sum = typename S::Sum;
     constexpr int columns = S::columns;
+    constexpr int first_batch = S::is_large ? 2 : 4;
     const int offset = threadIdx.x * columns;
     const int output_x = blockIdx.x * strips.width + offset;
     const int input_x = output_x - strips.margin;
@@ -113,14 +118,25 @@ __global__ void __launch_bounds__(S::max_threads)
     // Threads that only fill the last warp would take the slow way past the edge, or read what nobody needs.
     const int end_x = min(output.info.width, (blockIdx.x + 1) * strips.width) + window.radius;
     const int x = input_x < end_x ? input_x : blockIdx.x * strips.width;
-    const int top = slice.block_y() * strips.band_height;
-    const int bottom = min(top + strips.band_height, output.info.height);
+    int top = slice.block_y() * strips.band_height;
+    int bottom = min(top + strips.band_height, output.info.height);
+    // Every other band is walked upwards, so that two start from the same rows and the cache serves one of them.
+    const bool upwards = !S::is_large && runs.count == 0 && slice.block_y() % 2 == 0;
 
     ColumnSums<K, columns> running;
     if (runs.count > 0) {
-        add_runs(running, runs, slice.block_y(), x, input.info.width, window.border);
+        start_from_runs(running, runs, slice.block_y(), x, input.info.width, window.border);
     } else {
-        running.template add_rows<2 * S::rows>(input, x, top - window.radius - 1, top + window.radius, window.border);
+        const int before = upwards ? bottom : top - 1;
+        running.template add_rows<first_batch>(input, x, before - window.radius, before + window.radius + 1,
+                                               window.border);
+    }
+    if (upwards) {
+        input = upside_down(input);
+        output = upside_down(output);
+        const int rows = bottom - top;
+        top = output.info.height - bottom;
+        bottom = top + rows;
     }
 
     // The rows that enter the window, then those that leave it.
@@ -169,7 +185,7 @@ __global__ void __launch_bounds__(S::max_threads)
                 for (int plane = 0; plane < K::planes; ++plane) sums[plane] = right[plane] - left[plane];
                 mean.write<K>(sums, pixels, i);
             }
-            if (y + row < bottom) cuda::store_pixels<K>(output, output_x, y + row, pixels);
+            if (y + row < bottom) pixels.store_past_cache(output.row<typename K::Pixel>(y + row) + output_x);
         }
     }
 }
@@ -183,7 +199,9 @@ bool slide_strips(cuda::Context& gpu, const ImageView& input, const ImageView& o
     Strips strips{.width = 0, .margin = round_up(window.radius + 1, S::columns), .band_height = 0};
     const int margins = strips.margin + window.radius;
 
-    int threads = std::min(S::max_threads, knob("THREADS", S::usual_threads));
+    // Small blocks wait less at their barriers, which pays while the margins are a small part of the strip.
+    constexpr int few_threads = 128;
+    int threads = S::is_large || 3 * margins > few_threads * S::columns ? S::max_threads : few_threads;
     while (S::shared_bytes(threads) > gpu.properties().sharedMemPerBlockOptin) threads -= warp_size;
     const int widest = (threads * S::columns - margins) / alignment * alignment;
     if (widest < margins / 4 + alignment) return false;
@@ -191,7 +209,7 @@ bool slide_strips(cuda::Context& gpu, const ImageView& input, const ImageView& o
     strips.width = round_up(divide_up(image.width, strip_count), alignment);
     threads = round_up(divide_up(strips.width + margins, S::columns), warp_size);
 
-    const int resident = gpu.resident_blocks(slide<S>, threads, S::shared_bytes(threads)) * knob("WAVES", 100) / 100;
+    const int resident = gpu.resident_blocks(slide<S>, threads, S::shared_bytes(threads));
     const int wanted_bands = std::max(1, resident / strip_count);
     strips.band_height = round_up(std::max(shortest_band, divide_up(image.height, wanted_bands)), S::rows);
     const int bands = divide_up(image.height, strips.band_height);

@@ -63,6 +63,11 @@ std::string unless_opaque_8_bit(const Step& /*step*/, const ImageInfo& input) {
     return input.depth() == Depth::u8 && !input.has_alpha ? "" : "it takes only opaque 8-bit pictures";
 }
 
+std::string unless_opaque_8_bit_area(const Step& step, const ImageInfo& input) {
+    return input.width < 2 || input.height < 2 ? "it takes no picture of a single row or column"
+                                               : unless_opaque_8_bit(step, input);
+}
+
 Variant npp_variant(Run run, const char* help, ToleranceRule tolerance, Refusal refusal) {
     return {"npp", help, Processor::cuda, run, {}, refusal, tolerance};
 }

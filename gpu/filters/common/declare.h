@@ -38,6 +38,8 @@ Variant chunked_variant(Run run);
 Variant grid_stride_variant(Run run);
 
 std::string unless_opaque_8_bit(const Step& step, const ImageInfo& input);
+/// Also refuses a single row or column.
+std::string unless_opaque_8_bit_area(const Step& step, const ImageInfo& input);
 Variant npp_variant(Run run, const char* help, ToleranceRule tolerance, Refusal refusal = unless_opaque_8_bit);
 
 Tolerance exact(const Step& step, const ImageInfo& input);

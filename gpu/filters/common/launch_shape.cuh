@@ -6,6 +6,9 @@
 /// Launch shapes of the textbook variants, which follow a step's `threads` and `blocks`.
 namespace warpshop::filters {
 
+/// As a launch bound, it keeps a kernel within the registers that the largest block leaves a thread.
+inline constexpr int most_threads = 1024;
+
 inline int threads_of(const Step& step, int usual = 256) { return step.threads > 0 ? step.threads : usual; }
 inline int blocks_of(const Step& step, int usual) { return step.blocks > 0 ? step.blocks : usual; }
 

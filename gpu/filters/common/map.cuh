@@ -3,13 +3,12 @@
 // Why it is fast: it has the shape of a copy. A thread moves 16 bytes of each of several rows, all its loads start
 // before any arithmetic, and the arithmetic hides behind the memory traffic of the other warps.
 
-#include "gpu/filters/common/knob.h"
 #include "gpu/filters/common/pointwise.cuh"
 #include "gpu/filters/common/tiling.cuh"
 
 namespace warpshop::filters {
 
-inline constexpr int mapped_rows = MAP_ROWS;
+inline constexpr int mapped_rows = 2;
 template <class In, class Out>
 inline constexpr int mapped_columns = 16 / std::max(sizeof(In), sizeof(Out));
 
@@ -50,10 +49,8 @@ __global__ void map_patches(cuda::Slice slice, ImageView input, ImageView output
 template <class In, class Out, class Formula>
 void map_as(cuda::Context& gpu, const char* name, const ImageView& input, const ImageView& output,
             const Formula& formula) {
-    gpu.launch(
-        name, map_patches<In, Out, Formula>,
-        patch_grid(output.info, mapped_columns<In, Out>, mapped_rows, knob("MAP_WIDE", 256), knob("MAP_THREADS", 256)),
-        input, output, formula);
+    gpu.launch(name, map_patches<In, Out, Formula>, patch_grid(output.info, mapped_columns<In, Out>, mapped_rows),
+               input, output, formula);
 }
 
 template <Reshape Change, class Formula>

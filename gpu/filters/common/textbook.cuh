@@ -13,7 +13,8 @@ namespace warpshop::filters {
 /// Each thread takes a rectangle of its own. The 32 threads of a warp are then a rectangle's width apart, so each
 /// load touches up to 32 memory sectors and uses a few bytes of each.
 template <class In, class Out, class Formula>
-__global__ void chunked(cuda::Slice slice, ImageView input, ImageView output, Formula formula, int2 chunk) {
+__global__ void __launch_bounds__(most_threads)
+    chunked(cuda::Slice slice, ImageView input, ImageView output, Formula formula, int2 chunk) {
     const int chunks_across = divide_up(output.info.width, chunk.x);
     const int64_t thread = int64_t{slice.block_y()} * blockDim.x + threadIdx.x;
     const int left = thread % chunks_across * chunk.x;
@@ -28,7 +29,8 @@ __global__ void chunked(cuda::Slice slice, ImageView input, ImageView output, Fo
 
 /// Neighbouring threads take neighbouring pixels, so a warp's load is one run of memory. Then the whole grid moves on.
 template <class In, class Out, class Formula>
-__global__ void grid_stride(cuda::Slice slice, ImageView input, ImageView output, Formula formula, int64_t stride) {
+__global__ void __launch_bounds__(most_threads)
+    grid_stride(cuda::Slice slice, ImageView input, ImageView output, Formula formula, int64_t stride) {
     const int width = output.info.width;
     const int64_t pixels = output.info.pixels();
     for (int64_t index = int64_t{slice.block_y()} * blockDim.x + threadIdx.x; index < pixels; index += stride) {

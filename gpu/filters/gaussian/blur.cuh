@@ -13,5 +13,7 @@ struct Sharpening {
 
 /// Blurs by the step's `sigma`.
 void blur(const Job& job, const Sharpening& sharpening);
+/// False, with nothing done, unless the picture is opaque and 8-bit and the taps suit the tensor cores.
+bool blur_with_matrices(const Job& job, const std::vector<float>& taps);
 
 }  // namespace warpshop::filters::gaussian

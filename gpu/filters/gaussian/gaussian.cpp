@@ -15,6 +15,8 @@ void run_reference(const Job& job) {
 std::optional<int> halo(const Step& step, const ImageInfo& /*input*/) { return radius_of(step.number("sigma")); }
 
 std::string npp_refusal(const Step& step, const ImageInfo& input) {
+    // Seen with NPP 13.0.1: every fourth row is wrong.
+    if (input.is_gray() && radius_of(step.number("sigma")) == 2) return "it gets five taps wrong on gray pictures";
     return step.number("sigma") > 16 ? "it takes no sigma above 16" : unless_opaque_8_bit(step, input);
 }
 
@@ -32,9 +34,9 @@ Filter declare() {
                 cpu_variant(run_cpu,
                             "Strips that fit the cache are blurred along rows, then along columns, in float vectors.",
                             "gaussian/cpu.cpp"),
-                tuned_variant(
-                    WARPSHOP_KERNEL(run_tuned),
-                    "Separable passes in which each thread makes several pixels from the samples that it has loaded."),
+                tuned_variant(WARPSHOP_KERNEL(run_tuned),
+                              "Both passes in one kernel: as products of matrices on the tensor cores for opaque 8-bit "
+                              "pictures, and from a ring of registers for the others."),
                 npp_variant(WARPSHOP_KERNEL(run_npp),
                             "NVIDIA's separable filter with the same taps. It rounds between the passes, so it is "
                             "within 2 levels.",

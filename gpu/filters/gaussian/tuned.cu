@@ -2,9 +2,9 @@
 // their inputs in a ring of registers, so a pixel is loaded and unpacked once for eight uses. Columns are blurred
 // straight from global memory into shared memory, and rows from there, so the picture is read and written once.
 // A radius too wide for that takes two passes, each of which writes its result transposed.
+// Opaque 8-bit pictures go to matrices.cu, which is faster still.
 
 #include "gpu/cuda/context.h"
-#include "gpu/filters/common/knob.h"
 #include "gpu/filters/common/weighted_sum.cuh"
 #include "gpu/filters/gaussian/blur.cuh"
 #include "gpu/filters/gaussian/gaussian.h"
@@ -193,7 +193,7 @@ void blur(const Job& job, const Sharpening& sharpening) {
     visit_kind(image, [&]<class K>(K) {
         if (radius <= widest_fused_radius) {
             const int width = (tile_columns - 2 * radius) / run * run;
-            const int height = run * knob("RUNS", 2);
+            const int height = 2 * run;
             const cuda::Grid grid{divide_up(image.width, width), divide_up(image.height, height), dim3(tile_columns), 0,
                                   2 * work * height / run};
             return job.gpu->launch("gaussian_fused", fused<K>, grid, job.input, job.output,
@@ -213,6 +213,8 @@ void blur(const Job& job, const Sharpening& sharpening) {
     });
 }
 
-void run_tuned(const Job& job) { blur(job, {}); }
+void run_tuned(const Job& job) {
+    if (!blur_with_matrices(job, taps_of(job.step.number("sigma")))) blur(job, {});
+}
 
 }  // namespace warpshop::filters::gaussian

@@ -33,9 +33,10 @@ struct Part {
 };
 
 constexpr int network_rows = 8;
+constexpr int network_threads = 128;
 
 template <class P, int Radius>
-__global__ void __launch_bounds__(256) by_network(cuda::Slice slice, ImageView input, ImageView output) {
+__global__ void __launch_bounds__(network_threads, 4) by_network(cuda::Slice slice, ImageView input, ImageView output) {
     constexpr int side = 2 * Radius + 1;
     constexpr int window_rows = network_rows + 2 * Radius;
     constexpr bool is_float = std::is_same_v<typename P::Sample, float>;
@@ -142,7 +143,8 @@ void run_tuned(const Job& job) {
         const ImageInfo parts{job.input.info.width * Part<P>::per_pixel, job.input.info.height};
         if (radius <= 2) {
             return job.gpu->launch("median_network", radius == 1 ? by_network<P, 1> : by_network<P, 2>,
-                                   patch_grid(parts, 1, network_rows, 128), job.input, job.output);
+                                   patch_grid(parts, 1, network_rows, network_threads, network_threads), job.input,
+                                   job.output);
         }
         const cuda::Grid grid{divide_up(parts.width, tile_parts), divide_up(parts.height, tile_rows),
                               dim3(tile_parts, tile_rows), 0, 300.0 * sizeof(typename P::Sample) * radius * radius};

@@ -105,7 +105,7 @@ Filter declare() {
                 npp_variant(
                     WARPSHOP_KERNEL(run_npp),
                     "NVIDIA's resize. Its filters have other widths and borders, so its picture is not the same.",
-                    other_formula),
+                    other_formula, unless_opaque_8_bit_area),
             },
         .output = output,
         .tolerance = tolerance,

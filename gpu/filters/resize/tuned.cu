@@ -5,7 +5,6 @@
 // takes a plain pass for each axis.
 
 #include "gpu/filters/common/gather.cuh"
-#include "gpu/filters/common/knob.h"
 #include "gpu/filters/common/weighted_sum.cuh"
 #include "gpu/filters/resize/weights.h"
 
@@ -52,15 +51,14 @@ __global__ void tabulate(cuda::Slice slice, Axis across, Table columns, Axis dow
 }
 
 /// The gaps keep lanes that are two or four pixels apart on different banks.
-__device__ __forceinline__ int line_slot(int index) { return index + (index >> 3); }
+__device__ __forceinline__ int line_slot(int index) { return index + (index >> 5); }
 
 template <class K>
 __global__ void __launch_bounds__(warps* warp_size)
     fused(cuda::Slice slice, ImageView input, ImageView output, Table columns, Table rows, int stretch) {
-    using Floats = Pixel<float, K::channels>;
     constexpr int group = 4;
-    __shared__ Floats lines[warps][line_length + line_length / 8];
-    Floats* line = lines[threadIdx.y];
+    __shared__ float lines[warps][K::planes][line_length + line_length / warp_size];
+    auto& line = lines[threadIdx.y];
     const int y = slice.block_y() * warps + threadIdx.y;
     if (y >= output.info.height) return;
     const int left = blockIdx.x * stretch;
@@ -81,9 +79,8 @@ __global__ void __launch_bounds__(warps* warp_size)
         }
 #pragma unroll
         for (int i = 0; i < group; ++i) {
-            Floats floats{};
-            memcpy(floats.c, sums[i].planes, sizeof sums[i].planes);
-            line[line_slot(index) + i] = floats;
+#pragma unroll
+            for (int plane = 0; plane < K::planes; ++plane) line[plane][line_slot(index) + i] = sums[i].planes[plane];
         }
     }
     __syncwarp();
@@ -94,9 +91,9 @@ __global__ void __launch_bounds__(warps* warp_size)
         WeightedSum<K> sum;
 #pragma unroll 4
         for (int tap = 0; tap < columns.taps; ++tap, weight += columns.size) {
-            const Floats floats = line[line_slot(first + tap)];
+            const int slot = line_slot(first + tap);
 #pragma unroll
-            for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] += floats.c[plane] * *weight;
+            for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] += line[plane][slot] * *weight;
         }
         cuda::Pixels<K> pixel;
         sum.write(pixel, 0);

@@ -8,7 +8,8 @@ namespace warpshop::filters::rotate {
 namespace {
 
 template <class K, Interpolation Method>
-__global__ void from_global_memory(cuda::Slice slice, ImageView input, ImageView output, Geometry geometry, Edge edge) {
+__global__ void __launch_bounds__(most_threads)
+    from_global_memory(cuda::Slice slice, ImageView input, ImageView output, Geometry geometry, Edge edge) {
     const int x = thread_x();
     const int y = thread_y(slice);
     if (x >= output.info.width || y >= output.info.height) return;

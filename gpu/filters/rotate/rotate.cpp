@@ -131,7 +131,7 @@ Tolerance npp_tolerance(const Step& step, const ImageInfo& input) {
 }
 
 std::string npp_refusal(const Step& step, const ImageInfo& input) {
-    return step.choice<Edge>("border") == Edge::zero ? unless_opaque_8_bit(step, input)
+    return step.choice<Edge>("border") == Edge::zero ? unless_opaque_8_bit_area(step, input)
                                                      : "it takes only the zero border";
 }
 

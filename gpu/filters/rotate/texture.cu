@@ -8,8 +8,9 @@ namespace warpshop::filters::rotate {
 namespace {
 
 template <int Channels>
-__global__ void from_texture(cuda::Slice slice, cudaTextureObject_t texture, ImageView output, Geometry geometry,
-                             double2 inverse_size) {
+__global__ void __launch_bounds__(most_threads)
+    from_texture(cuda::Slice slice, cudaTextureObject_t texture, ImageView output, Geometry geometry,
+                 double2 inverse_size) {
     const int x = thread_x();
     const int y = thread_y(slice);
     if (x >= output.info.width || y >= output.info.height) return;

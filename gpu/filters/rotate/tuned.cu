@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/filters/common/knob.h"
 #include "gpu/filters/rotate/interpolate.cuh"
 
 namespace warpshop::filters::rotate {
@@ -23,10 +22,17 @@ constexpr double fixed_one = 1 << fraction_bits;
 template <class K>
 struct Tile {
     static constexpr int pixel_bytes = sizeof(typename K::Pixel);
-    static constexpr int width = pixel_bytes <= 4 ? 64 : 32;
-    static constexpr int height = pixel_bytes <= 4 ? ROTATE_TILE : 32;
-    /// The pixels of one copy.
-    static constexpr int piece = std::min(4, 16 / pixel_bytes);
+    static constexpr int width = pixel_bytes <= 2 ? 128 : pixel_bytes == 4 ? 64 : 32;
+    static constexpr int height = pixel_bytes <= 4 ? 64 : 32;
+    /// The pixels of one copy, and the threads that share a row's copies.
+    static constexpr int piece = 16 / pixel_bytes;
+    static constexpr int row_threads = pixel_bytes == 1 ? 16 : 32;
+};
+
+/// The rows between two parallel sides of the slanted square: within `reach` of slope · x, both from its centre.
+struct Band {
+    float slope;
+    float reach;
 };
 
 /// The box around a tile's source, which is the same for all tiles but for its place.
@@ -37,34 +43,42 @@ struct Footprint {
     int pieces;
     int rows;
     int pitch;
-    float cosine;
-    float sine;
+    Band bands[2];
     /// In fixed point, the way through the source for a warp's width to the right and for `warps` rows down.
     int2 step_right;
     int2 step_down;
 };
 
-template <class K, Interpolation Method>
+template <class K>
 __device__ void stage_column(typename K::Pixel* box, const ImageView& input, Edge edge, const Footprint& footprint,
-                             int2 corner, float2 center, int column) {
+                             int2 corner, float2 center, int column, int first_row) {
     using T = Tile<K>;
-    constexpr int piece_bytes = T::piece * T::pixel_bytes;
+    constexpr int row_step = warps * warp_size / T::row_threads;
+    // Up to half of the box lies outside the slanted square, and is skipped.
+    const float dx = column + (T::piece - 1) / 2.F - center.x;
+    const auto [one, other] = footprint.bands;
+    const int begin = __float2int_ru(center.y + fmaxf(dx * one.slope - one.reach, dx * other.slope - other.reach));
+    const int end = min(footprint.rows,
+                        __float2int_ru(center.y + fminf(dx * one.slope + one.reach, dx * other.slope + other.reach)));
+
     const int x = corner.x + column;
     const bool columns_inside = x >= 0 && x + T::piece <= input.info.width;
-
-    // Up to half of the box lies outside the slanted square, and is skipped.
-    constexpr float margin = (T::piece - 1) / 2.F + 0.71F * taps<Method> + 0.1F;
-    const float dx = column + (T::piece - 1) / 2.F - center.x;
-    float dy = threadIdx.y - center.y;
-    for (int row = threadIdx.y; row < footprint.rows; row += warps, dy += warps) {
-        if (fabsf(dx * footprint.cosine + dy * footprint.sine) > (T::width - 1) / 2.F + margin ||
-            fabsf(dy * footprint.cosine - dx * footprint.sine) > (T::height - 1) / 2.F + margin) {
-            continue;
+    auto* target = box + first_row * footprint.pitch + column;
+    if (columns_inside && corner.y >= 0 && corner.y + end <= input.info.height) {
+        auto* source = input.row(corner.y + first_row) + sizeof(typename K::Pixel) * x;
+#pragma unroll 1
+        for (int row = first_row; row < end; row += row_step) {
+            if (row >= begin) __pipeline_memcpy_async(target, source, 16);
+            target += row_step * footprint.pitch;
+            source += row_step * input.pitch;
         }
+        return;
+    }
+    for (int row = first_row; row < end; row += row_step, target += row_step * footprint.pitch) {
         const int y = corner.y + row;
-        auto* target = box + row * footprint.pitch + column;
+        if (row < begin) continue;
         if (columns_inside && y >= 0 && y < input.info.height) {
-            __pipeline_memcpy_async(target, input.row<typename K::Pixel>(y) + x, piece_bytes);
+            __pipeline_memcpy_async(target, input.row<typename K::Pixel>(y) + x, 16);
         } else {
             cuda::Pixels<K, T::piece> pixels;
 #pragma unroll
@@ -95,14 +109,16 @@ __global__ void __launch_bounds__(warps* warp_size)
 
     const auto for_each_pixel = [&](auto make) {
         auto* target = reinterpret_cast<std::byte*>(output.row<Pixel>(y) + x);
+        const int downs = min(T::height / warps, divide_up(output.info.height - y, warps));
+#pragma unroll 1
+        for (int down = 0; down < downs; ++down, target += warps * output.pitch) {
+            cuda::Pixels<K> pixels[T::width / warp_size];
 #pragma unroll
-        for (int down = 0; down < T::height / warps; ++down, target += warps * output.pitch) {
+            for (int right = 0; right < T::width / warp_size; ++right) pixels[right] = make(right, down);
 #pragma unroll
             for (int right = 0; right < T::width / warp_size; ++right) {
-                const cuda::Pixels<K> pixel = make(right, down);
-                if (x + right * warp_size < output.info.width && y + down * warps < output.info.height) {
-                    pixel.store(target + right * warp_size * sizeof(Pixel));
-                }
+                if (x + right * warp_size < output.info.width)
+                    pixels[right].store(target + right * warp_size * sizeof(Pixel));
             }
         }
     };
@@ -115,8 +131,9 @@ __global__ void __launch_bounds__(warps* warp_size)
     constexpr double middle_x = (T::width - 1) / 2.0;
     constexpr double middle_y = (T::height - 1) / 2.0;
     const float2 center = make_float2(local.source_x(middle_x, middle_y), local.source_y(middle_x, middle_y));
-    for (int piece = threadIdx.x; piece < footprint.pieces; piece += warp_size) {
-        stage_column<K, Method>(box, input, edge, footprint, corner, center, piece * T::piece);
+    const int thread = threadIdx.y * warp_size + threadIdx.x;
+    for (int piece = thread % T::row_threads; piece < footprint.pieces; piece += T::row_threads) {
+        stage_column<K>(box, input, edge, footprint, corner, center, piece * T::piece, thread / T::row_threads);
     }
     __pipeline_commit();
     const int start_x =
@@ -170,6 +187,12 @@ Footprint footprint_of(const Geometry& geometry) {
         return int2{static_cast<int>(std::lround(turn.source_x(x, y) * fixed_one)),
                     static_cast<int>(std::lround(turn.source_y(x, y) * fixed_one))};
     };
+    // Where |x · along_x + y · along_y| is within half of `length`, widened by a piece and by the taps.
+    const auto band = [](int length, double along_x, double along_y) {
+        const double half = (length - 1 + (T::piece - 1) * std::abs(along_x)) / 2 + 0.71 * taps<Method> + 0.1;
+        const double rise = std::abs(along_y) < 1e-6 ? 1e-6 : along_y;
+        return Band{static_cast<float>(-along_x / rise), static_cast<float>(half / std::abs(rise))};
+    };
 
     const int pieces = divide_up(span(high_x - low_x) + T::piece - 1, T::piece);
     int pitch = pieces * T::piece;
@@ -183,8 +206,7 @@ Footprint footprint_of(const Geometry& geometry) {
             .pieces = pieces,
             .rows = span(high_y - low_y),
             .pitch = pitch,
-            .cosine = static_cast<float>(geometry.cosine),
-            .sine = static_cast<float>(geometry.sine),
+            .bands = {band(T::width, geometry.cosine, geometry.sine), band(T::height, -geometry.sine, geometry.cosine)},
             .step_right = fixed_step(warp_size, 0),
             .step_down = fixed_step(0, warps)};
 }

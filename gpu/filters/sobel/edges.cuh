@@ -7,6 +7,9 @@ namespace warpshop::filters::sobel {
 
 inline float scale_of(const Step& step) { return static_cast<float>(step.number("scale")); }
 
+/// The tuned kernel for a gray8 result.
+void find_gray8_edges(const Job& job);
+
 /// Floats hold the gradients of 16-bit samples exactly.
 template <class T>
 __device__ __forceinline__ T strength(float across, float down, float scale) {

@@ -8,7 +8,8 @@ namespace warpshop::filters::sobel {
 namespace {
 
 template <class E>
-__global__ void from_global_memory(cuda::Slice slice, ImageView input, ImageView output, float scale) {
+__global__ void __launch_bounds__(most_threads)
+    from_global_memory(cuda::Slice slice, ImageView input, ImageView output, float scale) {
     using In = typename E::In;
     const int x = thread_x();
     const int y = thread_y(slice);

@@ -15,8 +15,8 @@ constexpr int usual_tile_width = 128;
 
 /// A FixedWidth of 0 takes `chosen_width`.
 template <class E, int FixedWidth>
-__global__ void from_shared_memory(cuda::Slice slice, ImageView input, ImageView output, float scale, int chosen_width,
-                                   int tile_height) {
+__global__ void __launch_bounds__(most_threads) from_shared_memory(cuda::Slice slice, ImageView input, ImageView output,
+                                                                   float scale, int chosen_width, int tile_height) {
     using In = typename E::In;
     using Levels = typename E::Levels;
     const int tile_width = FixedWidth > 0 ? FixedWidth : chosen_width;

@@ -20,8 +20,8 @@ __device__ P fetch(cudaTextureObject_t texture, int x, int y) {
 }
 
 template <class E>
-__global__ void from_texture(cuda::Slice slice, cudaTextureObject_t texture, ImageView output, float scale,
-                             int blocks) {
+__global__ void __launch_bounds__(most_threads)
+    from_texture(cuda::Slice slice, cudaTextureObject_t texture, ImageView output, float scale, int blocks) {
     using In = typename E::In;
     for (int64_t y = slice.block_y(); y < output.info.height; y += blocks) {
         for (int x = threadIdx.x; x < output.info.width; x += blockDim.x) {

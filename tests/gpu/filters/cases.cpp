@@ -104,6 +104,8 @@ const std::vector<Row> table = {
       "gaussian:sigma=0.6",
       "gaussian:sigma=1",
       "gaussian:sigma=3.3",
+      "gaussian:sigma=0.28",
+      "gaussian:sigma=13.3",
       "gaussian:sigma=16",
       "gaussian:sigma=50",
       "unsharp:sigma=5,amount=2.5,threshold=0.03",

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "gpu/core/compare.h"
+#include "gpu/core/error.h"
 #include "gpu/core/pixel.h"
 #include "gpu/core/registry.h"
 #include "gpu/core/tiles.h"
@@ -46,7 +47,13 @@ Step with_launch_shape(Step step, const ImageInfo& input, size_t turn) {
 void check_variants(Backend& backend, const Step& plain_step, const ImageView& input, const ImageView& expected,
                     size_t turn, Faults& faults, const std::string& context = {}) {
     for (const Step& step : with_each_variant(backend, plain_step, input.info)) {
-        const Image result = run_on(backend, step, input);
+        Image result;
+        try {
+            result = run_on(backend, step, input);
+        } catch (const Error& error) {
+            faults.check(step, input.info, error.what(), context);
+            continue;
+        }
         const Tolerance tolerance = tolerance_of(step, input.info);
         if (tolerance.other_formula) continue;
         const Agreement agreement = check_tolerance(result.view(), expected, tolerance);

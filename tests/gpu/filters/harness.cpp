@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "gpu/core/error.h"
 #include "tests/gpu/filters/cases.h"
 
 namespace warpshop::test {
@@ -19,19 +18,15 @@ Image expected_of(const Step& step, const ImageView& input) {
 Image run_on(Backend& backend, const Step& step, const ImageView& input) {
     Image result(output_info(step, input.info));
     std::memset(result.view().data, 0x4d, result.info().bytes());
-    try {
-        const Buffer from = backend.allocate(backend.pitch(input.info) * input.info.height);
-        const Buffer to = backend.allocate(backend.pitch(result.info()) * result.info().height);
-        const ImageView resident_input{from.get(), backend.pitch(input.info), input.info};
-        const ImageView resident_output{to.get(), backend.pitch(result.info()), result.info()};
-        backend.upload(input, resident_input);
-        backend.upload(result.view(), resident_output);
-        backend.run(step, choose_variant(step, input.info, backend), resident_input, resident_output, {});
-        backend.finish();
-        backend.download(resident_output, result.view());
-    } catch (const Error& error) {
-        throw Error(describe(step, input.info) + ": " + error.what());
-    }
+    const Buffer from = backend.allocate(backend.pitch(input.info) * input.info.height);
+    const Buffer to = backend.allocate(backend.pitch(result.info()) * result.info().height);
+    const ImageView resident_input{from.get(), backend.pitch(input.info), input.info};
+    const ImageView resident_output{to.get(), backend.pitch(result.info()), result.info()};
+    backend.upload(input, resident_input);
+    backend.upload(result.view(), resident_output);
+    backend.run(step, choose_variant(step, input.info, backend), resident_input, resident_output, {});
+    backend.finish();
+    backend.download(resident_output, result.view());
     return result;
 }
 

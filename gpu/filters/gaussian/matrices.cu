@@ -1,0 +1,260 @@
+// Why it is fast: a blur along one axis is a product with a band matrix, and tensor cores multiply bytes many times
+// faster than anything else. A warp walks down a strip 16 pixels wide. The product that blurs its rows leaves the sums
+// in just the registers from which the product that blurs its columns reads, so nothing passes through shared memory.
+// Weights and sums have 16 bits, as a high and a low byte. Integer sums do not depend on where a tile begins.
+
+#include <algorithm>
+
+#include "gpu/cuda/context.h"
+#include "gpu/cuda/samples.cuh"
+#include "gpu/filters/gaussian/blur.cuh"
+
+namespace warpshop::filters::gaussian {
+namespace {
+
+/// A product takes 16 inputs along the axis, for 16 by 8 results.
+constexpr int side = 16;
+constexpr int warps = 4;
+constexpr int widest_radius = 40;
+constexpr int unit_weight = 1 << 16;
+/// 255 · 256 + 127.
+constexpr int heaviest_weight = 65407;
+
+/// By distance, ending in a zero. Both sides together sum to unit_weight.
+struct Weights {
+    static constexpr int count = widest_radius + 2;
+    int at[count];
+};
+
+#if __CUDA_ARCH__ >= 800
+#define WARPSHOP_MULTIPLY(types)                                                                                  \
+    asm("mma.sync.aligned.m16n8k16.row.col.s32." types ".s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};" \
+        : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                                              \
+        : "r"(left[0]), "r"(left[1]), "r"(right))
+#else
+#define WARPSHOP_MULTIPLY(types)                                                             \
+    asm("mma.sync.aligned.m8n8k16.row.col.s32." types                                        \
+        ".s32 {%0, %1}, {%4}, {%6}, {%0, %1};"                                               \
+        "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%2, %3}, {%5}, {%6}, {%2, %3};" \
+        : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                         \
+        : "r"(left[0]), "r"(left[1]), "r"(right))
+#endif
+
+enum class Signed { neither, left, right };
+
+/// Lane 4g + t holds bytes 4t to 4t + 3 of rows g and g + 8 of `left` and of column g of `right`, and gets columns 2t
+/// and 2t + 1 of those two rows of the product.
+template <Signed Which>
+__device__ __forceinline__ void multiply_add(int (&sums)[4], const uint32_t (&left)[2], uint32_t right) {
+    if constexpr (Which == Signed::left) {
+        WARPSHOP_MULTIPLY("s8.u8");
+    } else if constexpr (Which == Signed::right) {
+        WARPSHOP_MULTIPLY("u8.s8");
+    } else {
+        WARPSHOP_MULTIPLY("u8.u8");
+    }
+}
+
+/// A lane's eight 16-bit numbers, as two words of high bytes and two of low bytes.
+struct Split {
+    uint32_t high[2] = {};
+    uint32_t low[2] = {};
+};
+
+/// The weights at `distance(word, byte)`. Their low bytes are signed, and so are small and cancel out.
+template <class Distance>
+__device__ Split split_weights(const Weights& weights, Distance distance) {
+    Split split;
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+        const uint32_t weight = weights.at[min(abs(distance(i / 4, i % 4)), Weights::count - 1)];
+        split.high[i / 4] |= (weight + 128) >> 8 << 8 * (i % 4);
+        split.low[i / 4] |= (weight & 0xFF) << 8 * (i % 4);
+    }
+    return split;
+}
+
+/// One channel of four pixels.
+template <class K>
+__device__ __forceinline__ uint32_t plane_of(const cuda::Pixels<K, 4>& pixels, int plane) {
+    if constexpr (K::planes == 1) {
+        return pixels.words[0];
+    } else {
+        const int pick = plane < 2 ? 0x5140 : 0x7362;
+        return __byte_perm(__byte_perm(pixels.words[0], pixels.words[1], pick),
+                           __byte_perm(pixels.words[2], pixels.words[3], pick), plane % 2 == 0 ? 0x5410 : 0x7632);
+    }
+}
+
+/// Blurs 16 rows along x. A lane gets two neighbouring columns, of rows 2t, 2t + 1, 2t + 8 and 2t + 9.
+template <class K, int Groups>
+__device__ __forceinline__ Split blur_rows(const cuda::Pixels<K, 4> (&pixels)[Groups][2], int plane,
+                                           const Split (&weights)[Groups]) {
+    int sums[2][4] = {};
+#pragma unroll
+    for (int half = 0; half < 2; ++half) {
+        int low[4] = {128, 128, 128, 128};
+#pragma unroll
+        for (int group = 0; group < Groups; ++group) {
+            const uint32_t samples = plane_of<K>(pixels[group][half], plane);
+            multiply_add<Signed::neither>(sums[half], weights[group].high, samples);
+            multiply_add<Signed::left>(low, weights[group].low, samples);
+        }
+#pragma unroll
+        for (int i = 0; i < 4; ++i) sums[half][i] = sums[half][i] * 256 + low[i];
+    }
+    Split blurred;
+#pragma unroll
+    for (int column = 0; column < 2; ++column) {
+        const uint32_t upper = __byte_perm(sums[0][2 * column], sums[0][2 * column + 1], 0x6251);
+        const uint32_t lower = __byte_perm(sums[1][2 * column], sums[1][2 * column + 1], 0x6251);
+        blurred.low[column] = __byte_perm(upper, lower, 0x5410);
+        blurred.high[column] = __byte_perm(upper, lower, 0x7632);
+    }
+    return blurred;
+}
+
+/// Blurs along y, for 8 rows. Each level is left in the third byte of its sum.
+template <int Groups>
+__device__ __forceinline__ void blur_columns(int (&sums)[4], const Split (&rows)[Groups],
+                                             const Split (&weights)[Groups], int half) {
+    // The product of the two low bytes is below a tenth of a level, and is left out.
+    int high[4] = {128, 128, 128, 128};
+#pragma unroll
+    for (int group = 0; group < Groups; ++group) {
+        multiply_add<Signed::neither>(high, rows[group].high, weights[group].high[half]);
+        multiply_add<Signed::neither>(sums, rows[group].low, weights[group].high[half]);
+        multiply_add<Signed::right>(sums, rows[group].high, weights[group].low[half]);
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i) sums[i] += high[i] * 256;
+}
+
+template <class K>
+__device__ __forceinline__ cuda::Pixels<K, 2> pixels_of(const int (&sums)[K::planes][4], int row) {
+    if constexpr (K::planes == 1) {
+        return {{__byte_perm(sums[0][row], sums[0][2 + row], 0x62)}};
+    } else {
+        const auto pixel = [&](int i) {
+            return __byte_perm(__byte_perm(sums[0][i], sums[1][i], 0x62), sums[2][i] | 0xFF000000, 0x7610);
+        };
+        return {{pixel(row), pixel(2 + row)}};
+    }
+}
+
+template <class K, int Groups>
+__global__ void __launch_bounds__(warps* cuda::warp_size, Groups <= 4 ? 3 : 2)
+    strips(cuda::Slice slice, ImageView input, ImageView output, const __grid_constant__ Weights given, int band) {
+    constexpr int reach = (Groups - 1) * side / 2;
+    __shared__ Weights weights;
+    const int thread = threadIdx.y * cuda::warp_size + threadIdx.x;
+    if (thread < Weights::count) weights.at[thread] = given.at[thread];
+    __syncthreads();
+    const int left = (blockIdx.x * warps + threadIdx.y) * side;
+    if (left >= output.info.width) return;
+    const int top = slice.block_y() * band;
+    const int bottom = min(top + band, output.info.height);
+    const int g = threadIdx.x / 4;
+    const int t = threadIdx.x % 4;
+
+    Split across[Groups];
+    Split down[Groups];
+#pragma unroll
+    for (int group = 0; group < Groups; ++group) {
+        const int first = group * side - reach;
+        across[group] = split_weights(weights, [&](int column, int i) { return first + 4 * t + i - 2 * g - column; });
+        down[group] =
+            split_weights(weights, [&](int half, int i) { return first + i / 2 * 8 + 2 * t + i % 2 - 8 * half - g; });
+    }
+
+    cuda::Pixels<K, 4> pixels[Groups][2];
+    const bool inside = left >= reach && left + side + reach <= input.info.width;
+    const auto fetch = [&](int y) {
+        const int ys[2] = {clamp_index(y + g, input.info.height), clamp_index(y + g + 8, input.info.height)};
+        const int x = left - reach + 4 * t;
+        if (inside) {
+#pragma unroll
+            for (int half = 0; half < 2; ++half) {
+                const auto* first = input.row<typename K::Pixel>(ys[half]) + x;
+#pragma unroll
+                for (int group = 0; group < Groups; ++group)
+                    pixels[group][half] = cuda::Pixels<K, 4>::load(first + group * side);
+            }
+        } else {
+#pragma unroll
+            for (int group = 0; group < Groups; ++group)
+                cuda::load_columns<K, 4>(input, x + group * side, ys, Border::clamp, pixels[group]);
+        }
+    };
+
+    Split rows[K::planes][Groups];
+    fetch(top - reach);
+    for (int y = top - 2 * reach; y < bottom; y += side) {
+#pragma unroll
+        for (int plane = 0; plane < K::planes; ++plane) {
+#pragma unroll
+            for (int group = 1; group < Groups; ++group) rows[plane][group - 1] = rows[plane][group];
+            rows[plane][Groups - 1] = blur_rows<K>(pixels, plane, across);
+        }
+        if (y + side < bottom) fetch(y + side + reach);
+        if (y < top) continue;
+#pragma unroll
+        for (int half = 0; half < 2; ++half) {
+            int sums[K::planes][4] = {};
+#pragma unroll
+            for (int plane = 0; plane < K::planes; ++plane) blur_columns(sums[plane], rows[plane], down, half);
+#pragma unroll
+            for (int row = 0; row < 2; ++row) {
+                const int output_y = y + 8 * half + 2 * t + row;
+                if (left + 2 * g < output.info.width && output_y < bottom) {
+                    cuda::store_pixels<K>(output, left + 2 * g, output_y, pixels_of<K>(sums, row));
+                }
+            }
+        }
+    }
+}
+
+/// Rounds the running total from the tail inwards, so that the errors do not add up.
+Weights quantize(const std::vector<float>& taps) {
+    Weights weights{};
+    double exact = 0;
+    int given = 0;
+    for (size_t distance = taps.size() - 1; distance > 0; --distance) {
+        exact += double{taps[distance]} * unit_weight;
+        weights.at[distance] = static_cast<int>(std::lround(exact)) - given;
+        given += weights.at[distance];
+    }
+    weights.at[0] = unit_weight - 2 * given;
+    return weights;
+}
+
+template <class K>
+void launch_strips(const Job& job, const Weights& weights, int radius) {
+    const auto kernel = radius <= 8    ? strips<K, 2>
+                        : radius <= 16 ? strips<K, 3>
+                        : radius <= 24 ? strips<K, 4>
+                                       : strips<K, 6>;
+    const ImageInfo& image = job.input.info;
+    const int columns = divide_up(image.width, warps * side);
+    // A tall band blurs fewer rows twice, but a small picture must still fill the device.
+    const int bands = divide_up(2 * job.gpu->resident_blocks(kernel, warps * cuda::warp_size, 0), columns);
+    const int band = std::clamp(round_up(divide_up(image.height, bands), side), 2 * side, 16 * side);
+    job.gpu->launch("gaussian_matrices", kernel,
+                    {columns, divide_up(image.height, band), dim3(cuda::warp_size, warps), 0, 50.0 * band}, job.input,
+                    job.output, weights, band);
+}
+
+}  // namespace
+
+bool blur_with_matrices(const Job& job, const std::vector<float>& taps) {
+    const ImageInfo& image = job.input.info;
+    const int radius = static_cast<int>(taps.size()) - 1;
+    if (image.depth() != Depth::u8 || image.has_alpha || radius > widest_radius) return false;
+    const Weights weights = quantize(taps);
+    if (weights.at[0] > heaviest_weight) return false;
+    image.is_gray() ? launch_strips<Kind<uint8_t, 1>>(job, weights, radius)
+                    : launch_strips<Kind<uint8_t, 3>>(job, weights, radius);
+    return true;
+}
+
+}  // namespace warpshop::filters::gaussian
