@@ -56,6 +56,10 @@ CompareBar::CompareBar(Document& document, RenderWorker& worker, Canvas& canvas,
     for (const Side& side : sides_) {
         connect(side.choice, &QComboBox::currentIndexChanged, this, &CompareBar::send_comparison);
     }
+    connect(&document, &Document::source_changed, this, [this] {
+        sides_[0].choice->setCurrentIndex(original_entry);
+        sides_[1].choice->setCurrentIndex(result_entry);
+    });
     connect(&document, &Document::steps_changed, this, &CompareBar::follow_document);
     connect(&document, &Document::selection_changed, this, &CompareBar::follow_document);
     connect(&worker, &RenderWorker::status_changed, this, &CompareBar::list_variants);

@@ -16,6 +16,12 @@
 
 namespace warpshop {
 
+RaceOptions lab_options(const Backend& backend, std::vector<CacheState> caches) {
+    RaceOptions options{.caches = std::move(caches)};
+    if (backend.processor() == Processor::cuda) options.longest_reference_seconds = 0.5;
+    return options;
+}
+
 QString export_name(const Document& document, const QString& what) {
     return QFileInfo(document.source().name).completeBaseName() + '-' + what;
 }

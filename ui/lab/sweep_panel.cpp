@@ -134,7 +134,8 @@ LabRunner::Task SweepPanel::make_task(const Step& step) {
     last_->interpretText();
     return [this, step, id, values = sweep_values(swept_parameter(step, id), first_->value(), last_->value()),
             state = cache()](Backend& backend, const ImageView& input, const RaceControl& control) {
-        const RaceOptions options{.caches = {state}, .seconds = 0.15};
+        RaceOptions options = lab_options(backend, {state});
+        options.seconds = 0.15;
         Sweep sweep =
             run_sweep(backend, input, step, id, fitting_values(step, id, values, input.info), options, control);
         return [this, result = Result{step, state, std::move(sweep)}] {

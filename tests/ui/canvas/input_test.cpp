@@ -139,7 +139,7 @@ TEST(FrameRate, CountsAnUnbrokenRun) {
     using namespace std::chrono_literals;
     FrameRate rate;
     std::chrono::steady_clock::time_point now;
-    EXPECT_EQ(rate.count(now), 0);
+    for (int frame = 0; frame < 3; ++frame) EXPECT_EQ(rate.count(now += 20ms), 0);
     for (int frame = 0; frame < 80; ++frame) EXPECT_NEAR(rate.count(now += 20ms), 50, 1e-9);
     EXPECT_EQ(rate.count(now + 2s), 0);
 }
