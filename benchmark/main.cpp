@@ -11,5 +11,6 @@ int main(int argc, char** argv) {
                          {"angles", measure_angles},
                          {"fastest", measure_fastest},
                          {"preview", nullptr},
-                         {"cpu", nullptr}, {"job", measure_job}});
+                         {"cpu", nullptr},
+                         {"job", measure_job}});
 }

@@ -7,7 +7,7 @@
 namespace warpshop {
 namespace {
 
-QString text(std::string_view words) { return QString::fromUtf8(words.data(), std::ssize(words)); }
+QString text(std::string_view words) { return QString::fromUtf8(words); }
 
 QStringList time_cells(const Statistics& time) {
     // One digit more than elsewhere, as tuning turns on a percent.

@@ -191,6 +191,7 @@ int run_program(std::span<char*> arguments) {
 }  // namespace
 }  // namespace warpshop
 
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI::App's constructor throws only for clashing options, and has one.
 int main(int argc, char** argv) {
     // A limit on file size then fails the write, which is reported, instead of killing the program.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));

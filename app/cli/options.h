@@ -7,7 +7,7 @@
 
 #include "gpu/core/engine.h"
 
-namespace CLI {
+namespace CLI {  // NOLINT(readability-identifier-naming): CLI11 chose it.
 class App;
 class Option;
 }  // namespace CLI

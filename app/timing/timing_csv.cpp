@@ -14,7 +14,7 @@ QString text_cell(QString text) {
     return '"' + text.replace('"', "\"\"") + '"';
 }
 
-QString text_cell(std::string_view text) { return text_cell(QString::fromUtf8(text.data(), std::ssize(text))); }
+QString text_cell(std::string_view text) { return text_cell(QString::fromUtf8(text)); }
 
 QString fixed_cell(std::optional<double> value, int decimals) {
     return value ? QString::number(*value, 'f', decimals) : QString();

@@ -32,7 +32,8 @@ Filter declare() {
             {
                 reference_variant(run_reference),
                 cpu_variant(run_cpu,
-                            "Strips that fit the cache are blurred along rows, then along columns, in float vectors.",
+                            "Strips that fit the cache are blurred along rows, then along columns, in vectors of "
+                            "floats or, for opaque 8-bit pictures, of 16-bit fixed point.",
                             "gaussian/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Both passes in one kernel: as products of matrices on the tensor cores for opaque 8-bit "

@@ -42,8 +42,8 @@ TEST_F(BenchCommand, TheCsvParsesTheSameInGermanAndC) {
                                {locale, name}),
                          0));
         CsvRecord record = parse_csv(read("out.csv")).value(0);
-        for (const char* measured : {"samples", "median_ms", "min_ms", "p95_ms", "noise_percent", "gigabytes_per_second",
-                                     "times_copy", "megapixels_per_second"}) {
+        for (const char* measured : {"samples", "median_ms", "min_ms", "p95_ms", "noise_percent",
+                                     "gigabytes_per_second", "times_copy", "megapixels_per_second"}) {
             EXPECT_TRUE(record.take(measured).contains(QRegularExpression(R"(^\d+(\.\d+)?$)"))) << locale << measured;
         }
         records << record;
@@ -54,7 +54,8 @@ TEST_F(BenchCommand, TheCsvParsesTheSameInGermanAndC) {
 }
 
 TEST_F(BenchCommand, RacesAllThatCanRunAndSaysWhyNotTheRest) {
-    const Outcome outcome = bench("--size 64x48 --format gray16 -f sobel -f invert --variants all --cache both --csv t.csv");
+    const Outcome outcome =
+        bench("--size 64x48 --format gray16 -f sobel -f invert --variants all --cache both --csv t.csv");
     ASSERT_TRUE(ends(outcome, 0));
     EXPECT_TRUE(mentions(outcome.out, {"sobel on 64 × 48 gray16, CPU", "times_copy", "skipped texture: ", "\nhot: "}));
     QStringList seen;

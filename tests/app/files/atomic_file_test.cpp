@@ -51,8 +51,9 @@ TEST_F(AtomicFile, NamesWhatStandsInTheWay) {
 }
 
 TEST_F(AtomicFile, ReadOnlyFoldersAndFilesAreLeftAlone) {
-    shell("mkdir shut open; printf old >shut/a; printf old >open/a; chmod 666 shut/a; chmod 444 open/a; "
-          "chmod 555 shut; chmod 777 open; chmod 755 .");
+    shell(
+        "mkdir shut open; printf old >shut/a; printf old >open/a; chmod 666 shut/a; chmod 444 open/a; "
+        "chmod 555 shut; chmod 777 open; chmod 755 .");
     const pid_t child = fork();
     if (child == 0) {
         // Root may write anywhere.

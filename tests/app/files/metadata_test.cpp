@@ -11,10 +11,11 @@ protected:
     Picture open_photo(const QString& name = "photo.jpg") {
         save("thumb.jpg", make_noise({16, 16, rgba8}, 1));
         save(name, make_noise({40, 30, rgba8}, 2), {.profile = display_p3_profile()});
-        shell("exiftool -q -m -overwrite_original -EXIF:Artist=Painter -EXIF:ExposureTime=1/250 -ExifImageWidth=40 "
-              "-GPSLatitude=48.5 -GPSLatitudeRef=N -XMP-exif:GPSLatitude=48.5 -XMP:City=Placename -XMP:Title=Été "
-              "-XMP-tiff:Orientation#=6 -IPTC:City=Placename -IPTC:Keywords=harbour '-XMP:ThumbnailImage<=thumb.jpg' " +
-              QString(name.endsWith("jpg") ? "'-IFD1:ThumbnailImage<=thumb.jpg' " : "") + name);
+        shell(
+            "exiftool -q -m -overwrite_original -EXIF:Artist=Painter -EXIF:ExposureTime=1/250 -ExifImageWidth=40 "
+            "-GPSLatitude=48.5 -GPSLatitudeRef=N -XMP-exif:GPSLatitude=48.5 -XMP:City=Placename -XMP:Title=Été "
+            "-XMP-tiff:Orientation#=6 -IPTC:City=Placename -IPTC:Keywords=harbour '-XMP:ThumbnailImage<=thumb.jpg' " +
+            QString(name.endsWith("jpg") ? "'-IFD1:ThumbnailImage<=thumb.jpg' " : "") + name);
         return load_picture(path(name));
     }
 
@@ -57,7 +58,8 @@ TEST_F(Tagged, StripTakesTheLocationOrEverythingButTheProfile) {
         EXPECT_TRUE(mentions(placeless, "Title: Été"));
 
         const QString bare = tags(save(name, photo.image, photo.metadata, {.strip = Strip::all}));
-        EXPECT_FALSE(bare.contains("Painter") || bare.contains("GPS") || bare.contains("[XMP]") || bare.contains("[IPTC]"));
+        EXPECT_FALSE(bare.contains("Painter") || bare.contains("GPS") || bare.contains("[XMP]") ||
+                     bare.contains("[IPTC]"));
         EXPECT_EQ(load_picture(path(name)).metadata.profile, display_p3_profile());
     }
 }
@@ -71,8 +73,10 @@ TEST_F(Tagged, FormatsSayWhatTheyCannotKeep) {
         EXPECT_TRUE(mentions(save_losses("a.ppm", info, photo.metadata).join(u' '), loss));
     }
     EXPECT_TRUE(save_losses("a.ppm", info, photo.metadata, {.srgb = true, .strip = Strip::all}).isEmpty());
-    EXPECT_TRUE(mentions(save_losses("a.jpg", info, {.xmp = "<a>" + QByteArray(70000, 'x') + "</a>"}).join(u' '), "too large"));
-    EXPECT_EQ(save_losses("a.jpg", info, {.exif = "junk", .xmp = "<a><b>", .iptc = "junk"}).filter("damaged").size(), 3);
+    EXPECT_TRUE(
+        mentions(save_losses("a.jpg", info, {.xmp = "<a>" + QByteArray(70000, 'x') + "</a>"}).join(u' '), "too large"));
+    EXPECT_EQ(save_losses("a.jpg", info, {.exif = "junk", .xmp = "<a><b>", .iptc = "junk"}).filter("damaged").size(),
+              3);
 }
 
 TEST_F(Tagged, XmpAttributesAreRevisedToo) {
@@ -98,13 +102,16 @@ TEST_F(Tagged, EveryOrientationOpensUprightAndStaysSo) {
     const QStringList names{"a.jpg", "a.png", "a.tif", "a.webp"};
     for (int orientation = 1; orientation <= 8; ++orientation) {
         for (const QString& name : names) save(name, stepped(3, upright[0]), {}, exact);
-        shell(QStringLiteral("exiftool -q -overwrite_original -EXIF:Orientation#=%1 %2").arg(orientation).arg(names.join(u' ')));
+        shell(QStringLiteral("exiftool -q -overwrite_original -EXIF:Orientation#=%1 %2")
+                  .arg(orientation)
+                  .arg(names.join(u' ')));
         const Image expected = stepped(orientation > 4 ? 2 : 3, upright[orientation - 1]);
         for (const QString& name : names) {
             SCOPED_TRACE(name.toStdString() + ' ' + std::to_string(orientation));
             const Picture picture = load_picture(path(name));
             EXPECT_LE(level_difference(picture.image, expected), 2);
-            EXPECT_LE(level_difference(load_picture(save(name, picture.image, picture.metadata, exact)).image, expected), 4);
+            EXPECT_LE(
+                level_difference(load_picture(save(name, picture.image, picture.metadata, exact)).image, expected), 4);
         }
     }
 }

@@ -59,8 +59,8 @@ TEST_F(Saving, EveryKindSavesInEveryFormat) {
     for (const char* name : {"a.png", "a.jpg", "a.tif", "a.webp", "a.bmp", "a.ppm", "a.pgm"}) {
         for (const ImageInfo& info : every_kind(5, 3)) {
             const double full = info.full_scale();
-            const Image image = image_of(info, info.is_gray() ? std::vector{0.4 * full}
-                                                              : std::vector{0.4 * full, 0.4 * full, 0.4 * full, full});
+            const Image image = image_of(
+                info, info.is_gray() ? std::vector{0.4 * full} : std::vector{0.4 * full, 0.4 * full, 0.4 * full, full});
             EXPECT_LE(level_difference(load_picture(save(name, image)).image, image), 1.01) << name;
         }
     }
@@ -139,8 +139,8 @@ TEST_F(Saving, AnyNameWorksAndTheContentDecides) {
     const Image image = make_noise({4, 4, rgba8}, 5);
     const QString before = QDir::currentPath();
     QDir::setCurrent(path("."));
-    for (const QString& name : QStringList{"a b.PNG", "-o.png", "a[Q=1].png", "写真 صورة 🙂.Tiff", ":a.png", "%1%s.png",
-                                           "a.jpg[0].tif", QString(251, u'n') + ".png"}) {
+    for (const QString& name : QStringList{"a b.PNG", "-o.png", "a[Q=1].png", "写真 صورة 🙂.Tiff", ":a.png",
+                                           "%1%s.png", "a.jpg[0].tif", QString(251, u'n') + ".png"}) {
         EXPECT_EQ(error_of([&] {
                       save_picture(name, image.view());
                       EXPECT_EQ(level_difference(load_picture(name).image, image), 0);

@@ -88,7 +88,8 @@ double level_difference(const Image& first, const Image& second) {
         const ImageInfo& info = image.info();
         if (info.is_gray() && index % 4 == 3) return 255.0;
         double sample = 0;
-        visit_depth(info.depth(), [&]<class T>(T) { sample = image.view().row<T>(0)[index / (4 / info.channels())]; });
+        const size_t stored = info.is_gray() ? index / 4 : index;
+        visit_depth(info.depth(), [&]<class T>(T) { sample = image.view().row<T>(0)[stored]; });
         return sample * 255 / info.full_scale();
     };
     double largest = 0;

@@ -24,19 +24,21 @@ Measurement example_measurement(const char* variant = "rolling", double millisec
 TEST(TimingCsv, HasTheseBytesAlsoInAGermanLocale) {
     QLocale::setDefault(QLocale(QLocale::German, QLocale::Germany));
     const auto restore = qScopeGuard([] { QLocale::setDefault(QLocale::system()); });
-    const std::string start = R"("'=a,""b"".png",box,radius=3;iterations=1;border=clamp,rolling,A Card,rgba8,20000,10000,cold,10,)";
-    EXPECT_EQ(timing_csv({{R"(=a,"b".png)", example_measurement()}}, LaunchRows::include).toStdString(),
-              "image,filter,parameters,variant,device,format,width,height,cache,samples,median_ms,min_ms,p95_ms,"
-              "noise_percent,gigabytes_per_second,times_copy,max_difference,megapixels_per_second,threads,blocks,status,"
-              "kernel,registers,shared_bytes,occupancy_percent\r\n" +
-                  start + "1234.500000,1234.500000,1234.500000,0.00,1.296,2469.000,0.5,162.009,128,,ok,,,,\r\n" + start +
-                  "0.250000,0.250000,0.250000,0.00,,,0.5,,128,30,ok,box_rows,32,0,62.5\r\n");
+    const std::string start =
+        R"("'=a,""b"".png",box,radius=3;iterations=1;border=clamp,rolling,A Card,rgba8,20000,10000,cold,10,)";
+    EXPECT_EQ(
+        timing_csv({{R"(=a,"b".png)", example_measurement()}}, LaunchRows::include).toStdString(),
+        "image,filter,parameters,variant,device,format,width,height,cache,samples,median_ms,min_ms,p95_ms,"
+        "noise_percent,gigabytes_per_second,times_copy,max_difference,megapixels_per_second,threads,blocks,status,"
+        "kernel,registers,shared_bytes,occupancy_percent\r\n" +
+            start + "1234.500000,1234.500000,1234.500000,0.00,1.296,2469.000,0.5,162.009,128,,ok,,,,\r\n" + start +
+            "0.250000,0.250000,0.250000,0.00,,,0.5,,128,30,ok,box_rows,32,0,62.5\r\n");
 }
 
 TEST(TimingCsv, KeepsNamesAsText) {
-    for (const auto& [name, cell] : {std::pair("+1.png", "'+1.png,"), std::pair("-x.png", "'-x.png,"),
-                                     std::pair("@x", "'@x,"), std::pair("\t=1", "'\t=1,"),
-                                     std::pair("a\nb", "\"a\nb\","), std::pair("写真 %1.png", "写真 %1.png,")}) {
+    for (const auto& [name, cell] :
+         {std::pair("+1.png", "'+1.png,"), std::pair("-x.png", "'-x.png,"), std::pair("@x", "'@x,"),
+          std::pair("\t=1", "'\t=1,"), std::pair("a\nb", "\"a\nb\","), std::pair("写真 %1.png", "写真 %1.png,")}) {
         const QByteArray csv = timing_csv({{name, example_measurement()}}, LaunchRows::omit);
         EXPECT_TRUE(csv.mid(csv.indexOf("\r\n") + 2).startsWith(cell)) << name;
         EXPECT_EQ(csv.count("\r\n"), 2);

@@ -27,7 +27,8 @@ TEST_F(GpuRace, AVariantBeatsItselfAtMostOnceInTwentyRaces) {
         filter.variants.back().id = "twin";
         const Image picture = make_noise(info, 1);
         Racetrack track(*gpu, picture.view());
-        RaceOptions options{.variants = {"tuned", "twin"}, .caches = {CacheState::cold, CacheState::hot}, .seconds = 0.1};
+        RaceOptions options{
+            .variants = {"tuned", "twin"}, .caches = {CacheState::cold, CacheState::hot}, .seconds = 0.1};
         int cold_wins = 0;
         int hot_wins = 0;
         for (int i = 0; i < 20; ++i) {

@@ -53,9 +53,10 @@ public:
         log.push_back(variant.id);
         variant.run({input, output, step, nullptr, stop});
         const double time = disturb(step, milliseconds.try_emplace(variant.id, 1).first->second);
-        timings_.push_back({variant.processor,
-                            time,
-                            {{"rows", time / 4, 256, 90, 32, 4096, 0.75}, {"columns", time * 3 / 4, 128, 8, 40, 0, 1}}});
+        timings_.push_back(
+            {variant.processor,
+             time,
+             {{"rows", time / 4, 256, 90, 32, 4096, 0.75}, {"columns", time * 3 / 4, 128, 8, 40, 0, 1}}});
     }
     void copy(const std::byte* from, std::byte* to, size_t bytes) override {
         log.emplace_back("copy");
