@@ -39,11 +39,12 @@ protected:
 
     /// Leaves on disk what a killed window would have.
     void abandon(const Document::Source& source, const std::vector<Step>& steps) const {
+        WorkFolder(path("kept/work-killed")).write(source, file_stamp(source.path), steps);
+        // A child has none of the codecs' threads, so it only leaves its lock behind.
         const pid_t child = fork();
         if (child == 0) {
-            WorkFolder folder(path("kept/work-killed"));
-            folder.write(source, file_stamp(source.path), steps);
-            std::ignore = raise(SIGKILL);
+            QLockFile lock(path("kept/work-killed.lock"));
+            std::ignore = raise(lock.tryLock() ? SIGKILL : SIGTERM);
         }
         int status = 0;
         waitpid(child, &status, 0);
