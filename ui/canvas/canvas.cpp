@@ -182,9 +182,7 @@ void Canvas::update_marks() {
     if (state.shown && state.shown->draft) marks.badge = tr("Draft");
     if (state.shown && state.shown->request.scene.show_original) marks.badge = tr("Original");
     if (state.frame && !state.frame->error.isEmpty()) {
-        marks.badge = tr("Not up to date");
-        marks.message = state.frame->error;
-        marks.message_is_problem = true;
+        marks.badge = tr("Not up to date: %1").arg(state.frame->error);
     }
     if (!state.gl_problem.isEmpty()) {
         marks.message = tr("The picture cannot be shown: %1").arg(state.gl_problem);

@@ -22,6 +22,7 @@ QFileDialog* make_file_dialog(QWidget* parent, const QString& title, const QStri
     auto* dialog = new QFileDialog(parent, title, folder);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setNameFilters(filters);
+    dialog->resize(860, 520);
     return dialog;
 }
 

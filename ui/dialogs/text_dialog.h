@@ -1,14 +1,16 @@
 #pragma once
 
+#include <QSize>
 #include <QString>
 
+class QLayout;
+class QPlainTextEdit;
 class QWidget;
 
 namespace warpshop {
 
 /// Read-only text with a Copy button, in a window that leaves the editor usable and deletes itself.
-void show_text(QWidget* parent, const QString& title, const QString& text);
-/// The same for C++ and CUDA, in colour, under a sentence.
-void show_code(QWidget* parent, const QString& title, const QString& sentence, const QString& code);
+QPlainTextEdit* show_text(QWidget* parent, const QString& title, const QString& text, QSize size = {720, 380},
+                          QLayout* heading = nullptr);
 
 }  // namespace warpshop

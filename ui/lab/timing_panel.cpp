@@ -38,7 +38,8 @@ TimingPanel::TimingPanel(QWidget* parent) : QWidget(parent), current_plot_(new B
 
 void TimingPanel::add_frame(const Frame& frame) {
     const std::vector<Step>& steps = frame.request.scene.steps;
-    if (frame.draft || frame.readout_only || (!frame.ran_steps() && steps == current_steps_)) return;
+    if (frame.draft || frame.readout_only || !frame.error.isEmpty() || (!frame.ran_steps() && steps == current_steps_))
+        return;
     current_steps_ = steps;
     current_.clear();
     TimedFrame ran;

@@ -63,9 +63,19 @@ void StackPanel::show_selection() {
     if (std::exchange(selected_card_, card) == card || card == nullptr) return;
     card->set_unfolded(true);
     // Later, when the card has its place; and never from under the pointer.
-    QTimer::singleShot(std::chrono::milliseconds(10), card, [this, card] {
-        if (QApplication::mouseButtons() == Qt::NoButton) ensureWidgetVisible(card, 0, 0);
+    QTimer::singleShot(0, card, [this, card] {
+        if (QApplication::mouseButtons() == Qt::NoButton) reveal(card);
     });
+}
+
+void StackPanel::reveal(StepCard* card) {
+    if (card != selected_card_) return;
+    card->show();
+    // A new height climbs from the card to the scroll bar by one event a level.
+    for (QWidget* level : std::initializer_list<QWidget*>{card, widget(), viewport(), this}) {
+        QApplication::sendPostedEvents(level, QEvent::LayoutRequest);
+    }
+    ensureWidgetVisible(card, 0, 0);
 }
 
 /// A step that only moved keeps its card, and with it the focus and its fold.

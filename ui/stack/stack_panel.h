@@ -26,6 +26,7 @@ signals:
 private:
     void show_steps();
     void show_selection();
+    void reveal(StepCard* card);
     void arrange_cards();
     StepCard* make_card(int index);
     void order_tab_stops();

@@ -1,14 +1,13 @@
 #include "ui/stack/variant_editor.h"
 
 #include <QComboBox>
-#include <QFile>
 #include <QFormLayout>
 #include <QLabel>
 #include <QSpinBox>
 #include <QStandardItemModel>
 #include <QToolButton>
 
-#include "ui/dialogs/text_dialog.h"
+#include "ui/dialogs/source_dialog.h"
 #include "ui/stack/value_editor.h"
 #include "ui/widgets/controls.h"
 
@@ -36,7 +35,8 @@ VariantEditor::VariantEditor(const Filter& filter, QFormLayout* form)
 
     connect(chooser_, &QComboBox::activated, this,
             [this] { emit edited("variant", chooser_->currentData().toString().toStdString()); });
-    connect(source, &QToolButton::clicked, this, &VariantEditor::show_source);
+    connect(source, &QToolButton::clicked, this,
+            [this] { show_source(chooser_->window(), control_name(filter_, variant_->id), *variant_); });
 }
 
 QSpinBox* VariantEditor::add_count(const char* id, const QString& label, const QString& tip, int most, int step) {
@@ -84,17 +84,6 @@ void VariantEditor::show_step(const Step& step, const RenderStatus& status) {
     form_->setRowVisible(sentence_, !automatic);
     form_->setRowVisible(threads_, variant_->takes_threads || step.threads != 0);
     form_->setRowVisible(blocks_, variant_->takes_blocks || step.blocks != 0);
-}
-
-void VariantEditor::show_source() const {
-    const QString path = "filters/" + QString::fromStdString(variant_->source);
-    QFile file(":/" + path);
-    if (!file.open(QIODevice::ReadOnly)) {
-        show_error(chooser_->window(), tr("This variant names no source that can be read."), path);
-        return;
-    }
-    show_code(chooser_->window(), control_name(filter_, variant_->id) + " (gpu/" + path + ')',
-              QString::fromStdString(variant_->help), QString::fromUtf8(file.readAll()));
 }
 
 }  // namespace warpshop

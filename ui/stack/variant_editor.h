@@ -27,7 +27,6 @@ signals:
 private:
     QSpinBox* add_count(const char* id, const QString& label, const QString& tip, int most, int step);
     void list_variants(const RenderStatus& status);
-    void show_source() const;
 
     const Filter& filter_;
     QFormLayout* form_;

@@ -11,6 +11,7 @@
 
 #include "gpu/core/registry.h"
 #include "tests/ui/window/editor_test.h"
+#include "ui/dialogs/source_dialog.h"
 #include "ui/widgets/notice_bar.h"
 
 namespace warpshop {
@@ -118,6 +119,24 @@ TEST_F(Controls, EveryVariantsSourceIsBuiltIn) {
             EXPECT_GT(QFile(":/filters/" + QString::fromStdString(variant.source)).size(), 0)
                 << filter.id << ' ' << variant.id;
         }
+    }
+}
+
+TEST_F(Controls, TheSourceViewReachesTheKernelThatRuns) {
+    EXPECT_TRUE(source_files(find_variant(find_filter("sobel"), "tuned")).contains("sobel/bytes.cu"));
+    EXPECT_TRUE(source_files(find_variant(find_filter("levels"), "tuned")).contains("common/map.cuh"));
+}
+
+TEST_F(Controls, ANewStepScrollsIntoView) {
+    start_with_picture();
+    const QWidget* viewport = control<QScrollArea>("Steps")->viewport();
+    for (const char* filter : {"curves", "levels", "crop"}) {
+        document.add_step(parse_step(filter));
+        wait_until("the last row of the new step shows", [&] {
+            const QWidget* row = viewport->findChildren<QComboBox*>().last();
+            return row->accessibleName().startsWith(filter, Qt::CaseInsensitive) &&
+                   row->visibleRegion() == QRegion(row->rect());
+        });
     }
 }
 

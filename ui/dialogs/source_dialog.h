@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QStringList>
+
+#include "gpu/core/filter.h"
+
+class QWidget;
+
+namespace warpshop {
+
+/// The variant's source, then the files that it includes or names, and theirs in turn. Relative to gpu/filters.
+QStringList source_files(const Variant& variant);
+/// Those files in colour, one at a time, under the variant's sentence.
+void show_source(QWidget* parent, const QString& title, const Variant& variant);
+
+}  // namespace warpshop
