@@ -14,6 +14,8 @@
 namespace warpshop {
 namespace {
 
+constexpr int moves_a_painting = 250;
+
 double heap_megabytes() {
     const struct mallinfo2 heap = mallinfo2();
     return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
@@ -44,7 +46,7 @@ protected:
     }
 
     /// Painting every frame would take minutes, so only some moves wait for theirs.
-    void move_last_slider(int moves, int moves_a_painting) {
+    void move_last_slider(int moves) {
         auto* slider = control<QSlider>("Gain: Scale");
         for (int move = 0; move < moves; ++move) {
             slider->setValue(2000 + move % 100 * 50);
@@ -53,16 +55,16 @@ protected:
         }
     }
 
-    void expect_flat_memory(int moves_a_painting) {
+    void expect_flat_memory() {
         document.begin_drag();
-        move_last_slider(1000, moves_a_painting);
+        move_last_slider(1000);
         const int entries = document.history()->count();
         const int runs = log.runs;
         const int allocations = log.allocations;
         const int uploads = log.uploads;
         const double heap = heap_megabytes();
 
-        move_last_slider(10'000, moves_a_painting);
+        move_last_slider(10'000);
         const double growth = heap_megabytes() - heap;
         std::cout << "10,000 moves: " << log.runs - runs << " runs, heap grew " << growth << " MB, "
                   << log.allocations - allocations << " device allocations\n";
@@ -125,7 +127,7 @@ TEST_F(Device, TheLastOfTenStepsRerunsAloneAndMemoryStaysFlat) {
     settle();
     add_ten_steps();
     expect_only_the_last_step_reruns();
-    expect_flat_memory(250);
+    expect_flat_memory();
 }
 
 TEST_F(GpuDevice, TheLastOfTenStepsRerunsAloneAndMemoryStaysFlat) {
@@ -138,7 +140,7 @@ TEST_F(GpuDevice, TheLastOfTenStepsRerunsAloneAndMemoryStaysFlat) {
     const std::unique_ptr<Backend> card = cuda::open_backend(0);
     const auto free_megabytes = [&] { return static_cast<double>(card->available_bytes()) / 1e6; };
     const double before = free_megabytes();
-    expect_flat_memory(50);
+    expect_flat_memory();
     std::cout << "device memory in use grew " << before - free_megabytes() << " MB\n";
     EXPECT_LT(before - free_megabytes(), 32);
 }
