@@ -35,7 +35,7 @@ WARPSHOP_HD Levels read_levels(const ImageView& image, int x, int y, Depth depth
     return levels;
 }
 
-WARPSHOP_HD const ImageInfo& deeper(const ImageInfo& first, const ImageInfo& second) {
+WARPSHOP_HD ImageInfo deeper(const ImageInfo& first, const ImageInfo& second) {
     return first.depth() < second.depth() ? second : first;
 }
 

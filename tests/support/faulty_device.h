@@ -27,13 +27,16 @@ struct DeviceLog {
 /// A real GPU, or the CPU standing in for one, that keeps a log, runs out of memory and fails on demand.
 class FaultyDevice : public Backend {
 public:
-    FaultyDevice(std::unique_ptr<Backend> inner, size_t cap, DeviceLog& log) : inner_(std::move(inner)), cap_(cap), log_(log) {}
+    FaultyDevice(std::unique_ptr<Backend> inner, size_t cap, DeviceLog& log)
+        : inner_(std::move(inner)), cap_(cap), log_(log) {}
 
     std::string name() const override { return "Test device"; }
     Processor processor() const override { return inner_->processor(); }
     cuda::Context* gpu() override { return inner_->gpu(); }
     /// Padded on the CPU too.
-    size_t pitch(const ImageInfo& info) const override { return inner_->pitch(info) + (inner_->gpu() != nullptr ? 0 : 32); }
+    size_t pitch(const ImageInfo& info) const override {
+        return inner_->pitch(info) + (inner_->gpu() != nullptr ? 0 : 32);
+    }
     size_t available_bytes() const override {
         return cap_ == 0 ? inner_->available_bytes() : std::min(inner_->available_bytes(), cap_ - log_.held_bytes);
     }

@@ -30,7 +30,8 @@ inline Image download_from(Backend& backend, const ImageView& resident) {
 inline testing::AssertionResult same_picture(const Image& result, const Image& expected, int levels = 0) {
     const Agreement agreement = check_tolerance(result.view(), expected.view(), {levels});
     if (!agreement.ok()) return testing::AssertionFailure() << agreement.problem;
-    if (levels == 0 && agreement.max_difference != 0) return testing::AssertionFailure() << "off by " << agreement.max_difference;
+    if (levels == 0 && agreement.max_difference != 0)
+        return testing::AssertionFailure() << "off by " << agreement.max_difference;
     return testing::AssertionSuccess();
 }
 

@@ -144,7 +144,7 @@ TEST_F(Worker, ARefusedStepIsReportedAndForgotten) {
 
 TEST_F(Worker, TheNewestRequestWinsAndASaveUsesItsOwnSteps) {
     std::binary_semaphore resume(0);
-    std::future<void> pause = worker->run_exclusive([&](Engine&, const std::stop_token&) { resume.acquire(); });
+    worker->run_exclusive([&](Engine&, const std::stop_token&) { resume.acquire(); });
     scene.steps = stack_of({"box"});
     for (int radius = 1; radius <= 50; ++radius) {
         scene.steps[0].set("radius", static_cast<double>(radius));
