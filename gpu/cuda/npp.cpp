@@ -37,7 +37,7 @@ std::string npp_problem() { return npp_libraries().problem; }
 
 void* npp::find_function(const std::string& name) {
     for (void* handle : npp_libraries().handles) {
-        if (void* function = dlsym(handle, (name + "_Ctx").c_str())) return function;
+        if (void* function = dlsym(handle, name.c_str())) return function;
     }
     throw Error("the installed NPP has no " + name);
 }

@@ -52,17 +52,22 @@ void* find_function(const std::string& name);
 StreamContext stream_context(const Context& context);
 void check_status(int status, const std::string& name);
 
-/// Calls NAME_Ctx. The arguments must have exactly the types of NPP's declaration.
+/// The arguments must have exactly the types of NPP's declaration.
+template <class... Arguments>
+void ask(const std::string& name, Arguments... arguments) {
+    check_status(reinterpret_cast<int (*)(Arguments...)>(find_function(name))(arguments...), name);
+}
+
+/// Calls NAME_Ctx, on the context's stream.
 template <class... Arguments>
 void query(Context& context, const std::string& name, Arguments... arguments) {
-    const auto function = reinterpret_cast<int (*)(Arguments..., StreamContext)>(find_function(name));
-    check_status(function(arguments..., stream_context(context)), name);
+    ask(name + "_Ctx", arguments..., stream_context(context));
 }
 
 /// The same, timed as one launch.
 template <class... Arguments>
 void call(Context& context, const std::string& name, Arguments... arguments) {
-    find_function(name);  // outside the events
+    find_function(name + "_Ctx");  // outside the events
     context.timeline().record_launch({.kernel = name}, [&] { query(context, name, arguments...); });
 }
 

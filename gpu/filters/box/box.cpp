@@ -29,6 +29,7 @@ std::string naive_refusal(const Step& step, const ImageInfo& /*input*/) {
 std::string npp_refusal(const Step& step, const ImageInfo& input) {
     if (step.choice<Border>("border") != Border::clamp) return "it takes only the clamp border";
     if (step.integer("radius") > 64) return "above radius 64 it would trip a desktop's watchdog";
+    if (input.pixels() > 100'000'000) return "its buffer is limited to 100 megapixels";
     return unless_opaque_8_bit(step, input);
 }
 
