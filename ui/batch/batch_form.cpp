@@ -22,7 +22,7 @@ namespace {
 /// The label leads to the first control, which takes the spare width.
 void add_form_row(QFormLayout& form, const QString& text, std::initializer_list<QWidget*> controls) {
     auto* row = new QHBoxLayout;
-    for (QWidget* control : controls) row->addWidget(control, row->isEmpty() ? 1 : 0);
+    for (QWidget* control : controls) row->addWidget(control, row->count() == 0 ? 1 : 0);
     auto* label = new QLabel(text);
     label->setBuddy(*controls.begin());
     form.addRow(label, row);

@@ -1,6 +1,8 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QFileInfo>
+#include <QMessageBox>
+#include <QOpenGLContext>
 #include <QTimer>
 #include <iostream>
 
@@ -24,7 +26,23 @@ std::unique_ptr<QCoreApplication> make_application(int& argc, char** argv) {
     return std::make_unique<QApplication>(argc, argv);
 }
 
+/// Qt itself crashes on a window whose canvas has no context.
+bool has_opengl() {
+    const QOpenGLContext* context = QOpenGLContext::globalShareContext();
+    return context != nullptr && context->isValid();
+}
+
+int refuse_without_opengl() {
+    const QString message = QObject::tr(
+        "This display offers no OpenGL, which the window needs. Software OpenGL is enough "
+        "(libgl1-mesa-dri on Debian and Ubuntu). warpshop-cli needs none.");
+    std::cerr << "warpshop: " << qPrintable(message) << '\n';
+    if (QApplication::platformName() != "offscreen") QMessageBox::critical(nullptr, "Warpshop", message);
+    return EXIT_FAILURE;
+}
+
 int run_editor(const QString& path) {
+    if (!has_opengl()) return refuse_without_opengl();
     QApplication::setDesktopFileName("warpshop");
     const auto settings = warpshop::EditorSettings::load();
     warpshop::RenderWorker worker({.engine = settings.engine_options()});

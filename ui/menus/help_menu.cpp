@@ -10,9 +10,8 @@ namespace warpshop {
 namespace {
 
 void show_system_information(const Workspace& workspace) {
-    const QString program = QObject::tr("Warpshop %1 on %2, Qt %3 (%4), scale %5\n")
-                                .arg(QApplication::applicationVersion(), QSysInfo::prettyProductName(), qVersion(),
-                                     QApplication::platformName())
+    const QString program = QObject::tr("Warpshop %1 on %2, screen scale %3\n")
+                                .arg(QApplication::applicationVersion(), QSysInfo::prettyProductName())
                                 .arg(workspace.window.devicePixelRatioF());
     show_text(&workspace.window, QObject::tr("System Information"), program + workspace.worker.system_information());
 }

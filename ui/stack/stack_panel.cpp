@@ -70,7 +70,6 @@ void StackPanel::show_selection() {
 
 void StackPanel::reveal(StepCard* card) {
     if (card != selected_card_) return;
-    card->show();
     // A new height climbs from the card to the scroll bar by one event a level.
     for (QWidget* level : std::initializer_list<QWidget*>{card, widget(), viewport(), this}) {
         QApplication::sendPostedEvents(level, QEvent::LayoutRequest);
@@ -82,12 +81,15 @@ void StackPanel::reveal(StepCard* card) {
 void StackPanel::arrange_cards() {
     std::vector<StepCard*> spare = std::exchange(cards_, {});
     for (StepCard* card : spare) column_->removeWidget(card);
+    // Otherwise each card that appears lays out all the others.
+    column_->setEnabled(false);
     for (int index = 0; index < document_.step_count(); ++index) {
         const auto kept = std::find_if(spare.begin(), spare.end(),
                                        [&](const StepCard* card) { return card->step() == document_.steps()[index]; });
         cards_.push_back(kept == spare.end() ? make_card(index) : *kept);
         if (kept != spare.end()) spare.erase(kept);
         column_->insertWidget(index, cards_.back());
+        cards_.back()->show();
     }
     for (StepCard* card : spare) {
         // Losing the focus would commit a half-typed number to whichever step now has the card's place.
@@ -97,6 +99,8 @@ void StackPanel::arrange_cards() {
     }
     selected_card_ = nullptr;
     empty_hint_->setVisible(cards_.empty());
+    column_->setEnabled(true);
+    column_->invalidate();
     order_tab_stops();
 }
 

@@ -140,6 +140,18 @@ TEST_F(Controls, ANewStepScrollsIntoView) {
     }
 }
 
+TEST_F(Controls, TheLongestStackIsEditedAndGrowsNoFurther) {
+    start_with_picture();
+    std::vector<Step> longest(max_steps, parse_step("invert"));
+    for (Step& step : longest) step.enabled = false;
+    document.edit(longest, 0, "Fill");
+    press("o ctrl+Down ctrl+d");
+    settle();
+    EXPECT_TRUE(document.steps()[1].enabled);
+    EXPECT_EQ(document.steps().size(), max_steps);
+    EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"at most 1000 steps"}));
+}
+
 TEST_F(Controls, TheHistogramCountsTheClippedPixelsOfTheResult) {
     start_with_picture();
     document.add_step(parse_step("gain:scale=0"));

@@ -52,6 +52,11 @@ TEST_F(Crash, TheNextStartOffersTheWorkBack) {
     EXPECT_EQ(kept_recipes(), QStringList());
 }
 
+TEST_F(Crash, NoOpenGlIsAMessage) {
+    run_shell("env -u DISPLAY QT_QPA_PLATFORM=offscreen warpshop 2>errors; test $? = 1");
+    EXPECT_TRUE(mentions(read("errors"), {"offers no OpenGL"}));
+}
+
 TEST_F(Crash, AnOpenWindowsWorkIsLeftAloneAndAFileOpensAfterTheOffer) {
     start_with_picture();
     press("equal");
