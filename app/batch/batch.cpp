@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <future>
 
-#include "app/batch/memory_budget.h"
+#include "app/batch/budget.h"
 #include "gpu/core/error.h"
 
 namespace warpshop {
@@ -101,8 +101,7 @@ private:
         }
         const Treatment& treatment = request_.treatment;
         const LoadOptions load{.max_pixels = treatment.max_pixels, .stop = stop_};
-        const MemoryBudget::Claim claim(budget_, working_bytes(probe_picture(item.input, load).info, treatment.steps),
-                                        stop_);
+        const Budget::Claim claim(memory_, working_bytes(probe_picture(item.input, load).info, treatment.steps), stop_);
         Picture picture = load_picture(item.input, load);
         warnings = picture.notes;
         if (!treatment.steps.empty()) picture.image = filter(picture.image, warnings);
@@ -110,11 +109,11 @@ private:
         warnings += save_losses(item.output, picture.image.info(), picture.metadata, treatment.save);
     }
 
-    /// Workers take turns on a GPU, and filter side by side on the CPU.
+    /// Workers take turns on a GPU. On the CPU a filter uses all cores and holds the most memory, so few run at once.
     Image filter(const Image& source, QStringList& warnings) {
         const std::vector<Step>& steps = request_.treatment.steps;
+        const Budget::Claim turn(turns_, 1, stop_);
         if (!on_gpu_) return Engine({.device = {.kind = DeviceChoice::Kind::cpu}}).apply(source, steps, stop_);
-        const std::scoped_lock lock(engine_mutex_);
         const bool was_working = shared_engine_.cpu_reason().empty();
         Image result = shared_engine_.apply(source, steps, stop_);
         if (was_working && !shared_engine_.cpu_reason().empty()) {
@@ -129,8 +128,8 @@ private:
     std::stop_token stop_;
     Engine shared_engine_;
     bool on_gpu_;
-    std::mutex engine_mutex_;
-    MemoryBudget budget_{batch_memory()};
+    Budget turns_{on_gpu_ ? 1 : static_cast<size_t>(tbb::info::default_concurrency() + 3) / 4};
+    Budget memory_{batch_memory()};
     std::atomic<size_t> next_ = 0;
     std::mutex report_mutex_;
     BatchSummary summary_;

@@ -142,22 +142,29 @@ void prefetch_row(const ImageView& image, const cpu::Tile& patch, int row) {
     cpu::prefetch(image.row(patch.y + row) + first * size, (end - first) * size);
 }
 
-/// The commonest case needs no patch: a bilinear row of opaque 8-bit RGBA, all of whose source is inside the picture.
-/// One load takes a pair of neighbours, which is quicker than a gather. `corner` is where the offsets count from.
-HWY_INLINE void mix_opaque_row(const uint32_t* corner, ptrdiff_t pitch, const int32_t* offsets, IntVector start_x,
-                               IntVector start_y, const Strides<1>& strides, int32_t* results) {
-    alignas(64) int32_t pairs[2][2 * tile_side];
-#pragma GCC unroll 8
-    for (int i = 0; i < tile_side; ++i) {
-        std::memcpy(&pairs[0][2 * i], corner + offsets[i], 8);
-        std::memcpy(&pairs[1][2 * i], corner + pitch + offsets[i], 8);
+/// The 8-bit RGBA pixel at each offset, and the one to its right. On many processors this is quicker than a gather.
+template <class Tag = Ints>
+HWY_INLINE hn::Vec<Tag> fetch_pairs(const int32_t* pixels, const int32_t* offsets) {
+    if constexpr (hn::MaxLanes(Tag()) == 2) {
+        return hn::LoadU(Tag(), pixels + *offsets);
+    } else {
+        using Half = hn::Half<Tag>;
+        return hn::Combine(Tag(), fetch_pairs<Half>(pixels, offsets + hn::MaxLanes(Half()) / 2),
+                           fetch_pairs<Half>(pixels, offsets));
     }
+}
+
+/// The commonest case needs no patch: a bilinear row of opaque 8-bit RGBA, all of whose source is inside the picture.
+/// `corner` is where the offsets count from.
+HWY_INLINE void mix_opaque_row(const int32_t* corner, ptrdiff_t pitch, const int32_t* offsets, IntVector start_x,
+                               IntVector start_y, const Strides<1>& strides, int32_t* results) {
+#pragma GCC unroll 1
     for (int i = 0; i < tile_side; i += lanes) {
         IntVector left[2];
         IntVector right[2];
         for (int row = 0; row < 2; ++row) {
-            const IntVector first = hn::Load(Ints(), pairs[row] + 2 * i);
-            const IntVector second = hn::Load(Ints(), pairs[row] + 2 * i + lanes);
+            const IntVector first = fetch_pairs(corner + row * pitch, offsets + i);
+            const IntVector second = fetch_pairs(corner + row * pitch, offsets + i + lanes / 2);
             left[row] = hn::ConcatEven(Ints(), second, first);
             right[row] = hn::ConcatOdd(Ints(), second, first);
         }
@@ -238,7 +245,7 @@ void turn_tiles(const Job& job, const Geometry& geometry, const cpu::Tile& strip
                           Ints(), offsets + i);
             }
             if (direct) {
-                mix_opaque_row(job.input.row<uint32_t>(patch.y) + patch.x, input_pitch, offsets, start_x, start_y,
+                mix_opaque_row(job.input.row<int32_t>(patch.y) + patch.x, input_pitch, offsets, start_x, start_y,
                                of_pixels, job.output.row<int32_t>(y) + x);
                 continue;
             }

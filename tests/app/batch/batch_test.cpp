@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "app/batch/memory_budget.h"
+#include "app/batch/budget.h"
 #include "gpu/core/compare.h"
 #include "tests/app/scratch_test.h"
 
@@ -107,22 +107,22 @@ TEST_F(Batch, StartsCudaOnlyWhereItIsWanted) {
     EXPECT_EQ(starts, 1);
 }
 
-TEST(Budget, AClaimWaitsUntilItFitsOrIsStopped) {
+TEST(Budgets, AClaimWaitsUntilItFitsOrIsStopped) {
     using namespace std::chrono_literals;
-    MemoryBudget budget(100);
+    Budget budget(100);
     const std::stop_source stop;
     const auto claim = [&](size_t bytes) {
         return std::async(std::launch::async,
-                          [&, bytes] { const MemoryBudget::Claim held(budget, bytes, stop.get_token()); });
+                          [&, bytes] { const Budget::Claim held(budget, bytes, stop.get_token()); });
     };
-    auto first = std::make_unique<MemoryBudget::Claim>(budget, 60, std::stop_token());
+    auto first = std::make_unique<Budget::Claim>(budget, 60, std::stop_token());
     claim(40).get();
     auto oversized = claim(1000);
     EXPECT_EQ(oversized.wait_for(50ms), std::future_status::timeout);
     first.reset();
     oversized.get();
 
-    const MemoryBudget::Claim all(budget, 100, {});
+    const Budget::Claim all(budget, 100, {});
     auto waiting = claim(1);
     stop.request_stop();
     EXPECT_THROW(waiting.get(), Cancelled);

@@ -6,22 +6,22 @@
 
 namespace warpshop {
 
-/// Makes threads wait until the memory that they mean to use fits beside what the others hold.
-class MemoryBudget {
+/// Makes threads wait until what they mean to use, such as memory, fits beside what the others hold.
+class Budget {
 public:
-    explicit MemoryBudget(size_t bytes) : total_(bytes), free_(bytes) {}
+    explicit Budget(size_t amount) : total_(amount), free_(amount) {}
 
     class Claim {
     public:
         /// Waits its turn. More than the whole budget is granted once nothing else is held. Throws Cancelled.
-        Claim(MemoryBudget& budget, size_t bytes, const std::stop_token& stop);
+        Claim(Budget& budget, size_t amount, const std::stop_token& stop);
         ~Claim();
         Claim(const Claim&) = delete;
         Claim& operator=(const Claim&) = delete;
 
     private:
-        MemoryBudget& budget_;
-        size_t bytes_;
+        Budget& budget_;
+        size_t amount_;
     };
 
 private:
