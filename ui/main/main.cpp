@@ -9,6 +9,7 @@
 #include "app/document/document.h"
 #include "app/render/render_worker.h"
 #include "gpu/cuda/device.h"
+#include "ui/leaks/leak_check.h"
 #include "ui/theme/theme.h"
 #include "ui/window/main_window.h"
 
@@ -85,5 +86,7 @@ int main(int argc, char** argv) {
         std::cout << "warpshop " WARPSHOP_VERSION "\n" << warpshop::cuda::build_description() << '\n';
         return 0;
     }
-    return run_editor(parser.positionalArguments().value(0));
+    const int status = run_editor(parser.positionalArguments().value(0));
+    warpshop::check_for_leaks();
+    return status;
 }

@@ -4,6 +4,7 @@
 #include <QTemporaryDir>
 
 #include "app/render/render_worker.h"
+#include "ui/leaks/leak_check.h"
 #include "ui/theme/theme.h"
 
 int main(int argc, char** argv) {
@@ -22,5 +23,6 @@ int main(int argc, char** argv) {
     warpshop::theme::apply();
 
     const int status = RUN_ALL_TESTS();
+    warpshop::check_for_leaks();
     return status == 0 && testing::UnitTest::GetInstance()->successful_test_count() == 0 ? skipped : status;
 }
