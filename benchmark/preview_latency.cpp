@@ -25,7 +25,7 @@ using namespace std::chrono_literals;
 constexpr QSize window_size(1920, 1080);
 constexpr int warm_up_moves = 20;
 constexpr int most_moves = 400;
-constexpr auto longest_drag = 15s;
+constexpr auto longest_drag = 8s;
 constexpr auto move_interval = 16'667us;
 
 double milliseconds_since(Clock::time_point start) {
@@ -107,6 +107,22 @@ public:
         return latencies;
     }
 
+    /// What Qt and the display take to show the same frame again, which no frame can beat.
+    std::vector<double> bare_repaints() const {
+        constexpr size_t repaints = 100;
+        std::vector<double> times;
+        Clock::time_point start;
+        const QObject listener;
+        QObject::connect(&canvas(), &Canvas::frameSwapped, &listener,
+                         [&] { times.push_back(milliseconds_since(start)); });
+        for (size_t done = 0; done < repaints; done = times.size()) {
+            start = Clock::now();
+            canvas().update();
+            run_events_until("the canvas is repainted", [&] { return times.size() > done; });
+        }
+        return times;
+    }
+
 private:
     Canvas& canvas() const { return window_.workspace().canvas; }
 
@@ -163,6 +179,7 @@ double percentile_99(std::vector<double> values) {
 void measure_preview(const Settings& settings, Report& report) {
     if (!report.wants("preview median") && !report.wants("preview p99")) return;
     DraggedEditor editor(settings.device);
+    const std::vector<double> bare_repaints = editor.bare_repaints();
     const Latencies latencies = editor.drag();
 
     report.begin(
@@ -170,7 +187,7 @@ void measure_preview(const Settings& settings, Report& report) {
                        "sobel and rotate:angle=30\nin a 1920x1080 window; %1, %2, %3 moves at up to 60 a second")
             .arg(editor.status().device, editor.status().path_name())
             .arg(latencies.painted.size()),
-        "ms", "peer");
+        "ms", "repaint");
     const auto add = [&](const QString& name, double target, const auto& statistic) {
         const double painted = statistic(latencies.painted);
         const QString note = QStringLiteral("(steps %1 ms, rendered after %2 ms)")
@@ -180,6 +197,7 @@ void measure_preview(const Settings& settings, Report& report) {
         report.add({.name = name,
                     .figure = painted,
                     .target = target,
+                    .peer = statistic(bare_repaints),
                     .milliseconds = painted,
                     .note = latencies.has_drafts ? QString() : note,
                     .fault = latencies.has_drafts ? "timed to a draft, not to full resolution" : ""});

@@ -86,7 +86,7 @@ FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token
         auto frame = std::make_shared<Frame>(Frame{.request = request, .status = status(), .draft = true});
         lay_out(*frame);
         const std::optional<Drafter::Draft> draft = drafter_.run(scene, stop);
-        if (!draft || !(was_slow || draft->predicted_ms > fluid_milliseconds)) return nullptr;
+        if (!draft || (!was_slow && draft->predicted_ms <= fluid_milliseconds)) return nullptr;
         frame->histogram = drafter_.presenter().histogram(draft->pictures[1].picture);
         frame->surface = feed_.draw_on_host(drafter_.presenter(), compose(*frame, draft->pictures));
         last_frame_.reset();

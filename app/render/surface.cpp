@@ -54,9 +54,11 @@ void ScreenTexture::fill(const void* pixels) const {
 
 void ScreenTexture::begin_turn() {
     if (fence_ == nullptr) return;
-    current_gl().glWaitSync(fence_, 0, GL_TIMEOUT_IGNORED);
+    constexpr GLuint64 patience_nanoseconds = 5'000'000'000;
+    const GLenum outcome = current_gl().glClientWaitSync(fence_, 0, patience_nanoseconds);
     current_gl().glDeleteSync(std::exchange(fence_, nullptr));
     check_gl("wait for a fence");
+    if (outcome == GL_TIMEOUT_EXPIRED) throw InteropError("OpenGL did not finish a frame in five seconds");
 }
 
 void ScreenTexture::end_turn() {

@@ -24,7 +24,7 @@ public:
     /// From host memory; with null, from the pixel buffer that is bound.
     void fill(const void* pixels) const;
 
-    /// Two contexts take turns: each waits for the fence that the other left, on the GPU, and leaves its own.
+    /// Two contexts take turns: each waits for the fence that the other left, and leaves its own.
     void begin_turn();
     void end_turn();
 

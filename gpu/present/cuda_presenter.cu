@@ -45,7 +45,8 @@ __global__ void __launch_bounds__(block_threads) histogram_kernel(Slice slice, I
     for (int index = thread; index < present::counter_count; index += block_threads) counters[index] = 0;
     __syncthreads();
     for_each_in_tile(slice, picture.info, [&](int x, int y) {
-        present::tally<K>(picture.row<const typename K::Pixel>(y)[x], [&](int index) { atomicAdd(&counters[index], 1U); });
+        present::tally<K>(picture.row<const typename K::Pixel>(y)[x],
+                          [&](int index) { atomicAdd(&counters[index], 1U); });
     });
     __syncthreads();
     for (int index = thread; index < present::counter_count; index += block_threads) {
@@ -112,7 +113,8 @@ public:
 private:
     class Shared final : public SharedBuffer {
     public:
-        Shared(CudaPresenter& presenter, unsigned gl_buffer) : presenter_(presenter), buffer_(presenter.gpu_, gl_buffer) {}
+        Shared(CudaPresenter& presenter, unsigned gl_buffer)
+            : presenter_(presenter), buffer_(presenter.gpu_, gl_buffer) {}
 
         void draw(const Composition& composition) override {
             const size_t bytes = ImageInfo{composition.view.width, composition.view.height}.bytes();
@@ -160,7 +162,8 @@ private:
         if (colors && colors != colors_) {
             const size_t bytes = colors->rgb.size() * sizeof(float);
             colors_.reset();
-            check(cudaMemcpyAsync(reserve(table_, bytes), colors->rgb.data(), bytes, cudaMemcpyHostToDevice, gpu_.stream()),
+            check(cudaMemcpyAsync(reserve(table_, bytes), colors->rgb.data(), bytes, cudaMemcpyHostToDevice,
+                                  gpu_.stream()),
                   "upload the colour table");
             colors_ = colors;
         }

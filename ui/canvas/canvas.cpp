@@ -20,6 +20,8 @@ Canvas::Canvas(RenderWorker& worker, QWidget* parent) : QOpenGLWidget(parent), s
         tr("The wheel zooms. Dragging and the arrow keys pan. Hold backslash to see the original."));
     connect(&worker, &RenderWorker::frame_ready, this, &Canvas::receive);
     connect(this, &QOpenGLWidget::frameSwapped, this, &Canvas::note_painted);
+    state_->announcer.setSingleShot(true);
+    connect(&state_->announcer, &QTimer::timeout, this, [this] { emit frame_shown(state_->frame); });
 }
 
 Canvas::~Canvas() {
@@ -90,7 +92,7 @@ FramePointer Canvas::frame() const { return state_->frame; }
 bool Canvas::is_settled() const {
     const FramePointer& last = state_->frame;
     return last && !last->draft && last->request.generation >= state_->scene_generation &&
-           state_->progress == State::Progress::on_screen;
+           state_->progress == State::Progress::on_screen && !state_->announcer.isActive();
 }
 
 QPointF Canvas::to_picture(QPointF widget_point) const {
@@ -120,6 +122,7 @@ void Canvas::scene_changed() {
     if (state.scene_generation <= state.request.generation) state.request.input_time = std::chrono::steady_clock::now();
     state.scene_generation = state.request.generation + 1;
     request_frame();
+    state.gate.close(window());
 
     const QSize size_before = state.picture_size();
     try {
@@ -153,6 +156,7 @@ void Canvas::receive(const FramePointer& frame) {
         state.progress = State::Progress::received;
         update();
         update_marks();
+        state.gate.open();
     }
     if (!frame->draft && (had_readout || frame->readout)) emit readout_changed(frame->readout);
 }
@@ -160,6 +164,7 @@ void Canvas::receive(const FramePointer& frame) {
 void Canvas::note_painted() {
     if (state_->progress != State::Progress::drawn) return;
     state_->progress = State::Progress::on_screen;
+    state_->announcer.start();
     if (!state_->frame->surface) return;
     const auto now = std::chrono::steady_clock::now();
     const std::chrono::duration<double, std::milli> latency = now - state_->frame->request.input_time;

@@ -60,6 +60,9 @@ signals:
     void horizon_drawn(double degrees);
     /// Nothing when the pointer is off the picture.
     void readout_changed(const std::optional<warpshop::PixelReadout>& readout);
+    /// For the panels that describe a frame: after its picture is on the screen. Qt copies the
+    /// whole window when any other widget repaints with the canvas, which would treble the picture's way there.
+    void frame_shown(const warpshop::FramePointer& frame);
     /// After each new picture reaches the screen. The rate is 0 until frames follow each other closely.
     void frame_painted(double latency_ms, double frames_per_second);
 

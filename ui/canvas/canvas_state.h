@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointer>
+#include <QTimer>
 #include <cmath>
 
 #include "ui/canvas/canvas.h"
@@ -9,6 +10,7 @@
 #include "ui/canvas/held_key.h"
 #include "ui/canvas/navigation.h"
 #include "ui/canvas/overlay.h"
+#include "ui/canvas/paint_gate.h"
 #include "ui/canvas/surface_painter.h"
 
 namespace warpshop {
@@ -36,6 +38,9 @@ struct Canvas::State {
     FramePointer shown;
     enum class Progress { received, drawn, on_screen } progress = Progress::on_screen;
     FrameRate rate;
+    PaintGate gate;
+    /// Sends frame_shown once the event loop turns, along with other timers that are due.
+    QTimer announcer;
     std::unique_ptr<SurfacePainter> painter;
     QString gl_problem;
     QMetaObject::Connection context_watch;

@@ -63,7 +63,7 @@ CompareBar::CompareBar(Document& document, RenderWorker& worker, Canvas& canvas,
     connect(&document, &Document::steps_changed, this, &CompareBar::follow_document);
     connect(&document, &Document::selection_changed, this, &CompareBar::follow_document);
     connect(&worker, &RenderWorker::status_changed, this, &CompareBar::list_variants);
-    connect(&worker, &RenderWorker::frame_ready, this, &CompareBar::show_frame);
+    connect(&canvas, &Canvas::frame_shown, this, &CompareBar::show_frame);
     list_variants();
     follow_document();
     hide();

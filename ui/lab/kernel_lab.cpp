@@ -4,6 +4,7 @@
 
 #include "app/document/document.h"
 #include "app/files/picture.h"
+#include "ui/canvas/canvas.h"
 #include "ui/lab/compare_bar.h"
 #include "ui/lab/export_dialog.h"
 #include "ui/lab/race_panel.h"
@@ -32,7 +33,7 @@ KernelLab::KernelLab(Document& document, RenderWorker& worker, Canvas& canvas, Q
         timing_panel_->clear();
         export_action_->setEnabled(document.is_open());
     });
-    connect(&worker, &RenderWorker::frame_ready, this, [this, &document](const FramePointer& frame) {
+    connect(&canvas, &Canvas::frame_shown, this, [this, &document](const FramePointer& frame) {
         // The last frame of one picture may arrive after the next was opened.
         if (document.is_open() && frame->request.scene.source.get() == &document.source().picture->image) {
             timing_panel_->add_frame(*frame);

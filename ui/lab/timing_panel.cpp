@@ -54,7 +54,9 @@ void TimingPanel::add_frame(const Frame& frame) {
         history_.push_back(std::move(ran));
         ++frames_seen_;
     }
-    if (isVisible() && !refresher_.isActive()) refresher_.start();
+    if (!isVisible()) return;
+    // During a drag the plots are painted with the other panels, as a repaint of their own would delay the next frame.
+    last_refresh_.hasExpired(refresh_milliseconds) ? refresh() : refresher_.start();
 }
 
 void TimingPanel::clear() {
@@ -76,6 +78,8 @@ std::vector<TimingRow> TimingPanel::rows(const QString& image) const {
 void TimingPanel::showEvent(QShowEvent* /*event*/) { refresh(); }
 
 void TimingPanel::refresh() {
+    refresher_.stop();
+    last_refresh_.start();
     std::vector<const TimedStep*> steps;
     steps.reserve(current_.size());
     for (const TimedStep& step : current_) steps.push_back(&step);

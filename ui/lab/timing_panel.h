@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <QTimer>
 #include <deque>
 
@@ -46,6 +47,7 @@ private:
     std::deque<TimedFrame> history_;
     size_t frames_seen_ = 0;
     QTimer refresher_;
+    QElapsedTimer last_refresh_;
 };
 
 }  // namespace warpshop

@@ -106,7 +106,7 @@ void StepCard::refresh() {
         summary_->setText(QString(settings).replace('=', ' ').replace(',', ", "));
         return;
     }
-    summary_->clear();
+    summary_->setText({});  // clear() would repaint each time
     for (size_t index = 0; index < editors_.size(); ++index) editors_[index]->show_value(step_.values[index], input_);
     variant_->show_step(step_, status_);
 }

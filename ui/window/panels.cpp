@@ -11,7 +11,7 @@
 #include <QVBoxLayout>
 
 #include "app/document/document.h"
-#include "app/render/render_worker.h"
+#include "ui/canvas/canvas.h"
 #include "ui/stack/stack_panel.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/histogram_view.h"
@@ -55,6 +55,8 @@ QDockWidget* Panels::add_dock(const char* id, const QString& title, QWidget* con
     auto* dock = new QDockWidget(title, &window_);
     dock->setObjectName(id);
     dock->setWidget(content);
+    // Qt parks a dock behind another's tab outside the window, where each of its updates still composes the window.
+    connect(dock, &QDockWidget::visibilityChanged, content, &QWidget::setUpdatesEnabled);
     window_.addDockWidget(Qt::RightDockWidgetArea, dock);
     dock->hide();
     dock->toggleViewAction()->setToolTip(tr("Show or hide this panel"));
@@ -76,7 +78,7 @@ QWidget* Panels::make_stack(QToolBar* tools) {
 
 QWidget* Panels::make_histogram() {
     auto* view = new HistogramView;
-    connect(&workspace_.worker, &RenderWorker::frame_ready, view,
+    connect(&workspace_.canvas, &Canvas::frame_shown, view,
             [view](const FramePointer& frame) { view->set_histogram(frame->histogram); });
     return view;
 }

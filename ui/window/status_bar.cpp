@@ -29,14 +29,14 @@ StatusBar::StatusBar(const Workspace& workspace) : workspace_(workspace) {
     zoom_ = add_field(plain_label(), tr("Zoom"), tr("At 100%, one pixel of the picture is one pixel of the screen"));
     speed_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     zoom_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    // So that the fields beside them keep still.
-    speed_->setMinimumWidth(fontMetrics().horizontalAdvance("000 fps · 00.0 ms") + 14);
+    // So that the fields beside them keep still, and are not repainted with each frame.
+    speed_->setFixedSize(fontMetrics().horizontalAdvance("000 fps · 00.0 ms") + 14, speed_->sizeHint().height());
     zoom_->setMinimumWidth(fontMetrics().horizontalAdvance("0000%") + 14);
 
     connect(&workspace.worker, &RenderWorker::status_changed, this, &StatusBar::show_status);
-    connect(&workspace.worker, &RenderWorker::frame_ready, this, &StatusBar::show_frame);
+    connect(&workspace.canvas, &Canvas::frame_shown, this, &StatusBar::show_frame);
     connect(&workspace.canvas, &Canvas::readout_changed, this, &StatusBar::show_readout);
-    connect(&workspace.canvas, &Canvas::frame_painted, this, &StatusBar::show_speed);
+    connect(&workspace.canvas, &Canvas::frame_painted, this, &StatusBar::note_speed);
     connect(&workspace.canvas, &Canvas::zoom_changed, this, [this](double zoom) {
         zoom_->setText(tr("%1%").arg(locale().toString(zoom * 100, 'f', zoom < 0.1 ? 1 : 0)));
     });
@@ -84,6 +84,7 @@ void StatusBar::show_status(const RenderStatus& status) {
 }
 
 void StatusBar::show_frame(const FramePointer& frame) {
+    speed_->setText(speed_text_);
     if (frame->draft || !frame->error.isEmpty() || frame->result.width == 0) return;
     const ImageInfo& info = frame->result;
     const QString channels = info.is_gray() ? tr("gray") : info.has_alpha ? "RGBA" : "RGB";
@@ -105,9 +106,9 @@ void StatusBar::show_readout(const std::optional<PixelReadout>& readout) {
     readout_->setText(text);
 }
 
-void StatusBar::show_speed(double latency_ms, double frames_per_second) {
+void StatusBar::note_speed(double latency_ms, double frames_per_second) {
     const QString latency = tr("%1 ms").arg(locale().toString(latency_ms, 'f', latency_ms < 100 ? 1 : 0));
-    speed_->setText(frames_per_second > 0 ? tr("%1 fps · %2").arg(qRound(frames_per_second)).arg(latency) : latency);
+    speed_text_ = frames_per_second > 0 ? tr("%1 fps · %2").arg(qRound(frames_per_second)).arg(latency) : latency;
 }
 
 void StatusBar::show_source() {

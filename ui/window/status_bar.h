@@ -22,7 +22,7 @@ private:
     void show_status(const RenderStatus& status);
     void show_frame(const FramePointer& frame);
     void show_readout(const std::optional<PixelReadout>& readout);
-    void show_speed(double latency_ms, double frames_per_second);
+    void note_speed(double latency_ms, double frames_per_second);
     void show_source();
 
     Workspace workspace_;
@@ -32,6 +32,7 @@ private:
     QLabel* speed_;
     QLabel* result_;
     QLabel* zoom_;
+    QString speed_text_;
 };
 
 }  // namespace warpshop

@@ -49,8 +49,8 @@ __global__ void map_patches(cuda::Slice slice, ImageView input, ImageView output
 template <class In, class Out, class Formula>
 void map_as(cuda::Context& gpu, const char* name, const ImageView& input, const ImageView& output,
             const Formula& formula) {
-    gpu.launch(name, map_patches<In, Out, Formula>, patch_grid(output.info, mapped_columns<In, Out>, mapped_rows),
-               input, output, formula);
+    gpu.launch(name, map_patches<In, Out, Formula>,
+               patch_grid(output.info, mapped_columns<In, Out>, mapped_rows, cuda::warp_size), input, output, formula);
 }
 
 template <Reshape Change, class Formula>

@@ -79,6 +79,12 @@ __device__ void stage_column(typename K::Pixel* box, const ImageView& input, Edg
         if (row < begin) continue;
         if (columns_inside && y >= 0 && y < input.info.height) {
             __pipeline_memcpy_async(target, input.row<typename K::Pixel>(y) + x, 16);
+        } else if (is_constant(edge) && (y < 0 || y >= input.info.height || x < 0 || x >= input.info.width)) {
+            cuda::Pixels<K, T::piece> pixels;
+#pragma unroll
+            for (int i = 0; i < T::piece; ++i)
+                pixels.place(i * K::channels, bordered_pixel<K>(input, -1, -1, Edge::zero));
+            pixels.store(target);
         } else {
             cuda::Pixels<K, T::piece> pixels;
 #pragma unroll
@@ -90,6 +96,27 @@ __device__ void stage_column(typename K::Pixel* box, const ImageView& input, Edg
 
 __device__ __forceinline__ float fraction_of(int position) {
     return __uint_as_float((position & ((1 << fraction_bits) - 1)) | __float_as_uint(1.F)) - 1.F;
+}
+
+/// Bilinear for opaque rgba8: a dot product mixes two neighbouring bytes without their being unpacked.
+__device__ __forceinline__ uint32_t mix_bytes(const uint32_t* first, int pitch, int u, int v) {
+    const uint32_t weights = __byte_perm(u << (32 - fraction_bits), 0, 0x3232) ^ 0xFFFF;
+    // The sums, read as denormal floats, are 65535 levels over 2^149.
+    constexpr float gain = 0x1p100F / 0xFFFF;
+    const float lower = fraction_of(v) * gain;
+    float levels[3] = {};
+#pragma unroll
+    for (int row = 0; row < 2; ++row, first += pitch) {
+        const uint32_t red_green = __byte_perm(first[0], first[1], 0x5140);
+        const uint32_t sums[3] = {__dp2a_lo(weights, red_green, 0U), __dp2a_hi(weights, red_green, 0U),
+                                  __dp2a_lo(weights, __byte_perm(first[0], first[1], 0x62), 0U)};
+#pragma unroll
+        for (int c = 0; c < 3; ++c)
+            levels[c] = fmaf(__uint_as_float(sums[c]), row == 0 ? gain - lower : lower, levels[c]);
+    }
+    // The blue's bias leaves an opaque alpha in its second byte.
+    const auto rounded = [&](int c, float bias) { return __float_as_uint(fmaf(levels[c], 0x1p49F, 0x1p23F + bias)); };
+    return __byte_perm(__byte_perm(rounded(0, 0), rounded(1, 0), 0x40), rounded(2, 0xFF00), 0x5410);
 }
 
 template <class K, Interpolation Method>
@@ -147,9 +174,13 @@ __global__ void __launch_bounds__(warps* warp_size)
         const int u = start_x + right * footprint.step_right.x + down * footprint.step_down.x;
         const int v = start_y + right * footprint.step_right.y + down * footprint.step_down.y;
         const Pixel* first = box + (v >> fraction_bits) * footprint.pitch + (u >> fraction_bits);
-        return interpolate<K, Method>(fraction_of(u), fraction_of(v), [&](int column, int row) {
-            return cuda::Pixels<K>::load(first + row * footprint.pitch + column);
-        });
+        if constexpr (std::is_same_v<K, Kind<uint8_t, 3>> && Method == Interpolation::bilinear) {
+            return cuda::Pixels<K>{{mix_bytes(reinterpret_cast<const uint32_t*>(first), footprint.pitch, u, v)}};
+        } else {
+            return interpolate<K, Method>(fraction_of(u), fraction_of(v), [&](int column, int row) {
+                return cuda::Pixels<K>::load(first + row * footprint.pitch + column);
+            });
+        }
     });
 }
 
