@@ -74,6 +74,12 @@ const Measurement* first_in(const Race& race, CacheState cache) {
     return found == race.measurements.end() ? nullptr : &*found;
 }
 
+double last_time(const Curve& curve) {
+    const auto last = std::find_if(curve.points.rbegin(), curve.points.rend(),
+                                   [](const QPointF& point) { return !qIsNaN(point.y()); });
+    return last == curve.points.rend() ? 0 : last->y();
+}
+
 }  // namespace
 
 std::vector<KernelTotal> kernel_totals(const Measurement& measurement) {
@@ -162,8 +168,8 @@ CurveChart sweep_chart(const Sweep& sweep, CacheState cache) {
             }
         }
     }
-    // The legend then runs from slow to fast, as the curves do from top to bottom.
-    std::reverse(chart.curves.begin(), chart.curves.end());
+    // The legend then runs from slow to fast, as the ends of the curves beside it do.
+    std::ranges::stable_sort(chart.curves, std::greater(), last_time);
     if (!copy.points.isEmpty()) chart.curves.push_back(copy);
     return chart;
 }

@@ -3,6 +3,7 @@
 #include <QAbstractSpinBox>
 #include <QDeadlineTimer>
 #include <QLabel>
+#include <QLineEdit>
 #include <QProcess>
 #include <QPushButton>
 #include <QScrollArea>
@@ -167,6 +168,8 @@ void EditorTest::add_filter(const QString& words) {
 void EditorTest::choose_file(const QString& name) {
     const QPointer<QWidget> dialog = QApplication::activeModalWidget();
     if (!dialog) throw Error("no file dialog is showing");
+    // Its list of completions comes and goes as a folder loads, and a key that is sent to it meanwhile can be lost.
+    dialog->findChild<QLineEdit*>("fileNameEdit")->setCompleter(nullptr);
     press("ctrl+a");
     type(path(name));
     press("Return");
