@@ -2,3 +2,5 @@ add_test(NAME installer.bootstrap COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bootstrap_
 add_test(NAME installer.install
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 set_tests_properties(installer.bootstrap installer.install PROPERTIES LABELS cpu)
+# The sanitizers name source files by their whole paths, and such a build is never installed.
+set_tests_properties(installer.install PROPERTIES DISABLED $<CONFIG:Sanitize>)

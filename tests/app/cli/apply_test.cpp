@@ -110,7 +110,8 @@ TEST_F(Apply, ReadsAndPrintsDecimalPointsInAGermanLocale) {
     if (shell("mkdir locales && localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8").status != 0) {
         GTEST_SKIP() << "the de_DE locale cannot be made";
     }
-    const QString german = "export LOCPATH=$PWD/locales LC_ALL=de_DE.UTF-8; ";
+    // glibc's setlocale leaks its copy of LOCPATH.
+    const QString german = "export ASAN_OPTIONS=detect_leaks=0 LOCPATH=$PWD/locales LC_ALL=de_DE.UTF-8; ";
     ASSERT_EQ(shell(german + "env printf %.1f 1").out, "1,0");
     ASSERT_TRUE(ends(shell(german + "warpshop-cli apply in.png -o out.png -f gain:scale=1.5"), 0));
     EXPECT_TRUE(holds_result("out.png", {"gain:scale=1.5"}));

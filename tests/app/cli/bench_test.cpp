@@ -37,7 +37,9 @@ TEST_F(BenchCommand, TheCsvParsesTheSameInGermanAndC) {
     ASSERT_EQ(shell("LOCPATH=locales LC_ALL=de_DE.UTF-8 locale decimal_point").out, ",\n");
     QList<CsvRecord> records;
     for (const char* locale : {"de_DE.UTF-8", "C"}) {
-        ASSERT_TRUE(ends(shell(R"(LOCPATH=locales LC_ALL=$1 warpshop-cli bench "$2" -f gain:scale=1.5 --device cpu )"
+        // glibc's setlocale leaks its copy of LOCPATH.
+        ASSERT_TRUE(ends(shell("ASAN_OPTIONS=detect_leaks=0 "
+                               R"(LOCPATH=locales LC_ALL=$1 warpshop-cli bench "$2" -f gain:scale=1.5 --device cpu )"
                                "--seconds 0.01 --csv out.csv",
                                {locale, name}),
                          0));
