@@ -21,7 +21,8 @@ Canvas::Canvas(RenderWorker& worker, QWidget* parent) : QOpenGLWidget(parent), s
     connect(&worker, &RenderWorker::frame_ready, this, &Canvas::receive);
     connect(this, &QOpenGLWidget::frameSwapped, this, &Canvas::note_painted);
     state_->announcer.setSingleShot(true);
-    connect(&state_->announcer, &QTimer::timeout, this, [this] { emit frame_shown(state_->frame); });
+    connect(&state_->announcer, &QTimer::timeout, this,
+            [this] { emit frame_shown(std::exchange(state_->to_announce, nullptr)); });
 }
 
 Canvas::~Canvas() {
@@ -154,6 +155,7 @@ void Canvas::receive(const FramePointer& frame) {
         const bool same_source = state.shown && state.shown->request.scene.source == frame->request.scene.source;
         if (frame->surface || !same_source) state.shown = frame->surface ? frame : nullptr;
         state.progress = State::Progress::received;
+        state.to_paint = frame;
         update();
         update_marks();
         state.gate.open();
@@ -164,6 +166,7 @@ void Canvas::receive(const FramePointer& frame) {
 void Canvas::note_painted() {
     if (state_->progress != State::Progress::drawn) return;
     state_->progress = State::Progress::on_screen;
+    state_->to_announce = std::exchange(state_->to_paint, nullptr);
     state_->announcer.start();
     if (!state_->frame->surface) return;
     const auto now = std::chrono::steady_clock::now();

@@ -37,6 +37,9 @@ struct Canvas::State {
     /// The last frame with pixels; it stays through frames that fail.
     FramePointer shown;
     enum class Progress { received, drawn, on_screen } progress = Progress::on_screen;
+    /// Not `frame`, which a readout or the next picture may have replaced by then.
+    FramePointer to_paint;
+    FramePointer to_announce;
     FrameRate rate;
     PaintGate gate;
     /// Sends frame_shown once the event loop turns, along with other timers that are due.
