@@ -9,8 +9,8 @@
 namespace warpshop {
 namespace {
 
-constexpr int chart_width = 860;
-constexpr int bars_left = 290;
+constexpr int chart_width = 900;
+constexpr int bars_left = 330;
 constexpr int bars_width = 520;
 constexpr int rows_top = 76;
 constexpr int row_height = 28;

@@ -58,8 +58,9 @@ public:
         : worker_({.engine = {.device = device}}), window_(document_, worker_, {}) {
         window_.setGeometry({QPoint(), window_size});
         window_.show();
+        // The drag begins away from its stops, as one that returned to its start would also switch Undo off and on.
         document_.open({std::make_shared<Picture>(Picture{make_noise({6000, 4000}, 1), {}, {}}), {}, "noise"},
-                       {parse_step("box:radius=14,iterations=3"), parse_step("sobel"), parse_step("rotate:angle=30")});
+                       {parse_step("box:radius=4,iterations=3"), parse_step("sobel"), parse_step("rotate:angle=30")});
         settle();
         if (window_.size() != window_size) throw Error("the window cannot be 1920x1080 on this screen");
         if (device.kind == DeviceChoice::Kind::cuda && status().processor != Processor::cuda) {

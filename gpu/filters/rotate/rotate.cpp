@@ -166,7 +166,7 @@ Filter declare() {
                             "rotate/cpu.cpp"),
                 tuned_variant(
                     WARPSHOP_KERNEL(run_tuned),
-                    "Compact tiles keep the slanted reads in the cache, and coordinates stay precise at any size."),
+                    "A block copies the slanted square under its tile to shared memory, and gathers from there."),
                 textbook_variant(
                     "naive", WARPSHOP_KERNEL(run_naive),
                     "A thread a pixel, which loads its neighbours from global memory and interpolates them."),
