@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
     for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"}) {
         qputenv(variable, home.filePath(variable).toLocal8Bit());
     }
+    // With no address, D-Bus forks to find a bus, and the child can deadlock in AddressSanitizer's allocator.
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     warpshop::prepare_opengl();
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("warpshop");
