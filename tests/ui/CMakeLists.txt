@@ -1,4 +1,5 @@
 find_program(XVFB_RUN xvfb-run REQUIRED)
+set(on_a_display ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24")
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(warpshop_ui_test_support STATIC ${support_sources})
@@ -12,14 +13,21 @@ foreach(folder IN LISTS folders)
   set(program warpshop-${folder}-tests)
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE warpshop_ui_test_support)
-  set(command ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:${program}>)
+  set(command ${on_a_display} $<TARGET_FILE:${program}>)
 
   add_test(NAME ui.${folder} COMMAND ${command} --gtest_filter=-Gpu*)
-  add_test(NAME ui.${folder}.gpu COMMAND ${command} --gtest_filter=Gpu*)
+  add_test(NAME ui.${folder}.gpu COMMAND ${command} --gtest_filter=Gpu*-GpuCrashedKernel*)
+  list(APPEND gpu_tests ui.${folder}.gpu)
   set_tests_properties(ui.${folder} PROPERTIES LABELS gui)
   set_tests_properties(ui.${folder}.gpu PROPERTIES LABELS gpu)
   set_tests_properties(ui.${folder} ui.${folder}.gpu PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK display
                                                                 ENVIRONMENT QT_QPA_PLATFORM=xcb)
 endforeach()
+
+# Last, as buffer swaps have stalled for up to a minute on a card where another process's kernel had just crashed.
+add_test(NAME ui.crashed_kernel.gpu COMMAND ${on_a_display} $<TARGET_FILE:warpshop-window-tests>
+                                            --gtest_filter=GpuCrashedKernel*)
+set_tests_properties(ui.crashed_kernel.gpu PROPERTIES LABELS gpu DEPENDS "${gpu_tests}" SKIP_RETURN_CODE 77 TIMEOUT 600
+                                                      RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
 
 add_dependencies(warpshop-window-tests warpshop warpshop-cli)
