@@ -1,6 +1,18 @@
 find_package(GTest REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+# Sets `result` to whether these sources have a suite named Gpu*, which needs a card.
+function(has_gpu_suite result)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(${result} FALSE PARENT_SCOPE)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} tests REGEX "^TEST(_F)?\\(Gpu")
+    if(tests)
+      set(${result} TRUE PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
 foreach(suite IN ITEMS gpu app threads ui fuzz docs installer)
   add_subdirectory(${suite})
 endforeach()

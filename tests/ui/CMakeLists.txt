@@ -1,5 +1,6 @@
 find_program(XVFB_RUN xvfb-run REQUIRED)
 set(on_a_display ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24")
+set(window_test SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(warpshop_ui_test_support STATIC ${support_sources})
@@ -16,18 +17,18 @@ foreach(folder IN LISTS folders)
   set(command ${on_a_display} $<TARGET_FILE:${program}>)
 
   add_test(NAME ui.${folder} COMMAND ${command} --gtest_filter=-Gpu*)
-  add_test(NAME ui.${folder}.gpu COMMAND ${command} --gtest_filter=Gpu*-GpuCrashedKernel*)
-  list(APPEND gpu_tests ui.${folder}.gpu)
-  set_tests_properties(ui.${folder} PROPERTIES LABELS gui)
-  set_tests_properties(ui.${folder}.gpu PROPERTIES LABELS gpu)
-  set_tests_properties(ui.${folder} ui.${folder}.gpu PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK display
-                                                                ENVIRONMENT QT_QPA_PLATFORM=xcb)
+  set_tests_properties(ui.${folder} PROPERTIES LABELS gui ${window_test})
+  has_gpu_suite(needs_a_card ${sources})
+  if(needs_a_card)
+    add_test(NAME ui.${folder}.gpu COMMAND ${command} --gtest_filter=Gpu*-GpuCrashedKernel*)
+    set_tests_properties(ui.${folder}.gpu PROPERTIES LABELS gpu ${window_test})
+    list(APPEND gpu_tests ui.${folder}.gpu)
+  endif()
 endforeach()
 
 # Last, as buffer swaps have stalled for up to a minute on a card where another process's kernel had just crashed.
 add_test(NAME ui.crashed_kernel.gpu COMMAND ${on_a_display} $<TARGET_FILE:warpshop-window-tests>
                                             --gtest_filter=GpuCrashedKernel*)
-set_tests_properties(ui.crashed_kernel.gpu PROPERTIES LABELS gpu DEPENDS "${gpu_tests}" SKIP_RETURN_CODE 77 TIMEOUT 600
-                                                      RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
+set_tests_properties(ui.crashed_kernel.gpu PROPERTIES LABELS gpu DEPENDS "${gpu_tests}" ${window_test})
 
 add_dependencies(warpshop-window-tests warpshop warpshop-cli)
