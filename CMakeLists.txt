@@ -3,7 +3,7 @@ project(Warpshop VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPSHOP_CUDA "Build the CUDA kernels if there is a CUDA 12+ toolkit" ON)
 option(WARPSHOP_ALL_ARCHITECTURES "Build kernels for every card from Turing on, for packages" OFF)
-option(WARPSHOP_MERGE_SOURCES "Compile each folder's sources as one file: a faster full build, a slower edit" OFF)
+option(WARPSHOP_MERGE_SOURCES "Compile each folder's sources as one file: a faster full build, a slower edit" ON)
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
 set(CMAKE_CXX_STANDARD 20)
