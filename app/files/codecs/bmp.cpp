@@ -159,11 +159,10 @@ QByteArray make_bmp_header(const Writing& writing, qint64 raster_size) {
     QDataStream stream(&header, QIODevice::Append);
     stream.setByteOrder(QDataStream::LittleEndian);
     const auto put = [&](auto... values) { (stream << ... << static_cast<quint32>(values)); };
-    const auto per_metre = [](double dpi) { return std::lround(std::min(dpi, 1e6) / 0.0254); };
     put(profile + metadata.profile.size(), 0, raster, header_size, writing.rows.width(), writing.rows.height());
     stream << quint16{1} << static_cast<quint16>(8 * channels);
-    put(channels == 4 ? bit_fields : uncompressed, raster_size, per_metre(metadata.x_dpi), per_metre(metadata.y_dpi),
-        palette_entries, 0);
+    put(channels == 4 ? bit_fields : uncompressed, raster_size, pixels_a_metre(metadata.x_dpi),
+        pixels_a_metre(metadata.y_dpi), palette_entries, 0);
     if (v5) {
         constexpr int perceptual_intent = 4;
         const bool embeds = !metadata.profile.isEmpty();

@@ -5,11 +5,17 @@
 #include "app/files/file_error.h"
 
 namespace warpshop {
+namespace {
+
+constexpr double metres_an_inch = 0.0254;
+
+}  // namespace
+
+quint32 pixels_a_metre(double dpi) { return static_cast<quint32>(std::lround(std::min(dpi, 1e6) / metres_an_inch)); }
 
 double dpi_of_pixels_a_metre(double pixels) {
-    constexpr double inch = 0.0254;
-    const double dpi = std::max(pixels, 0.0) * inch;
-    return std::abs(dpi - std::round(dpi)) < inch ? std::round(dpi) : dpi;
+    const double dpi = std::max(pixels, 0.0) * metres_an_inch;
+    return std::abs(dpi - std::round(dpi)) < metres_an_inch ? std::round(dpi) : dpi;
 }
 
 void Reading::check_size(uint64_t width, uint64_t height) const {

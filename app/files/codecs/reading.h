@@ -23,6 +23,7 @@ struct Unsupported : Error {
 
 /// A whole number wherever that gives the same pixels a metre: 11811 is 300.
 double dpi_of_pixels_a_metre(double pixels);
+quint32 pixels_a_metre(double dpi);
 
 /// A file on its way from bytes to a picture.
 struct Reading {

@@ -33,7 +33,10 @@ TEST_F(Tagged, MetadataSurvivesEveryFormatThatHoldsIt) {
                 EXPECT_TRUE(mentions(text, line));
             }
             EXPECT_FALSE(text.contains("Thumbnail") || text.contains("Orientation: 6") || text.contains("Error"));
-            EXPECT_EQ(load_picture(path(name)).metadata.profile, display_p3_profile());
+            const Metadata reopened = load_picture(path(name)).metadata;
+            EXPECT_EQ(reopened.profile, display_p3_profile());
+            EXPECT_TRUE(reopened.exif.contains("Painter"));
+            EXPECT_TRUE(reopened.xmp.contains("Placename"));
             const bool told = save_losses(name, photo.image.info(), photo.metadata).join(u' ').contains("IPTC");
             EXPECT_EQ(text.contains("[IPTC] Keywords: harbour"), !photo.metadata.iptc.isEmpty() && !told);
         }
