@@ -38,9 +38,9 @@ const std::map<QString, CorpusException> corpus_exceptions{
      {"-colorspace XYZ -set colorspace RGB -color-matrix '3.1792 -1.6169 -0.3718 -0.9929 1.9161 0.0254 0.0730 -0.2290 "
       "1.0650' -colorspace sRGB",
       13}},
-    // ImageMagick widens 5 and 6 bits by repeating them, where we round.
-    {"rgb16.bmp", {.tolerance = 1}},
-    {"rgb16-565.bmp", {.tolerance = 1}},
+    // ImageMagick widens 5 and 6 bits by repeating them, where we round. Version 7 adds an error below 8 bits.
+    {"rgb16.bmp", {"-depth 8", 1}},
+    {"rgb16-565.bmp", {"-depth 8", 1}},
     // libvips cuts a 16-bit palette to 8 bits without rounding.
     {"palette-1c-8b.tiff", {.tolerance = 1}},
     // Fully transparent pixels have no colour of their own in these; ours are black.

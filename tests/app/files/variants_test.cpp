@@ -196,10 +196,9 @@ TEST_F(Variants, PremultipliedTiffBecomesStraight) {
     for (const QString depth :
          {"8", "16", "32 -define quantum:format=floating-point -compress zip -define tiff:predictor=1"}) {
         for (const char* endian : {"lsb", "msb"}) {
-            shell(
-                "convert -size 2x2 'xc:rgba(200,100,50,0.6)' -type TrueColorAlpha -define tiff:alpha=associated "
-                "-depth " +
-                depth + " -define tiff:endian=" + endian + " a.tif");
+            // Multiplied here and tagged afterwards, as ImageMagick 7 only tags.
+            shell("convert -size 2x2 'xc:rgba(120,60,30,0.6)' -type TrueColorAlpha -depth " + depth +
+                  " -define tiff:endian=" + endian + " a.tif; tiffset -s ExtraSamples 1 1 a.tif");
             const QByteArray before = file_bytes(path("a.tif"));
             const Image straight = image_of({2, 2, rgba8, true}, {200, 100, 50, 153});
             EXPECT_LT(level_difference(load_picture(path("a.tif")).image, straight), 0.01) << depth.toStdString();
