@@ -65,6 +65,12 @@ public:
         if (stale_) serving_.request_stop();
     }
 
+    /// Waits for at most `time`: until the request being served is cancelled, or a task arrives.
+    void pause(Clock::duration time) {
+        std::unique_lock lock(mutex_);
+        arrival_.wait_for(lock, time, [&] { return serving_.stop_requested() || !tasks_.empty(); });
+    }
+
     /// Cancels a stale request that has had its `grace` to finish. Returns whether a newer one still waits.
     bool cancel_overdue(Clock::duration grace) {
         const std::scoped_lock lock(mutex_);

@@ -15,6 +15,8 @@ namespace {
 
 /// A stale frame with no draft on the screen may take this long, so that a drag goes on showing frames.
 constexpr std::chrono::milliseconds stale_frame_grace(100);
+/// After a draft. An exact frame begun in mid-drag is only cancelled, and takes the cores from the drafts meanwhile.
+constexpr std::chrono::milliseconds wait_for_next_move(150);
 
 template <class Result, class Work>
 std::future<Result> enqueue_for_future(Mailbox<RenderRequest>& mailbox, Work work) {
@@ -145,6 +147,7 @@ void RenderWorker::run_thread(const RenderOptions& options) {
         if (const FramePointer draft = state.renderer->draft(*letter->request, state.mailbox.closing())) {
             deliver(draft);
             state.mailbox.note_stand_in();
+            state.mailbox.pause(wait_for_next_move);
         }
         const FramePointer frame = state.renderer->exact(*letter->request, letter->stop);
         report_status();

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <future>
 #include <numeric>
 #include <thread>
 
@@ -48,6 +49,24 @@ TEST(Mailbox, AStaleRequestIsCancelledAfterItsGraceOrItsStandIn) {
     EXPECT_FALSE(stop.stop_requested());
     mailbox.post(4, true);
     EXPECT_TRUE(stop.stop_requested());
+}
+
+TEST(Mailbox, APauseEndsWithANewerRequestATaskOrClosing) {
+    const std::vector<std::function<void(Mailbox<int>&)>> interruptions{
+        [](Mailbox<int>& mailbox) { mailbox.post(2, true); }, [](Mailbox<int>& mailbox) { mailbox.enqueue([] {}); },
+        [](Mailbox<int>& mailbox) { mailbox.close(); }};
+    for (const auto& interrupt : interruptions) {
+        Mailbox<int> mailbox;
+        mailbox.post(1, true);
+        next_letter(mailbox);
+        mailbox.note_stand_in();
+        const std::future<void> paused = std::async(std::launch::async, [&] { mailbox.pause(60s); });
+        // The same scene with another pointer position.
+        mailbox.post(1, false);
+        EXPECT_EQ(paused.wait_for(20ms), std::future_status::timeout);
+        interrupt(mailbox);
+        EXPECT_EQ(paused.wait_for(30s), std::future_status::ready);
+    }
 }
 
 TEST(Mailbox, ClosingStopsTheRequestButHandsOutEveryTask) {
