@@ -13,6 +13,8 @@ function(has_gpu_suite result)
   endforeach()
 endfunction()
 
-foreach(suite IN ITEMS gpu app threads ui fuzz docs installer)
+set(on_a_display ${CMAKE_CURRENT_SOURCE_DIR}/display/run)
+
+foreach(suite IN ITEMS gpu app threads display ui fuzz docs installer)
   add_subdirectory(${suite})
 endforeach()

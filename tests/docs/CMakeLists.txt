@@ -1,4 +1,3 @@
-find_program(XVFB_RUN xvfb-run REQUIRED)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 
@@ -10,7 +9,7 @@ function(add_page_test page fence label)
   if(blocks)
     cmake_path(GET page STEM name)
     add_test(NAME docs.${name}.${label}
-             COMMAND ${XVFB_RUN} --auto-servernum ${CMAKE_CURRENT_SOURCE_DIR}/run_page ${page} ${fence})
+             COMMAND ${on_a_display} 1280x1024 ${CMAKE_CURRENT_SOURCE_DIR}/run_page ${page} ${fence})
     set_tests_properties(docs.${name}.${label} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 300
         RESOURCE_LOCK display ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   endif()

@@ -1,5 +1,4 @@
-find_program(XVFB_RUN xvfb-run REQUIRED)
-set(on_a_display ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24")
+set(on_a_large_display ${on_a_display} 1600x1000)
 set(window_test SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -14,7 +13,7 @@ foreach(folder IN LISTS folders)
   set(program warpshop-${folder}-tests)
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE warpshop_ui_test_support)
-  set(command ${on_a_display} $<TARGET_FILE:${program}>)
+  set(command ${on_a_large_display} $<TARGET_FILE:${program}>)
 
   add_test(NAME ui.${folder} COMMAND ${command} --gtest_filter=-Gpu*)
   set_tests_properties(ui.${folder} PROPERTIES LABELS gui ${window_test})
@@ -27,7 +26,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 # Last, as buffer swaps have stalled for up to a minute on a card where another process's kernel had just crashed.
-add_test(NAME ui.crashed_kernel.gpu COMMAND ${on_a_display} $<TARGET_FILE:warpshop-window-tests>
+add_test(NAME ui.crashed_kernel.gpu COMMAND ${on_a_large_display} $<TARGET_FILE:warpshop-window-tests>
                                             --gtest_filter=GpuCrashedKernel*)
 set_tests_properties(ui.crashed_kernel.gpu PROPERTIES LABELS gpu DEPENDS "${gpu_tests}" ${window_test})
 
