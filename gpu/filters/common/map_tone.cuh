@@ -27,8 +27,8 @@ struct ByteTable {
     /// Constant memory serves one address at a time; shared memory serves a warp's 32.
     __device__ Lookup<uint8_t> stage() const {
         __shared__ uint4 copy[vectors];
-        const int thread = threadIdx.y * blockDim.x + threadIdx.x;
-        if (thread < vectors) copy[thread] = reinterpret_cast<const uint4*>(table)[thread];
+        static_assert(vectors <= fewest_mapping_threads);
+        if (threadIdx.x < vectors) copy[threadIdx.x] = reinterpret_cast<const uint4*>(table)[threadIdx.x];
         __syncthreads();
         return {reinterpret_cast<const uint8_t*>(copy)};
     }
