@@ -114,11 +114,11 @@ public:
         std::vector<double> times;
         Clock::time_point start;
         const QObject listener;
-        QObject::connect(&canvas(), &Canvas::frameSwapped, &listener,
+        QObject::connect(&canvas().picture(), &QOpenGLWidget::frameSwapped, &listener,
                          [&] { times.push_back(milliseconds_since(start)); });
         for (size_t done = 0; done < repaints; done = times.size()) {
             start = Clock::now();
-            canvas().update();
+            canvas().picture().update();
             run_events_until("the canvas is repainted", [&] { return times.size() > done; });
         }
         return times;

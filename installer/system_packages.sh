@@ -7,7 +7,7 @@ build_packages=(
     libvips-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
 )
 test_packages=(
-    libgtest-dev libgmock-dev xvfb xauth xdotool locales
+    libgtest-dev libgmock-dev xvfb xauth xdotool weston qt6-wayland locales
     imagemagick libimage-exiftool-perl netpbm libtiff-tools libvips-tools time libopencv-imgproc-dev
     desktop-file-utils appstream
 )

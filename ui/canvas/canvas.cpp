@@ -1,16 +1,17 @@
 #include "ui/canvas/canvas.h"
 
-#include <QOpenGLContext>
 #include <utility>
 
 #include "gpu/present/presenter.h"
 #include "ui/canvas/canvas_state.h"
+#include "ui/canvas/mirror.h"
 
 namespace warpshop {
 
-Canvas::Canvas(RenderWorker& worker, QWidget* parent) : QOpenGLWidget(parent), state_(std::make_unique<State>()) {
+Canvas::Canvas(RenderWorker& worker, QWidget* parent) : QWidget(parent), state_(std::make_unique<State>()) {
     state_->worker = &worker;
-    state_->overlay = new CanvasOverlay(this);
+    state_->inlay.emplace(state_->picture, *this);
+    state_->overlay = new CanvasOverlay(&state_->picture);
     state_->original_key.emplace(this, Qt::Key_Backslash, [this](bool held) { set_showing_original(held); });
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -19,16 +20,20 @@ Canvas::Canvas(RenderWorker& worker, QWidget* parent) : QOpenGLWidget(parent), s
     setAccessibleDescription(
         tr("The wheel zooms. Dragging and the arrow keys pan. Hold backslash to see the original."));
     connect(&worker, &RenderWorker::frame_ready, this, &Canvas::receive);
-    connect(this, &QOpenGLWidget::frameSwapped, this, &Canvas::note_painted);
+    // A worker that has gone has taken its textures with it.
+    connect(&worker, &QObject::destroyed, &state_->picture, [this] { state_->picture.set_surface(nullptr); });
+    connect(&state_->picture, &PictureWindow::surface_shown, this, &Canvas::note_painted);
+    connect(&state_->picture, &PictureWindow::problem_changed, this, &Canvas::update_marks, Qt::QueuedConnection);
     state_->announcer.setSingleShot(true);
     connect(&state_->announcer, &QTimer::timeout, this,
             [this] { emit frame_shown(std::exchange(state_->to_announce, nullptr)); });
 }
 
-Canvas::~Canvas() {
-    disconnect(state_->context_watch);
-    release_gl();
-}
+Canvas::~Canvas() = default;
+
+QOpenGLWidget& Canvas::picture() const { return state_->picture; }
+
+void Canvas::keep_in_sight(QWidget& widget) { new Mirror(widget, state_->picture, *this); }
 
 void Canvas::set_source(std::shared_ptr<const Image> source) {
     Scene& scene = state_->request.scene;
@@ -93,7 +98,7 @@ FramePointer Canvas::frame() const { return state_->frame; }
 bool Canvas::is_settled() const {
     const FramePointer& last = state_->frame;
     return last && !last->draft && last->request.generation >= state_->scene_generation &&
-           state_->progress == State::Progress::on_screen && !state_->announcer.isActive();
+           state_->picture.is_up_to_date() && !state_->announcer.isActive();
 }
 
 QPointF Canvas::to_picture(QPointF widget_point) const {
@@ -123,7 +128,6 @@ void Canvas::scene_changed() {
     if (state.scene_generation <= state.request.generation) state.request.input_time = std::chrono::steady_clock::now();
     state.scene_generation = state.request.generation + 1;
     request_frame();
-    state.gate.close(window());
 
     const QSize size_before = state.picture_size();
     try {
@@ -154,18 +158,15 @@ void Canvas::receive(const FramePointer& frame) {
     if (!frame->readout_only) {
         const bool same_source = state.shown && state.shown->request.scene.source == frame->request.scene.source;
         if (frame->surface || !same_source) state.shown = frame->surface ? frame : nullptr;
-        state.progress = State::Progress::received;
         state.to_paint = frame;
-        update();
+        state.picture.set_surface(state.shown ? state.shown->surface : nullptr);
         update_marks();
-        state.gate.open();
     }
     if (!frame->draft && (had_readout || frame->readout)) emit readout_changed(frame->readout);
 }
 
 void Canvas::note_painted() {
-    if (state_->progress != State::Progress::drawn) return;
-    state_->progress = State::Progress::on_screen;
+    if (!state_->to_paint) return;
     state_->to_announce = std::exchange(state_->to_paint, nullptr);
     state_->announcer.start();
     if (!state_->frame->surface) return;
@@ -192,36 +193,11 @@ void Canvas::update_marks() {
     if (state.frame && !state.frame->error.isEmpty()) {
         marks.badge = tr("Not up to date: %1").arg(state.frame->error);
     }
-    if (!state.gl_problem.isEmpty()) {
-        marks.message = tr("The picture cannot be shown: %1").arg(state.gl_problem);
+    if (!state.picture.problem().isEmpty()) {
+        marks.message = tr("The picture cannot be shown: %1").arg(state.picture.problem());
         marks.message_is_problem = true;
     }
     state.overlay->set_marks(marks);
-}
-
-void Canvas::initializeGL() {
-    state_->painter = std::make_unique<SurfacePainter>();
-    state_->context_watch = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Canvas::release_gl);
-}
-
-void Canvas::release_gl() {
-    makeCurrent();
-    state_->painter.reset();
-    doneCurrent();
-}
-
-void Canvas::paintGL() {
-    State& state = *state_;
-    QString problem;
-    try {
-        // A worker that has gone has taken its textures with it.
-        state.painter->paint(state.shown && state.worker ? state.shown->surface : nullptr, size() * devicePixelRatio());
-    } catch (const InteropError& error) {
-        problem = QString::fromUtf8(error.what());
-    }
-    if (std::exchange(state.gl_problem, problem) != problem)
-        QMetaObject::invokeMethod(this, &Canvas::update_marks, Qt::QueuedConnection);
-    if (state.progress == State::Progress::received) state.progress = State::Progress::drawn;
 }
 
 }  // namespace warpshop

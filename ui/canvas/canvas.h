@@ -11,13 +11,18 @@ enum class CanvasTool { pan, crop, horizon };
 /// Shows the worker's frames, and asks for a new one whenever the scene or the view changes.
 /// The wheel zooms at the pointer; dragging and the arrow keys pan. Holding backslash anywhere in the window shows
 /// the original. Shift and the arrow keys move the wipe, or resize the crop rectangle, which the arrow keys move.
-class Canvas : public QOpenGLWidget {
+class Canvas : public QWidget {
     Q_OBJECT
 
 public:
     /// The worker must outlive every event that the canvas gets; either may be destroyed first.
     explicit Canvas(RenderWorker& worker, QWidget* parent = nullptr);
     ~Canvas() override;
+
+    /// What the user sees of the canvas. It is a window of its own, laid over this widget, which takes the input.
+    QOpenGLWidget& picture() const;
+    /// For a widget that floats over the canvas, where the picture's window would hide it.
+    void keep_in_sight(QWidget& widget);
 
     /// Changes made in one turn of the event loop become one request. Another source is fitted to the window.
     void set_source(std::shared_ptr<const Image> source);
@@ -60,15 +65,12 @@ signals:
     void horizon_drawn(double degrees);
     /// Nothing when the pointer is off the picture.
     void readout_changed(const std::optional<warpshop::PixelReadout>& readout);
-    /// For the panels that describe a frame: after its picture is on the screen. Qt copies the
-    /// whole window when any other widget repaints with the canvas, which would treble the picture's way there.
+    /// For the panels that describe a frame: after its picture is on the screen, which they would otherwise delay.
     void frame_shown(const warpshop::FramePointer& frame);
     /// After each new picture reaches the screen. The rate is 0 until frames follow each other closely.
     void frame_painted(double latency_ms, double frames_per_second);
 
 protected:
-    void initializeGL() override;
-    void paintGL() override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -89,7 +91,6 @@ private:
     void set_view(const View& view);
     void follow_size();
     void update_marks();
-    void release_gl();
 
     // In canvas_input.cpp.
     void point_at(std::optional<QPointF> position);

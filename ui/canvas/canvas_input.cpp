@@ -112,7 +112,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     constexpr double wipe_step = 0.02;
     if (is_tool_key(*event)) return event->key() == Qt::Key_Escape ? set_tool(CanvasTool::pan) : confirm_crop();
     const QPointF direction = arrow_direction(event->key());
-    if (direction.isNull() || !scene().source) return QOpenGLWidget::keyPressEvent(event);
+    if (direction.isNull() || !scene().source) return QWidget::keyPressEvent(event);
 
     const bool shifted = event->modifiers().testFlag(Qt::ShiftModifier);
     if (tool() == CanvasTool::crop) {
@@ -138,7 +138,7 @@ bool Canvas::event(QEvent* event) {
         if (gesture->gestureType() == Qt::ZoomNativeGesture) zoom_by(1 + gesture->value(), gesture->position());
         return true;
     }
-    const bool handled = QOpenGLWidget::event(event);
+    const bool handled = QWidget::event(event);
     // A move to a screen of another scale changes the pixels but not the size; it always repaints.
     if (event->type() == QEvent::Resize || event->type() == QEvent::Paint) follow_size();
     return handled;

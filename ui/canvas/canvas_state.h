@@ -8,10 +8,10 @@
 #include "ui/canvas/crop_frame.h"
 #include "ui/canvas/frame_rate.h"
 #include "ui/canvas/held_key.h"
+#include "ui/canvas/inlay.h"
 #include "ui/canvas/navigation.h"
 #include "ui/canvas/overlay.h"
-#include "ui/canvas/paint_gate.h"
-#include "ui/canvas/surface_painter.h"
+#include "ui/canvas/picture_window.h"
 
 namespace warpshop {
 
@@ -36,17 +36,14 @@ struct Canvas::State {
     FramePointer frame;
     /// The last frame with pixels; it stays through frames that fail.
     FramePointer shown;
-    enum class Progress { received, drawn, on_screen } progress = Progress::on_screen;
     /// Not `frame`, which a readout or the next picture may have replaced by then.
     FramePointer to_paint;
     FramePointer to_announce;
     FrameRate rate;
-    PaintGate gate;
     /// Sends frame_shown once the event loop turns, along with other timers that are due.
     QTimer announcer;
-    std::unique_ptr<SurfacePainter> painter;
-    QString gl_problem;
-    QMetaObject::Connection context_watch;
+    PictureWindow picture;
+    std::optional<Inlay> inlay;
     CanvasOverlay* overlay = nullptr;
 
     CanvasTool tool = CanvasTool::pan;

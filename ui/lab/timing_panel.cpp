@@ -55,7 +55,7 @@ void TimingPanel::add_frame(const Frame& frame) {
         ++frames_seen_;
     }
     if (!isVisible()) return;
-    // During a drag the plots are painted with the other panels, as a repaint of their own would delay the next frame.
+    // During a drag the plots are painted just after a frame, when they are least likely to delay the next.
     last_refresh_.hasExpired(refresh_milliseconds) ? refresh() : refresher_.start();
 }
 

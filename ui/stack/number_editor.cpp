@@ -23,21 +23,6 @@ public:
     void fixup(QString& /*text*/) const override {}
 };
 
-/// While it is dragged, it leaves its repaint to a timer.
-class LateSlider : public QSlider {
-public:
-    explicit LateSlider(QTimer& timer) : QSlider(Qt::Horizontal), timer_(timer) {}
-
-protected:
-    void sliderChange(SliderChange change) override {
-        if (!isSliderDown()) return QSlider::sliderChange(change);
-        if (!timer_.isActive()) timer_.start();
-    }
-
-private:
-    QTimer& timer_;
-};
-
 QString suffix_for(const std::string& unit) {
     if (unit.starts_with("deg") || unit == "°") return "°";
     return unit == "px" ? " px" : "";
@@ -46,14 +31,7 @@ QString suffix_for(const std::string& unit) {
 }  // namespace
 
 NumberEditor::NumberEditor(const Filter& filter, const Parameter& parameter)
-    : parameter_(parameter), scale_(parameter), slider_(new LateSlider(late_repaint_)), box_(new NumberBox) {
-    late_repaint_.setSingleShot(true);
-    late_repaint_.setTimerType(Qt::PreciseTimer);
-    late_repaint_.setInterval(4);
-    connect(&late_repaint_, &QTimer::timeout, this, [this] {
-        slider_->update();
-        show_number();
-    });
+    : parameter_(parameter), scale_(parameter), slider_(new QSlider(Qt::Horizontal)), box_(new NumberBox) {
     slider_->setRange(0, slider_positions);
     box_->setDecimals(scale_.decimals());
     box_->setRange(parameter.min, parameter.max);
@@ -92,14 +70,10 @@ NumberEditor::NumberEditor(const Filter& filter, const Parameter& parameter)
 
 void NumberEditor::show_value(const Value& value, const std::optional<ImageInfo>& input) {
     const QSignalBlocker quiet_slider(slider_);
+    const QSignalBlocker quiet_box(box_);
     value_ = std::get<double>(value);
     scale_ = ParameterScale(parameter_, input);
     slider_->setValue(qRound(scale_.travel_of(value_) * slider_positions));
-    if (!late_repaint_.isActive()) show_number();
-}
-
-void NumberEditor::show_number() {
-    const QSignalBlocker quiet_box(box_);
     if (box_->value() != value_) box_->setValue(value_);
 }
 
@@ -119,7 +93,6 @@ bool NumberEditor::handle_slider_event(QEvent* event) {
             emit edited(value_);
             return false;
         case QEvent::MouseButtonRelease:
-            show_number();
             emit drag_ended();
             return false;
         case QEvent::MouseButtonDblClick:

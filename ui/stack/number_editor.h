@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QTimer>
-
 #include "app/document/parameter_scale.h"
 #include "ui/stack/value_editor.h"
 
@@ -24,15 +22,12 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void show_number();
     bool handle_slider_event(QEvent* event);
     bool handle_slider_key(const QKeyEvent& key);
 
     const Parameter& parameter_;
     ParameterScale scale_;
     double value_ = 0;
-    /// During a drag the controls repaint a moment late, which lets a quick frame go first: see Canvas::frame_shown.
-    QTimer late_repaint_;
     QSlider* slider_;
     QDoubleSpinBox* box_;
 };

@@ -133,6 +133,7 @@ void MainWindow::make_pages() {
     pages_->addWidget(new WelcomePage(*opener_));
     pages_->addWidget(editor);
     setCentralWidget(pages_);
+    workspace_.canvas.keep_in_sight(workspace_.notices);
 }
 
 void MainWindow::make_menus(QToolBar* stack_tools) {

@@ -55,8 +55,6 @@ QDockWidget* Panels::add_dock(const char* id, const QString& title, QWidget* con
     auto* dock = new QDockWidget(title, &window_);
     dock->setObjectName(id);
     dock->setWidget(content);
-    // Qt parks a dock behind another's tab outside the window, where each of its updates still composes the window.
-    connect(dock, &QDockWidget::visibilityChanged, content, &QWidget::setUpdatesEnabled);
     window_.addDockWidget(Qt::RightDockWidgetArea, dock);
     dock->hide();
     dock->toggleViewAction()->setToolTip(tr("Show or hide this panel"));

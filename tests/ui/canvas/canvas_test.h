@@ -40,7 +40,7 @@ protected:
 
     QImage shown() const {
         settle();
-        return canvas->grabFramebuffer().convertToFormat(QImage::Format_RGB32);
+        return canvas->picture().grabFramebuffer().convertToFormat(QImage::Format_RGB32);
     }
 
     QImage expected_result() const { return as_qimage(apply_on_cpu(*canvas->scene().source, canvas->scene().steps)); }

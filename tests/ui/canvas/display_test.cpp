@@ -1,6 +1,9 @@
 #include <QDockWidget>
 #include <QProcess>
 #include <QScreen>
+#include <QSignalSpy>
+#include <QStatusBar>
+#include <QWindow>
 
 #include "gpu/core/pixel.h"
 #include "tests/support/gpu.h"
@@ -11,13 +14,22 @@ namespace {
 
 class Display : public CanvasTest {
 protected:
+    /// The canvas's place as the X server has it, which also shows a picture that is misplaced or covered.
+    QImage on_screen() const {
+        const QPoint corner = canvas->mapTo(window.get(), QPoint());
+        return window->screen()
+            ->grabWindow(window->winId(), corner.x(), corner.y(), canvas->width(), canvas->height())
+            .toImage()
+            .convertToFormat(QImage::Format_RGB32);
+    }
+
     void expect_picture_survives_rearranging() {
         canvas->set_steps(stack_of({"box:radius=1"}));
         const QImage expected = expected_result();
         ASSERT_EQ(shown(), expected);
         const auto expect_same = [&](const char* after) {
             window->resize(400, 300);
-            EXPECT_TRUE(QTest::qWaitFor([&] { return shown() == expected; })) << "after " << after;
+            EXPECT_TRUE(QTest::qWaitFor([&] { return on_screen() == expected; })) << "after " << after;
         };
 
         auto* dock = new QDockWidget;
@@ -34,6 +46,10 @@ protected:
         QTest::qWait(50);
         window->showNormal();
         expect_same("full screen");
+
+        window->close();
+        window->show();
+        expect_same("closing and showing");
 
         for (const auto mode : {CompareMode::side_by_side, CompareMode::wipe, CompareMode::difference}) {
             canvas->set_compare_mode(mode);
@@ -53,6 +69,36 @@ protected:
 TEST_F(Display, ThePictureSurvivesDocksFullScreenAndComparing) {
     open(shared_noise({400, 300}));
     expect_picture_survives_rearranging();
+}
+
+TEST_F(Display, ThePictureFollowsAnAncestorAndHidesWithIt) {
+    open(shared_noise({400, 300}));
+    window->takeCentralWidget();
+    window->resize(500, 400);
+    auto* frame = new QWidget(window.get());
+    canvas->setParent(frame);
+    canvas->setGeometry(5, 7, 400, 300);
+    frame->show();
+    const QImage expected = expected_result();
+    for (const QPoint corner : {QPoint(0, 0), QPoint(60, 40)}) {
+        frame->move(corner);
+        EXPECT_TRUE(QTest::qWaitFor([&] { return on_screen() == expected; }));
+    }
+    frame->hide();
+    EXPECT_TRUE(QTest::qWaitFor([&] { return on_screen().pixel(9, 9) == on_screen().pixel(99, 99); }));
+}
+
+TEST_F(Display, TheWidgetsAroundThePictureRepaintWithoutIt) {
+    open(shared_noise({400, 300}));
+    window->statusBar()->showMessage("first");
+    QTest::qWait(100);
+    settle();
+    const QSignalSpy swaps(&canvas->picture(), &QOpenGLWidget::frameSwapped);
+    window->statusBar()->showMessage("second");
+    window->statusBar()->repaint();
+    QCoreApplication::processEvents();
+    EXPECT_EQ(swaps.size(), 0);
+    EXPECT_EQ(window->windowHandle()->surfaceType(), QSurface::RasterSurface);
 }
 
 TEST_F(Display, FullSizeIsOneDevicePixelEach) {
@@ -158,7 +204,7 @@ TEST_F(Display, TheWorkerMayGoFirst) {
     canvas->set_steps(stack_of({"invert"}));
     worker.reset();
     QCoreApplication::processEvents();
-    EXPECT_EQ(qRed(canvas->grabFramebuffer().pixel(9, 9)), backdrop_level);
+    EXPECT_EQ(qRed(canvas->picture().grabFramebuffer().pixel(9, 9)), backdrop_level);
 }
 
 class GpuDisplay : public Display {

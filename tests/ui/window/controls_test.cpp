@@ -4,6 +4,7 @@
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QPlainTextEdit>
+#include <QScreen>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSlider>
@@ -48,6 +49,28 @@ TEST_F(Controls, AValueThatTheStepRefusesIsExplainedAndNotTaken) {
     EXPECT_EQ(steps(), QStringList("levels:white=0.5"));
     EXPECT_EQ(control<QDoubleSpinBox>("Levels: Black")->value(), 0);
     EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"must be above black"}));
+}
+
+TEST_F(Controls, ANoticeShowsOverThePictureUntilItIsDismissed) {
+    start_with_picture();
+    NoticeBar& notice = window->workspace().notices;
+    const auto is_on_screen = [&](const QRect& area, const QImage& look) {
+        const QPixmap screen = window->screen()->grabWindow(window->winId());
+        return screen.copy(area).toImage().convertToFormat(look.format()) == look;
+    };
+    const auto area_of = [&] { return QRect(notice.mapTo(window.get(), QPoint()), notice.size()); };
+    for (const char* text : {"Message one", "Message two", "A longer message, which needs a wider bar"}) {
+        notice.warn({text});
+        wait_until("the notice is on the screen", [&] { return is_on_screen(area_of(), notice.grab().toImage()); });
+    }
+    window->resize(1200, 700);
+    settle();
+    wait_until("the notice has moved along", [&] { return is_on_screen(area_of(), notice.grab().toImage()); });
+
+    click(control("Dismiss"));
+    const QRect under(canvas().mapFrom(window.get(), area_of().topLeft()), notice.size());
+    const QImage picture = canvas().picture().grabFramebuffer().copy(under);
+    wait_until("the picture is whole again", [&] { return is_on_screen(area_of(), picture); });
 }
 
 TEST_F(Controls, SingleKeysDriveSobelAndBox) {
@@ -228,7 +251,7 @@ TEST_F(Controls, NothingIsClippedOnASmallScreen) {
 
 TEST_F(Controls, TheLayoutIsRememberedAndFloatingKeepsThePicture) {
     start_with_picture();
-    const QImage before = canvas().grabFramebuffer();
+    const QImage before = canvas().picture().grabFramebuffer();
     auto* histogram = window->findChild<QDockWidget*>("histogram");
     action("Move Panels")->trigger();
     histogram->setFloating(true);
@@ -236,7 +259,7 @@ TEST_F(Controls, TheLayoutIsRememberedAndFloatingKeepsThePicture) {
     histogram->setFloating(false);
     action("Move Panels")->trigger();
     settle();
-    EXPECT_EQ(canvas().grabFramebuffer(), before);
+    EXPECT_EQ(canvas().picture().grabFramebuffer(), before);
 
     press("ctrl+l ctrl+q");
     quit();

@@ -99,17 +99,17 @@ protected:
         EXPECT_EQ(canvas().frame()->error, "");
         EXPECT_EQ(document.history()->count(), 2);
         ASSERT_EQ(steps().size(), 2);
-        const QImage shown = canvas().grabFramebuffer();
+        const QImage shown = canvas().picture().grabFramebuffer();
 
         press("ctrl+s Return Return");
         settle();
         EXPECT_TRUE(same_pixels(picture("photo-edited.png"), test::apply_on_cpu(source, document.steps())));
         press("ctrl+z");
         settle();
-        EXPECT_NE(canvas().grabFramebuffer(), shown);
+        EXPECT_NE(canvas().picture().grabFramebuffer(), shown);
         press("ctrl+shift+z");
         settle();
-        EXPECT_EQ(canvas().grabFramebuffer(), shown);
+        EXPECT_EQ(canvas().picture().grabFramebuffer(), shown);
     }
 
     test::DeviceLog log;

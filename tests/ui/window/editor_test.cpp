@@ -80,13 +80,13 @@ void EditorTest::open_photo(const std::string& name) {
     const QString photo = QString::fromStdString(test::test_data("images/photos/" + name));
     if (photo.isEmpty()) {
         save_picture(path("it's a photo.jpg"), from_qimage(paint_sample(2100)).image.view());
-    } else {
-        ASSERT_TRUE(QFile::copy(photo, path("it's a photo.jpg"))) << photo.toStdString();
+    } else if (!QFile::copy(photo, path("it's a photo.jpg"))) {
+        throw Error("cannot copy " + photo.toStdString());
     }
     press("ctrl+o");
     choose_file("it's a photo.jpg");
     settle();
-    ASSERT_TRUE(document.is_open());
+    if (!document.is_open()) throw Error(name + " did not open");
 }
 
 void EditorTest::quit() {

@@ -12,12 +12,12 @@ namespace {
 class WholeJob : public EditorTest {
 protected:
     void drag_and_see_change(const QString& slider, double to) {
-        const QImage picture = canvas().grabFramebuffer();
+        const QImage picture = canvas().picture().grabFramebuffer();
         const QImage plot = control("Times of recent frames")->grab().toImage();
         const int entries = document.history()->count();
         drag_slider(slider, to);
         settle();
-        EXPECT_NE(canvas().grabFramebuffer(), picture) << slider.toStdString();
+        EXPECT_NE(canvas().picture().grabFramebuffer(), picture) << slider.toStdString();
         EXPECT_EQ(document.history()->count(), entries + 1) << slider.toStdString();
         wait_until("the plot changes", [&] { return control("Times of recent frames")->grab().toImage() != plot; });
     }
@@ -104,7 +104,7 @@ protected:
         choose_file("recipe");
         settle();
         const Image pixels = result();
-        const QImage screen = canvas().grabFramebuffer();
+        const QImage screen = canvas().picture().grabFramebuffer();
 
         press("ctrl+shift+c");
         const QString command = QApplication::clipboard()->text();
@@ -120,7 +120,7 @@ protected:
         settle();
         EXPECT_EQ(document.steps(), edited);
         EXPECT_TRUE(same_pixels(result(), pixels));
-        EXPECT_EQ(canvas().grabFramebuffer(), screen);
+        EXPECT_EQ(canvas().picture().grabFramebuffer(), screen);
     }
 };
 
