@@ -7,6 +7,12 @@ namespace warpshop::cuda {
 inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xFFFFFFFF;
 
+/// sample_bits for an integer sample, of a level that cannot be negative.
+template <class T>
+__device__ __forceinline__ uint32_t positive_sample_bits(float level) {
+    return __float_as_uint(__fadd_rd(__fadd_rd(fminf(level, full_scale<T>), 0.5F), 0x1p23F));
+}
+
 /// to_sample with no conversion instruction, which runs at an eighth of an addition's rate.
 /// An integer sample is left in the low bits, under other bits that are not zero.
 template <class T>
@@ -14,7 +20,7 @@ __device__ __forceinline__ uint32_t sample_bits(float level) {
     if constexpr (std::is_same_v<T, float>) {
         return __float_as_uint(level);
     } else {
-        return __float_as_uint(__fadd_rd(__fadd_rd(fminf(fmaxf(level, 0.F), full_scale<T>), 0.5F), 0x1p23F));
+        return positive_sample_bits<T>(fmaxf(level, 0.F));
     }
 }
 
@@ -79,6 +85,11 @@ struct Samples {
         } else {
             return __uint_as_float(spread(i, 0x4B000000)) - 0x1p23F;
         }
+    }
+
+    /// An integer's level times `factor`, rounded once, as __fmul_rn gives it.
+    __device__ float product(int i, float factor) const {
+        return __fmaf_rn(__uint_as_float(spread(i, 0x4B000000)), factor, -0x1p23F * factor);
     }
 
     /// An integer's bits read as a denormal float: level / 2^149, with no conversion. GPUs multiply those at full

@@ -2,10 +2,11 @@
 
 // Why it is fast: it has the shape of a copy. A thread moves two runs of 16 bytes, both loads start before any
 // arithmetic, and the arithmetic hides behind the memory traffic of the other warps. A small picture is over in one
-// wave of blocks and hides little, so a picture with no padding is taken as one long row, which needs almost no address
-// arithmetic.
+// wave of blocks and hides little, so there are few arguments and little address arithmetic before the first load:
+// the picture is taken as one long row, padding included, wherever the two pitches allow.
 
 #include <algorithm>
+#include <climits>
 
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/samples.cuh"
@@ -50,45 +51,48 @@ __device__ __forceinline__ auto evaluate_run(const Formula& formula, const Run& 
     }
 }
 
+/// The pitches count runs.
 template <class In, class Out, class Formula>
-__global__ void map_runs(cuda::Slice slice, ImageView input, ImageView output, unsigned runs_a_row,
-                         const __grid_constant__ Formula formula) {
+__global__ void map_runs(cuda::Slice slice, unsigned runs_a_row, const In* input, Out* output, unsigned input_pitch,
+                         unsigned output_pitch, const __grid_constant__ Formula formula) {
     constexpr size_t pixels = run_pixels<In, Out>;
     using Run = cuda::Pixels<In, pixels>;
     const unsigned first = blockIdx.x * blockDim.x * runs_a_thread + threadIdx.x;
-    const In* from = input.row<In>(slice.block_y());
-    Out* to = output.row<Out>(slice.block_y());
+    const size_t y = static_cast<unsigned>(slice.block_y());
 
     Run runs[runs_a_thread];
 #pragma unroll
     for (int i = 0; i < runs_a_thread; ++i) {
-        const unsigned index = first + i * blockDim.x;
-        if (index < runs_a_row) runs[i] = Run::load(from + index * pixels);
+        const unsigned x = first + i * blockDim.x;
+        if (x < runs_a_row) runs[i] = Run::load(input + (y * input_pitch + x) * pixels);
     }
     const auto& ready = staged(formula);
 #pragma unroll
     for (int i = 0; i < runs_a_thread; ++i) {
-        const unsigned index = first + i * blockDim.x;
-        if (index < runs_a_row) evaluate_run<In, Out>(ready, runs[i]).store(to + index * pixels);
+        const unsigned x = first + i * blockDim.x;
+        if (x < runs_a_row) evaluate_run<In, Out>(ready, runs[i]).store(output + (y * output_pitch + x) * pixels);
     }
 }
 
+/// Both pictures must own their rows' padding, as those of a backend do.
 template <class In, class Out, class Formula>
 void map_as(cuda::Context& gpu, const char* name, const ImageView& input, const ImageView& output,
             const Formula& formula) {
+    constexpr int pixels = run_pixels<In, Out>;
     const ImageInfo& info = output.info;
-    const bool is_gapless = input.pitch == input.info.row_bytes() && output.pitch == info.row_bytes();
-    const auto runs =
-        static_cast<unsigned>(divide_up<size_t>(is_gapless ? info.pixels() : info.width, run_pixels<In, Out>));
+    const unsigned input_pitch = input.pitch / (sizeof(In) * pixels);
+    const unsigned output_pitch = output.pitch / (sizeof(Out) * pixels);
+    const bool is_one_row = input_pitch == output_pitch && int64_t{input_pitch} * info.height <= INT_MAX;
+    const unsigned runs = is_one_row ? input_pitch * info.height : divide_up(info.width, pixels);
     // Blocks of equal size, so that a row's last is not nearly idle.
     const unsigned blocks = divide_up(runs, most_mapping_threads * runs_a_thread);
     const unsigned threads = round_up(divide_up(runs, blocks * runs_a_thread), fewest_mapping_threads);
-    gpu.launch(name, map_runs<In, Out, Formula>,
-               {.columns = static_cast<int>(blocks),
-                .rows = is_gapless ? 1 : info.height,
-                .block = dim3(threads),
-                .thread_work = 50.0 * runs_a_thread * run_pixels<In, Out>},
-               input, output, runs, formula);
+    const cuda::Grid grid{.columns = static_cast<int>(blocks),
+                          .rows = is_one_row ? 1 : info.height,
+                          .block = dim3(threads),
+                          .thread_work = 50.0 * runs_a_thread * pixels};
+    gpu.launch(name, map_runs<In, Out, Formula>, grid, runs, input.row<In>(0), output.row<Out>(0), input_pitch,
+               output_pitch, formula);
 }
 
 template <Reshape Change, class Formula>

@@ -10,12 +10,16 @@ namespace {
 
 struct Packed : Formula {
     template <class P, class Run>
-    __device__ Run map_run(Run run) const {
+    requires std::is_integral_v<typename P::Sample> __device__ Run map_run(const Run& run)
+    const {
+        using Sample = typename P::Sample;
+        Run result = run;
 #pragma unroll
-        for (int i = 0; i < Run::bytes / int{sizeof(typename P::Sample)}; ++i) {
-            if (i % P::channels < P::colors) run.set_level(i, __fmul_rn(run.level(i), scale));
+        for (int i = 0; i < Run::bytes / int{sizeof(Sample)}; ++i) {
+            if (i % P::channels < P::colors)
+                result.set_bits(i, cuda::positive_sample_bits<Sample>(run.product(i, scale)));
         }
-        return run;
+        return result;
     }
 };
 
