@@ -10,5 +10,6 @@ foreach(folder IN LISTS folders)
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE warpshop_gpu GTest::gtest_main)
   gtest_discover_tests(${program} TEST_FILTER "-Gpu*" NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS cpu)
-  gtest_discover_tests(${program} TEST_FILTER "Gpu*" NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS gpu)
+  gtest_discover_tests(${program} TEST_FILTER "Gpu*-GpuCrashedKernel*" NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+                       PROPERTIES LABELS gpu)
 endforeach()

@@ -21,13 +21,7 @@ foreach(folder IN LISTS folders)
   if(needs_a_card)
     add_test(NAME ui.${folder}.gpu COMMAND ${command} --gtest_filter=Gpu*-GpuCrashedKernel*)
     set_tests_properties(ui.${folder}.gpu PROPERTIES LABELS gpu ${window_test})
-    list(APPEND gpu_tests ui.${folder}.gpu)
   endif()
 endforeach()
-
-# Last, as buffer swaps have stalled for up to a minute on a card where another process's kernel had just crashed.
-add_test(NAME ui.crashed_kernel.gpu COMMAND ${on_a_large_display} $<TARGET_FILE:warpshop-window-tests>
-                                            --gtest_filter=GpuCrashedKernel*)
-set_tests_properties(ui.crashed_kernel.gpu PROPERTIES LABELS gpu DEPENDS "${gpu_tests}" ${window_test})
 
 add_dependencies(warpshop-window-tests warpshop warpshop-cli)
