@@ -38,6 +38,18 @@ struct ColumnSums {
         }
     }
 
+    /// Gives the columns from `first` on the sums of column `source`.
+    __device__ void repeat(int source, int first) {
+#pragma unroll
+        for (int plane = 0; plane < K::planes; ++plane) {
+            Number repeated = sums[plane][0];
+#pragma unroll
+            for (int i = 1; i < N; ++i) repeated = i == source ? sums[plane][i] : repeated;
+#pragma unroll
+            for (int i = 0; i < N; ++i) sums[plane][i] = i >= first ? repeated : sums[plane][i];
+        }
+    }
+
 private:
     template <int Sign>
     __device__ static void add_sample(Number& sum, const Row& row, int i, int plane) {
@@ -105,7 +117,8 @@ __global__ void accumulate_runs(cuda::Slice, ImageView sums) {
 template <class K, int N>
 Runs prepare_runs(cuda::Context& gpu, const ImageView& input, const Window& window, int band_height, int bands) {
     const int side = 2 * window.radius + 1;
-    if (side < 5 * band_height || bands < 4) return {};
+    // Runs are accumulated one after another, which for the many bands of a narrow picture outlasts summing a window.
+    if (side < 5 * band_height || bands < 4 || bands > 2 * side) return {};
     Runs runs{.sums = {}, .head = side % band_height, .count = side / band_height * 2 + 1};
     const int total = 2 * (bands - 1) + runs.count;
     runs.sums = line_sums<typename Total<K>::Line>(gpu, {round_up(input.info.width, N), total});

@@ -2,6 +2,7 @@
 // running sum of each column in registers. Prefix sums along the row then make each window one subtraction, so the
 // work for a pixel does not depend on the radius. The next rows are loaded while the block works on the current ones,
 // several rows share each barrier, and the grid is one wave of tall bands, which pays for the first window rarely.
+// A wave ends with its slowest block, so those at a clamped edge use the same wide loads as the others.
 
 #include "gpu/filters/box/box.h"
 #include "gpu/filters/box/column_sums.cuh"
@@ -29,6 +30,10 @@ struct Shape {
     static constexpr int rows = Large ? 1 : std::clamp<int>(96 / (columns * K::planes * sizeof(Sum)), 1, 4);
     static constexpr int max_threads = Large ? 1024 : 256;
     static constexpr int least_blocks = Large ? 1 : 3;
+    /// The rows of a band's first window that are loaded together.
+    static constexpr int first_batch = Large ? 2 : pixel_bytes == 1 ? 8 : 4;
+    /// Other pixels gain little from that, and would spill registers for it.
+    static constexpr bool loads_edges_wide = pixel_bytes <= 4 && !K::has_alpha;
     /// Each plane of each row is scanned apart.
     static constexpr int lines = rows * K::planes;
     /// Odd, so that neighbouring threads use different banks.
@@ -110,14 +115,19 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
     using K = typename S::Kind;
     using Sum = typename S::Sum;
     constexpr int columns = S::columns;
-    constexpr int first_batch = S::is_large ? 2 : 4;
     const int offset = threadIdx.x * columns;
     const int output_x = blockIdx.x * strips.width + offset;
     const int input_x = output_x - strips.margin;
     const bool writes = offset < strips.width && output_x < output.info.width;
     // Threads that only fill the last warp would take the slow way past the edge, or read what nobody needs.
     const int end_x = min(output.info.width, (blockIdx.x + 1) * strips.width) + window.radius;
-    const int x = input_x < end_x ? input_x : blockIdx.x * strips.width;
+    const int wanted_x = input_x < end_x ? input_x : blockIdx.x * strips.width;
+    // Past a clamped edge, a thread sums the outermost columns, with the row's padding, and repeats the edge's sum.
+    const int last_x = input.info.width - 1;
+    const bool clamps = S::loads_edges_wide && window.border == Border::clamp;
+    const bool repeats_edge = clamps && (wanted_x < 0 || wanted_x + columns - 1 > last_x);
+    const int x = repeats_edge ? (wanted_x < 0 ? 0 : last_x / columns * columns) : wanted_x;
+    if (clamps) input.info.width = round_up(input.info.width, columns);
     int top = slice.block_y() * strips.band_height;
     int bottom = min(top + strips.band_height, output.info.height);
     // Every other band is walked upwards, so that two start from the same rows and the cache serves one of them.
@@ -128,8 +138,8 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
         start_from_runs(running, runs, slice.block_y(), x, input.info.width, window.border);
     } else {
         const int before = upwards ? bottom : top - 1;
-        running.template add_rows<first_batch>(input, x, before - window.radius, before + window.radius + 1,
-                                               window.border);
+        running.template add_rows<S::first_batch>(input, x, before - window.radius, before + window.radius + 1,
+                                                  window.border);
     }
     if (upwards) {
         input = upside_down(input);
@@ -170,6 +180,10 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
             rows[row] = running;
         }
         if (y + S::rows < bottom) fetch(y + S::rows);
+        if (repeats_edge) {
+#pragma unroll
+            for (auto& row : rows) row.repeat(wanted_x < 0 ? 0 : last_x - x, wanted_x < 0 ? 0 : last_x - wanted_x);
+        }
         scan_strip<S>(rows, prefixes);
         if (!writes) continue;
 
