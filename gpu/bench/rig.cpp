@@ -39,6 +39,13 @@ void Rig::prepare(const ImageInfo& output) {
     if (backend_->processor() == Processor::cuda) upload_milliseconds_ = milliseconds_of(upload);
 }
 
+size_t Rig::copy_bytes() const {
+    // A device copy that ends within a page takes 2 µs longer on an H100, enough for a filter to seem faster than it.
+    constexpr size_t page = 4096;
+    const size_t bytes = (picture_.info.bytes() + output_.info.bytes()) / 2;
+    return bytes < page ? bytes : bytes - bytes % page;
+}
+
 Contender Rig::contender(const Entrant& entrant, const std::stop_token& stop) const {
     return {backend_, [this, &entrant, stop] {
                 backend_->run(entrant.step, *entrant.variant, input_, output_, stop);

@@ -20,11 +20,11 @@ public:
 
     /// The entrant must outlive the contender.
     Contender contender(const Entrant& entrant, const std::stop_token& stop) const;
-    /// A plain copy that reads and writes as many bytes as the step.
+    /// A plain copy that reads and writes as many bytes as the step, to within a page.
     Contender copy() const;
 
 private:
-    size_t copy_bytes() const { return (picture_.info.bytes() + output_.info.bytes()) / 2; }
+    size_t copy_bytes() const;
 
     Backend* backend_;
     ImageView picture_;

@@ -58,6 +58,12 @@ TEST_F(ScriptedRace, RanksVariantsAndRelatesThemToACopyOfTheSameTraffic) {
     EXPECT_TRUE(result.upload_milliseconds && result.download_milliseconds);
 }
 
+TEST_F(ScriptedRace, TheCopyEndsOnAWholePage) {
+    picture = make_noise({101, 33, PixelFormat::rgba8}, 1);
+    race({"tuned"});
+    EXPECT_EQ(gpu.copied_bytes, 3 * 4096);
+}
+
 TEST_F(ScriptedRace, TheCopyMovesTheMeanOfInputAndOutput) {
     const Filter grayscale = test::on_host("grayscale");
     step = Step(grayscale);
