@@ -51,6 +51,25 @@ struct Strips {
     int band_height;
 };
 
+/// The N columns that a thread loads. Where it wants some past a clamped edge, it loads the outermost N, with the row's
+/// padding, and repeats the edge's sum.
+struct LoadedColumns {
+    int x;
+    bool repeats_edge = false;
+    /// Both count from the thread's first column.
+    int edge = 0;
+    int first_repeated = 0;
+};
+
+template <int N>
+__device__ LoadedColumns clamp_columns(int wanted_x, int width) {
+    const int last_x = width - 1;
+    if (wanted_x < 0) return {.x = 0, .repeats_edge = true};
+    if (wanted_x + N <= width) return {.x = wanted_x};
+    const int x = last_x / N * N;
+    return {.x = x, .repeats_edge = true, .edge = last_x - x, .first_repeated = last_x - wanted_x};
+}
+
 template <class Sum>
 __device__ Sum warp_prefix(Sum value) {
 #pragma unroll
@@ -122,12 +141,11 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
     // Threads that only fill the last warp would take the slow way past the edge, or read what nobody needs.
     const int end_x = min(output.info.width, (blockIdx.x + 1) * strips.width) + window.radius;
     const int wanted_x = input_x < end_x ? input_x : blockIdx.x * strips.width;
-    // Past a clamped edge, a thread sums the outermost columns, with the row's padding, and repeats the edge's sum.
-    const int last_x = input.info.width - 1;
-    const bool clamps = S::loads_edges_wide && window.border == Border::clamp;
-    const bool repeats_edge = clamps && (wanted_x < 0 || wanted_x + columns - 1 > last_x);
-    const int x = repeats_edge ? (wanted_x < 0 ? 0 : last_x / columns * columns) : wanted_x;
-    if (clamps) input.info.width = round_up(input.info.width, columns);
+    LoadedColumns loaded{.x = wanted_x};
+    if (S::loads_edges_wide && window.border == Border::clamp) {
+        loaded = clamp_columns<columns>(wanted_x, input.info.width);
+        input.info.width = round_up(input.info.width, columns);
+    }
     int top = slice.block_y() * strips.band_height;
     int bottom = min(top + strips.band_height, output.info.height);
     // Every other band is walked upwards, so that two start from the same rows and the cache serves one of them.
@@ -135,10 +153,10 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
 
     ColumnSums<K, columns> running;
     if (runs.count > 0) {
-        start_from_runs(running, runs, slice.block_y(), x, input.info.width, window.border);
+        start_from_runs(running, runs, slice.block_y(), loaded.x, input.info.width, window.border);
     } else {
         const int before = upwards ? bottom : top - 1;
-        running.template add_rows<S::first_batch>(input, x, before - window.radius, before + window.radius + 1,
+        running.template add_rows<S::first_batch>(input, loaded.x, before - window.radius, before + window.radius + 1,
                                                   window.border);
     }
     if (upwards) {
@@ -163,7 +181,7 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
 #pragma unroll
             for (int& row : ys) row = cuda::outside_index(row, input.info.height, window.border);
         }
-        cuda::load_columns<K, columns>(input, x, ys, window.border, changes);
+        cuda::load_columns<K, columns>(input, loaded.x, ys, window.border, changes);
     };
 
     Sum* prefixes = cuda::shared_array<Sum>();
@@ -180,9 +198,9 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
             rows[row] = running;
         }
         if (y + S::rows < bottom) fetch(y + S::rows);
-        if (repeats_edge) {
+        if (loaded.repeats_edge) {
 #pragma unroll
-            for (auto& row : rows) row.repeat(wanted_x < 0 ? 0 : last_x - x, wanted_x < 0 ? 0 : last_x - wanted_x);
+            for (auto& row : rows) row.repeat(loaded.edge, loaded.first_repeated);
         }
         scan_strip<S>(rows, prefixes);
         if (!writes) continue;
