@@ -15,6 +15,6 @@ endfunction()
 
 set(on_a_display ${CMAKE_CURRENT_SOURCE_DIR}/display/run)
 
-foreach(suite IN ITEMS gpu app threads display ui fuzz docs installer crashed_kernel)
+foreach(suite IN ITEMS gpu prefetch app threads display ui fuzz docs installer crashed_kernel)
   add_subdirectory(${suite})
 endforeach()

@@ -26,6 +26,8 @@ constexpr size_t scratch_pitch(size_t count) {
 /// Fetches what will be read soon, while there is arithmetic to do, where the processor would not foresee it.
 inline void prefetch(const std::byte* first, ptrdiff_t bytes) {
     for (ptrdiff_t offset = 0; offset < bytes; offset += 64) __builtin_prefetch(first + offset, 0, 2);
+    // GCC sees no effect in a function that only prefetches, and would drop the calls to it.
+    asm volatile("");
 }
 
 }  // namespace warpshop::cpu
