@@ -25,11 +25,20 @@ struct NarrowSums {
 
     static HWY_INLINE IntVector term(const Sample* samples) { return load_ints(samples); }
 
-    /// The float quotient is close, and the remainder makes it exact.
-    static HWY_INLINE auto mean(IntVector sums, int area) {
-        const IntVector estimate = hn::ConvertTo(Tag(), hn::ConvertTo(Floats(), sums) * splat(1.F / area));
+    /// A mean lies at least 1 / (2 · area) from a half, and a float quotient is within 2^-15 of it.
+    static constexpr int largest_float_area = 1 << 14;
+
+    static HWY_INLINE IntVector rounded_quotient(IntVector sums, int area) {
+        const FloatVector quotient = hn::ConvertTo(Floats(), sums) * splat(1.F / area);
+        if (area <= largest_float_area) return hn::NearestInt(quotient);
+        // The quotient is close, and the remainder makes it exact.
+        const IntVector estimate = hn::ConvertTo(Tag(), quotient);
         const auto rounds_up = hn::Gt(sums - estimate * hn::Set(Tag(), area), hn::Set(Tag(), area / 2));
-        return hn::DemoteTo(hn::Rebind<Sample, Tag>(), estimate - hn::VecFromMask(Tag(), rounds_up));
+        return estimate - hn::VecFromMask(Tag(), rounds_up);
+    }
+
+    static HWY_INLINE auto mean(IntVector sums, int area) {
+        return hn::DemoteTo(hn::Rebind<Sample, Tag>(), rounded_quotient(sums, area));
     }
 };
 
@@ -159,6 +168,7 @@ void slide_along(const Sum* entering, const Sum* leaving, int count, Sum* window
     constexpr hn::CappedTag<Sum, Channels> tag;
     for (size_t lane = 0; lane < Channels; lane += hn::MaxLanes(tag)) {
         auto sum = hn::LoadU(tag, window + lane);
+#pragma GCC unroll 4
         for (size_t i = lane; i < static_cast<size_t>(count) * Channels; i += Channels) {
             sum += hn::LoadU(tag, entering + i) - hn::LoadU(tag, leaving + i);
             hn::StoreU(sum, tag, sums + i);
@@ -210,10 +220,13 @@ void blur_band(const Job& job, int first, int end) {
         for (int x = -radius - 1; x < radius; ++x) {
             for (int channel = 0; channel < Channels; ++channel) window[channel] += columns[x * Channels + channel];
         }
-        constexpr int piece = 256;
+        constexpr int piece = 128;
+        constexpr ptrdiff_t pixel_bytes = Channels * sizeof(T);
+        const std::byte* next_row = job.input.row(border_index(y + 1 + radius, height, border));
         alignas(64) Sum sums[piece * Channels] = {};
         for (int x = 0; x < width; x += piece) {
             const int count = std::min(piece, width - x);
+            cpu::prefetch(next_row + x * pixel_bytes, count * pixel_bytes);
             const Sum* entering = columns + (ptrdiff_t{x} + radius) * Channels;
             slide_along<Channels>(entering, entering - side * Channels, count, window, sums);
             Rows::store_means(sums, count * Channels, side * side, job.output.row<T>(y) + ptrdiff_t{x} * Channels);

@@ -123,6 +123,29 @@ void check_white_stays_white(Backend& backend) {
     }
 }
 
+/// With `wrap`, each window of a picture of the window's size sums all of it. Radius 82 is the first at which a plain
+/// float quotient rounds wrongly.
+void check_means_beside_a_half(Backend& backend) {
+    Faults faults;
+    for (const int radius : {14, 63, 64, 82}) {
+        const int side = 2 * radius + 1;
+        const Image input({side, side, PixelFormat::gray8});
+        const std::string text = "box:border=wrap,radius=" + std::to_string(radius);
+        for (const Step& step : with_each_variant(backend, parse_step(text), input.info())) {
+            if (step.variant == "npp") continue;
+            for (int level = 128; level < 255; ++level) {
+                for (const int past_half : {0, 1}) {
+                    std::fill_n(input.view().row<uint8_t>(0), side * side, level);
+                    std::fill_n(input.view().row<uint8_t>(0), side * side / 2 + past_half, level + 1);
+                    const Image right = image_of(gray(side, side, {level + past_half}));
+                    faults.check(step, input.info(),
+                                 first_difference(run_on(backend, step, input.view()).view(), right.view()));
+                }
+            }
+        }
+    }
+}
+
 void check_no_dark_fringe(Backend& backend) {
     for (const char* text : {"rotate:angle=30,size=expand", "rotate:angle=30,size=expand,interpolation=bicubic",
                              "gaussian", "resize:width=8"}) {
@@ -142,6 +165,7 @@ void check_no_dark_fringe(Backend& backend) {
 
 TEST(KnownValues, Hold) { check_known_values(*cpu::open_backend()); }
 TEST(KnownValues, SumsDoNotOverflow) { check_white_stays_white(*cpu::open_backend()); }
+TEST(KnownValues, MeansBesideAHalfRoundExactly) { check_means_beside_a_half(*cpu::open_backend()); }
 TEST(KnownValues, NoDarkFringe) { check_no_dark_fringe(*cpu::open_backend()); }
 
 TEST(GpuKnownValues, Hold) {
@@ -152,6 +176,11 @@ TEST(GpuKnownValues, Hold) {
 TEST(GpuKnownValues, SumsDoNotOverflow) {
     WARPSHOP_NEED_GPU();
     check_white_stays_white(*cuda::open_backend(0));
+}
+
+TEST(GpuKnownValues, MeansBesideAHalfRoundExactly) {
+    WARPSHOP_NEED_GPU();
+    check_means_beside_a_half(*cuda::open_backend(0));
 }
 
 TEST(GpuKnownValues, NoDarkFringe) {
