@@ -4,6 +4,7 @@ project(Warpshop VERSION 0.1.0 LANGUAGES CXX)
 option(WARPSHOP_CUDA "Build the CUDA kernels if there is a CUDA 12+ toolkit" ON)
 option(WARPSHOP_ALL_ARCHITECTURES "Build kernels for every card from Turing on, for packages" OFF)
 option(WARPSHOP_MERGE_SOURCES "Compile each folder's sources as one file: a faster full build, a slower edit" ON)
+option(WARPSHOP_STRICT "Make warnings errors, as CI does" OFF)
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -18,10 +19,10 @@ add_compile_options($<$<CONFIG:Sanitize>:-Wno-maybe-uninitialized>)
 set(CMAKE_GLOBAL_AUTOGEN_TARGET ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
-# CI's compiler. What another one warns of should not stop a user's build.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-  # It misfires -Wrestrict on "text" + std::string.
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror;-Wno-restrict>")
+# GCC 12 misfires this warning on "text" + std::string.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
+if(WARPSHOP_STRICT)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 # No program names the folder that it was built in.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.>)

@@ -7,7 +7,7 @@ system_libraries='^(ld-linux.*|lib(c|m|mvec|dl|rt|pthread|resolv|stdc\+\+|gcc_s)
 fallback_libraries='^lib(E?GL|OpenGL|X|xcb|xkb|drm|wayland|fontconfig|freetype|expat|ffi|z\.|zstd|lzma|xml2|bsd|md\.)'
 
 copy_qt_plugins() (
-    cd "$(qtpaths6 --query QT_INSTALL_PLUGINS)" || exit
+    cd "$(qt_plugin_folder)" || exit
     cp --parents -t "$1" platforms/libq{xcb,offscreen}.so xcbglintegrations/*.so imageformats/libqsvg.so \
         iconengines/libqsvgicon.so platforminputcontexts/*.so
 )
@@ -19,11 +19,8 @@ libraries_needed_in() {
 
 # Usage: credit_package_of FILE LICENCES_FOLDER
 credit_package_of() {
-    local file package
-    file=$(realpath "$1")
-    # dpkg knows some files of /usr/lib by their older place, /lib.
-    package=$(dpkg-query -S "*${file#/usr}")
-    package=${package%%: *}
+    local package
+    package=$(package_of "$1")
     cp -L "/usr/share/doc/${package%:*}/copyright" "$2/${package%:*}"
     dpkg-query -W -f '${Package}: built from source package ${source:Package} ${source:Version}\n' "$package"
 }

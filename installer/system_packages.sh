@@ -1,15 +1,26 @@
 # shellcheck shell=bash disable=SC2034 # The scripts that source this file use the lists.
-# The distribution's packages that Warpshop needs, under names that Debian 12 and Ubuntu 24.04 share.
+# The distribution's packages that Warpshop needs.
 
+# Debian 12 and 13 and Ubuntu 24.04 share these names.
 build_packages=(
     g++ cmake ninja-build pkgconf
     qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl1-mesa-dri fonts-dejavu-core
-    libvips-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
+    libvips-dev libexiv2-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
 )
 test_packages=(
     libgtest-dev libgmock-dev xvfb xauth xdotool weston qt6-wayland locales
-    imagemagick libimage-exiftool-perl netpbm libtiff-tools libvips-tools time libopencv-imgproc-dev
+    imagemagick libimage-exiftool-perl netpbm libtiff-tools python3-tifffile libvips-tools time libopencv-imgproc-dev
     desktop-file-utils appstream
+)
+# Those of build_packages, elsewhere.
+fedora_packages=(
+    gcc-c++ cmake ninja-build pkgconf
+    qt6-qtbase-devel qt6-qtsvg-devel qcustomplot-qt6-devel mesa-dri-drivers dejavu-sans-fonts
+    vips-devel exiv2-devel lcms2-devel libjpeg-turbo-devel libtiff-devel libwebp-devel zlib-devel highway-devel tbb-devel cli11-devel
+)
+arch_packages=(
+    gcc cmake ninja pkgconf qt6-base qt6-svg mesa ttf-dejavu
+    libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11
 )
 
 say() { printf 'warpshop: %s\n' "$*" >&2; }
@@ -32,6 +43,9 @@ update_package_lists() {
     apt_as_root update || say "some package lists could not be updated; going on with the rest"
 }
 
+# The version that apt would install, or nothing.
+offered_version() { [[ ! $(LC_ALL=C apt-cache policy "$1") =~ Candidate:\ ([0-9][^[:space:]]*) ]] || echo "${BASH_REMATCH[1]}"; }
+
 install_missing() {
     if ! has_command apt-get; then
         say "this system has no apt-get; it needs its own equivalents of: $*"
@@ -48,4 +62,34 @@ install_missing() {
     ((EUID == 0)) || has_command sudo || fail "sudo is missing; as root, run: apt-get install ${missing[*]}"
     update_package_lists
     apt_as_root install -y --no-install-recommends "${missing[@]}"
+}
+
+# The installed package that holds a file, perhaps with its architecture after a colon.
+package_of() {
+    local file owner
+    file=$(realpath "$1")
+    # dpkg knows some files of /usr/lib by their older place, /lib.
+    owner=$(dpkg-query -S "*${file#/usr}")
+    echo "${owner%%: *}"
+}
+
+qt_plugin_folder() { qtpaths6 --query QT_INSTALL_PLUGINS; }
+
+# Usage: install_build_packages [FURTHER_PACKAGE]...
+install_build_packages() {
+    if has_command apt-get; then
+        install_missing "${build_packages[@]}" "$@"
+        # The icons need it. From Debian 13 on it has a package of its own.
+        [[ -f $(qt_plugin_folder)/iconengines/libqsvgicon.so ]] || install_missing qt6-svg-plugins
+        return
+    fi
+    if has_command dnf; then
+        say "the build needs: sudo dnf install ${fedora_packages[*]}"
+    elif has_command pacman; then
+        say "the build needs: sudo pacman -S --needed ${arch_packages[*]}"
+        say "and from the AUR: qcustomplot qcustomplot-qt6"
+    else
+        install_missing "${build_packages[@]}"
+    fi
+    (($# == 0)) || install_missing "$@"
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 
-# Usage: make_deb BUILD_FOLDER EMPTY_FOLDER VERSION OUTPUT_FOLDER
+# Usage: make_deb BUILD_FOLDER EMPTY_FOLDER VERSION OUTPUT_FOLDER GPU_NEEDS
 make_deb() (
     templates=$(dirname "${BASH_SOURCE[0]}")
     tree=$2/debian/warpshop
@@ -17,12 +17,15 @@ make_deb() (
     libraries=$(dpkg-shlibdeps -O "$tree"/usr/bin/*)
 
     libraries=${libraries#shlibs:Depends=}
+    svg_plugins=$(package_of "$(qt_plugin_folder)/iconengines/libqsvgicon.so")
+    svg_plugins=${svg_plugins%:*}
     version=$3
+    gpu_needs=$5
     architecture=$(dpkg --print-architecture)
     maintainer="${DEBFULLNAME:-The Warpshop authors}${DEBEMAIL:+ <$DEBEMAIL>}"
     date=$(date -R -u ${SOURCE_DATE_EPOCH:+-d "@$SOURCE_DATE_EPOCH"})
     installed_size=$(du -sk "$tree/usr" | cut -f1)
-    export libraries version architecture maintainer date installed_size
+    export libraries svg_plugins gpu_needs version architecture maintainer date installed_size
     envsubst <"$templates/changelog" | gzip -9n >"$manual/changelog.gz"
     envsubst <"$templates/control" >"$tree/DEBIAN/control"
     (cd "$tree" && find usr -type f -exec md5sum {} + >DEBIAN/md5sums)
