@@ -114,7 +114,7 @@ Racetrack::Racetrack(Backend& backend, const ImageView& picture) : state_(std::m
 Racetrack::~Racetrack() = default;
 
 Race Racetrack::race(const Step& step, const RaceOptions& options, const RaceControl& control) {
-    const ImageInfo output = output_info(step, state_->picture.info);
+    const ImageInfo output = output_info(step, state_->picture.info, options.max_pixels);
     Race race;
     std::vector<Entrant> entrants =
         choose_entrants(state_->device.backend(), state_->picture.info, step, options, race.skipped);

@@ -14,6 +14,8 @@ struct RaceOptions {
     std::vector<CacheState> caches = {CacheState::cold};
     /// The time budget of each variant in each cache state.
     double seconds = 0.5;
+    /// The largest result that the step may have.
+    uint64_t max_pixels = default_max_pixels;
 };
 
 /// How a long run reports, and learns that it should end by throwing Cancelled.

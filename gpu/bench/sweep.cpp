@@ -31,7 +31,7 @@ Sweep run_sweep(Backend& backend, const ImageView& picture, const Step& step, co
     std::vector<Step> steps(values.size(), step);
     for (size_t i = 0; i < values.size(); ++i) {
         steps[i].set(parameter, values[i]);
-        output_info(steps[i], picture.info);
+        output_info(steps[i], picture.info, options.max_pixels);
     }
     RaceOptions lenient = options;
     lenient.skip_refusals = true;

@@ -35,6 +35,8 @@ public:
     virtual std::string name() const = 0;
     /// `auto` means `tuned` on `cuda` and `cpu` otherwise.
     virtual Processor processor() const = 0;
+    /// The program has no machine code for this card, so the driver takes seconds over each filter's first run.
+    virtual bool compiles_on_first_use() const { return false; }
     /// Null where the buffers are host memory.
     virtual cuda::Context* gpu() = 0;
 

@@ -16,10 +16,10 @@ namespace {
 constexpr size_t most_cache_bytes = size_t{4} << 30U;
 
 /// Refuses a stack before any of it has run.
-void check_steps(std::span<const Step> steps, ImageInfo info, const Backend& backend) {
+void check_steps(std::span<const Step> steps, ImageInfo info, const Backend& backend, uint64_t max_pixels) {
     for (const Step& step : steps) {
         if (!step.enabled) continue;
-        const ImageInfo output = output_info(step, info);
+        const ImageInfo output = output_info(step, info, max_pixels);
         choose_variant(step, info, backend);
         info = output;
     }
@@ -59,13 +59,16 @@ Image run_once(Backend& backend, const Image& source, std::span<const Step> step
 }
 
 /// Times each step on a patch of its input, and scales that to the whole.
-double estimate_cpu_milliseconds(ImageInfo info, std::span<const Step> steps) {
+bool cpu_ends_within(double allowed_milliseconds, ImageInfo info, std::span<const Step> steps,
+                     const std::stop_token& stop) {
     constexpr double patch_pixels = 1 << 17;
+    // Of each side, so that the trial is a small part of the job on a small picture too.
+    constexpr double largest_factor = 0.25;
     const std::unique_ptr<Backend> cpu = cpu::open_backend();
     double milliseconds = 0;
     for (const Step& step : steps) {
         if (!step.enabled) continue;
-        const double factor = std::min(1.0, std::sqrt(patch_pixels / static_cast<double>(info.pixels())));
+        const double factor = std::min(largest_factor, std::sqrt(patch_pixels / static_cast<double>(info.pixels())));
         ImageInfo patch = info;
         patch.width = static_cast<int>(std::ceil(info.width * factor));
         patch.height = static_cast<int>(std::ceil(info.height * factor));
@@ -77,14 +80,15 @@ double estimate_cpu_milliseconds(ImageInfo info, std::span<const Step> steps) {
         try {
             const Image input = make_noise(patch, 1);
             const Image result(output_info(trial, patch));
-            cpu->run(trial, choose_variant(trial, patch, *cpu), input.view(), result.view(), {});
+            cpu->run(trial, choose_variant(trial, patch, *cpu), input.view(), result.view(), stop);
             milliseconds += cpu->finish().back().milliseconds / (factor * factor);
         } catch (const UsageError&) {
             // A sliver at the picture's edge can miss the patch, and costs next to nothing.
         }
+        if (milliseconds >= allowed_milliseconds) return false;
         info = output;
     }
-    return milliseconds;
+    return true;
 }
 
 }  // namespace
@@ -105,7 +109,9 @@ DeviceChoice parse_device(std::string_view text) {
 }
 
 Engine::Engine(const EngineOptions& options)
-    : cuda_demanded_(options.device.kind == DeviceChoice::Kind::cuda), cpu_(cpu::open_backend()) {
+    : cuda_demanded_(options.device.kind == DeviceChoice::Kind::cuda),
+      max_pixels_(options.max_pixels),
+      cpu_(cpu::open_backend()) {
     if (options.device.kind == DeviceChoice::Kind::cpu) return;
     try {
         device_ = options.open_device ? options.open_device(options.device.index, options.memory_cap)
@@ -118,7 +124,7 @@ Engine::Engine(const EngineOptions& options)
 }
 
 Image Engine::apply(const Image& source, std::span<const Step> steps, const std::stop_token& stop) {
-    check_steps(steps, source.info(), backend());
+    check_steps(steps, source.info(), backend(), max_pixels_);
     // The kept pictures go, but the working memory serves the next picture of a batch.
     pipeline_.reset();
     last_source_.reset();
@@ -195,7 +201,7 @@ void Engine::recovering(const std::function<void()>& work) {
     work();
 }
 
-bool cpu_is_sooner(const ImageInfo& source, std::span<const Step> steps, size_t pictures) {
+bool cpu_is_sooner(const ImageInfo& source, std::span<const Step> steps, size_t pictures, const std::stop_token& stop) {
     constexpr double cuda_start_milliseconds = 400;
     constexpr double bus_bytes_per_millisecond = 8e6;
     const auto names_kernel = [](const Step& step) {
@@ -210,7 +216,7 @@ bool cpu_is_sooner(const ImageInfo& source, std::span<const Step> steps, size_t 
     // The first estimate also pays for starting the threads.
     constexpr int attempts = 2;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-        if (estimate_cpu_milliseconds(source, steps) < gpu_milliseconds) return true;
+        if (cpu_ends_within(gpu_milliseconds, source, steps, stop)) return true;
     }
     return false;
 }

@@ -17,6 +17,8 @@ struct EngineOptions {
     DeviceChoice device = {};
     /// Bytes of GPU memory; 0 means no cap.
     size_t memory_cap = 0;
+    /// The largest result that any step may have.
+    uint64_t max_pixels = default_max_pixels;
     /// Replaces cuda::open_backend, so that a test can supply a device that fails.
     std::function<std::unique_ptr<Backend>(int index, size_t memory_cap)> open_device = {};
 };
@@ -34,6 +36,10 @@ public:
     const std::string& cpu_reason() const { return cpu_reason_; }
     /// The last picture did not fit in GPU memory.
     bool is_tiled() const { return mode_ == Mode::tiled; }
+
+    /// The caches have been given up, and stay so until `release_memory` or another source.
+    bool is_short_of_memory() const { return mode_ != Mode::cached; }
+    uint64_t max_pixels() const { return max_pixels_; }
 
     /// The result of the enabled steps, keeping no pixels afterwards. Throws UsageError, DeviceError or Cancelled.
     Image apply(const Image& source, std::span<const Step> steps, const std::stop_token& stop = {});
@@ -59,6 +65,7 @@ private:
     void recovering(const std::function<void()>& work);
 
     bool cuda_demanded_;
+    uint64_t max_pixels_;
     std::string cpu_reason_;
     Mode mode_ = Mode::cached;
     std::weak_ptr<const Image> last_source_;
@@ -69,7 +76,8 @@ private:
 };
 
 /// Whether the CPU would finish `pictures` such jobs before CUDA had started and moved the pixels, judged by timing
-/// the steps on a small patch. False if a step names a CUDA variant.
-bool cpu_is_sooner(const ImageInfo& source, std::span<const Step> steps, size_t pictures = 1);
+/// the steps on a small patch. False if a step names a CUDA variant. Throws Cancelled.
+bool cpu_is_sooner(const ImageInfo& source, std::span<const Step> steps, size_t pictures = 1,
+                   const std::stop_token& stop = {});
 
 }  // namespace warpshop

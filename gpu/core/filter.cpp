@@ -6,17 +6,28 @@
 #include "gpu/core/text.h"
 
 namespace warpshop {
+namespace {
 
-ImageInfo output_info(const Step& step, const ImageInfo& input) {
+[[noreturn]] void refuse_result(const Step& step, int64_t width, int64_t height, const std::string& limit) {
+    throw UsageError(step.filter->id + ": a result of " + std::to_string(width) + " x " + std::to_string(height) +
+                     " pixels is more than the limit of " + limit);
+}
+
+}  // namespace
+
+ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pixels) {
     if (step.filter->output == nullptr) return input;
     const ImageInfo output = step.filter->output(step, input);
-    // A slip of the finger in a size must not fill the memory; a picture that was let in may still be turned.
-    constexpr size_t gigapixel = 1'000'000'000;
-    if (output.pixels() > std::max(gigapixel, 4 * input.pixels())) {
-        throw UsageError(step.filter->id + ": a result of " + std::to_string(output.width) + "x" +
-                         std::to_string(output.height) + " is over the limit of one gigapixel");
+    check_sides(step, output.width, output.height);
+    if (output.pixels() > max_pixels) {
+        refuse_result(step, output.width, output.height, std::to_string(max_pixels) + " pixels");
     }
     return output;
+}
+
+void check_sides(const Step& step, int64_t width, int64_t height) {
+    if (std::max(width, height) > longest_side)
+        refuse_result(step, width, height, std::to_string(longest_side) + " a side");
 }
 
 Tolerance tolerance_of(const Step& step, const Variant& variant, const ImageInfo& input) {

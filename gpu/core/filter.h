@@ -4,7 +4,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "gpu/core/image_view.h"
+#include "gpu/core/affine.h"
 #include "gpu/core/step.h"
 
 #ifdef WARPSHOP_HAS_CUDA
@@ -67,6 +67,8 @@ struct Filter {
     std::vector<Variant> variants = {};
     /// Size and format of the result; null keeps the input's. Throws UsageError where the values do not fit together.
     ImageInfo (*output)(const Step&, const ImageInfo& input) = nullptr;
+    /// For a filter that moves pixels: from a place in the result to the place in the input that it shows.
+    Affine (*to_input)(const Step&, const ImageInfo& input) = nullptr;
     /// The margin with which a tile, filtered as a picture of its own, gives the same bytes as the whole.
     /// Null or nothing where no margin does.
     std::optional<int> (*halo)(const Step&, const ImageInfo& input) = nullptr;
@@ -74,7 +76,11 @@ struct Filter {
     Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
 };
 
-ImageInfo output_info(const Step& step, const ImageInfo& input);
+/// Throws UsageError where the values do not fit together, or the result passes `max_pixels` or `longest_side`.
+/// Whoever takes a job from the user checks it once against the user's limit.
+ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pixels = any_pixels);
+/// For a size that may not fit an ImageInfo. Throws UsageError.
+void check_sides(const Step& step, int64_t width, int64_t height);
 Tolerance tolerance_of(const Step& step, const Variant& variant, const ImageInfo& input);
 /// Throws UsageError, listing the variants there are.
 const Variant& find_variant(const Filter& filter, std::string_view id);

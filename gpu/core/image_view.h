@@ -11,6 +11,11 @@
 
 namespace warpshop {
 
+/// Limits on every picture, opened or made.
+inline constexpr int longest_side = 10'000'000;
+inline constexpr uint64_t default_max_pixels = 1'000'000'000;
+inline constexpr uint64_t any_pixels = UINT64_MAX;
+
 enum class Depth { u8, u16, f32 };
 enum class PixelFormat { gray8, gray16, gray32f, rgba8, rgba16, rgba32f };
 

@@ -6,12 +6,23 @@
 
 namespace warpshop {
 
-ImageInfo output_info(std::span<const Step> steps, const ImageInfo& source) {
+ImageInfo output_info(std::span<const Step> steps, const ImageInfo& source, uint64_t max_pixels) {
     ImageInfo info = source;
     for (const Step& step : steps) {
-        if (step.enabled) info = output_info(step, info);
+        if (step.enabled) info = output_info(step, info, max_pixels);
     }
     return info;
+}
+
+Affine to_source(std::span<const Step> steps, const ImageInfo& source) {
+    Affine transform;
+    ImageInfo info = source;
+    for (const Step& step : steps) {
+        if (!step.enabled) continue;
+        if (step.filter->to_input != nullptr) transform = transform * step.filter->to_input(step, info);
+        info = output_info(step, info);
+    }
+    return transform;
 }
 
 Rendered Pipeline::render(const std::shared_ptr<const Image>& source, std::span<const Step> steps, size_t lane,

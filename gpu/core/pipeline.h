@@ -26,8 +26,10 @@ struct Rendered {
     std::vector<StepTiming> steps = {};
 };
 
-/// The size and format after the enabled steps. Throws UsageError.
-ImageInfo output_info(std::span<const Step> steps, const ImageInfo& source);
+/// The size and format after the enabled steps. Throws UsageError, also if any step's result passes `max_pixels`.
+ImageInfo output_info(std::span<const Step> steps, const ImageInfo& source, uint64_t max_pixels = any_pixels);
+/// From a place in the result of the enabled steps to the place in the source that it shows. Throws UsageError.
+Affine to_source(std::span<const Step> steps, const ImageInfo& source);
 
 /// Runs lists of steps on one picture. It keeps their outputs, reruns only from the first step that changed, and
 /// recycles its buffers. Each lane remembers one list; lanes share the steps that they begin with.

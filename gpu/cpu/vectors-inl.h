@@ -88,6 +88,8 @@ HWY_INLINE auto to_samples(FloatVector levels) {
     if constexpr (std::is_same_v<T, float>) {
         return levels;
     } else {
+        // A NaN would convert to the largest integer.
+        levels = hn::IfThenElseZero(hn::Gt(levels, splat(0)), levels);
         return hn::DemoteTo(hn::Rebind<T, Floats>(), hn::ConvertTo(Ints(), levels + splat(0.49999997F)));
     }
 }

@@ -27,6 +27,10 @@ void check(cudaError_t status, const char* action) {
     if (status == cudaSuccess) return;
     cudaGetLastError();  // A failure that the device survives must not be blamed on a later call.
     if (status == cudaErrorMemoryAllocation) throw OutOfDeviceMemory(describe_failure(status, action));
+    // The launch never began, and the device is as it was.
+    if (status == cudaErrorLaunchOutOfResources || status == cudaErrorInvalidConfiguration) {
+        throw UsageError(std::string("the launch does not fit this device: ") + cudaGetErrorString(status));
+    }
     throw DeviceError(describe_failure(status, action));
 }
 

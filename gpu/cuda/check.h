@@ -4,7 +4,7 @@
 
 namespace warpshop::cuda {
 
-/// Throws OutOfDeviceMemory or DeviceError, naming `action`, unless the call succeeded.
+/// Throws OutOfDeviceMemory or DeviceError, naming `action`, or UsageError for a launch that does not fit.
 void check(cudaError_t status, const char* action);
 
 /// For destructors, which cannot throw: writes a failure to standard error, once for each kind in a row.

@@ -1,8 +1,11 @@
 #include "gpu/cuda/context.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <cstring>
 
 #include "gpu/core/error.h"
+#include "gpu/cuda/device.h"
 
 namespace warpshop::cuda {
 namespace {
@@ -11,10 +14,22 @@ constexpr int max_grid_rows = 65535;
 // About 40 ms of a laptop's multiprocessor.
 constexpr double slice_work_per_multiprocessor = 3e9;
 
+/// Lets a large card stand in for the smallest that Warpshop supports, a GTX 1650.
+void clamp_to_turing(cudaDeviceProp& card) {
+    card.major = 7;
+    card.minor = 5;
+    card.sharedMemPerBlockOptin = std::min<size_t>(card.sharedMemPerBlockOptin, 64 << 10);
+    card.multiProcessorCount = std::min(card.multiProcessorCount, 14);
+    const std::string name = std::string(card.name) + " as a GTX 1650";
+    std::strncpy(card.name, name.c_str(), sizeof card.name - 1);
+}
+
 cudaDeviceProp select_device(int device) {
     check(cudaSetDevice(device), "select the device");
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device), "query the device");
+    const char* limits = std::getenv("WARPSHOP_CUDA_LIMITS");
+    if (limits != nullptr && std::string_view(limits) == "turing") clamp_to_turing(properties);
     return properties;
 }
 
@@ -23,6 +38,7 @@ cudaDeviceProp select_device(int device) {
 Context::Context(int device, size_t memory_cap)
     : device_(device),
       properties_(select_device(device)),
+      has_tensor_cores_(card_has_tensor_cores(10 * properties_.major + properties_.minor, properties_.name)),
       stream_(make_stream()),
       memory_(memory_cap),
       timeline_(stream_.get()) {}
@@ -41,6 +57,11 @@ const Context::KernelFacts& Context::describe(const void* kernel, int threads, s
     if (threads > attributes.maxThreadsPerBlock) {
         throw UsageError("threads: this device runs at most " + std::to_string(attributes.maxThreadsPerBlock) +
                          " threads a block of this kernel");
+    }
+    if (attributes.sharedSizeBytes + shared_bytes > properties_.sharedMemPerBlockOptin) {
+        throw UsageError("this kernel asks for " + std::to_string(attributes.sharedSizeBytes + shared_bytes) +
+                         " bytes of shared memory a block, and this device has " +
+                         std::to_string(properties_.sharedMemPerBlockOptin));
     }
     if (shared_bytes > static_cast<size_t>(attributes.maxDynamicSharedSizeBytes)) {
         check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)),

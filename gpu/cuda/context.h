@@ -21,14 +21,23 @@ struct Slice {
 #endif
 };
 
+/// Not an aggregate, since CUDA 12.0 gives the value after a skipped designator to the member that was skipped.
 struct Grid {
-    int columns = 1;
-    int rows = 1;
-    dim3 block = dim3(256);
-    size_t shared_bytes = 0;
+    Grid(int block_columns, int block_rows, dim3 threads, double work, size_t dynamic_shared_bytes = 0)
+        : columns(block_columns),
+          rows(block_rows),
+          block(threads),
+          thread_work(work),
+          shared_bytes(dynamic_shared_bytes) {}
+
+    int columns;
+    int rows;
+    dim3 block;
     /// A rough count of the instructions that one thread runs.
-    double thread_work = 100;
+    double thread_work;
+    size_t shared_bytes;
 };
+static_assert(!std::is_aggregate_v<Grid>);
 
 /// One device and one stream on it, with the working memory that kernels share.
 class Context {
@@ -37,6 +46,8 @@ public:
 
     int device() const { return device_; }
     const cudaDeviceProp& properties() const { return properties_; }
+    /// Without them, matrix instructions are emulated and slow.
+    bool has_tensor_cores() const { return has_tensor_cores_; }
     cudaStream_t stream() const { return stream_.get(); }
     Memory& memory() { return memory_; }
     const Memory& memory() const { return memory_; }
@@ -45,6 +56,7 @@ public:
     void activate() const;
     void synchronize() const;
 
+    /// Throws UsageError, with nothing launched, if a block does not fit the card.
     template <class... Parameters>
     void launch(const char* name, void (*kernel)(Slice, Parameters...), const Grid& grid,
                 std::type_identity_t<Parameters>... arguments) {
@@ -82,6 +94,7 @@ private:
 
     int device_;
     cudaDeviceProp properties_;
+    bool has_tensor_cores_;
     Stream stream_;
     Memory memory_;
     Timeline timeline_;

@@ -10,10 +10,11 @@ namespace {
 
 class CudaBackend final : public Backend {
 public:
-    CudaBackend(int index, size_t memory_cap) : context_(index, memory_cap) { require_kernels(context_); }
+    CudaBackend(int index, size_t memory_cap) : context_(index, memory_cap) {}
 
     std::string name() const override { return context_.properties().name; }
     Processor processor() const override { return Processor::cuda; }
+    bool compiles_on_first_use() const override { return code_ == KernelCode::compiled_by_driver; }
     Context* gpu() override {
         context_.activate();
         return &context_;
@@ -88,6 +89,7 @@ private:
     }
 
     Context context_;
+    KernelCode code_ = require_kernels();
     Buffer cache_filler_;
     Image host_input_;
     Image host_output_;

@@ -25,8 +25,8 @@ std::vector<DeviceInfo> list_devices() {
     if (status == cudaErrorInsufficientDriver || status == cudaErrorStubLibrary) {
         const std::string driver = status == cudaErrorStubLibrary ? "" : driver_version();
         if (driver.empty()) throw DeviceError("no NVIDIA driver is installed");
-        throw DeviceError("the NVIDIA driver is too old: it supports CUDA " + driver + ", and this program needs " +
-                          version_text(CUDART_VERSION));
+        throw DeviceError("the NVIDIA driver is too old: it supports CUDA " + driver +
+                          ", and this program needs driver " + (CUDART_VERSION < 13000 ? "525" : "580") + " or newer");
     }
     check(status == cudaSuccess && count == 0 ? cudaErrorNoDevice : status, "list the devices");
 

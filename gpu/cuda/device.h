@@ -15,6 +15,12 @@ struct DeviceInfo {
     int max_threads_per_block = 0;
 };
 
+/// CUDA has no query for it. Of Turing's cards, the GTX 16, the MX and the Quadro T have none.
+inline bool card_has_tensor_cores(int architecture, std::string_view name) {
+    const auto is_called = [&](std::string_view word) { return name.find(word) != std::string_view::npos; };
+    return architecture > 75 || is_called("RTX") || is_called("Tesla");
+}
+
 /// Throws DeviceError, with a message of its own for no CUDA build, no driver, an old driver and no device.
 std::vector<DeviceInfo> list_devices();
 /// Throws DeviceError as above, or if no kernel is built for the card. A `memory_cap` of 0 means none.

@@ -21,15 +21,19 @@ __global__ void read_lines(Slice, const uint4* lines, size_t count) {
 
 void hold_stream(Context& context) {
     constexpr long long cycles = 200'000;  // about 0.1 ms
-    context.launch("spin", spin, {.block = dim3(1)}, cycles);
+    context.launch("spin", spin, {1, 1, dim3(1), cycles}, cycles);
 }
 
 void flush_cache(Context& context, const std::byte* filler, size_t bytes) {
     const size_t count = bytes / sizeof(uint4);
-    context.launch("flush", read_lines, {.columns = static_cast<int>(divide_up(count, 256))},
+    context.launch("flush", read_lines, {static_cast<int>(divide_up(count, 256)), 1, dim3(256), 10},
                    reinterpret_cast<const uint4*>(filler), count);
 }
 
-void require_kernels(Context& context) { context.resident_blocks(spin, 1, 0); }
+KernelCode require_kernels() {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, spin), "load a kernel");
+    return attributes.ptxVersion < attributes.binaryVersion ? KernelCode::compiled_by_driver : KernelCode::built_in;
+}
 
 }  // namespace warpshop::cuda

@@ -10,7 +10,9 @@ void hold_stream(Context& context);
 /// Fills the L2 cache with lines of `filler`. Reading leaves them clean, so the next kernel pays for no write-back.
 void flush_cache(Context& context, const std::byte* filler, size_t bytes);
 
-/// Throws DeviceError if the program holds no code that this card runs.
-void require_kernels(Context& context);
+enum class KernelCode { built_in, compiled_by_driver };
+
+/// Throws DeviceError if the program holds no code that the current card runs.
+KernelCode require_kernels();
 
 }  // namespace warpshop::cuda

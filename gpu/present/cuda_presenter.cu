@@ -72,10 +72,8 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 Grid tile_grid(const ImageInfo& info, double work_per_pixel) {
-    return {.columns = divide_up(info.width, tile_width),
-            .rows = divide_up(info.height, tile_height),
-            .block = dim3(warp_size, block_rows),
-            .thread_work = work_per_pixel * tile_width * tile_height / block_threads};
+    return {divide_up(info.width, tile_width), divide_up(info.height, tile_height), dim3(warp_size, block_rows),
+            work_per_pixel * tile_width * tile_height / block_threads};
 }
 
 class CudaPresenter final : public Presenter {
@@ -172,11 +170,11 @@ private:
 
     void launch_draw(const Composition& composition, std::byte* screen) {
         const present::Plan plan = present::make_plan(composition, resident_table(composition.colors));
-        const auto footprint = [](const present::Plan::Side& side) { return (side.scale_x + 1) * (side.scale_y + 1); };
-        const Grid grid{.columns = divide_up(plan.view.width, warp_size),
-                        .rows = divide_up(plan.view.height, block_rows),
-                        .block = dim3(warp_size, block_rows),
-                        .thread_work = 300 + 30 * (footprint(plan.left) + footprint(plan.right))};
+        const auto footprint = [](const present::Plan::Side& side) {
+            return (1.0 * side.scale_x / present::one_pixel + 1) * (1.0 * side.scale_y / present::one_pixel + 1);
+        };
+        const Grid grid{divide_up(plan.view.width, warp_size), divide_up(plan.view.height, block_rows),
+                        dim3(warp_size, block_rows), 300 + 30 * (footprint(plan.left) + footprint(plan.right))};
         gpu_.launch("present", draw_kernel, grid, plan, reinterpret_cast<present::ScreenPixel*>(screen));
     }
 

@@ -8,13 +8,22 @@ namespace warpshop::present {
 
 using ScreenPixel = Pixel<uint8_t, 4>;
 
+/// Places in a picture are fixed-point: a float is too coarse for a long side, and GeForce cards are slow with doubles.
+inline constexpr int fraction_bits = 39;
+inline constexpr uint64_t one_pixel = uint64_t{1} << fraction_bits;
+
+/// Rounded up, so that a screen pixel which begins on a pixel's edge does not begin just before it.
+inline uint64_t scale_of(int picture_length, int64_t screen_length) {
+    return divide_up(picture_length * one_pixel, screen_length);
+}
+
 /// A Composition as plain data that a kernel can take.
 struct Plan {
     struct Side {
         Layer layer;
         /// Pixels of the picture for each screen pixel.
-        double scale_x;
-        double scale_y;
+        uint64_t scale_x;
+        uint64_t scale_y;
     };
 
     View view;
@@ -30,8 +39,8 @@ struct Plan {
 /// `color_table` holds the composition's table where the pictures live.
 inline Plan make_plan(const Composition& composition, const float* color_table) {
     const auto side = [](const Layer& layer) {
-        return Plan::Side{layer, layer.picture.info.width / static_cast<double>(layer.placement.width),
-                          layer.picture.info.height / static_cast<double>(layer.placement.height)};
+        return Plan::Side{layer, scale_of(layer.picture.info.width, layer.placement.width),
+                          scale_of(layer.picture.info.height, layer.placement.height)};
     };
     const View& view = composition.view;
     const int split = split_column(view);
@@ -60,17 +69,23 @@ struct Span {
 };
 
 /// The nearest pixel when zoomed in; all that are covered when zoomed out.
-WARPSHOP_HD Span span_under(int64_t offset, double scale, int size) {
-    const auto position = static_cast<double>(offset);
-    if (scale <= 1) {
-        const int nearest = clamp_index(static_cast<int>((position + 0.5) * scale), size);
+WARPSHOP_HD Span span_under(int64_t offset, uint64_t scale, int size) {
+    const auto pixel_at = [size](uint64_t place) {
+        return clamp_index(static_cast<int>(place >> fraction_bits), size);
+    };
+    const uint64_t begin = offset * scale;
+    if (scale <= one_pixel) {
+        const int nearest = pixel_at(begin + scale / 2);
         return {nearest, nearest, 1.F, 1.F};
     }
-    const double begin = position * scale;
-    const double end = (position + 1) * scale;
-    const int first = clamp_index(static_cast<int>(begin), size);
-    const int last = clamp_index(static_cast<int>(end), size);
-    return {first, last, static_cast<float>(first + 1 - begin), static_cast<float>(end - last)};
+    // A float holds 24 bits, and converting from 64 is as slow as a double.
+    const auto in_pixels = [](uint64_t length) {
+        return static_cast<float>(static_cast<uint32_t>(length >> (fraction_bits - 24))) * 0x1p-24F;
+    };
+    const uint64_t end = begin + scale;
+    const int first = pixel_at(begin);
+    const int last = pixel_at(end);
+    return {first, last, in_pixels((first + 1) * one_pixel - begin), in_pixels(end - last * one_pixel)};
 }
 
 struct Footprint {

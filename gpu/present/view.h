@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "gpu/core/image_view.h"
+#include "gpu/core/affine.h"
 
 namespace warpshop {
 
@@ -29,11 +29,6 @@ struct View {
     int checker_size = 8;
 
     friend bool operator==(const View&, const View&) = default;
-};
-
-struct Point {
-    double x = 0;
-    double y = 0;
 };
 
 /// Side by side there are two panes, 0 and 1; otherwise both are the whole view.

@@ -13,3 +13,8 @@ foreach(folder IN LISTS folders)
   gtest_discover_tests(${program} TEST_FILTER "Gpu*-GpuCrashedKernel*" NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                        PROPERTIES LABELS gpu)
 endforeach()
+
+if(WARPSHOP_HAS_CUDA)
+  target_compile_definitions(test-gpu-engine PRIVATE WARPSHOP_HAS_CUDA)
+  target_link_libraries(test-gpu-engine PRIVATE CUDA::cudart_static)
+endif()

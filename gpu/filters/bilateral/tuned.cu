@@ -154,8 +154,8 @@ void run_tuned(const Job& job) {
                                     (tile_width + 2 * (is_small ? small_radius : widest_radius)) *
                                     (tile_height + 2 * radius);
         const cuda::Grid grid{divide_up(image.width, tile_width), divide_up(image.height, tile_height),
-                              dim3(tile_width, tile_height / stacked), shared_bytes,
-                              240.0 * (radius + 1) * (radius + 1)};
+                              dim3(tile_width, tile_height / stacked), 240.0 * (radius + 1) * (radius + 1),
+                              shared_bytes};
         job.gpu->launch("bilateral_tiles", is_small ? tiles<K, small_radius> : tiles<K, widest_radius>, grid, job.input,
                         job.output, falloff);
     });

@@ -16,7 +16,7 @@ void run_reference(const Job& job) {
     }
 }
 
-/// `wrap` reads the far side, and running sums of floats round by where they began.
+/// `wrap` reads the far side, and sums of floats round by where their blocks begin.
 std::optional<int> halo(const Step& step, const ImageInfo& input) {
     if (step.choice<Border>("border") == Border::wrap || input.depth() == Depth::f32) return std::nullopt;
     return step.integer("radius") * step.integer("iterations");

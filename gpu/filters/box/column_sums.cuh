@@ -124,13 +124,12 @@ Runs prepare_runs(cuda::Context& gpu, const ImageView& input, const Window& wind
     runs.sums = line_sums<typename Total<K>::Line>(gpu, {round_up(input.info.width, N), total});
     constexpr int threads = 64;
     gpu.launch("box_runs", sum_runs<K, N>,
-               {divide_up(input.info.width, N * threads), total, dim3(threads), 0, 10.0 * N * band_height}, input, runs,
+               {divide_up(input.info.width, N * threads), total, dim3(threads), 10.0 * N * band_height}, input, runs,
                window, band_height);
     using Number = typename Total<K>::LineNumber;
-    gpu.launch(
-        "box_accumulate", accumulate_runs<Number>,
-        {static_cast<int>(divide_up(runs.sums.pitch / sizeof(Number), threads)), 1, dim3(threads), 0, 10.0 * total},
-        runs.sums);
+    gpu.launch("box_accumulate", accumulate_runs<Number>,
+               {static_cast<int>(divide_up(runs.sums.pitch / sizeof(Number), threads)), 1, dim3(threads), 10.0 * total},
+               runs.sums);
     return runs;
 }
 

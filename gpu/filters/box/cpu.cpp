@@ -42,7 +42,8 @@ struct NarrowSums {
     }
 };
 
-/// Everything else. Doubles hold the sums of integers exactly, and their quotients round to the right side of a half.
+/// The other integers. Doubles hold the sums of integers exactly, and their quotients round to the right side of a
+/// half.
 template <class T>
 struct WideSums {
     using Sample = T;
@@ -60,12 +61,8 @@ struct WideSums {
     }
 
     static HWY_INLINE auto rounded(Vector levels) {
-        if constexpr (std::is_same_v<T, float>) {
-            return hn::DemoteTo(hn::Rebind<T, Tag>(), levels);
-        } else {
-            return hn::DemoteTo(hn::Rebind<T, Tag>(),
-                                hn::DemoteTo(hn::Rebind<int32_t, Tag>(), levels + hn::Set(Tag(), 0.5)));
-        }
+        return hn::DemoteTo(hn::Rebind<T, Tag>(),
+                            hn::DemoteTo(hn::Rebind<int32_t, Tag>(), levels + hn::Set(Tag(), 0.5)));
     }
 
     static HWY_INLINE auto mean(Vector sums, int area) { return rounded(sums * hn::Set(Tag(), 1.0 / area)); }
@@ -240,7 +237,8 @@ void blur_rows(const Job& job, int first, int end) {
     visit_kind(job.input.info, [&]<class K>(K) {
         using T = typename K::Sample;
         using Sums = std::conditional_t<std::is_same_v<T, uint8_t>, NarrowSums, WideSums<T>>;
-        blur_band<std::conditional_t<K::has_alpha, AlphaWeighted<T>, Unweighted<Sums>>, K::channels>(job, first, end);
+        using Rows = std::conditional_t<K::has_alpha, AlphaWeighted<T>, Unweighted<Sums>>;
+        if constexpr (std::is_integral_v<T>) blur_band<Rows, K::channels>(job, first, end);
     });
 }
 
@@ -260,9 +258,13 @@ void run_cpu(const Job& job) {
     Job pass = job;
     for (int left = iterations; left > 0; --left) {
         pass.output = left % 2 == 1 ? job.output : spare.view();
-        cpu::for_each_row_band(pass, 16 * radius, [&](int first, int end) {
-            HWY_DYNAMIC_DISPATCH(blur_rows)(pass, first, end);
-        });
+        if (job.input.info.depth() == Depth::f32) {
+            blur_floats_on_cpu(pass);
+        } else {
+            cpu::for_each_row_band(pass, 16 * radius, [&](int first, int end) {
+                HWY_DYNAMIC_DISPATCH(blur_rows)(pass, first, end);
+            });
+        }
         pass.input = pass.output;
     }
 }

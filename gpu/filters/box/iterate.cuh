@@ -9,7 +9,7 @@ struct Window {
     Border border;
 };
 
-/// The scratch slot that a pass may use; slot 0 holds the picture between iterations.
+/// The first scratch slot that a pass may use; slot 0 holds the picture between iterations.
 inline constexpr size_t pass_slot = 1;
 
 /// Calls `pass(input, output, window)` once an iteration, taking turns so that the last one writes the job's output.
@@ -28,6 +28,8 @@ void iterate(const Job& job, Pass pass) {
     }
 }
 
+/// One pass of `tuned`, for a float picture.
+void blur_floats(cuda::Context& gpu, const ImageView& input, const ImageView& output, const Window& window);
 /// One pass of the `rolling` variant.
 void roll(cuda::Context& gpu, const Step& step, const ImageView& input, const ImageView& output, const Window& window);
 

@@ -36,7 +36,6 @@ private:
     /// Exact below 2^31.
     __device__ uint32_t over_area(uint32_t sum) const { return __umulhi(sum + area_ / 2, multiplier_) >> shift_; }
     __device__ uint32_t over_area(uint64_t sum) const { return quotient<uint64_t>(sum, area_, inverse_area_); }
-    __device__ uint32_t over_area(double sum) const { return quotient(sum, 0.0, inverse_area_); }
 
     /// The float estimate is far closer than a half, so the remainder of its floor says whether to round up.
     template <class Sum>
@@ -45,10 +44,6 @@ private:
             __float_as_uint(__fmaf_rd(static_cast<float>(sum), inverse_weight, 0x1p23F)) & 0xFFFFF;
         const std::make_signed_t<Sum> excess = 2 * sum - (2 * estimate + 1) * weight;
         return estimate + (excess >= 0 ? 1 : 0);
-    }
-
-    __device__ static uint32_t quotient(double sum, double, float inverse_weight) {
-        return __float_as_uint(static_cast<float>(sum) * inverse_weight);
     }
 
     uint32_t area_;

@@ -9,6 +9,43 @@
 namespace warpshop::filters::box {
 namespace {
 
+/// Calls `emit(i, sum)` with the sum of the terms from i - radius to i + radius, for each i below `count`.
+template <class K, class Sum, class Term, class Emit>
+__device__ void roll_line(int count, int radius, Term term, Emit emit) {
+    Sum sum{};
+    for (int i = -radius; i < radius; ++i) Total<K>::add(sum, term(i));
+    for (int i = 0; i < count; ++i) {
+        const auto entering = term(i + radius);
+        const auto leaving = term(i - radius);
+        Total<K>::add(sum, entering);
+        emit(i, sum);
+        Total<K>::subtract(sum, leaving);
+    }
+}
+
+/// The same for floats, where subtracting cannot undo a NaN or a huge value. The line is cut into blocks of the
+/// window's length, so each window is the end of one block, which is parked in `place(i)`, and the start of the next.
+template <class K, class Sum, class Term, class Place, class Emit>
+__device__ void roll_blocks(int count, int radius, Term term, Place place, Emit emit) {
+    const int length = 2 * radius + 1;
+    // A part of the mean, unlike one of the sum, always fits a float.
+    const double area = 1.0 * length * length;
+    for (int first = 0; first < count; first += length) {
+        Sum sum{};
+        for (int i = first + length - 1; i >= first; --i) {
+            Total<K>::add(sum, term(i - radius));
+            for (int c = 0; c < K::planes && i < count; ++c) place(i).c[c] = sum.c[c] / area;
+        }
+        sum = {};
+        for (int i = first; i < min(first + length, count); ++i) {
+            Sum window = sum;
+            for (int c = 0; c < K::planes; ++c) window.c[c] += place(i).c[c] * area;
+            emit(i, window);
+            Total<K>::add(sum, term(i + radius + 1));
+        }
+    }
+}
+
 template <class K>
 __global__ void __launch_bounds__(most_threads)
     roll_rows(cuda::Slice slice, ImageView input, ImageView sums, Window window, int blocks) {
@@ -20,14 +57,12 @@ __global__ void __launch_bounds__(most_threads)
             const auto pixel = input.row<typename K::Pixel>(y)[border_index(x, width, window.border)];
             return Total<K>::weighted(pixel);
         };
-        Line sum{};
-        for (int x = -window.radius; x < window.radius; ++x) Total<K>::add(sum, term(x));
-        for (int x = 0; x < width; ++x) {
-            const Line entering = term(x + window.radius);
-            const Line leaving = term(x - window.radius);
-            Total<K>::add(sum, entering);
-            sums.row<Line>(y)[x] = sum;
-            Total<K>::subtract(sum, leaving);
+        const auto place = [&](int x) -> Line& { return sums.row<Line>(y)[x]; };
+        const auto emit = [&](int x, const Line& sum) { place(x) = sum; };
+        if constexpr (Total<K>::is_float) {
+            roll_blocks<K, Line>(width, window.radius, term, place, emit);
+        } else {
+            roll_line<K, Line>(width, window.radius, term, emit);
         }
     }
 }
@@ -36,18 +71,18 @@ template <class K>
 __global__ void __launch_bounds__(most_threads)
     roll_columns(cuda::Slice slice, ImageView sums, ImageView output, Window window, int blocks) {
     using Line = typename Total<K>::Line;
+    using Square = typename Total<K>::Square;
+    using Pixel = typename K::Pixel;
     const int height = output.info.height;
     for (int64_t x = int64_t{slice.block_y()} * blockDim.x + threadIdx.x; x < output.info.width;
          x += int64_t{blocks} * blockDim.x) {
         const auto term = [&](int y) { return sums.row<Line>(border_index(y, height, window.border))[x]; };
-        typename Total<K>::Square sum{};
-        for (int y = -window.radius; y < window.radius; ++y) Total<K>::add(sum, term(y));
-        for (int y = 0; y < height; ++y) {
-            const Line entering = term(y + window.radius);
-            const Line leaving = term(y - window.radius);
-            Total<K>::add(sum, entering);
-            output.row<typename K::Pixel>(y)[x] = Total<K>::mean(sum, window.radius);
-            Total<K>::subtract(sum, leaving);
+        const auto place = [&](int y) -> Pixel& { return output.row<Pixel>(y)[x]; };
+        const auto emit = [&](int y, const Square& sum) { place(y) = Total<K>::mean(sum, window.radius); };
+        if constexpr (Total<K>::is_float) {
+            roll_blocks<K, Square>(height, window.radius, term, place, emit);
+        } else {
+            roll_line<K, Square>(height, window.radius, term, emit);
         }
     }
 }
@@ -56,7 +91,7 @@ cuda::Grid line_grid(const Step& step, int lines, int length) {
     const int threads = threads_of(step, 64);
     const int blocks = blocks_of(step, divide_up(lines, threads));
     const int64_t lines_per_thread = divide_up<int64_t>(lines, int64_t{threads} * blocks);
-    return {.rows = blocks, .block = dim3(threads), .thread_work = 100.0 * length * lines_per_thread};
+    return {1, blocks, dim3(threads), 100.0 * length * lines_per_thread};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 // work for a pixel does not depend on the radius. The next rows are loaded while the block works on the current ones,
 // several rows share each barrier, and the grid is one wave of tall bands, which pays for the first window rarely.
 // A wave ends with its slowest block, so those at a clamped edge use the same wide loads as the others.
+// Only integers can be subtracted exactly, so floats go to floats.cu.
 
 #include "gpu/filters/box/box.h"
 #include "gpu/filters/box/column_sums.cuh"
@@ -247,8 +248,8 @@ bool slide_strips(cuda::Context& gpu, const ImageView& input, const ImageView& o
     const int bands = divide_up(image.height, strips.band_height);
 
     const Runs runs = prepare_runs<typename S::Kind, S::columns>(gpu, input, window, strips.band_height, bands);
-    const cuda::Grid grid{divide_up(image.width, strips.width), bands, dim3(threads), S::shared_bytes(threads),
-                          100.0 * S::columns * (strips.band_height + window.radius)};
+    const cuda::Grid grid{divide_up(image.width, strips.width), bands, dim3(threads),
+                          100.0 * S::columns * (strips.band_height + window.radius), S::shared_bytes(threads)};
     gpu.launch("box_slide", slide<S>, grid, input, output, window, strips, runs, Mean(window.radius));
     return true;
 }
@@ -258,10 +259,14 @@ bool slide_strips(cuda::Context& gpu, const ImageView& input, const ImageView& o
 void run_tuned(const Job& job) {
     iterate(job, [&](const ImageView& input, const ImageView& output, const Window& window) {
         visit_kind(input.info, [&]<class K>(K) {
-            const bool done = window.radius <= small_radius
-                                  ? slide_strips<Shape<K, false>>(*job.gpu, input, output, window)
-                                  : slide_strips<Shape<K, true>>(*job.gpu, input, output, window);
-            if (!done) roll(*job.gpu, job.step, input, output, window);
+            if constexpr (Total<K>::is_float) {
+                blur_floats(*job.gpu, input, output, window);
+            } else {
+                const bool done = window.radius <= small_radius
+                                      ? slide_strips<Shape<K, false>>(*job.gpu, input, output, window)
+                                      : slide_strips<Shape<K, true>>(*job.gpu, input, output, window);
+                if (!done) roll(*job.gpu, job.step, input, output, window);
+            }
         });
     });
 }

@@ -21,10 +21,7 @@ inline dim3 block_of(const Step& step) {
 /// One thread for each pixel.
 inline cuda::Grid pixel_grid(const Step& step, const ImageInfo& image, double thread_work = 100) {
     const dim3 block = block_of(step);
-    return {.columns = divide_up<int>(image.width, block.x),
-            .rows = divide_up<int>(image.height, block.y),
-            .block = block,
-            .thread_work = thread_work};
+    return {divide_up<int>(image.width, block.x), divide_up<int>(image.height, block.y), block, thread_work};
 }
 
 __device__ inline int thread_x() { return blockIdx.x * blockDim.x + threadIdx.x; }

@@ -87,10 +87,8 @@ void map_as(cuda::Context& gpu, const char* name, const ImageView& input, const 
     // Blocks of equal size, so that a row's last is not nearly idle.
     const unsigned blocks = divide_up(runs, most_mapping_threads * runs_a_thread);
     const unsigned threads = round_up(divide_up(runs, blocks * runs_a_thread), fewest_mapping_threads);
-    const cuda::Grid grid{.columns = static_cast<int>(blocks),
-                          .rows = is_one_row ? 1 : info.height,
-                          .block = dim3(threads),
-                          .thread_work = 50.0 * runs_a_thread * pixels};
+    const cuda::Grid grid{static_cast<int>(blocks), is_one_row ? 1 : info.height, dim3(threads),
+                          50.0 * runs_a_thread * pixels};
     gpu.launch(name, map_runs<In, Out, Formula>, grid, runs, input.row<In>(0), output.row<Out>(0), input_pitch,
                output_pitch, formula);
 }

@@ -69,7 +69,7 @@ auto tone_formula(const Job& job, const Tone& tone) {
     } else {
         const int entries = colors * Lookup<T>::levels;
         auto* table = reinterpret_cast<T*>(job.gpu->scratch(0, entries * sizeof(T)));
-        job.gpu->launch("tone_table", tabulate<Tone>, {.columns = entries / 256}, table, tone);
+        job.gpu->launch("tone_table", tabulate<Tone>, {entries / 256, 1, dim3(256), 500}, table, tone);
         return Lookup<T>{table};
     }
 }

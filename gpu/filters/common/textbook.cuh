@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(most_threads)
 inline cuda::Grid looping_grid(const Job& job) {
     const int threads = threads_of(job.step);
     const int blocks = blocks_of(job.step, 32 * job.gpu->properties().multiProcessorCount);
-    return {.rows = blocks, .block = dim3(threads), .thread_work = 100.0 * job.output.info.pixels() / threads / blocks};
+    return {1, blocks, dim3(threads), 100.0 * job.output.info.pixels() / threads / blocks};
 }
 
 template <Reshape Change, class Formula>

@@ -13,10 +13,8 @@ inline cuda::Grid patch_grid(const ImageInfo& image, int columns, int rows, int 
     const int across = divide_up(image.width, columns);
     const int block_width = std::min<int>(widest, std::bit_ceil(static_cast<unsigned>(across)));
     const int block_height = threads / block_width;
-    return {.columns = divide_up(across, block_width),
-            .rows = divide_up(image.height, rows * block_height),
-            .block = dim3(block_width, block_height),
-            .thread_work = 50.0 * columns * rows};
+    return {divide_up(across, block_width), divide_up(image.height, rows * block_height),
+            dim3(block_width, block_height), 50.0 * columns * rows};
 }
 
 /// The top left pixel of this thread's patch in such a grid.

@@ -30,6 +30,11 @@ ImageInfo output(const Step& step, const ImageInfo& input) {
     return {kept.width, kept.height, input.format, input.has_alpha};
 }
 
+Affine to_input(const Step& step, const ImageInfo& input) {
+    const Rectangle kept = rectangle_of(step, input);
+    return Affine::shift(kept.x, kept.y);
+}
+
 }  // namespace
 
 Rectangle rectangle_of(const Step& step, const ImageInfo& input) {
@@ -66,6 +71,7 @@ Filter declare() {
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A coalesced copy of the rectangle."),
             },
         .output = output,
+        .to_input = to_input,
     };
 }
 

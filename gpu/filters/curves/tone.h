@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/split_double.h"
 #include "gpu/filters/curves/curves.h"
 
 namespace warpshop::filters::curves {
@@ -8,12 +9,12 @@ namespace warpshop::filters::curves {
 struct Tone {
     /// The cubic from `x` to the next knot, in powers of the way there from 0 to 1. The last knot's is constant.
     struct Knot {
-        double x;
-        double inverse_width;
-        double y;
-        double linear;
-        double square;
-        double cube;
+        SplitDouble x;
+        SplitDouble inverse_width;
+        SplitDouble y;
+        SplitDouble linear;
+        SplitDouble square;
+        SplitDouble cube;
     };
     static constexpr int most_knots = 16;
 
@@ -25,13 +26,15 @@ struct Tone {
     template <class Real>
     WARPSHOP_HD Real operator()(int channel, Real fraction) const {
         if (only_channel >= 0 && channel != only_channel) return fraction;
-        if (fraction <= knots[0].x) return static_cast<Real>(knots[0].y);
-        if (fraction >= knots[count - 1].x) return static_cast<Real>(knots[count - 1].y);
+        const auto past = [&](int index) { return knots[index].x.subtracted_from(fraction); };
+        if (past(0) <= 0) return knots[0].y.as<Real>();
+        if (past(count - 1) >= 0) return knots[count - 1].y.as<Real>();
         int index = 0;
-        while (fraction >= knots[index + 1].x) ++index;
+        while (past(index + 1) >= 0) ++index;
         const Knot& knot = knots[index];
-        const double t = (fraction - knot.x) * knot.inverse_width;
-        return static_cast<Real>(knot.y + t * (knot.linear + t * (knot.square + t * knot.cube)));
+        const Real t = past(index) * knot.inverse_width.as<Real>();
+        return knot.y.as<Real>() +
+               t * (knot.linear.as<Real>() + t * (knot.square.as<Real>() + t * knot.cube.as<Real>()));
     }
 };
 

@@ -2,16 +2,16 @@
 
 #include <cmath>
 
-#include "gpu/core/image_view.h"
+#include "gpu/core/split_double.h"
 #include "gpu/core/step.h"
 
 namespace warpshop::filters::exposure {
 
 /// Maps a fraction of full scale: out of the sRGB curve, times the channel's gain, and back.
 struct Tone {
-    double red;
-    double green;
-    double blue;
+    SplitDouble red;
+    SplitDouble green;
+    SplitDouble blue;
 
     template <class Real>
     WARPSHOP_HD Real operator()(int channel, Real fraction) const {
@@ -20,7 +20,7 @@ struct Tone {
         const auto power = static_cast<Real>(2.4);
         Real light = fraction <= static_cast<Real>(0.04045) ? fraction / slope
                                                             : std::pow((fraction + offset) / (1 + offset), power);
-        light *= static_cast<Real>(channel == 0 ? red : channel == 1 ? green : blue);
+        light *= (channel == 0 ? red : channel == 1 ? green : blue).as<Real>();
         return light <= static_cast<Real>(0.0031308) ? light * slope
                                                      : (1 + offset) * std::pow(light, 1 / power) - offset;
     }

@@ -13,7 +13,7 @@ struct Sharpening {
 
 /// Blurs by the step's `sigma`.
 void blur(const Job& job, const Sharpening& sharpening);
-/// False, with nothing done, unless the picture is opaque and 8-bit and the taps suit the tensor cores.
+/// False, with nothing done, unless the card has tensor cores, the taps suit them, and the picture is opaque 8-bit.
 bool blur_with_matrices(const Job& job, const std::vector<float>& taps);
 
 }  // namespace warpshop::filters::gaussian

@@ -240,7 +240,7 @@ void launch_strips(const Job& job, const Weights& weights, int radius) {
     const int bands = divide_up(2 * job.gpu->resident_blocks(kernel, warps * cuda::warp_size, 0), columns);
     const int band = std::clamp(round_up(divide_up(image.height, bands), side), 2 * side, 16 * side);
     job.gpu->launch("gaussian_matrices", kernel,
-                    {columns, divide_up(image.height, band), dim3(cuda::warp_size, warps), 0, 50.0 * band}, job.input,
+                    {columns, divide_up(image.height, band), dim3(cuda::warp_size, warps), 50.0 * band}, job.input,
                     job.output, weights, band);
 }
 
@@ -249,6 +249,7 @@ void launch_strips(const Job& job, const Weights& weights, int radius) {
 bool blur_with_matrices(const Job& job, const std::vector<float>& taps) {
     const ImageInfo& image = job.input.info;
     const int radius = static_cast<int>(taps.size()) - 1;
+    if (!job.gpu->has_tensor_cores()) return false;
     if (image.depth() != Depth::u8 || image.has_alpha || radius > widest_radius) return false;
     const Weights weights = quantize(taps);
     if (weights.at[0] > heaviest_weight) return false;

@@ -194,7 +194,7 @@ void blur(const Job& job, const Sharpening& sharpening) {
         if (radius <= widest_fused_radius) {
             const int width = (tile_columns - 2 * radius) / run * run;
             const int height = 2 * run;
-            const cuda::Grid grid{divide_up(image.width, width), divide_up(image.height, height), dim3(tile_columns), 0,
+            const cuda::Grid grid{divide_up(image.width, width), divide_up(image.height, height), dim3(tile_columns),
                                   2 * work * height / run};
             return job.gpu->launch("gaussian_fused", fused<K>, grid, job.input, job.output,
                                    pack<widest_fused_radius>(weights), sharpening, width, height);
@@ -203,7 +203,7 @@ void blur(const Job& job, const Sharpening& sharpening) {
         const ImageView transposed = job.gpu->scratch_image(0, {image.height, image.width, floats});
         const dim3 block(cuda::warp_size, 8);
         const auto grid = [&](int lines, int length) {
-            return cuda::Grid{divide_up<int>(lines, block.x), divide_up<int>(length, run * block.y), block, 0, work};
+            return cuda::Grid{divide_up<int>(lines, block.x), divide_up<int>(length, run * block.y), block, work};
         };
         const auto taps = pack<widest_radius>(weights);
         job.gpu->launch("gaussian_down", down_and_transpose<K>, grid(image.width, image.height), job.input, transposed,

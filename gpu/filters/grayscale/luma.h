@@ -3,6 +3,10 @@
 #include "gpu/core/pixel.h"
 #include "gpu/filters/grayscale/grayscale.h"
 
+#ifdef __CUDACC__
+#include "gpu/cuda/exact_sum.cuh"
+#endif
+
 namespace warpshop::filters::grayscale {
 
 /// Weights in ten-thousandths; the default is Rec. 601.
@@ -15,10 +19,20 @@ struct Luma {
     template <class T>
     WARPSHOP_HD T operator()(T r, T g, T b) const {
         if constexpr (std::is_same_v<T, float>) {
-            // In doubles, so that a gray pixel keeps its value and `threshold` cuts it on the right side.
+            // Rounded once, so that a gray pixel keeps its value and `threshold` cuts it on the right side.
+#ifdef __CUDA_ARCH__
+            // Scaling by a power of two is exact, and keeps the largest floats from overflowing.
+            constexpr float unit = 0x1p-14F;
+            cuda::ExactSum sum;
+            sum.add_product(red * unit, r);
+            sum.add_product(green * unit, g);
+            sum.add_product(blue * unit, b);
+            return sum.over(total * unit);
+#else
             const double sum =
                 red * static_cast<double>(r) + green * static_cast<double>(g) + blue * static_cast<double>(b);
             return static_cast<float>(sum * (1.0 / total));
+#endif
         } else {
             return static_cast<T>((red * r + green * g + blue * b + total / 2) / total);
         }

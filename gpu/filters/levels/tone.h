@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "gpu/core/image_view.h"
+#include "gpu/core/split_double.h"
 #include "gpu/core/step.h"
 
 namespace warpshop::filters::levels {
@@ -10,14 +10,14 @@ namespace warpshop::filters::levels {
 /// Maps a fraction of full scale. Give an integer level as a double quotient: a high gamma is so steep at `black`
 /// that a float's rounding would show.
 struct Tone {
-    double black;
-    double stretch;
-    double exponent;
+    SplitDouble black;
+    SplitDouble stretch;
+    SplitDouble exponent;
 
     template <class Real>
     WARPSHOP_HD Real operator()(int /*channel*/, Real fraction) const {
-        const auto stretched = static_cast<Real>((fraction - black) * stretch);
-        return stretched > 0 ? std::pow(stretched, static_cast<Real>(exponent)) : 0;
+        const Real stretched = black.subtracted_from(fraction) * stretch.as<Real>();
+        return stretched > 0 ? std::pow(stretched, exponent.as<Real>()) : 0;
     }
 };
 

@@ -1,6 +1,7 @@
 #include "gpu/filters/median/median.h"
 
 #include <algorithm>
+#include <compare>
 
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
@@ -18,8 +19,9 @@ void run_reference(const Job& job) {
         plain::Color color{};
         const auto middle = square.begin() + std::ssize(square) / 2;
         for (int channel = 0; channel <= plain::alpha; ++channel) {
-            std::nth_element(square.begin(), middle, square.end(),
-                             [&](const plain::Color& a, const plain::Color& b) { return a[channel] < b[channel]; });
+            std::nth_element(square.begin(), middle, square.end(), [&](const plain::Color& a, const plain::Color& b) {
+                return std::strong_order(a[channel], b[channel]) < 0;
+            });
             color[channel] = (*middle)[channel];
         }
         return color;

@@ -32,6 +32,61 @@ struct Part {
     }
 };
 
+/// The samples of a word as unsigned keys, each in a lane of its own.
+template <class T>
+struct Lanes {
+    static constexpr int bits = 8 * sizeof(T);
+    static constexpr uint32_t ones = bits == 8 ? 0x01010101 : bits == 16 ? 0x00010001 : 1;
+
+    __device__ static uint32_t even_lanes() { return bits == 8 ? 0x00FF00FF : 0x0000FFFF; }
+    /// 1 in each lane where `a` is at least `b`.
+    __device__ static uint32_t at_least(uint32_t a, uint32_t b) {
+        return bits == 8 ? __vsetgeu4(a, b) : bits == 16 ? __vsetgeu2(a, b) : a >= b;
+    }
+    /// Floats order as integers once the positive ones have their sign bit flipped and the negative ones every bit.
+    __device__ static uint32_t to_key(uint32_t word) {
+        return bits < 32 ? word : word >> 31 ? ~word : word ^ 0x80000000;
+    }
+    __device__ static uint32_t from_key(uint32_t key) { return bits < 32 ? key : key >> 31 ? key ^ 0x80000000 : ~key; }
+};
+
+#if __CUDA_ARCH__ >= 900
+constexpr bool orders_pairs = true;
+#else
+constexpr bool orders_pairs = false;
+#endif
+
+/// How the network ranks the samples of a word: all at once, or the odd ones and then the even ones.
+template <class P>
+struct Ranking {
+    using L = Lanes<typename P::Sample>;
+    static constexpr int samples = P::channels / Part<P>::per_pixel;
+    static constexpr bool as_halves = samples == 4 && !orders_pairs;
+    static constexpr int passes = samples == 1 || (samples == 2 && orders_pairs) ? 1 : 2;
+    using Value = std::conditional_t<as_halves, BytePair, std::conditional_t<(samples > passes), Pair, uint32_t>>;
+
+    /// An odd sample of an integer needs no shift: what lies below it only breaks ties.
+    __device__ static Value value_of(uint32_t word, int pass) {
+        if constexpr (as_halves)
+            return {(pass == 0 ? word >> L::bits : word) & L::even_lanes()};
+        else if constexpr (passes == 2)
+            return {pass == 0 ? word : word << L::bits};
+        else
+            return {L::to_key(word)};
+    }
+
+    __device__ static uint32_t word_of(const Value (&medians)[passes]) {
+        uint32_t bits[passes];
+        memcpy(bits, medians, sizeof bits);
+        if constexpr (as_halves)
+            return bits[0] << L::bits | bits[1];
+        else if constexpr (passes == 2)
+            return (bits[0] & ~L::even_lanes()) | (bits[1] >> L::bits & L::even_lanes());
+        else
+            return L::from_key(bits[0]);
+    }
+};
+
 constexpr int network_rows = 8;
 constexpr int network_threads = 128;
 
@@ -39,10 +94,9 @@ template <class P, int Radius>
 __global__ void __launch_bounds__(network_threads, 4) by_network(cuda::Slice slice, ImageView input, ImageView output) {
     constexpr int side = 2 * Radius + 1;
     constexpr int window_rows = network_rows + 2 * Radius;
-    constexpr bool is_float = std::is_same_v<typename P::Sample, float>;
-    // Four bytes are ordered as two pairs. An odd byte needs no shift: what lies below it only breaks ties.
-    constexpr int passes = std::is_same_v<P, Pixel<uint8_t, 4>> ? 2 : 1;
-    using Value = std::conditional_t<is_float, float, Pair>;
+    using R = Ranking<P>;
+    constexpr int passes = R::passes;
+    using Value = typename R::Value;
 
     const auto [position, y] = patch_origin(slice, 1, network_rows);
     const Part<P> part(position);
@@ -55,43 +109,19 @@ __global__ void __launch_bounds__(network_threads, 4) by_network(cuda::Slice sli
         for (int column = 0; column < side; ++column) {
             const uint32_t word = part.load(input, column - Radius, y + row - Radius);
 #pragma unroll
-            for (int pass = 0; pass < passes; ++pass) {
-                const uint32_t bits = word << (8 * pass);
-                memcpy(&rows[pass][row][column], &bits, sizeof bits);
-            }
+            for (int pass = 0; pass < passes; ++pass) rows[pass][row][column] = R::value_of(word, pass);
         }
 #pragma unroll
         for (int pass = 0; pass < passes; ++pass) sort(rows[pass][row]);
     }
 #pragma unroll
     for (int row = 0; row < network_rows; ++row) {
-        uint32_t medians[passes];
+        Value medians[passes];
 #pragma unroll
-        for (int pass = 0; pass < passes; ++pass) {
-            const Value median = median_of_sorted_rows(rows[pass] + row);
-            memcpy(&medians[pass], &median, sizeof median);
-        }
-        const uint32_t word = passes == 2 ? __byte_perm(medians[0], medians[passes - 1], 0x3715) : medians[0];
-        if (y + row < output.info.height) part.store(output, y + row, word);
+        for (int pass = 0; pass < passes; ++pass) medians[pass] = median_of_sorted_rows(rows[pass] + row);
+        if (y + row < output.info.height) part.store(output, y + row, R::word_of(medians));
     }
 }
-
-/// The samples of a word as unsigned keys, each in a lane of its own.
-template <class T>
-struct Lanes {
-    static constexpr int bits = 8 * sizeof(T);
-    static constexpr uint32_t ones = bits == 8 ? 0x01010101 : bits == 16 ? 0x00010001 : 1;
-
-    /// 1 in each lane where `a` is at least `b`.
-    __device__ static uint32_t at_least(uint32_t a, uint32_t b) {
-        return bits == 8 ? __vsetgeu4(a, b) : bits == 16 ? __vsetgeu2(a, b) : a >= b;
-    }
-    /// Floats order as integers once the positive ones have their sign bit flipped and the negative ones every bit.
-    __device__ static uint32_t to_key(uint32_t word) {
-        return bits < 32 ? word : word >> 31 ? ~word : word ^ 0x80000000;
-    }
-    __device__ static uint32_t from_key(uint32_t key) { return bits < 32 ? key : key >> 31 ? key ^ 0x80000000 : ~key; }
-};
 
 constexpr int widest_radius = 7;
 constexpr int tile_parts = 32;
@@ -147,7 +177,7 @@ void run_tuned(const Job& job) {
                                    job.output);
         }
         const cuda::Grid grid{divide_up(parts.width, tile_parts), divide_up(parts.height, tile_rows),
-                              dim3(tile_parts, tile_rows), 0, 300.0 * sizeof(typename P::Sample) * radius * radius};
+                              dim3(tile_parts, tile_rows), 300.0 * sizeof(typename P::Sample) * radius * radius};
         job.gpu->launch("median_count", by_counting<P>, grid, job.input, job.output, radius);
     });
 }

@@ -35,8 +35,12 @@ void mix_down(const ImageView& input, cpu::Piece top, int depth, const float* we
         for (int k = 0; k < depth; ++k) {
             FloatVector samples = load(reinterpret_cast<const T*>(start + k * input_pitch) + i);
             if constexpr (HasAlpha) samples = premultiplied(samples, full_scale<T>);
-            for (int row = 0; row < rows_at_once; ++row)
-                mixed[row] = hn::MulAdd(samples, splat(weights[k * rows_at_once + row]), mixed[row]);
+            for (int row = 0; row < rows_at_once; ++row) {
+                const float weight = weights[k * rows_at_once + row];
+                // An unused tap lies outside the filter, but zero times a NaN there would still be NaN.
+                if (!std::is_same_v<T, float> || weight != 0)
+                    mixed[row] = hn::MulAdd(samples, splat(weight), mixed[row]);
+            }
         }
         for (int row = 0; row < rows_at_once; ++row) {
             float* to = sums + row * pitch + i;
@@ -79,7 +83,7 @@ void mix_rows(const Job& job, const RowWeights& rows, int x, int count, float* s
 }
 
 /// Mixes the output columns from `x` on out of input columns that begin at `axis.first[x]`, and stores them as rows.
-template <int Channels>
+template <int Channels, bool SkipsUnusedTaps>
 void mix_across(const float* columns, const AxisWeights& axis, int x, int count, float* rows, size_t pitch) {
     constexpr int parts = column_samples / lanes;
     // A great shrink is summed in runs, or rounding errors would pile up.
@@ -95,6 +99,7 @@ void mix_across(const float* columns, const AxisWeights& axis, int x, int count,
             FloatVector run[parts];
             for (FloatVector& part : run) part = splat(0);
             for (int tap = start; tap < std::min(start + longest_run, taps); ++tap, from += column_samples) {
+                if (SkipsUnusedTaps && weights[tap] == 0) continue;
                 for (int part = 0; part < parts; ++part)
                     run[part] = hn::MulAdd(splat(weights[tap]), load(from + part * lanes), run[part]);
             }
@@ -121,6 +126,8 @@ void resize_rows(const Job& job, const AxisWeights& across, const AxisWeights& d
     const size_t pitch = cpu::scratch_pitch<float>(static_cast<size_t>(widest) * Channels);
     const cpu::Scratch<float> row_memory(group * pitch);
     const cpu::Scratch<float> column_memory(static_cast<size_t>(widest) * column_samples);
+    const auto mix_columns =
+        job.input.info.depth() == Depth::f32 ? mix_across<Channels, true> : mix_across<Channels, false>;
     float* rows = row_memory.data();
     float* columns = column_memory.data();
 
@@ -138,7 +145,7 @@ void resize_rows(const Job& job, const AxisWeights& across, const AxisWeights& d
                     std::memcpy(columns + i * column_samples + row * Channels, rows + row * pitch + i * Channels,
                                 Channels * sizeof(float));
             }
-            mix_across<Channels>(columns, across, x, count, rows, pitch);
+            mix_columns(columns, across, x, count, rows, pitch);
             for (int row = 0; row < height; ++row)
                 cpu::write_row(rows + row * pitch, job.output, {x, y + row, count}, cpu::Alpha::premultiplied);
         }

@@ -1,15 +1,15 @@
 #include "gpu/filters/resize/resize.h"
 
 #include <algorithm>
-#include <limits>
 #include <numbers>
 
-#include "gpu/core/error.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 
 namespace warpshop::filters::resize {
 namespace {
+
+enum class Fit { exact, inside, shrink };
 
 struct Tap {
     int index;
@@ -58,23 +58,32 @@ void run_reference(const Job& job) {
 }
 
 /// `side` times `new_other / other`, rounded, and at least 1.
-int in_proportion(int64_t side, int64_t other, int64_t new_other) {
-    const int64_t scaled = (2 * side * new_other + other) / (2 * other);
-    if (scaled > std::numeric_limits<int>::max())
-        throw UsageError("resize: the result is over the limit of one gigapixel");
-    return std::max(static_cast<int>(scaled), 1);
+int64_t in_proportion(int64_t side, int64_t other, int64_t new_other) {
+    return std::max<int64_t>((2 * side * new_other + other) / (2 * other), 1);
 }
 
 ImageInfo output(const Step& step, const ImageInfo& input) {
-    const int width = step.integer("width");
-    const int height = step.integer("height");
+    int64_t width = step.integer("width");
+    int64_t height = step.integer("height");
+    const auto fit = step.choice<Fit>("fit");
     if (width == 0 && height == 0) return input;
-    return {width != 0 ? width : in_proportion(input.width, input.height, height),
-            height != 0 ? height : in_proportion(input.height, input.width, width), input.format, input.has_alpha};
+    // The side that binds stays, and the other follows from it.
+    if (fit != Fit::exact && width != 0 && height != 0)
+        (width * input.height <= height * input.width ? height : width) = 0;
+    if (fit == Fit::shrink && (width > input.width || height > input.height)) return input;
+    if (width == 0) width = in_proportion(input.width, input.height, height);
+    if (height == 0) height = in_proportion(input.height, input.width, width);
+    check_sides(step, width, height);
+    return {static_cast<int>(width), static_cast<int>(height), input.format, input.has_alpha};
 }
 
 Tolerance tolerance(const Step& step, const ImageInfo& /*input*/) {
     return {.levels = step.choice<Kernel>("filter") == Kernel::nearest ? 0 : 1};
+}
+
+Affine to_input(const Step& step, const ImageInfo& input) {
+    const ImageInfo result = output(step, input);
+    return Affine::scale(1.0 * input.width / result.width, 1.0 * input.height / result.height);
 }
 
 }  // namespace
@@ -94,6 +103,10 @@ Filter declare() {
                 choice_parameter("filter", "Filter",
                                  "lanczos3 is the sharpest, bilinear is softer, and nearest copies pixels.",
                                  {"lanczos3", "bilinear", "nearest"}),
+                choice_parameter("fit", "Fit",
+                                 "exact takes the size as given, inside keeps the aspect within it, and shrink does "
+                                 "that and never enlarges.",
+                                 {"exact", "inside", "shrink"}),
             },
         .variants =
             {
@@ -108,6 +121,7 @@ Filter declare() {
                     other_formula, unless_opaque_8_bit_area),
             },
         .output = output,
+        .to_input = to_input,
         .tolerance = tolerance,
     };
 }

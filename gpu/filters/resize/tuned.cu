@@ -4,6 +4,7 @@
 // worked out once for each column and row, on the device. Only a very strong shrink, whose taps outgrow the line,
 // takes a plain pass for each axis.
 
+#include "gpu/cuda/exact_sum.cuh"
 #include "gpu/filters/common/gather.cuh"
 #include "gpu/filters/common/weighted_sum.cuh"
 #include "gpu/filters/resize/weights.h"
@@ -50,6 +51,12 @@ __global__ void tabulate(cuda::Slice slice, Axis across, Table columns, Axis dow
     if (threadIdx.x == 0 && taps > 0) table.first[index] = axis.first(index);
 }
 
+/// An unused tap lies outside the filter, but zero times a NaN there would still be NaN.
+template <class K>
+__device__ __forceinline__ bool is_skipped(float weight) {
+    return std::is_same_v<typename K::Sample, float> && weight == 0;
+}
+
 /// The gaps keep lanes that are two or four pixels apart on different banks.
 __device__ __forceinline__ int line_slot(int index) { return index + (index >> 5); }
 
@@ -74,6 +81,7 @@ __global__ void __launch_bounds__(warps* warp_size)
 #pragma unroll 4
         for (int tap = 0; tap < rows.taps; ++tap, address += input.pitch, weight += rows.size) {
             const auto pixels = cuda::Pixels<K, group>::load(address);
+            if (is_skipped<K>(*weight)) continue;
 #pragma unroll
             for (int i = 0; i < group; ++i) sums[i].add_pixel(pixels, i, *weight * weight_gain<K>);
         }
@@ -91,6 +99,7 @@ __global__ void __launch_bounds__(warps* warp_size)
         WeightedSum<K> sum;
 #pragma unroll 4
         for (int tap = 0; tap < columns.taps; ++tap, weight += columns.size) {
+            if (is_skipped<K>(*weight)) continue;
             const int slot = line_slot(first + tap);
 #pragma unroll
             for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] += line[plane][slot] * *weight;
@@ -111,8 +120,10 @@ __global__ void one_axis(cuda::Slice slice, ImageView input, ImageView output, T
     const int first = table.first[index];
 
     // Thousands of taps would wear out a float's precision.
-    double totals[K::planes] = {};
+    cuda::ExactSum totals[K::planes];
     for (int tap = 0; tap < table.taps; ++tap) {
+        const float weight = table.weight(index, tap);
+        if (is_skipped<K>(weight)) continue;
         const int source_x = vertical ? x : first + tap;
         const int source_y = vertical ? first + tap : y;
         WeightedSum<K> term;
@@ -122,11 +133,11 @@ __global__ void one_axis(cuda::Slice slice, ImageView input, ImageView output, T
             memcpy(term.planes, input.row<Floats>(source_y)[source_x].c, sizeof term.planes);
         }
 #pragma unroll
-        for (int plane = 0; plane < K::planes; ++plane) totals[plane] += term.planes[plane] * table.weight(index, tap);
+        for (int plane = 0; plane < K::planes; ++plane) totals[plane].add_product(term.planes[plane], weight);
     }
     WeightedSum<K> sum;
 #pragma unroll
-    for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] = totals[plane];
+    for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] = totals[plane].over(1);
     if constexpr (First) {
         memcpy(output.row<Floats>(y)[x].c, sum.planes, sizeof sum.planes);
     } else {
@@ -165,14 +176,17 @@ void run_tuned(const Job& job) {
     const ImageInfo& from = job.input.info;
     const ImageInfo& to = job.output.info;
     const auto kernel = job.step.choice<Kernel>("filter");
-    if (kernel == Kernel::nearest) return gather(*job.gpu, "resize_nearest", job.input, job.output, Nearest{from, to});
+    if (kernel == Kernel::nearest || from == to)
+        return gather(*job.gpu, "resize_nearest", job.input, job.output, Nearest{from, to});
 
     const Axis across(kernel, from.width, to.width);
     const Axis down(kernel, from.height, to.height);
     const Table columns = reserve_table(*job.gpu, 0, across, to.width);
     const Table rows = reserve_table(*job.gpu, 1, down, to.height);
-    job.gpu->launch("resize_weights", tabulate, {divide_up(std::max(to.width, to.height), 16), 2, dim3(16, 16)}, across,
-                    columns, down, rows);
+    job.gpu->launch(
+        "resize_weights", tabulate,
+        {divide_up(std::max(to.width, to.height), 16), 2, dim3(16, 16), 20.0 * std::max(across.taps, down.taps)},
+        across, columns, down, rows);
 
     visit_kind(from, [&]<class K>(K) {
         if (std::max(across.taps, down.taps) > most_fused_taps) return run_axes_apart<K>(job, columns, rows);
@@ -180,7 +194,7 @@ void run_tuned(const Job& job) {
         const double fitting = 1 + (line_length - across.taps - 4) / across.scale;
         int stretch = static_cast<int>(std::min<double>(fitting, line_length));
         if (stretch > warp_size) stretch -= stretch % 8;
-        const cuda::Grid grid{divide_up(to.width, stretch), divide_up(to.height, warps), dim3(warp_size, warps), 0,
+        const cuda::Grid grid{divide_up(to.width, stretch), divide_up(to.height, warps), dim3(warp_size, warps),
                               80.0 * (across.taps + down.taps)};
         job.gpu->launch("resize_fused", fused<K>, grid, job.input, job.output, columns, rows, stretch);
     });

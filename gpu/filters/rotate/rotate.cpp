@@ -135,6 +135,14 @@ std::string npp_refusal(const Step& step, const ImageInfo& input) {
                                                      : "it takes only the zero border";
 }
 
+Affine to_input(const Step& step, const ImageInfo& input) {
+    const Geometry turn = geometry_of(step, input, output(step, input));
+    // A Geometry counts from the first pixel's centre.
+    return Affine::shift(0.5, 0.5) *
+           Affine{turn.cosine, -turn.sine, turn.origin_x, turn.sine, turn.cosine, turn.origin_y} *
+           Affine::shift(-0.5, -0.5);
+}
+
 }  // namespace
 
 Filter declare() {
@@ -180,6 +188,7 @@ Filter declare() {
                             npp_tolerance, npp_refusal),
             },
         .output = output,
+        .to_input = to_input,
         .tolerance = tolerance,
     };
 }

@@ -249,8 +249,8 @@ void run_tuned(const Job& job) {
         using T = Tile<K>;
         const Footprint footprint = footprint_of<K, Tag::value>(geometry);
         const cuda::Grid grid{divide_up(job.output.info.width, T::width), divide_up(job.output.info.height, T::height),
-                              dim3(warp_size, warps), sizeof(typename K::Pixel) * footprint.pitch * footprint.rows,
-                              3000};
+                              dim3(warp_size, warps), 3000,
+                              sizeof(typename K::Pixel) * footprint.pitch * footprint.rows};
         job.gpu->launch("rotate_tiles", tiles<K, Tag::value>, grid, input, job.output, geometry,
                         job.step.choice<Edge>("border"), footprint);
     });

@@ -19,7 +19,7 @@ constexpr int columns = sizeof(P) == 1 ? 8 : 4;
 constexpr int rows = 4;
 
 __device__ __forceinline__ uint32_t luma_of(uint32_t pixel) {
-    constexpr grayscale::Luma luma;
+    constexpr grayscale::Luma luma{};
     const uint32_t thousandths =
         __dp2a_hi(luma.blue / 10, pixel, __dp2a_lo(luma.red / 10 | luma.green / 10 << 16, pixel, 500U));
     // A small integer is also a denormal float, which rounds to whole units. 0.001F is just above a thousandth.

@@ -35,7 +35,13 @@ struct Edges {
     };
 
     __device__ static Levels levels(const In& pixel) {
-        if constexpr (Planes == 1) {
+        if constexpr (Planes == 1 && In::channels == 4 && std::is_same_v<Sample, float>) {
+            // A gradient does not need the luma rounded once, which takes ten times the arithmetic.
+            constexpr grayscale::Luma luma{};
+            constexpr float total = luma.total;
+            return {{fmaf(luma.red / total, pixel.c[0],
+                          fmaf(luma.green / total, pixel.c[1], __fmul_rn(luma.blue / total, pixel.c[2])))}};
+        } else if constexpr (Planes == 1) {
             return {{static_cast<float>(grayscale::Luma{}(pixel))}};
         } else {
             return {{static_cast<float>(pixel.c[0]), static_cast<float>(pixel.c[1]), static_cast<float>(pixel.c[2])}};

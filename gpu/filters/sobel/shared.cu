@@ -12,6 +12,8 @@ namespace {
 
 constexpr int pixels_per_thread = 4;
 constexpr int usual_tile_width = 128;
+/// A narrow tile is mostly halo, and a taller one would outgrow the 64 KB of shared memory that Turing has.
+constexpr int tallest_tile = 256;
 
 /// A FixedWidth of 0 takes `chosen_width`.
 template <class E, int FixedWidth>
@@ -57,12 +59,12 @@ __global__ void __launch_bounds__(most_threads) from_shared_memory(cuda::Slice s
 template <int FixedWidth>
 void run_tiles(const Job& job, const char* name, int tile_width) {
     const int threads = threads_of(job.step);
-    const int tile_height = divide_up(threads * pixels_per_thread, tile_width);
+    const int tile_height = std::min(divide_up(threads * pixels_per_thread, tile_width), tallest_tile);
     visit_edges(job, [&]<class E>(E) {
         const cuda::Grid grid{divide_up(job.output.info.width, tile_width),
                               divide_up(job.output.info.height, tile_height), dim3(threads),
-                              sizeof(typename E::Levels) * (tile_width + 2) * (tile_height + 2),
-                              100.0 * tile_width * tile_height / threads};
+                              100.0 * tile_width * tile_height / threads,
+                              sizeof(typename E::Levels) * (tile_width + 2) * (tile_height + 2)};
         job.gpu->launch(name, from_shared_memory<E, FixedWidth>, grid, job.input, job.output, scale_of(job.step),
                         tile_width, tile_height);
     });

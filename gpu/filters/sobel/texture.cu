@@ -42,8 +42,7 @@ void run_texture(const Job& job) {
     const ImageInfo& image = job.output.info;
     const int threads = threads_of(job.step);
     const int blocks = blocks_of(job.step, image.height);
-    const cuda::Grid grid{
-        .rows = blocks, .block = dim3(threads), .thread_work = 100.0 * image.pixels() / threads / blocks};
+    const cuda::Grid grid{1, blocks, dim3(threads), 100.0 * image.pixels() / threads / blocks};
     const cudaTextureObject_t texture = job.gpu->texture(job.input, {});
     visit_edges(job, [&]<class E>(E) {
         job.gpu->launch("sobel_texture", from_texture<E>, grid, texture, job.output, scale_of(job.step), blocks);

@@ -14,12 +14,12 @@ using namespace cpu::HWY_NAMESPACE;
 void sharpen(const float* blurred, int count, const ImageInfo& info, float amount, float threshold, float* levels) {
     const bool has_alpha = info.has_alpha;
     const float full = info.full_scale();
-    const FloatVector amounts = each_pixel(amount, amount, amount, info.is_gray() ? amount : 0);
+    const auto is_color = hn::Gt(each_pixel(1, 1, 1, info.is_gray() ? 1 : 0), splat(0));
     for (int i = 0; i < count; i += lanes) {
         const FloatVector level = load(levels + i);
         const FloatVector detail = level - (has_alpha ? unpremultiplied(load(blurred + i), full) : load(blurred + i));
         const FloatVector excess = detail - hn::Clamp(detail, splat(-threshold), splat(threshold));
-        store(hn::MulAdd(amounts, excess, level), levels + i);
+        store(hn::IfThenElse(is_color, hn::MulAdd(splat(amount), excess, level), level), levels + i);
     }
 }
 

@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "gpu/core/miniature.h"
 #include "gpu/core/registry.h"
 #include "tests/support/faulty_device.h"
@@ -171,6 +173,37 @@ TEST(DeviceChoice, CudaStartsOnlyForWorkThatRepaysIt) {
     EXPECT_TRUE(cpu_is_sooner({64, 48}, stack_of({"crop:x=63", "resize:width=20", "invert"})));
     EXPECT_FALSE(cpu_is_sooner({64, 48}, stack_of({"sobel:variant=naive"})));
     EXPECT_FALSE(cpu_is_sooner({30000, 30000}, stack_of({"bilateral:radius=8"})));
+}
+
+TEST(DeviceChoice, TheTrialIsASmallPartOfTheJobAndCanBeStopped) {
+    static size_t pixels_filtered = 0;
+    static const Filter slow{
+        .id = "slow", .label = "", .help = "", .variants = {{.id = "cpu", .help = "", .run = [](const Job& job) {
+                                                                 pixels_filtered += job.input.info.pixels();
+                                                                 if (job.stop.stop_requested()) throw Cancelled();
+                                                                 std::this_thread::sleep_for(
+                                                                     std::chrono::milliseconds(10));
+                                                             }}}};
+    const ImageInfo small{200, 160};
+    EXPECT_FALSE(cpu_is_sooner(small, std::vector(100, Step(slow))));
+    EXPECT_LT(pixels_filtered, small.pixels());
+    std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW(cpu_is_sooner(small, std::vector{Step(slow)}, 1, stop.get_token()), Cancelled);
+}
+
+TEST(Geometry, AResultsPlaceLeadsBackToTheSourcesPixel) {
+    const auto source = shared_noise({60, 40, PixelFormat::gray16});
+    const auto steps =
+        stack_of({"crop:x=7,y=3,width=31", "rotate:angle=90,size=expand", "flip", "invert", "invert",
+                  "flip:axis=vertical", "resize:width=111,filter=nearest", "rotate:angle=-90,size=expand"});
+    const Image result = apply_on_cpu(*source, steps);
+    const Affine back = to_source(steps, source->info());
+    for (const auto& [x, y] : {std::pair{0, 0}, {17, 5}, {92, 110}}) {
+        const Point place = back({x + 0.5, y + 0.5});
+        EXPECT_EQ(result.view().row<uint16_t>(y)[x],
+                  source->view().row<uint16_t>(static_cast<int>(place.y))[static_cast<int>(place.x)]);
+    }
 }
 
 TEST(Miniature, ScalesLengthsAndNothingElse) {

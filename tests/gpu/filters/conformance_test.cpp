@@ -67,14 +67,6 @@ void check_variants(Backend& backend, const Step& plain_step, const ImageView& i
     }
 }
 
-std::vector<std::string> filter_ids() {
-    std::vector<std::string> ids;
-    for (const Filter& filter : all_filters()) ids.push_back(filter.id);
-    return ids;
-}
-
-std::string name_of(const testing::TestParamInfo<std::string>& info) { return info.param; }
-
 class Conformance : public testing::TestWithParam<std::string> {
 protected:
     void TearDown() override { hwy::SetSupportedTargetsForTest(0); }

@@ -1,13 +1,18 @@
 #include "tests/gpu/filters/harness.h"
 
-#include <gtest/gtest.h>
-
 #include <algorithm>
 #include <cstring>
 
+#include "gpu/core/registry.h"
 #include "tests/gpu/filters/cases.h"
 
 namespace warpshop::test {
+
+std::vector<std::string> filter_ids() {
+    std::vector<std::string> ids;
+    for (const Filter& filter : all_filters()) ids.push_back(filter.id);
+    return ids;
+}
 
 Image expected_of(const Step& step, const ImageView& input) {
     Image output(output_info(step, input.info));

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include "gpu/core/backend.h"
 
 namespace warpshop::test {
+
+/// For a test of each filter.
+std::vector<std::string> filter_ids();
+inline std::string name_of(const testing::TestParamInfo<std::string>& info) { return info.param; }
 
 /// The step's result by `reference`.
 Image expected_of(const Step& step, const ImageView& input);
