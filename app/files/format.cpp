@@ -2,63 +2,64 @@
 
 #include <QFileInfo>
 #include <array>
-#include <optional>
 
-#include "gpu/core/error.h"
+#include "app/files/codecs/reading.h"
+#include "app/files/foreign_kinds.h"
 
 namespace warpshop {
+
+extern const FileFormat png_format, jpeg_format, tiff_format, webp_format, bmp_format, pnm_format, gif_format;
+
 namespace {
 
-struct FormatNames {
-    FileFormat format;
-    const char* name;
-    const char* saved_as;
-    const char* only_opened_as;
-};
-
-constexpr std::array<FormatNames, 7> formats{{{FileFormat::png, "PNG", "png", ""},
-                                              {FileFormat::jpeg, "JPEG", "jpg jpeg jpe jfif", ""},
-                                              {FileFormat::tiff, "TIFF", "tif tiff", ""},
-                                              {FileFormat::webp, "WebP", "webp", ""},
-                                              {FileFormat::bmp, "BMP", "bmp", ""},
-                                              {FileFormat::pnm, "PNM", "pnm ppm pgm", "pbm"},
-                                              {FileFormat::gif, "GIF", "", "gif"}}};
+constexpr std::array formats{&png_format, &jpeg_format, &tiff_format, &webp_format,
+                             &bmp_format, &pnm_format,  &gif_format};
 
 QStringList words(const char* text) { return QString::fromLatin1(text).split(u' ', Qt::SkipEmptyParts); }
 
-std::optional<FileFormat> find_saved_format(const QString& path) {
+const FileFormat* find_saved_format(const QString& path) {
     const QString extension = QFileInfo(path).suffix();
-    for (const FormatNames& names : formats) {
-        if (words(names.saved_as).contains(extension, Qt::CaseInsensitive)) return names.format;
+    for (const FileFormat* format : formats) {
+        if (words(format->saved_as).contains(extension, Qt::CaseInsensitive)) return format;
     }
-    return std::nullopt;
+    return nullptr;
 }
 
 }  // namespace
 
-QString file_format_name(FileFormat format) { return formats.at(static_cast<size_t>(format)).name; }
+const FileFormat& format_of_content(QByteArrayView head) {
+    // First, because some of them also begin like a TIFF file.
+    if (const char* kind = foreign_kind(head)) throw Unsupported(kind);
+    QStringList names;
+    for (const FileFormat* format : formats) {
+        if (format->sniff(head)) return *format;
+        names += format->name;
+    }
+    const QString last = names.takeLast();
+    throw Error(("it is not a " + names.join(", ") + " or " + last + " picture").toStdString());
+}
 
-FileFormat format_for_saving(const QString& path) {
-    if (const std::optional<FileFormat> format = find_saved_format(path)) return *format;
+const FileFormat& format_for_saving(const QString& path) {
+    if (const FileFormat* format = find_saved_format(path)) return *format;
     QStringList extensions;
-    for (const FormatNames& names : formats) extensions += words(names.saved_as);
+    for (const FileFormat* format : formats) extensions += words(format->saved_as);
     throw UsageError("cannot save '" + path.toStdString() + "': its extension must be one of " +
                      extensions.join(", ").toStdString());
 }
 
-bool can_save_as(const QString& path) { return find_saved_format(path).has_value(); }
+bool can_save_as(const QString& path) { return find_saved_format(path) != nullptr; }
 
 QStringList openable_extensions() {
     QStringList extensions;
-    for (const FormatNames& names : formats) extensions += words(names.saved_as) + words(names.only_opened_as);
+    for (const FileFormat* format : formats) extensions += words(format->saved_as) + words(format->only_opened_as);
     return extensions;
 }
 
 QStringList save_name_filters() {
     QStringList filters;
-    for (const FormatNames& names : formats) {
-        const QStringList extensions = words(names.saved_as);
-        if (!extensions.isEmpty()) filters += QStringLiteral("%1 (*.%2)").arg(names.name, extensions.join(" *."));
+    for (const FileFormat* format : formats) {
+        const QStringList extensions = words(format->saved_as);
+        if (!extensions.isEmpty()) filters += QStringLiteral("%1 (*.%2)").arg(format->name, extensions.join(" *."));
     }
     return filters;
 }

@@ -1,51 +1,94 @@
 #include "app/files/load.h"
 
+#include <QCryptographicHash>
 #include <QFile>
 #include <QFileInfo>
-#include <array>
 
-#include "app/files/codecs/codecs.h"
+#include "app/files/codecs/reading.h"
 #include "app/files/file_error.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/orientation.h"
-#include "app/files/signature.h"
+#include "app/files/profile.h"
 
 namespace warpshop {
 namespace {
 
-constexpr std::array readers{read_png, read_jpeg, read_tiff, read_webp, read_bmp, read_pnm, read_gif};
+/// A file is read in pieces of this size, and the first is searched for the picture's size before the rest is read.
+constexpr qint64 piece_bytes = qint64{16} << 20;
 
-/// A private mapping: only the pages that a reader looks at are read, and what it changes stays in memory.
-std::span<char> map_file(QFile& file) {
+void open_regular_file(QFile& file) {
     const QFileInfo entry(file);
+    if (is_undecodable(file.fileName())) throw Error("its name is not UTF-8; rename it");
     if (entry.isDir()) throw Error("it is a folder");
     if (entry.exists() && !entry.isFile()) throw Error("it is not a regular file");
-    if (!file.open(QIODevice::ReadOnly)) throw Error(file.errorString().toStdString());
+    if (!file.open(QIODevice::ReadOnly | QIODevice::Unbuffered)) throw Error(file.errorString().toStdString());
     if (file.size() == 0) throw Error("the file is empty");
-    uchar* bytes = file.map(0, file.size(), QFileDevice::MapPrivateOption);
-    if (bytes == nullptr) throw Error(file.errorString().toStdString());
-    return {reinterpret_cast<char*>(bytes), static_cast<size_t>(file.size())};
+}
+
+void refuse_by_head(const FileFormat& format, const Reading& whole) {
+    Reading head{.file = whole.file, .device = whole.device, .options = whole.options, .wants_pixels = false};
+    try {
+        format.read(head);
+    } catch (const Damaged&) {
+        // A part of a file is cut off by nature.
+    }
+}
+
+/// Into memory, not a mapping, which would end the program if the file were cut short meanwhile.
+const FileFormat& read_bytes(QFile& file, Reading& reading) {
+    const FileVersion version = FileVersion::of_open_file(file.handle());
+    const auto check_unchanged = [&](bool got_all) {
+        if (FileVersion::of_open_file(file.handle()) != version) throw Error("it changed while it was being read");
+        if (!got_all) throw Error(file.errorString().toStdString());
+    };
+    reading.device = &file;
+    reading.file = file.read(std::min<qint64>(version.size, piece_bytes));
+    check_unchanged(reading.file.size() == std::min<qint64>(version.size, piece_bytes));
+    const FileFormat& format = format_of_content(reading.file);
+    if (version.size > piece_bytes) refuse_by_head(format, reading);
+
+    qint64 done = reading.file.size();
+    reading.file.resize(version.size);
+    for (; done < version.size; done += piece_bytes) {
+        reading.check_stop();
+        const qint64 wanted = std::min<qint64>(version.size - done, piece_bytes);
+        check_unchanged(file.seek(done) && file.read(reading.file.data() + done, wanted) == wanted);
+    }
+    reading.device = nullptr;
+    reading.picture.metadata.origin.version = version;
+    return format;
+}
+
+QString sha256_of(const Reading& reading) {
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    for (QByteArrayView rest = reading.file; !rest.isEmpty(); rest = rest.sliced(std::min(rest.size(), piece_bytes))) {
+        reading.check_stop();
+        hash.addData(rest.first(std::min(rest.size(), piece_bytes)));
+    }
+    return QString::fromLatin1(hash.result().toHex());
 }
 
 /// Returns the file's format.
-FileFormat read_file(const QString& path, Reading& reading) {
+const FileFormat& read_file(const QString& path, Reading& reading) {
     QFile file(disk_path(path));
-    reading.file = map_file(file);
-    const FileFormat format = format_of_content(reading.bytes());
+    open_regular_file(file);
+    const FileFormat& format = read_bytes(file, reading);
+    Metadata& metadata = reading.picture.metadata;
+    if (reading.options.hashes) metadata.origin.sha256 = sha256_of(reading);
     try {
-        readers.at(static_cast<size_t>(format))(reading);
+        format.read(reading);
     } catch (const Damaged& damage) {
-        throw Error("the " + file_format_name(format).toStdString() + " file is cut off or corrupt (" + damage.what() +
-                    ")");
+        throw Error(std::string("the ") + format.name + " file is cut off or corrupt (" + damage.what() + ")");
     }
-    if (reading.orientation == 0) reading.orientation = exif_orientation(reading.picture.metadata.exif);
+    reading.file = {};
+    if (reading.orientation == 0) reading.orientation = metadata.exif ? exif_orientation(*metadata.exif) : 1;
     return format;
 }
 
 void settle_profile(Picture& picture) {
     Metadata& metadata = picture.metadata;
     if (metadata.profile.isEmpty()) {
-        if (exif_says_adobe_rgb(metadata.exif)) metadata.profile = adobe_rgb_profile();
+        if (metadata.exif) metadata.profile = exif_profile(*metadata.exif);
         return;
     }
     const std::optional<ColorModel> model = profile_model(metadata.profile);
@@ -60,8 +103,9 @@ void settle_profile(Picture& picture) {
 FileHeader probe_picture(const QString& path, const LoadOptions& options) {
     return naming_file("open", path, [&] {
         Reading reading{.options = options, .wants_pixels = false};
-        const FileFormat format = read_file(path, reading);
-        return FileHeader{format, upright_info(reading.info, reading.orientation)};
+        const FileFormat& format = read_file(path, reading);
+        return FileHeader{&format, upright_info(reading.info, reading.orientation),
+                          reading.picture.metadata.origin.omissions};
     });
 }
 
@@ -70,8 +114,13 @@ Picture load_picture(const QString& path, const LoadOptions& options) {
         Reading reading{.options = options};
         read_file(path, reading);
         Picture picture = std::move(reading.picture);
+        Metadata& metadata = picture.metadata;
+        if (!metadata.resolution.is_known() && metadata.exif) metadata.resolution = exif_resolution(*metadata.exif);
         picture.image = turn_upright(std::move(picture.image), reading.orientation);
-        if (swaps_axes(reading.orientation)) std::swap(picture.metadata.x_dpi, picture.metadata.y_dpi);
+        if (swaps_axes(reading.orientation)) std::swap(metadata.resolution.x, metadata.resolution.y);
+        metadata.reframed = reading.orientation >= 2 && reading.orientation <= 8;
+        metadata.origin.path = QFileInfo(disk_path(path)).absoluteFilePath();
+        metadata.origin.info = picture.image.info();
         settle_profile(picture);
         return picture;
     });

@@ -8,20 +8,22 @@
 
 namespace warpshop {
 
-inline constexpr uint64_t default_max_pixels = 1'000'000'000;
-
 struct LoadOptions {
     uint64_t max_pixels = default_max_pixels;
     std::stop_token stop = {};
+    /// Fills in the origin's SHA-256.
+    bool hashes = false;
 };
 
 struct FileHeader {
-    FileFormat format = FileFormat::png;
+    const FileFormat* format = nullptr;
     /// As load_picture gives it.
     ImageInfo info;
+    /// Those that show before the pixels are decoded, as further pages do.
+    QList<Omission> omissions;
 };
 
-/// Reads no pixels. Throws Error, naming the file and the cause.
+/// Decodes no pixels. Throws Error, naming the file and the cause.
 FileHeader probe_picture(const QString& path, const LoadOptions& options = {});
 
 /// The content decides the format. Safe on several threads at once. Throws Cancelled, or Error naming file and cause.

@@ -2,32 +2,83 @@
 
 #include <QByteArray>
 #include <QStringList>
+#include <memory>
 
+#include "app/files/file_version.h"
 #include "gpu/core/image.h"
 
 namespace warpshop {
+
+struct Exif;
+
+/// How many pixels make an inch, each way; 0 where the file does not say.
+struct Resolution {
+    double x = 0;
+    double y = 0;
+    /// Then it is pixels a unit that the description names, or only their shape.
+    bool lacks_unit = false;
+
+    bool is_known() const { return x > 0 && y > 0; }
+    friend bool operator==(const Resolution&, const Resolution&) = default;
+};
+
+/// A PNG's keyword and text, or a comment.
+struct NamedText {
+    QString name;
+    QString text;
+};
+
+/// Something in a file that its Picture does not hold, and so no save can keep.
+struct Omission {
+    enum class Kind { pages, content, tags };
+    Kind kind;
+    QString sentence;
+};
+
+/// The file that a picture was opened from, as it was then.
+struct Origin {
+    /// Empty for a picture that came from no file.
+    QString path = {};
+    FileVersion version = {};
+    /// Lower-case hexadecimal, where it was asked for.
+    QString sha256 = {};
+    /// As it was opened.
+    ImageInfo info = {};
+    /// Its integers are held from the lowest up, so that zero is mid-gray.
+    bool signed_samples = false;
+    bool lossy = false;
+    /// 1 to 100, or 0 where the file does not show it.
+    int quality = 0;
+    QList<Omission> omissions = {};
+};
 
 /// What a file holds beside its pixels. Cheap to copy; a member is empty where the file has none.
 struct Metadata {
     /// ICC. A picture without one is sRGB.
     QByteArray profile = {};
-    /// A TIFF structure, with no `Exif` before it.
-    QByteArray exif = {};
+    std::shared_ptr<const Exif> exif = {};
     QByteArray xmp = {};
     QByteArray iptc = {};
-    /// Pixels an inch; 0 where the file does not say.
-    double x_dpi = 0;
-    double y_dpi = 0;
-
-    friend bool operator==(const Metadata&, const Metadata&) = default;
+    QList<NamedText> texts = {};
+    Resolution resolution = {};
+    /// The pixels are no longer where the file had them, so what the metadata says of places in it is false.
+    bool reframed = false;
+    Origin origin = {};
 };
 
 /// An opened file, turned upright.
 struct Picture {
     Image image;
     Metadata metadata;
-    /// Sentences for the user, such as that only the first of several pages was opened.
+    /// Sentences for the user on how it was read, such as that its profile is damaged.
     QStringList notes;
+
+    /// With those on what was left behind.
+    QStringList all_notes() const {
+        QStringList all = notes;
+        for (const Omission& omission : metadata.origin.omissions) all += omission.sentence;
+        return all;
+    }
 };
 
 }  // namespace warpshop

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace warpshop {
 namespace {
 
 using Curve = Owned<cmsToneCurve, cmsFreeToneCurve>;
 
-constexpr cmsCIExyY d65{0.3127, 0.3290, 1};
-constexpr cmsCIExyYTRIPLE srgb_primaries{{0.64, 0.33, 1}, {0.30, 0.60, 1}, {0.15, 0.06, 1}};
 constexpr cmsCIExyYTRIPLE adobe_primaries{{0.64, 0.33, 1}, {0.21, 0.71, 1}, {0.15, 0.06, 1}};
 
 Curve srgb_curve() {
@@ -18,13 +17,32 @@ Curve srgb_curve() {
     return Curve(cmsBuildParametricToneCurve(nullptr, 4, terms.data()));
 }
 
-QByteArray build_profile(ColorModel model, const Curve& curve, const cmsCIExyYTRIPLE& primaries, const char* name) {
+Curve curve_of(const ColorStatement& colors) {
+    if (const auto* gamma = std::get_if<ColorStatement::Gamma>(&colors.curve))
+        return Curve(cmsBuildGamma(nullptr, gamma->exponent));
+    if (const auto* table = std::get_if<std::vector<uint16_t>>(&colors.curve)) {
+        // Little CMS takes no more points than 32,767.
+        const size_t points = std::min<size_t>(table->size(), 4096);
+        std::vector<uint16_t> thinned;
+        for (size_t point = 0; point < points; ++point)
+            thinned.push_back((*table)[point * (table->size() - 1) / (points - 1)]);
+        return Curve(cmsBuildTabulatedToneCurve16(nullptr, points, thinned.data()));
+    }
+    if (std::holds_alternative<ColorStatement::Srgb>(colors.curve)) return srgb_curve();
+    constexpr std::array<double, 5> rec709{1 / 0.45, 1 / 1.099, 0.099 / 1.099, 1 / 4.5, 0.081};
+    return Curve(cmsBuildParametricToneCurve(nullptr, 4, rec709.data()));
+}
+
+/// Empty if Little CMS can make no profile of it.
+QByteArray build_profile(ColorModel model, const Curve& curve, const ColorStatement& colors, const char* name) {
     const std::array curves{curve.get(), curve.get(), curve.get()};
-    const Profile profile(model == ColorModel::gray ? cmsCreateGrayProfile(cmsD50_xyY(), curve.get())
-                                                    : cmsCreateRGBProfile(&d65, &primaries, curves.data()));
+    const Profile profile(model == ColorModel::gray
+                              ? cmsCreateGrayProfile(cmsD50_xyY(), curve.get())
+                              : cmsCreateRGBProfile(&colors.white, &colors.primaries, curves.data()));
+    if (!profile) return {};
     const Owned<cmsMLU, cmsMLUfree> description(cmsMLUalloc(nullptr, 1));
     cmsUInt32Number size = 0;
-    if (!profile || !cmsMLUsetASCII(description.get(), "en", "US", name) ||
+    if (!cmsMLUsetASCII(description.get(), "en", "US", name) ||
         !cmsWriteTag(profile.get(), cmsSigProfileDescriptionTag, description.get()) ||
         !cmsSaveProfileToMem(profile.get(), nullptr, &size)) {
         throw std::bad_alloc();
@@ -78,14 +96,45 @@ QByteArray fit_profile(const QByteArray& bytes, ColorModel model) {
     if (own == model) return bytes;
     if (!own || own == ColorModel::cmyk) return {};
     const Curve curve = gray_curve(open_profile(bytes), *own);
-    return curve ? build_profile(model, curve, srgb_primaries, "Tone curve of the original") : QByteArray();
+    return curve ? build_profile(model, curve, {}, "Tone curve of the original") : QByteArray();
 }
 
-QByteArray srgb_profile(ColorModel model) { return build_profile(model, srgb_curve(), srgb_primaries, "sRGB"); }
+QByteArray srgb_profile(ColorModel model) { return build_profile(model, srgb_curve(), {}, "sRGB"); }
 
 QByteArray adobe_rgb_profile() {
-    return build_profile(ColorModel::rgb, Curve(cmsBuildGamma(nullptr, 563.0 / 256)), adobe_primaries,
+    return build_profile(ColorModel::rgb, Curve(cmsBuildGamma(nullptr, 563.0 / 256)), {.primaries = adobe_primaries},
                          "Compatible with Adobe RGB (1998)");
+}
+
+QByteArray profile_of(const ColorStatement& colors) {
+    const ColorStatement srgb;
+    const auto is_near = [](const cmsCIExyY& one, const cmsCIExyY& other) {
+        return std::hypot(one.x - other.x, one.y - other.y) < 0.002;
+    };
+    const bool has_srgb_points =
+        is_near(colors.white, srgb.white) && is_near(colors.primaries.Red, srgb.primaries.Red) &&
+        is_near(colors.primaries.Green, srgb.primaries.Green) && is_near(colors.primaries.Blue, srgb.primaries.Blue);
+    const auto* gamma = std::get_if<ColorStatement::Gamma>(&colors.curve);
+    if (gamma != nullptr && (gamma->exponent < 0.1 || gamma->exponent > 10)) return {};
+    const bool has_srgb_curve = gamma != nullptr ? std::abs(gamma->exponent - 2.2) < 0.03
+                                                 : std::holds_alternative<ColorStatement::Srgb>(colors.curve);
+    if ((has_srgb_points && has_srgb_curve) || colors.white.y <= 0) return {};
+    return build_profile(ColorModel::rgb, curve_of(colors), colors, "Colours stated by the original");
+}
+
+std::optional<ColorStatement> colors_of_codes(int primaries, int transfer) {
+    static const std::map<int, cmsCIExyYTRIPLE> known_primaries{
+        {1, ColorStatement().primaries},
+        {5, {{0.64, 0.33, 1}, {0.29, 0.60, 1}, {0.15, 0.06, 1}}},
+        {6, {{0.63, 0.34, 1}, {0.31, 0.595, 1}, {0.155, 0.07, 1}}},
+        {9, {{0.708, 0.292, 1}, {0.17, 0.797, 1}, {0.131, 0.046, 1}}},
+        {12, {{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}}}};
+    using C = ColorStatement;
+    static const std::map<int, decltype(C::curve)> known_curves{
+        {1, C::Rec709()}, {4, C::Gamma{2.2}}, {5, C::Gamma{2.8}}, {6, C::Rec709()},
+        {8, C::Gamma{1}}, {13, C::Srgb()},    {14, C::Rec709()},  {15, C::Rec709()}};
+    if (!known_primaries.contains(primaries) || !known_curves.contains(transfer)) return std::nullopt;
+    return ColorStatement{.primaries = known_primaries.at(primaries), .curve = known_curves.at(transfer)};
 }
 
 cmsUInt32Number pixel_code(ColorModel model, Depth depth, int channels) {

@@ -5,6 +5,8 @@
 #include <QByteArray>
 #include <memory>
 #include <optional>
+#include <variant>
+#include <vector>
 
 #include "app/files/owned.h"
 #include "gpu/core/image_view.h"
@@ -26,6 +28,25 @@ QByteArray fit_profile(const QByteArray& bytes, ColorModel model);
 QByteArray srgb_profile(ColorModel model);
 /// What cameras mean when they mark a file as Adobe RGB and embed nothing.
 QByteArray adobe_rgb_profile();
+
+/// Colours as a file states them without a profile. The defaults are sRGB's.
+struct ColorStatement {
+    struct Srgb {};
+    struct Gamma {
+        double exponent;
+    };
+    struct Rec709 {};
+
+    cmsCIExyY white{0.3127, 0.3290, 1};
+    cmsCIExyYTRIPLE primaries{{0.64, 0.33, 1}, {0.30, 0.60, 1}, {0.15, 0.06, 1}};
+    /// From a stored value to light; a table runs evenly from black to white.
+    std::variant<Srgb, Gamma, Rec709, std::vector<uint16_t>> curve = Srgb();
+};
+
+/// An RGB profile. Empty for what stands for sRGB, as a gamma of 2.2 does, and for a statement that makes no sense.
+QByteArray profile_of(const ColorStatement& colors);
+/// By the numbers of ITU-T H.273. Nothing for HDR curves and for rare primaries.
+std::optional<ColorStatement> colors_of_codes(int primaries, int transfer);
 
 /// Little CMS's code for interleaved pixels of `channels` samples, the colours first.
 cmsUInt32Number pixel_code(ColorModel model, Depth depth, int channels);

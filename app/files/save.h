@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <stop_token>
 
 #include "app/files/format.h"
 #include "app/files/picture.h"
+#include "gpu/core/step.h"
 
 namespace warpshop {
 
@@ -22,15 +25,23 @@ struct SaveOptions {
     friend bool operator==(const SaveOptions&, const SaveOptions&) = default;
 };
 
-/// A sentence for each thing that the path's format cannot keep: depth, alpha, colour, profile or metadata.
-/// Cheap, and touches no file. Throws UsageError for an extension that cannot be saved.
+/// The picture's metadata as it holds for the result of these steps. Throws UsageError.
+Metadata metadata_after(const Picture& picture, std::span<const Step> steps);
+
+/// Finds before any work what would stop the save. Throws UsageError for the extension, and Error for a size that
+/// the format cannot hold or a place that cannot be written.
+void check_can_save(const QString& path, const ImageInfo& info);
+
+/// A sentence for each thing of the picture, or of the file that it came from, that the saved file would lack.
+/// Writes nothing. Throws UsageError for an extension that cannot be saved.
 QStringList save_losses(const QString& path, const ImageInfo& info, const Metadata& metadata,
                         const SaveOptions& options = {});
 
-/// Writes host pixels in the format of the path's extension, with the metadata of the picture that they came from.
-/// Either the whole new file or the old one is there afterwards. Safe on several threads at once.
+/// Writes host pixels in the format of the path's extension, and returns the new file's version. Either the whole new
+/// file or the old one is there afterwards; `replaced` is as for write_atomically. Safe on several threads at once.
 /// Throws UsageError for the extension, Cancelled, or Error naming the file and the cause.
-void save_picture(const QString& path, const ImageView& pixels, const Metadata& metadata = {},
-                  const SaveOptions& options = {}, const std::stop_token& stop = {});
+FileVersion save_picture(const QString& path, const ImageView& pixels, const Metadata& metadata = {},
+                         const SaveOptions& options = {}, const std::stop_token& stop = {},
+                         const std::optional<FileVersion>& replaced = {});
 
 }  // namespace warpshop

@@ -1,15 +1,13 @@
 #include <cstdlib>
-#include <vector>
 
-#include "app/files/codecs/codecs.h"
+#include "app/files/codecs/reading.h"
 
 /// A PNM file is an error, or a picture of no more pixels than the file has bits.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace warpshop;
-    std::vector<char> file(data, data + size);
-    Reading reading{.file = file};
+    Reading reading{.file = QByteArrayView(data, static_cast<qsizetype>(size)).toByteArray()};
     try {
-        read_pnm(reading);
+        format_for_saving("a.pnm").read(reading);
     } catch (const Error&) {
         return 0;
     }

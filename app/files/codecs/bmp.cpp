@@ -8,7 +8,8 @@
 #include <mutex>
 
 #include "app/files/atomic_file.h"
-#include "app/files/codecs/codecs.h"
+#include "app/files/codecs/reading.h"
+#include "app/files/codecs/writing.h"
 #include "gpu/core/pixel.h"
 
 namespace warpshop {
@@ -17,9 +18,11 @@ namespace {
 constexpr quint32 file_header_size = 14;
 constexpr quint32 os2_header_size = 12;
 constexpr quint32 plain_header_size = 40;
+constexpr quint32 v4_header_size = 108;
 constexpr quint32 v5_header_size = 124;
 constexpr quint32 uncompressed = 0;
 constexpr quint32 bit_fields = 3;
+constexpr quint32 calibrated_space = 0;
 constexpr quint32 embedded_profile = 0x4d424544;
 constexpr quint32 srgb_space = 0x73524742;
 /// Pixels: the most that Qt reads.
@@ -71,11 +74,24 @@ bool has_gray_palette(QByteArrayView bytes, const BmpHeader& header) {
     return true;
 }
 
-Metadata read_bmp_metadata(QByteArrayView bytes, const BmpHeader& header) {
-    Metadata metadata;
+/// The ends of the three axes as XYZ with 30 bits of fraction, and then their gammas with 16.
+QByteArray calibrated_profile(QByteArrayView bytes) {
+    std::array<cmsCIExyY, 3> points{};
+    for (qsizetype axis = 0; axis < 3; ++axis) {
+        const auto part = [&](qsizetype index) { return 1.0 * bmp_field<qint32>(bytes, 74 + 12 * axis + 4 * index); };
+        const double total = part(0) + part(1) + part(2);
+        // Many programs mean sRGB by leaving it all zero.
+        if (total <= 0) return {};
+        points[axis] = {part(0) / total, part(1) / total, 1};
+    }
+    return profile_of({.primaries = {points[0], points[1], points[2]},
+                       .curve = ColorStatement::Gamma{bmp_field(bytes, 114) / 65536.0}});
+}
+
+void read_bmp_metadata(QByteArrayView bytes, const BmpHeader& header, Metadata& metadata) {
     if (header.size >= plain_header_size) {
-        metadata.x_dpi = dpi_of_pixels_a_metre(bmp_field<qint32>(bytes, 38));
-        metadata.y_dpi = dpi_of_pixels_a_metre(bmp_field<qint32>(bytes, 42));
+        metadata.resolution.x = dpi_of_pixels_a_metre(bmp_field<qint32>(bytes, 38));
+        metadata.resolution.y = dpi_of_pixels_a_metre(bmp_field<qint32>(bytes, 42));
     }
     if (header.size >= v5_header_size && bmp_field(bytes, 70) == embedded_profile) {
         const qsizetype start = qsizetype{file_header_size} + bmp_field(bytes, 126);
@@ -83,7 +99,8 @@ Metadata read_bmp_metadata(QByteArrayView bytes, const BmpHeader& header) {
         if (start + size > bytes.size()) throw CutOff();
         metadata.profile = bytes.sliced(start, size).toByteArray();
     }
-    return metadata;
+    if (header.size >= v4_header_size && bmp_field(bytes, 70) == calibrated_space)
+        metadata.profile = calibrated_profile(bytes);
 }
 
 QImage decode_with_qt(QByteArrayView bytes) {
@@ -100,7 +117,7 @@ QImage decode_with_qt(QByteArrayView bytes) {
 
 void read_with_qt(Reading& reading) {
     const ImageInfo& info = reading.info;
-    const QImage image = decode_with_qt(reading.bytes());
+    const QImage image = decode_with_qt(reading.file);
     if (image.size() != QSize(info.width, info.height)) throw Damaged("its header is not consistent");
     for (int y = 0; y < info.height; ++y) {
         reading.check_stop();
@@ -126,7 +143,7 @@ std::array<quint32, 4> channel_masks(QByteArrayView bytes, const BmpHeader& head
 
 /// Qt's codec only shifts a field that is not 8 bits wide: white would become (248, 252, 248).
 void read_bit_fields(const BmpHeader& header, const std::array<quint32, 4>& masks, Reading& reading) {
-    const QByteArrayView bytes = reading.bytes();
+    const QByteArrayView bytes = reading.file;
     const bool bottom_up = bmp_field<qint32>(bytes, 22) > 0;
     const int64_t pitch = round_up(header.width * header.bits / 8, 4);
     std::array<double, 4> scales{};
@@ -161,8 +178,8 @@ QByteArray make_bmp_header(const Writing& writing, qint64 raster_size) {
     const auto put = [&](auto... values) { (stream << ... << static_cast<quint32>(values)); };
     put(profile + metadata.profile.size(), 0, raster, header_size, writing.rows.width(), writing.rows.height());
     stream << quint16{1} << static_cast<quint16>(8 * channels);
-    put(channels == 4 ? bit_fields : uncompressed, raster_size, pixels_a_metre(metadata.x_dpi),
-        pixels_a_metre(metadata.y_dpi), palette_entries, 0);
+    put(channels == 4 ? bit_fields : uncompressed, raster_size, pixels_a_metre(metadata.resolution.x),
+        pixels_a_metre(metadata.resolution.y), palette_entries, 0);
     if (v5) {
         constexpr int perceptual_intent = 4;
         const bool embeds = !metadata.profile.isEmpty();
@@ -174,10 +191,8 @@ QByteArray make_bmp_header(const Writing& writing, qint64 raster_size) {
     return header;
 }
 
-}  // namespace
-
 void read_bmp(Reading& reading) {
-    const QByteArrayView bytes = reading.bytes();
+    const QByteArrayView bytes = reading.file;
     const BmpHeader header(bytes);
     if (header.size < os2_header_size || header.size > v5_header_size) throw Damaged("its header has an unknown size");
     reading.check_size(header.width, header.height);
@@ -185,7 +200,7 @@ void read_bmp(Reading& reading) {
         throw Unsupported("compression " + std::to_string(header.compression) + " BMP");
     if (header.width * header.height > largest_bmp) throw Error("BMP is limited to 268 megapixels");
     check_bmp_complete(bytes, header);
-    reading.picture.metadata = read_bmp_metadata(bytes, header);
+    read_bmp_metadata(bytes, header, reading.picture.metadata);
 
     const bool packed =
         (header.bits == 16 || header.bits == 32) && header.size >= plain_header_size && !header.is_run_length();
@@ -199,7 +214,6 @@ void read_bmp(Reading& reading) {
 /// Qt's writer drops alpha and the profile.
 void write_bmp(const Writing& writing, QIODevice& file) {
     const RowExporter& rows = writing.rows;
-    if (int64_t{rows.width()} * rows.height() > largest_bmp) throw Error("BMP is limited to 268 megapixels");
     const int channels = rows.layout().channels;
     QByteArray row(round_up(static_cast<qsizetype>(rows.row_bytes()), 4), 0);
     write_all(file, make_bmp_header(writing, row.size() * rows.height()));
@@ -212,5 +226,16 @@ void write_bmp(const Writing& writing, QIODevice& file) {
     }
     write_all(file, writing.metadata.profile);
 }
+
+bool is_bmp(QByteArrayView head) { return head.startsWith("BM"); }
+
+}  // namespace
+
+extern const FileFormat bmp_format{.name = "BMP",
+                                   .saved_as = "bmp",
+                                   .sniff = is_bmp,
+                                   .read = read_bmp,
+                                   .write = write_bmp,
+                                   .capacity = {.pixels = largest_bmp, .highest_dpi = highest_metric_dpi}};
 
 }  // namespace warpshop

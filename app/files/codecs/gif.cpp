@@ -3,14 +3,24 @@
 #include <QtEndian>
 
 namespace warpshop {
+namespace {
 
 void read_gif(Reading& reading) {
-    const QByteArrayView bytes = reading.bytes();
+    const QByteArrayView bytes = reading.file;
     if (bytes.size() < 10) throw CutOff();
     // The decoder makes room for the picture as it reads the header. It replaces a size of 0 with the first frame's.
     const auto side = [&](int offset) { return std::max<int>(qFromLittleEndian<quint16>(bytes.data() + offset), 1); };
     reading.check_size(side(6), side(8));
-    read_vips_pixels(open_with_vips("gifload_source", reading), reading);
+    VipsPicture image = open_with_vips("gifload_source", reading);
+    if (vips_image_get_n_pages(image.get()) > 1) reading.omit_further_pages();
+    read_vips_pixels(std::move(image), reading);
 }
+
+bool is_gif(QByteArrayView head) { return head.startsWith("GIF8"); }
+
+}  // namespace
+
+extern const FileFormat gif_format{
+    .name = "GIF", .saved_as = "", .only_opened_as = "gif", .sniff = is_gif, .read = read_gif};
 
 }  // namespace warpshop

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "app/files/atomic_file.h"
-#include "app/files/codecs/codecs.h"
 #include "app/files/codecs/libjpeg.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/metadata/iptc.h"
@@ -65,13 +64,14 @@ void write_metadata(jpeg_compress_struct& encoder, const Metadata& metadata) {
     const auto write = [&](int marker, const QByteArray& segment) {
         jpeg_write_marker(&encoder, marker, reinterpret_cast<const JOCTET*>(segment.constData()), segment.size());
     };
-    if (!metadata.exif.isEmpty()) write(exif_or_xmp_marker, exif_prefix.toByteArray() + metadata.exif);
+    if (metadata.exif) write(exif_or_xmp_marker, exif_prefix.toByteArray() + exif_block(*metadata.exif));
     if (!metadata.xmp.isEmpty()) write(exif_or_xmp_marker, xmp_prefix.toByteArray() + metadata.xmp);
     if (!metadata.profile.isEmpty()) {
         jpeg_write_icc_profile(&encoder, reinterpret_cast<const JOCTET*>(metadata.profile.constData()),
                                metadata.profile.size());
     }
     if (!metadata.iptc.isEmpty()) write(photoshop_marker, photoshop_segment(metadata.iptc));
+    for (const NamedText& comment : metadata.texts) write(JPEG_COM, comment.text.toUtf8());
 }
 
 QByteArray encode_stripe(const Writing& writing, const Stripes& stripes, int index) {
@@ -95,10 +95,10 @@ QByteArray encode_stripe(const Writing& writing, const Stripes& stripes, int ind
     jpeg_set_quality(&encoder, writing.options.quality, TRUE);
     encoder.comp_info[0].h_samp_factor = encoder.comp_info[0].v_samp_factor = stripes.halves_chroma ? 2 : 1;
     encoder.restart_interval = stripes.restart_interval;
-    if (writing.metadata.x_dpi >= 1 && writing.metadata.y_dpi >= 1) {
+    if (const Resolution& resolution = writing.metadata.resolution; resolution.is_known()) {
         encoder.density_unit = 1;
-        encoder.X_density = static_cast<UINT16>(std::lround(std::min(writing.metadata.x_dpi, 65535.0)));
-        encoder.Y_density = static_cast<UINT16>(std::lround(std::min(writing.metadata.y_dpi, 65535.0)));
+        encoder.X_density = static_cast<UINT16>(std::lround(resolution.x));
+        encoder.Y_density = static_cast<UINT16>(std::lround(resolution.y));
     }
 
     jpeg_start_compress(&encoder, TRUE);

@@ -9,10 +9,14 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
+#include "app/files/codecs/reading.h"
+#include "app/files/codecs/writing.h"
+
 namespace warpshop {
 
 inline constexpr int exif_or_xmp_marker = JPEG_APP0 + 1;
 inline constexpr int profile_marker = JPEG_APP0 + 2;
+inline constexpr int credentials_marker = JPEG_APP0 + 11;
 inline constexpr int photoshop_marker = JPEG_APP0 + 13;
 inline constexpr QByteArrayView xmp_prefix("http://ns.adobe.com/xap/1.0/\0", 29);
 
@@ -21,5 +25,10 @@ inline std::string jpeg_message(j_common_ptr codec) {
     codec->err->format_message(codec, text.data());
     return text.data();
 }
+
+void read_jpeg_markers(jpeg_decompress_struct& decoder, Reading& reading);
+/// Phones append further pictures and videos after the end of the first.
+void survey_jpeg_trailer(QByteArrayView trailer, Reading& reading);
+void write_jpeg(const Writing& writing, QIODevice& file);
 
 }  // namespace warpshop

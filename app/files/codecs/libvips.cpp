@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "app/files/codecs/row_importer.h"
-#include "app/files/metadata/exif.h"
+#include "app/files/file_error.h"
 
 namespace warpshop {
 namespace {
@@ -49,15 +49,6 @@ void apply_vips(VipsPicture& image, Operation operation, Arguments... arguments)
     image.reset(result);
 }
 
-QByteArray blob(const VipsPicture& image, const char* name) {
-    const void* data = nullptr;
-    size_t size = 0;
-    if (vips_image_get_typeof(image.get(), name) == 0 || vips_image_get_blob(image.get(), name, &data, &size) != 0) {
-        return {};
-    }
-    return {static_cast<const char*>(data), static_cast<qsizetype>(size)};
-}
-
 /// Lab as floats. The depth is that of the picture that it will make.
 StoredLayout unpack_lab(VipsPicture& image) {
     const bool packed = image->Coding == VIPS_CODING_LABQ;
@@ -97,7 +88,7 @@ StoredLayout settle_layout(VipsPicture& image) {
 /// Feeds an encoder and collects what it writes. Exceptions are kept from crossing libvips' threads.
 class Encoding {
 public:
-    explicit Encoding(const RowExporter& rows) : rows_(rows) { output_.open(QIODevice::ReadWrite); }
+    explicit Encoding(const RowExporter& rows) : rows_(rows) { output_.open(QIODevice::WriteOnly); }
 
     static int generate(VipsRegion* region, void* /*sequence*/, void* self, void* /*unused*/, gboolean* /*stop*/) {
         auto& encoding = *static_cast<Encoding*>(self);
@@ -112,16 +103,6 @@ public:
 
     static gint64 write(VipsTargetCustom* /*target*/, const char* data, gint64 size, Encoding* self) {
         return self->guarded([&] { return self->output_.write(data, size); });
-    }
-
-    static gint64 read(VipsTargetCustom* /*target*/, char* data, gint64 size, Encoding* self) {
-        return self->output_.read(data, size);
-    }
-
-    static gint64 seek(VipsTargetCustom* /*target*/, gint64 offset, int whence, Encoding* self) {
-        QBuffer& output = self->output_;
-        const qint64 position = offset + (whence == SEEK_CUR ? output.pos() : whence == SEEK_END ? output.size() : 0);
-        return self->guarded([&] { return output.seek(position) ? position : -1; });
     }
 
     QByteArray finish(int status) {
@@ -150,54 +131,65 @@ private:
 
 VipsPicture describe_to_vips(const Writing& writing) {
     const RowLayout& layout = writing.rows.layout();
-    const Metadata& metadata = writing.metadata;
     const bool wide = layout.depth == Depth::u16;
-    const VipsBandFormat format = wide                        ? VIPS_FORMAT_USHORT
-                                  : layout.depth == Depth::u8 ? VIPS_FORMAT_UCHAR
-                                                              : VIPS_FORMAT_FLOAT;
     const VipsInterpretation gray = wide ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
     const VipsInterpretation color = wide ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
-    const auto per_millimetre = [](double dpi) { return (dpi > 0 ? dpi : 72) / 25.4; };
 
     VipsPicture image(vips_image_new());
-    vips_image_init_fields(image.get(), writing.rows.width(), writing.rows.height(), layout.channels, format,
-                           VIPS_CODING_NONE, layout.channels == 1 ? gray : color, per_millimetre(metadata.x_dpi),
-                           per_millimetre(metadata.y_dpi));
-    const auto attach = [&](const char* name, const QByteArray& block) {
-        if (!block.isEmpty()) vips_image_set_blob_copy(image.get(), name, block.constData(), block.size());
-    };
-    attach(VIPS_META_ICC_NAME, metadata.profile);
-    attach(VIPS_META_XMP_NAME, metadata.xmp);
+    vips_image_init_fields(image.get(), writing.rows.width(), writing.rows.height(), layout.channels,
+                           wide ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR, VIPS_CODING_NONE,
+                           layout.channels == 1 ? gray : color, 1, 1);
+    if (const QByteArray& profile = writing.metadata.profile; !profile.isEmpty()) {
+        vips_image_set_blob_copy(image.get(), VIPS_META_ICC_NAME, profile.constData(), profile.size());
+    }
     return image;
 }
 
 }  // namespace
 
-VipsPicture open_with_vips(const char* loader, const Reading& reading, VipsFailOn strictness) {
+VipsPicture open_with_vips(const char* loader, const Reading& reading) {
     start_vips();
     const Owned<VipsSource, g_object_unref> source(
-        vips_source_new_from_memory(reading.file.data(), reading.file.size()));
+        vips_source_new_from_memory(reading.file.constData(), reading.file.size()));
+    const Owned<VipsOperation, g_object_unref> operation(vips_operation_new(loader));
+    check_decoded(operation ? 0 : -1);
+    // Our own limits have been checked. From 8.17 on, libvips' would refuse a TIFF strip of more than 50 MB.
+    const bool has_limits = g_object_class_find_property(G_OBJECT_GET_CLASS(operation.get()), "unlimited") != nullptr &&
+                            std::string_view(loader).starts_with("tiff");
     VipsImage* image = nullptr;
-    check_decoded(
-        vips_call(loader, source.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", strictness, nullptr));
+    check_decoded(vips_call(loader, source.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
+                            VIPS_FAIL_ON_ERROR, has_limits ? "unlimited" : nullptr, TRUE, nullptr));
     return VipsPicture(image);
 }
 
-void read_vips_metadata(const VipsPicture& image, Reading& reading) {
-    Metadata& metadata = reading.picture.metadata;
-    metadata.profile = blob(image, VIPS_META_ICC_NAME);
-    metadata.exif = without_exif_prefix(blob(image, VIPS_META_EXIF_NAME));
-    metadata.xmp = blob(image, VIPS_META_XMP_NAME);
+QByteArray vips_blob(const VipsPicture& image, const char* name) {
+    const void* data = nullptr;
+    size_t size = 0;
+    if (vips_image_get_typeof(image.get(), name) == 0 || vips_image_get_blob(image.get(), name, &data, &size) != 0) {
+        return {};
+    }
+    return {static_cast<const char*>(data), static_cast<qsizetype>(size)};
 }
 
-void read_vips_pixels(VipsPicture image, Reading& reading, bool premultiplied) {
-    if (vips_image_get_n_pages(image.get()) > 1) reading.note_further_pages();
+void read_vips_blocks(const VipsPicture& image, Reading& reading) {
+    reading.picture.metadata.profile = vips_blob(image, VIPS_META_ICC_NAME);
+    reading.picture.metadata.xmp = vips_blob(image, VIPS_META_XMP_NAME);
+}
+
+void read_vips_pixels(VipsPicture image, Reading& reading, ExtraSample extra) {
+    const VipsBandFormat stored = image->BandFmt;
     StoredLayout layout = settle_layout(image);
-    layout.premultiplied = premultiplied;
+    layout.extra = extra;
+    reading.picture.metadata.origin.signed_samples =
+        layout.model != ColorModel::lab && (stored == VIPS_FORMAT_CHAR || stored == VIPS_FORMAT_SHORT);
+    if (stored == VIPS_FORMAT_INT || stored == VIPS_FORMAT_UINT) {
+        reading.omit(Omission::Kind::content,
+                     FileText::tr("The original's 32-bit integers became floats, their whole range 0 to 1."));
+    }
     if (!reading.begin(layout.picture_info(image->Xsize, image->Ysize))) return;
 
     constexpr int strip_height = 16;
-    const RowImporter importer(layout, reading.picture);
+    const RowImporter importer(layout, reading);
     const Owned<VipsRegion, g_object_unref> region(vips_region_new(image.get()));
     for (int top = 0; top < image->Ysize; top += strip_height) {
         reading.check_stop();
@@ -213,8 +205,6 @@ QByteArray encode_with_vips(const Writing& writing, const std::function<int(Vips
     const VipsPicture image = describe_to_vips(writing);
     const Owned<VipsTargetCustom, g_object_unref> target(vips_target_custom_new());
     g_signal_connect(target.get(), "write", G_CALLBACK(Encoding::write), &encoding);
-    g_signal_connect(target.get(), "read", G_CALLBACK(Encoding::read), &encoding);
-    g_signal_connect(target.get(), "seek", G_CALLBACK(Encoding::seek), &encoding);
     int status = vips_image_pipelinev(image.get(), VIPS_DEMAND_STYLE_THINSTRIP, nullptr);
     if (status == 0)
         status = vips_image_generate(image.get(), nullptr, Encoding::generate, nullptr, &encoding, nullptr);

@@ -8,7 +8,8 @@
 
 #include <functional>
 
-#include "app/files/codecs/codecs.h"
+#include "app/files/codecs/reading.h"
+#include "app/files/codecs/writing.h"
 #include "app/files/owned.h"
 
 namespace warpshop {
@@ -17,15 +18,16 @@ using VipsPicture = Owned<VipsImage, g_object_unref>;
 
 /// Runs one of the loaders that we offer, such as `pngload_source`. libvips never sees a path, so it takes no part of
 /// a name for an option. Reads the header alone.
-VipsPicture open_with_vips(const char* loader, const Reading& reading, VipsFailOn strictness = VIPS_FAIL_ON_ERROR);
+VipsPicture open_with_vips(const char* loader, const Reading& reading);
 
-/// The profile, EXIF and XMP.
-void read_vips_metadata(const VipsPicture& image, Reading& reading);
+/// Empty where there is none of that name.
+QByteArray vips_blob(const VipsPicture& image, const char* name);
+/// The profile and XMP.
+void read_vips_blocks(const VipsPicture& image, Reading& reading);
 /// Decodes everything at once, so that damage anywhere is an error.
-void read_vips_pixels(VipsPicture image, Reading& reading, bool premultiplied = false);
+void read_vips_pixels(VipsPicture image, Reading& reading, ExtraSample extra = ExtraSample::alpha);
 
-/// What `save` writes to its target. The image carries the profile, XMP and resolution, but neither EXIF, which
-/// libvips would rewrite, nor IPTC, which it would cut short.
+/// What `save` writes to its target. The image has integer samples, and of the metadata only the profile.
 QByteArray encode_with_vips(const Writing& writing, const std::function<int(VipsImage*, VipsTarget*)>& save);
 
 }  // namespace warpshop

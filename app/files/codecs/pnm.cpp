@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "app/files/atomic_file.h"
-#include "app/files/codecs/codecs.h"
+#include "app/files/codecs/reading.h"
+#include "app/files/codecs/writing.h"
 #include "gpu/core/pixel.h"
 
 namespace warpshop {
@@ -136,10 +137,8 @@ void read_raster(const PnmHeader& header, PnmScanner& scanner, Reading& reading)
     });
 }
 
-}  // namespace
-
 void read_pnm(Reading& reading) {
-    PnmScanner scanner(reading.bytes());
+    PnmScanner scanner(reading.file);
     const PnmHeader header(scanner);
     reading.check_size(header.width, header.height);
     if (!header.plain) scanner.begin_raw_samples(header.least_size());
@@ -147,7 +146,7 @@ void read_pnm(Reading& reading) {
     const PixelFormat format = header.colors == 1 ? gray_format(header.depth()) : rgba_format(header.depth());
     if (!reading.begin({static_cast<int>(header.width), static_cast<int>(header.height), format})) return;
     read_raster(header, scanner, reading);
-    if (scanner.another_picture_follows()) reading.note_further_pages();
+    if (scanner.another_picture_follows()) reading.omit_further_pages();
 }
 
 void write_pnm(const Writing& writing, QIODevice& file) {
@@ -162,5 +161,19 @@ void write_pnm(const Writing& writing, QIODevice& file) {
         write_all(file, row);
     }
 }
+
+bool is_pnm(QByteArrayView head) { return head.size() > 1 && head[0] == 'P' && head[1] >= '1' && head[1] <= '6'; }
+
+}  // namespace
+
+extern const FileFormat pnm_format{
+    .name = "PNM",
+    .saved_as = "pnm ppm pgm",
+    .only_opened_as = "pbm",
+    .sniff = is_pnm,
+    .read = read_pnm,
+    .write = write_pnm,
+    .capacity = {
+        .deepest = Depth::u16, .alpha = false, .gray_extension = "pgm", .color_extension = "ppm", .profile = 0}};
 
 }  // namespace warpshop

@@ -11,7 +11,9 @@ constexpr double metres_an_inch = 0.0254;
 
 }  // namespace
 
-quint32 pixels_a_metre(double dpi) { return static_cast<quint32>(std::lround(std::min(dpi, 1e6) / metres_an_inch)); }
+quint32 pixels_a_metre(double dpi) {
+    return static_cast<quint32>(std::lround(std::min(dpi, highest_metric_dpi) / metres_an_inch));
+}
 
 double dpi_of_pixels_a_metre(double pixels) {
     const double dpi = std::max(pixels, 0.0) * metres_an_inch;
@@ -24,7 +26,6 @@ void Reading::check_size(uint64_t width, uint64_t height) const {
     if (width > options.max_pixels / height) {
         throw Error(size + "more than the limit of " + std::to_string(options.max_pixels) + " pixels");
     }
-    constexpr uint64_t longest_side = 10'000'000;
     if (std::max(width, height) > longest_side) {
         throw Error(size + "more than the limit of " + std::to_string(longest_side) + " a side");
     }
@@ -42,8 +43,25 @@ void Reading::check_stop() const {
     if (options.stop.stop_requested()) throw Cancelled();
 }
 
-void Reading::note_further_pages() {
-    picture.notes += FileText::tr("The file has several pages or frames; only the first was opened.");
+void Reading::omit(Omission::Kind kind, const QString& sentence) {
+    // A hostile file could otherwise fill the screen.
+    constexpr qsizetype most_of_tags = 16;
+    QList<Omission>& omissions = picture.metadata.origin.omissions;
+    if (kind == Omission::Kind::tags && omissions.size() >= most_of_tags) return;
+    if (std::ranges::count(omissions, sentence, &Omission::sentence) == 0) omissions += {kind, sentence};
+}
+
+void Reading::omit_further_pages() {
+    omit(Omission::Kind::pages, FileText::tr("The original has several pages or frames; only the first is kept."));
+}
+
+void Reading::omit_gain_map() {
+    omit(Omission::Kind::content,
+         FileText::tr("The original's HDR gain map is not kept, so the picture has standard brightness."));
+}
+
+void Reading::omit_credentials() {
+    omit(Omission::Kind::tags, FileText::tr("The original's content credentials (C2PA) are not kept."));
 }
 
 }  // namespace warpshop

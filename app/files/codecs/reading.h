@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "app/files/load.h"
 #include "gpu/core/error.h"
 
@@ -24,10 +22,17 @@ struct Unsupported : Error {
 /// A whole number wherever that gives the same pixels a metre: 11811 is 300.
 double dpi_of_pixels_a_metre(double pixels);
 quint32 pixels_a_metre(double dpi);
+/// The most that fits 31 bits as pixels a metre.
+inline constexpr double highest_metric_dpi = 5e7;
+
+/// What the sample after a pixel's colours is.
+enum class ExtraSample { alpha, premultiplied_alpha, other };
 
 /// A file on its way from bytes to a picture.
 struct Reading {
-    std::span<char> file = {};
+    QByteArray file = {};
+    /// Set while `file` is only the head of a large one, in which a reader looks for a reason to refuse it.
+    QIODevice* device = nullptr;
     LoadOptions options = {};
     bool wants_pixels = true;
 
@@ -37,14 +42,18 @@ struct Reading {
     /// 0 leaves it to the EXIF block.
     int orientation = 0;
 
-    QByteArrayView bytes() const { return {file.data(), static_cast<qsizetype>(file.size())}; }
     /// Throws Error for a size beyond the limit. For as soon as a header gives one.
     void check_size(uint64_t width, uint64_t height) const;
     /// Checks the size and, if pixels are wanted, makes room for them and returns true.
     bool begin(const ImageInfo& stored);
     /// Throws Cancelled.
     void check_stop() const;
-    void note_further_pages();
+
+    /// These record what the picture will not hold.
+    void omit(Omission::Kind kind, const QString& sentence);
+    void omit_further_pages();
+    void omit_gain_map();
+    void omit_credentials();
 };
 
 }  // namespace warpshop

@@ -40,7 +40,7 @@ template <class T>
 void copy_alpha(const void* from, const StoredLayout& layout, std::span<Pixel<T, 4>> row) {
     size_t index = layout.colors();
     const size_t stride = layout.channels;
-    const bool opaque = index == stride;
+    const bool opaque = !layout.has_alpha();
     for (auto& pixel : row) {
         pixel.c[3] = opaque ? static_cast<T>(full_scale<T>) : static_cast<const T*>(from)[index];
         index += stride;
@@ -59,19 +59,23 @@ void unpremultiply(std::span<Pixel<T, 4>> row) {
 }  // namespace
 
 ImageInfo StoredLayout::picture_info(int width, int height) const {
-    return {width, height, channels == 1 ? gray_format(depth) : rgba_format(depth), channels > colors()};
+    return {width, height, model == ColorModel::gray && !has_alpha() ? gray_format(depth) : rgba_format(depth),
+            has_alpha()};
 }
 
-RowImporter::RowImporter(const StoredLayout& layout, Picture& picture)
-    : layout_(layout), pixels_(picture.image.view()) {
+RowImporter::RowImporter(const StoredLayout& layout, Reading& reading)
+    : layout_(layout), pixels_(reading.picture.image.view()) {
+    const auto omit = [&](const QString& sentence) { reading.omit(Omission::Kind::content, sentence); };
+    if (layout.channels > layout.colors() + (layout.has_alpha() ? 1 : 0))
+        omit(FileText::tr("The original has further channels, which are not kept."));
     if (layout.model != ColorModel::cmyk && layout.model != ColorModel::lab) return;
-    const QByteArray profile = std::exchange(picture.metadata.profile, {});
+    const QByteArray profile = std::exchange(reading.picture.metadata.profile, {});
     const cmsUInt32Number rgba = pixel_code(ColorModel::rgb, layout.depth, 4);
     if (layout.model == ColorModel::lab) {
         to_srgb_ = ColorTransform(Profile(cmsCreateLab4Profile(nullptr)),
                                   pixel_code(layout.model, Depth::f32, layout.channels), open_profile({}), rgba);
         if (!to_srgb_) throw Unsupported("such Lab");
-        picture.notes += FileText::tr("The Lab colours were converted to sRGB.");
+        omit(FileText::tr("The Lab colours were converted to sRGB."));
         return;
     }
     if (layout.depth == Depth::f32) throw Unsupported("32-bit CMYK");
@@ -79,17 +83,22 @@ RowImporter::RowImporter(const StoredLayout& layout, Picture& picture)
         to_srgb_ = ColorTransform(open_profile(profile), pixel_code(layout.model, layout.depth, layout.channels),
                                   open_profile({}), rgba);
     }
-    picture.notes += to_srgb_ ? FileText::tr("The CMYK colours were converted to sRGB through the file's profile.")
-                              : FileText::tr("The CMYK file has no usable profile, so its colours are approximate.");
+    omit(to_srgb_ ? FileText::tr("The CMYK colours were converted to sRGB through the file's profile.")
+                  : FileText::tr("The CMYK file has no usable profile, so its colours are approximate."));
 }
 
 void RowImporter::store(int y, const void* row) const {
     const ImageInfo& info = pixels_.info;
-    if (info.is_gray()) {
+    if (info.is_gray() && layout_.channels == 1) {
         std::memcpy(pixels_.row(y), row, info.row_bytes());
         return;
     }
     visit_depth(info.depth(), [&]<class T>(T) {
+        if (info.is_gray()) {
+            for (int x = 0; x < info.width; ++x)
+                pixels_.row<T>(y)[x] = static_cast<const T*>(row)[size_t{1} * x * layout_.channels];
+            return;
+        }
         const std::span pixels(pixels_.row<Pixel<T, 4>>(y), info.width);
         if (to_srgb_) {
             to_srgb_.convert(row, pixels.data(), pixels.size());
@@ -97,7 +106,7 @@ void RowImporter::store(int y, const void* row) const {
             copy_colors(static_cast<const T*>(row), layout_, pixels);
         }
         if (info.has_alpha || layout_.model == ColorModel::cmyk || to_srgb_) copy_alpha(row, layout_, pixels);
-        if (layout_.premultiplied) unpremultiply(pixels);
+        if (info.has_alpha && layout_.extra == ExtraSample::premultiplied_alpha) unpremultiply(pixels);
     });
 }
 

@@ -1,79 +1,171 @@
+// libtiff tells what a file holds, and libvips decodes it.
+
 #include "app/files/codecs/libvips.h"
 
-#include <tiffio.h>
+#include <QBuffer>
+#include <bit>
 
-#include "app/files/atomic_file.h"
+#include "app/files/codecs/libtiff.h"
+#include "app/files/codecs/tiff.h"
+#include "app/files/file_error.h"
+#include "app/files/metadata/description.h"
 #include "app/files/metadata/exif.h"
-#include "app/files/metadata/tiff_directory.h"
 
 namespace warpshop {
 namespace {
 
+/// How the first page is stored.
+struct TiffPage {
+    explicit TiffPage(const TiffFile& tiff)
+        : bits(tiff.value(TIFFTAG_BITSPERSAMPLE, uint16_t{1})),
+          samples(tiff.value(TIFFTAG_SAMPLESPERPIXEL, uint16_t{1})),
+          photometric(tiff.value(TIFFTAG_PHOTOMETRIC, uint16_t{PHOTOMETRIC_MINISBLACK})),
+          sample_format(tiff.value(TIFFTAG_SAMPLEFORMAT)),
+          compression(tiff.value(TIFFTAG_COMPRESSION, uint16_t{COMPRESSION_NONE})),
+          planar(tiff.value(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE && samples > 1),
+          tiled(TIFFIsTiled(tiff.get()) != 0) {
+        uint16_t count = 0;
+        const uint16_t* kinds = nullptr;
+        if (TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 1) extras.assign(kinds, kinds + count);
+    }
+
+    bool is_planar_gray_with_extra() const { return planar && samples == 2 && photometric == PHOTOMETRIC_MINISBLACK; }
+
+    int bits;
+    int samples;
+    int photometric;
+    int sample_format;
+    int compression;
+    bool planar;
+    bool tiled;
+    std::vector<uint16_t> extras;
+};
+
+/// The first page's tags that libtiff has no member for, each with its text if it is one.
+std::map<uint16_t, QByteArray> further_tags(const TiffFile& tiff) {
+    std::map<uint16_t, QByteArray> tags;
+    for (int index = 0; index < TIFFGetTagListCount(tiff.get()); ++index) {
+        const uint32_t tag = TIFFGetTagListEntry(tiff.get(), index);
+        const TIFFField* field = TIFFFieldWithTag(tiff.get(), tag);
+        const bool is_text =
+            field != nullptr && TIFFFieldDataType(field) == TIFF_ASCII && TIFFFieldPassCount(field) == 0;
+        tags[tag] = is_text ? QByteArray(tiff.value<const char*>(tag)) : QByteArray();
+    }
+    return tags;
+}
+
 /// Most RAW files are TIFF files whose first picture is a small preview.
-bool is_camera_raw(const TiffReader& reader, const TiffDirectory& first) {
-    const auto holds_sensor_data = [](const TiffDirectory& directory) {
-        constexpr uint64_t linear_raw = 34892;
-        const uint64_t photometric = directory.number(TIFFTAG_PHOTOMETRIC);
-        return photometric == PHOTOMETRIC_CFA || photometric == linear_raw || directory.has(TIFFTAG_CFAPATTERN);
+bool is_camera_raw(const TiffFile& tiff) {
+    const auto holds_sensor_data = [&] {
+        constexpr int linear_raw = 34892;
+        const int photometric = tiff.value(TIFFTAG_PHOTOMETRIC);
+        const auto tags = further_tags(tiff);
+        return photometric == PHOTOMETRIC_CFA || photometric == linear_raw || tags.contains(TIFFTAG_CFAPATTERN) ||
+               tags.contains(TIFFTAG_DNGVERSION);
     };
-    if (first.has(TIFFTAG_DNGVERSION) || holds_sensor_data(first)) return true;
-    constexpr uint64_t most_previews = 4;
-    for (uint64_t index = 0; first.has(TIFFTAG_SUBIFD) && index < most_previews; ++index) {
-        if (holds_sensor_data(reader.directory(first.fields.at(TIFFTAG_SUBIFD).at(index)))) return true;
+    if (holds_sensor_data()) return true;
+    constexpr int most_previews = 4;
+    uint16_t count = 0;
+    const uint64_t* offsets = nullptr;
+    if (TIFFGetField(tiff.get(), TIFFTAG_SUBIFD, &count, &offsets) != 1) return false;
+    const bool found = std::ranges::any_of(
+        std::vector(offsets, offsets + std::min<int>(count, most_previews)),
+        [&](uint64_t offset) { return TIFFSetSubDirectory(tiff.get(), offset) == 1 && holds_sensor_data(); });
+    tiff.check(found || TIFFSetDirectory(tiff.get(), 0) == 1);
+    return found;
+}
+
+void refuse_undecodable(const TiffPage& page) {
+    const std::string depth = std::to_string(page.bits) + "-bit";
+    const int photometric = page.photometric;
+    if (page.sample_format == SAMPLEFORMAT_IEEEFP && page.bits < 32) {
+        throw Unsupported(page.bits == 16 ? "half-float (16-bit floating-point) TIFF" : depth + " floating-point TIFF");
+    }
+    if (!std::has_single_bit<unsigned>(page.bits) || page.bits > 32) throw Unsupported(depth + " TIFF");
+    if (page.bits < 8 && page.samples > 1 && photometric != PHOTOMETRIC_PALETTE)
+        throw Unsupported(depth + " multi-channel TIFF");
+    if (page.planar && page.tiled) throw Unsupported("tiled planar TIFF");
+    if (page.planar && photometric != PHOTOMETRIC_RGB && photometric != PHOTOMETRIC_SEPARATED &&
+        photometric != PHOTOMETRIC_YCBCR && !page.is_planar_gray_with_extra()) {
+        throw Unsupported("planar Lab, palette or multi-channel gray TIFF");
+    }
+    if (photometric == PHOTOMETRIC_CIELAB && page.samples > 3) throw Unsupported("transparent Lab TIFF");
+    if (photometric == PHOTOMETRIC_LOGL || photometric == PHOTOMETRIC_LOGLUV) throw Unsupported("LogLuv TIFF");
+    if (photometric == PHOTOMETRIC_ICCLAB || photometric == PHOTOMETRIC_ITULAB)
+        throw Unsupported("ICC or ITU Lab TIFF");
+    if (photometric == PHOTOMETRIC_YCBCR && page.compression != COMPRESSION_JPEG) {
+        throw Error("YCbCr TIFF files are supported only with JPEG compression");
+    }
+    if (TIFFIsCODECConfigured(page.compression) == 0)
+        throw Unsupported("compression " + std::to_string(page.compression) + " TIFF");
+}
+
+void check_complete(const TiffFile& tiff, const TiffPage& page, uint64_t file_size) {
+    const uint32_t pieces = page.tiled ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
+    for (uint32_t index = 0; index < pieces; ++index) {
+        if (TIFFGetStrileOffset(tiff.get(), index) + TIFFGetStrileByteCount(tiff.get(), index) > file_size)
+            throw CutOff();
+    }
+}
+
+/// Thumbnails and the levels of a pyramid are no pages. Leaves the first page.
+bool has_further_pages(const TiffFile& tiff) {
+    while (TIFFLastDirectory(tiff.get()) == 0) {
+        if (TIFFReadDirectory(tiff.get()) == 0 ||
+            (tiff.value<uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0)
+            return true;
     }
     return false;
 }
 
-bool is_planar(const TiffDirectory& page) {
-    return page.number(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE && page.number(TIFFTAG_SAMPLESPERPIXEL, 1) > 1;
+void read_tiff_metadata(const TiffFile& tiff, Reading& reading) {
+    Metadata& metadata = reading.picture.metadata;
+    if (TIFFIsBigTIFF(tiff.get()) != 0) {
+        read_exif(further_tags(tiff), metadata);
+    } else {
+        read_exif(reading.file, metadata);
+    }
+    uint32_t size = 0;
+    const char* iptc = nullptr;
+    if (TIFFGetField(tiff.get(), TIFFTAG_RICHTIFFIPTC, &size, &iptc) == 1) metadata.iptc = QByteArray(iptc, size);
+    // Many programs declare it as 32-bit numbers, of which libtiff would take one byte each.
+    if (const QByteArray stored = metadata.exif ? tiff_iptc(*metadata.exif) : QByteArray(); !stored.isEmpty())
+        metadata.iptc = stored;
+
+    const double x = tiff.value<float>(TIFFTAG_XRESOLUTION);
+    const double y = tiff.value<float>(TIFFTAG_YRESOLUTION, static_cast<float>(x));
+    const int unit = tiff.value(TIFFTAG_RESOLUTIONUNIT, uint16_t{RESUNIT_INCH});
+    const QByteArray description = tiff.value<const char*>(TIFFTAG_IMAGEDESCRIPTION);
+    if (unit != RESUNIT_NONE) {
+        const double metres = unit == RESUNIT_CENTIMETER ? 0.01 : 0.0254;
+        metadata.resolution = {dpi_of_pixels_a_metre(x / metres), dpi_of_pixels_a_metre(y / metres)};
+    } else if (x != y || (is_imagej_description(description) && description.contains("\nunit="))) {
+        metadata.resolution = {x, y, true};
+    }
+    reading.orientation = tiff.value(TIFFTAG_ORIENTATION, uint16_t{1});
+    if (describes_a_stack(description) || has_further_pages(tiff)) reading.omit_further_pages();
 }
 
-bool is_planar_gray_with_alpha(const TiffDirectory& page) {
-    return is_planar(page) && page.number(TIFFTAG_SAMPLESPERPIXEL) == 2 &&
-           page.number(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISBLACK;
+/// A first extra sample is alpha where the file says so, and where it has no tag to say anything, as OpenCV's has not.
+ExtraSample first_extra_sample(const TiffPage& page, const Metadata& metadata, bool is_big) {
+    if (page.extras.empty() || page.extras[0] == EXTRASAMPLE_UNASSALPHA) return ExtraSample::alpha;
+    if (page.extras[0] == EXTRASAMPLE_ASSOCALPHA) return ExtraSample::premultiplied_alpha;
+    const bool is_unstated = !is_big && metadata.exif && !has_tiff_tag(*metadata.exif, TIFFTAG_EXTRASAMPLES);
+    return is_unstated && page.extras.size() == 1 ? ExtraSample::alpha : ExtraSample::other;
 }
 
-void refuse_undecodable(const TiffDirectory& page) {
-    const uint64_t bits = page.number(TIFFTAG_BITSPERSAMPLE, 1);
-    const std::string depth = std::to_string(bits) + "-bit";
-    if (page.number(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP && bits < 32) {
-        throw Unsupported(bits == 16 ? "half-float (16-bit floating-point) TIFF" : depth + " floating-point TIFF");
-    }
-    const uint64_t photometric = page.number(TIFFTAG_PHOTOMETRIC);
-    const uint64_t samples = page.number(TIFFTAG_SAMPLESPERPIXEL, 1);
-    if (!std::has_single_bit(bits) || bits > 32) throw Unsupported(depth + " TIFF");
-    if (bits < 8 && samples > 1 && photometric != PHOTOMETRIC_PALETTE) throw Unsupported(depth + " multi-channel TIFF");
-    if (is_planar(page) && page.has(TIFFTAG_TILEWIDTH)) throw Unsupported("tiled planar TIFF");
-    if (is_planar(page) && photometric != PHOTOMETRIC_RGB && photometric != PHOTOMETRIC_SEPARATED &&
-        photometric != PHOTOMETRIC_YCBCR && !is_planar_gray_with_alpha(page)) {
-        throw Unsupported("planar Lab, palette or multi-channel gray TIFF");
-    }
-    if (photometric == PHOTOMETRIC_CIELAB && samples > 3) throw Unsupported("transparent Lab TIFF");
-    if (photometric == PHOTOMETRIC_LOGL || photometric == PHOTOMETRIC_LOGLUV) throw Unsupported("LogLuv TIFF");
-    if (photometric == PHOTOMETRIC_ICCLAB || photometric == PHOTOMETRIC_ITULAB)
-        throw Unsupported("ICC or ITU Lab TIFF");
-    const uint64_t compression = page.number(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    if (photometric == PHOTOMETRIC_YCBCR && compression != COMPRESSION_JPEG) {
-        throw Error("YCbCr TIFF files are supported only with JPEG compression");
-    }
-    if (TIFFIsCODECConfigured(static_cast<uint16_t>(compression)) == 0) {
-        throw Unsupported("compression " + std::to_string(compression) + " TIFF");
-    }
-}
-
-void check_complete(const TiffDirectory& page, uint64_t file_size) {
-    const bool tiled = page.has(TIFFTAG_TILEOFFSETS);
-    const auto offsets = page.fields.find(tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPOFFSETS);
-    const auto sizes = page.fields.find(tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_STRIPBYTECOUNTS);
-    if (offsets == page.fields.end() || sizes == page.fields.end()) return;
-    for (uint64_t index = 0; index < offsets->second.count(); ++index) {
-        if (offsets->second.at(index) + sizes->second.at(index) > file_size) throw CutOff();
-    }
-}
-
-/// Changes a field's first value, which must be below 256, in our private copy of the file.
-void overwrite(const TiffReader& reader, const TiffField& field, char value, std::span<char> file) {
-    file[field.offset + (reader.big_endian() ? field.data.size() / field.count() - 1 : 0)] = value;
+/// libvips would divide by alpha without rounding, and floats by the wrong scale. And it joins planes rightly only
+/// where it has no samples to convert, as for RGB. So it is given a copy that hides both from it.
+void relabel_for_vips(const TiffPage& page, QByteArray& bytes) {
+    std::vector<uint16_t> extras = page.extras;
+    std::ranges::replace(extras, EXTRASAMPLE_ASSOCALPHA, EXTRASAMPLE_UNASSALPHA);
+    if (extras == page.extras && !page.is_planar_gray_with_extra()) return;
+    QBuffer buffer(&bytes);
+    buffer.open(QIODevice::ReadWrite);
+    const TiffFile tiff(buffer, "r+");
+    if (!extras.empty()) tiff.set(TIFFTAG_EXTRASAMPLES, static_cast<int>(extras.size()), extras.data());
+    if (page.is_planar_gray_with_extra()) tiff.set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+    tiff.check(TIFFRewriteDirectory(tiff.get()) == 1);
 }
 
 /// libvips turns only unsigned integers the right way round.
@@ -85,68 +177,54 @@ void invert_floats(const ImageView& pixels) {
     }
 }
 
-/// The bytes as they lie in the file: many programs declare them as 32-bit numbers, in either byte order.
-QByteArray iptc_of_tiff(const TiffDirectory& page, QByteArrayView file) {
-    const auto field = page.fields.find(TIFFTAG_RICHTIFFIPTC);
-    if (field == page.fields.end()) return {};
-    return file.sliced(static_cast<qsizetype>(field->second.offset), field->second.data.size()).toByteArray();
+std::pair<TiffPage, ExtraSample> survey_tiff(Reading& reading) {
+    QBuffer buffer;
+    buffer.setData(reading.file);
+    buffer.open(QIODevice::ReadOnly);
+    // The directory may lie anywhere, also beyond what has been read so far.
+    QIODevice& device = reading.device != nullptr ? *reading.device : buffer;
+    const TiffFile tiff(device, "rc");
+    if (is_camera_raw(tiff)) throw Unsupported("camera RAW");
+    reading.check_size(tiff.value<uint32_t>(TIFFTAG_IMAGEWIDTH), tiff.value<uint32_t>(TIFFTAG_IMAGELENGTH));
+    const TiffPage page(tiff);
+    refuse_undecodable(page);
+    if (reading.file.size() < device.size()) throw CutOff();
+    check_complete(tiff, page, device.size());
+    read_tiff_metadata(tiff, reading);
+    return {page, first_extra_sample(page, reading.picture.metadata, TIFFIsBigTIFF(tiff.get()) != 0)};
 }
-
-void add_iptc_to_tiff(QByteArray& file, const QByteArray& iptc) {
-    const TiffReader reader(file);
-    TiffDirectory page = reader.first();
-    page.fields[TIFFTAG_RICHTIFFIPTC] = {TiffField::undefined, iptc};
-    TiffWriter writer(file, reader.big_endian());
-    writer.set_first(writer.append(page));
-}
-
-}  // namespace
 
 void read_tiff(Reading& reading) {
-    const TiffReader reader(reading.bytes());
-    const TiffDirectory page = reader.first();
-    if (is_camera_raw(reader, page)) throw Unsupported("camera RAW");
-    if (page.cut_off) throw CutOff();
-    reading.check_size(page.number(TIFFTAG_IMAGEWIDTH), page.number(TIFFTAG_IMAGELENGTH));
-    refuse_undecodable(page);
-    check_complete(page, reading.file.size());
-    // libvips would divide by alpha without rounding, and floats by the wrong scale.
-    const bool premultiplied = page.number(TIFFTAG_EXTRASAMPLES) == EXTRASAMPLE_ASSOCALPHA;
-    if (premultiplied) overwrite(reader, page.fields.at(TIFFTAG_EXTRASAMPLES), EXTRASAMPLE_UNASSALPHA, reading.file);
-    // It joins planes rightly only where it has no samples to convert, as for RGB.
-    if (is_planar_gray_with_alpha(page)) {
-        overwrite(reader, page.fields.at(TIFFTAG_PHOTOMETRIC), PHOTOMETRIC_RGB, reading.file);
-    }
-    reading.orientation = static_cast<int>(page.number(TIFFTAG_ORIENTATION, 1));
-
+    const auto [page, extra] = survey_tiff(reading);
+    relabel_for_vips(page, reading.file);
     VipsPicture image = open_with_vips("tiffload_source", reading);
-    read_vips_metadata(image, reading);
-    Metadata& metadata = reading.picture.metadata;
-    metadata.exif = exif_of_tiff(reading.bytes());
-    metadata.iptc = iptc_of_tiff(page, reading.bytes());
-    if (page.has(TIFFTAG_XRESOLUTION) && page.number(TIFFTAG_RESOLUTIONUNIT) != RESUNIT_NONE) {
-        metadata.x_dpi = dpi_of_pixels_a_metre(image->Xres * 1000);
-        metadata.y_dpi = dpi_of_pixels_a_metre(image->Yres * 1000);
-    }
-    read_vips_pixels(std::move(image), reading, premultiplied);
-    if (reading.wants_pixels && page.number(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE &&
-        page.number(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
+    read_vips_blocks(image, reading);
+    read_vips_pixels(std::move(image), reading, extra);
+    if (reading.wants_pixels && page.photometric == PHOTOMETRIC_MINISWHITE &&
+        page.sample_format == SAMPLEFORMAT_IEEEFP) {
         invert_floats(reading.picture.image.view());
     }
 }
 
-void write_tiff(const Writing& writing, QIODevice& file) {
-    const bool floats = writing.rows.layout().depth == Depth::f32;
-    const bool big = writing.rows.row_bytes() * writing.rows.height() > largest_classic_tiff;
-    QByteArray tiff = encode_with_vips(writing, [&](VipsImage* image, VipsTarget* target) {
-        return vips_tiffsave_target(image, target, "compression", VIPS_FOREIGN_TIFF_COMPRESSION_DEFLATE, "predictor",
-                                    floats ? VIPS_FOREIGN_TIFF_PREDICTOR_FLOAT : VIPS_FOREIGN_TIFF_PREDICTOR_HORIZONTAL,
-                                    "resunit", VIPS_FOREIGN_TIFF_RESUNIT_INCH, "bigtiff", static_cast<gboolean>(big),
-                                    nullptr);
-    });
-    if (!writing.metadata.iptc.isEmpty()) add_iptc_to_tiff(tiff, writing.metadata.iptc);
-    if (!writing.metadata.exif.isEmpty()) add_exif_to_tiff(tiff, writing.metadata.exif);
-    write_all(file, tiff);
+bool is_tiff(QByteArrayView head) {
+    using namespace std::string_view_literals;
+    return std::ranges::any_of(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
+                               [&](std::string_view start) { return head.startsWith(QByteArrayView(start)); });
 }
+
+}  // namespace
+
+extern const FileFormat tiff_format{.name = "TIFF",
+                                    .saved_as = "tif tiff",
+                                    .sniff = is_tiff,
+                                    .read = read_tiff,
+                                    .write = write_tiff,
+                                    .capacity = {.deepest = Depth::f32,
+                                                 .exif = any_size,
+                                                 .xmp = any_size,
+                                                 .iptc = any_size,
+                                                 .tiff_fields = true,
+                                                 // Exiv2 counts a file's bytes in 31 bits.
+                                                 .samples_beside_exif = 2'000'000'000}};
 
 }  // namespace warpshop

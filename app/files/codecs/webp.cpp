@@ -1,11 +1,14 @@
 #include "app/files/codecs/libvips.h"
 
 #include <webp/decode.h>
+#include <webp/encode.h>
 #include <webp/mux.h>
 
 #include <QtEndian>
+#include <future>
 
 #include "app/files/atomic_file.h"
+#include "app/files/metadata/exif.h"
 
 namespace warpshop {
 namespace {
@@ -18,33 +21,85 @@ void check_muxed(WebPMuxError status) {
     if (status != WEBP_MUX_OK) throw Error("the metadata cannot be added to the WebP file");
 }
 
-}  // namespace
-
 void read_webp(Reading& reading) {
-    const QByteArrayView bytes = reading.bytes();
-    int width = 0;
-    int height = 0;
-    if (WebPGetInfo(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), &width, &height) != 0) {
-        reading.check_size(width, height);
+    const WebPData bytes = as_data(reading.file);
+    WebPBitstreamFeatures features{};
+    if (WebPGetFeatures(bytes.bytes, bytes.size, &features) == VP8_STATUS_OK || features.width > 0) {
+        reading.check_size(features.width, features.height);
     }
-    if (qFromLittleEndian<quint32>(bytes.data() + 4) > bytes.size() - 8) throw CutOff();
+    if (qFromLittleEndian<quint32>(bytes.bytes + 4) > bytes.size - 8) throw CutOff();
+    constexpr int lossless_format = 2;
+    reading.picture.metadata.origin.lossy = features.format != lossless_format;
     VipsPicture image = open_with_vips("webpload_source", reading);
-    read_vips_metadata(image, reading);
+    read_vips_blocks(image, reading);
+    read_exif(vips_blob(image, VIPS_META_EXIF_NAME), reading.picture.metadata);
+    if (vips_image_get_n_pages(image.get()) > 1) reading.omit_further_pages();
     read_vips_pixels(std::move(image), reading);
 }
 
-void write_webp(const Writing& writing, QIODevice& file) {
-    const QByteArray webp = encode_with_vips(writing, [&](VipsImage* image, VipsTarget* target) {
-        // Without loss, Q is how hard the encoder tries.
+/// Holds all that it encodes, so that it can go on after the save has been given up.
+class WebpEncoder {
+public:
+    explicit WebpEncoder(const Writing& writing) : stop_(writing.stop) {
         const bool lossless = writing.options.lossless;
-        return vips_webpsave_target(image, target, "Q", lossless ? 50 : writing.options.quality, "lossless",
-                                    static_cast<gboolean>(lossless), "strip", TRUE, nullptr);
-    });
+        // Without loss, the quality is how hard the encoder tries.
+        if (WebPConfigPreset(&config_, WEBP_PRESET_DEFAULT,
+                             lossless ? 50 : static_cast<float>(writing.options.quality)) == 0 ||
+            WebPPictureInit(&picture_) == 0) {
+            throw Error("libwebp is of another version");
+        }
+        config_.lossless = picture_.use_argb = lossless ? 1 : 0;
+        picture_.width = writing.rows.width();
+        picture_.height = writing.rows.height();
+        picture_.writer = WebPMemoryWrite;
+        picture_.custom_ptr = &output_;
+        picture_.user_data = &stop_;
+        picture_.progress_hook = [](int /*percent*/, const WebPPicture* picture) {
+            return static_cast<const std::stop_token*>(picture->user_data)->stop_requested() ? 0 : 1;
+        };
+        const size_t pitch = writing.rows.row_bytes();
+        const Buffer samples = allocate_host(pitch * picture_.height);
+        for (int y = 0; y < picture_.height; ++y) writing.rows.copy(y, samples.get() + y * pitch);
+        const auto import = writing.rows.layout().channels == 4 ? WebPPictureImportRGBA : WebPPictureImportRGB;
+        if (import(&picture_, reinterpret_cast<const uint8_t*>(samples.get()), static_cast<int>(pitch)) == 0)
+            throw std::bad_alloc();
+    }
+
+    QByteArray encode() {
+        if (WebPEncode(&config_, &picture_) != 0)
+            return QByteArrayView(output_.mem, static_cast<qsizetype>(output_.size)).toByteArray();
+        if (picture_.error_code == VP8_ENC_ERROR_USER_ABORT) throw Cancelled();
+        if (picture_.error_code == VP8_ENC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+        throw Error("the picture has too much detail for one WebP file of this quality");
+    }
+
+private:
+    std::stop_token stop_;
+    WebPConfig config_{};
+    WebPPicture picture_{};
+    WebPMemoryWriter output_{};
+    Owned<WebPPicture, WebPPictureFree> picture_owner_{&picture_};
+    Owned<WebPMemoryWriter, WebPMemoryWriterClear> output_owner_{&output_};
+};
+
+/// libwebp can go for many seconds without asking whether to stop, so it works on a thread that nobody has to wait for.
+QByteArray encode_webp(const Writing& writing) {
+    std::packaged_task task([encoder = std::make_unique<WebpEncoder>(writing)] { return encoder->encode(); });
+    std::future<QByteArray> result = task.get_future();
+    std::thread(std::move(task)).detach();
+    while (result.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+        if (writing.stop.stop_requested()) throw Cancelled();
+    }
+    return result.get();
+}
+
+void write_webp(const Writing& writing, QIODevice& file) {
+    const QByteArray webp = encode_webp(writing);
     const WebPData bare = as_data(webp);
     const Owned<WebPMux, WebPMuxDelete> mux(WebPMuxCreate(&bare, 0));
     const Metadata& metadata = writing.metadata;
-    for (const auto& [name, block] :
-         {std::pair{"ICCP", metadata.profile}, {"EXIF", metadata.exif}, {"XMP ", metadata.xmp}}) {
+    const QByteArray exif = metadata.exif ? exif_block(*metadata.exif) : QByteArray();
+    for (const auto& [name, block] : {std::pair{"ICCP", metadata.profile}, {"EXIF", exif}, {"XMP ", metadata.xmp}}) {
         const WebPData data = as_data(block);
         if (!block.isEmpty()) check_muxed(WebPMuxSetChunk(mux.get(), name, &data, 1));
     }
@@ -53,5 +108,17 @@ void write_webp(const Writing& writing, QIODevice& file) {
     check_muxed(WebPMuxAssemble(mux.get(), &whole));
     write_all(file, {whole.bytes, static_cast<qsizetype>(whole.size)});
 }
+
+bool is_webp(QByteArrayView head) { return head.size() >= 12 && head.sliced(8).startsWith("WEBP"); }
+
+}  // namespace
+
+extern const FileFormat webp_format{
+    .name = "WebP",
+    .saved_as = "webp",
+    .sniff = is_webp,
+    .read = read_webp,
+    .write = write_webp,
+    .capacity = {.longest_side = WEBP_MAX_DIMENSION, .gray = false, .lossy = true, .exif = any_size, .xmp = any_size}};
 
 }  // namespace warpshop

@@ -1,151 +1,157 @@
 #include "app/files/metadata/exif.h"
 
-#include <algorithm>
-#include <array>
+#include <cmath>
 
-#include "app/files/metadata/tiff_directory.h"
+#include "app/files/file_error.h"
+#include "app/files/metadata/exiv2.h"
+#include "app/files/metadata/tiff_tags.h"
+#include "app/files/profile.h"
 
 namespace warpshop {
 namespace {
 
-namespace tag {
-constexpr uint16_t interop_index = 1;
-constexpr uint16_t orientation = 274;
-constexpr uint16_t x_resolution = 282;
-constexpr uint16_t y_resolution = 283;
-constexpr uint16_t resolution_unit = 296;
-constexpr uint16_t photo_directory = 0x8769;
-constexpr uint16_t gps_directory = 0x8825;
-constexpr uint16_t maker_note = 0x927c;
-constexpr uint16_t color_space = 0xa001;
-constexpr uint16_t pixel_width = 0xa002;
-constexpr uint16_t pixel_height = 0xa003;
-constexpr uint16_t interop_directory = 0xa005;
-constexpr uint16_t gamma = 0xa500;
-}  // namespace tag
-
-/// Name, description, make, model, software, date, artist, computer, rating, copyright, and Windows' five texts.
-constexpr auto descriptive_tags = std::to_array<uint16_t>(
-    {269, 270, 271, 272, 305, 306, 315, 316, 0x4746, 0x4749, 0x8298, 0x9c9b, 0x9c9c, 0x9c9d, 0x9c9e, 0x9c9f});
-/// Orientation, resolution and chroma position, which a TIFF file states for itself.
-constexpr auto geometry_tags = std::to_array<uint16_t>({274, 282, 283, 296, 531});
-
-template <size_t Size>
-bool is_among(uint16_t number, const std::array<uint16_t, Size>& tags) {
-    return std::ranges::find(tags, number) != tags.end();
+const Exiv2::Exifdatum* find_field(const Exif& exif, const char* key) {
+    const auto field = exif.fields.findKey(Exiv2::ExifKey(key));
+    return field != exif.fields.end() && field->count() > 0 ? &*field : nullptr;
 }
 
-/// The thumbnail's directory is never read. Of the main one, fields that tell how pixels are stored are left behind.
-struct Exif {
-    explicit Exif(QByteArrayView bytes) {
-        const TiffReader reader(bytes);
-        big_endian = reader.big_endian();
-        main = reader.first();
-        readable = !main.fields.empty() || (!main.cut_off && (bytes.startsWith("II*") || bytes.startsWith("MM")));
-        photo = reader.directory(main.number(tag::photo_directory));
-        gps = reader.directory(main.number(tag::gps_directory));
-        interop = reader.directory(photo.number(tag::interop_directory));
-        photo.fields.erase(tag::interop_directory);
-        photo.fields.erase(tag::gps_directory);
-        std::erase_if(main.fields, [](const auto& field) {
-            return !is_among(field.first, descriptive_tags) && !is_among(field.first, geometry_tags);
-        });
+/// Empty where there is no such field.
+std::vector<double> numbers_in(const Exif& exif, const char* key) {
+    std::vector<double> numbers;
+    const Exiv2::Exifdatum* field = find_field(exif, key);
+    for (int index = 0; field != nullptr && index < static_cast<int>(field->count()); ++index) {
+        const auto [numerator, denominator] = field->toRational(index);
+        // Exiv2's fractions are signed, which the fields that are read here are not.
+        numbers.push_back(
+            denominator == 0 ? 0 : 1.0 * static_cast<uint32_t>(numerator) / static_cast<uint32_t>(denominator));
     }
+    return numbers;
+}
 
-    void drop_geometry() {
-        std::erase_if(main.fields, [](const auto& field) { return is_among(field.first, geometry_tags); });
+double number_in(const Exif& exif, const char* key, double otherwise = 0) {
+    const std::vector<double> numbers = numbers_in(exif, key);
+    return numbers.empty() ? otherwise : numbers[0];
+}
+
+/// Thumbnails and further pages are left behind.
+void adopt_fields(Exif exif, Metadata& metadata) {
+    static const QRegularExpression other_picture(R"(^(Thumbnail|Image\d+|SubImage\d+|SubThumb\d+|MpfInfo)$)");
+    QStringList lost;
+    for (auto field = exif.fields.begin(); field != exif.fields.end();) {
+        const std::string group = field->groupName();
+        const TagRole role = role_of_tag(field->tag());
+        const bool is_lost = group == "Image" && (role == TagRole::unknown || field->typeId() == Exiv2::invalidTypeId);
+        if (is_lost)
+            lost += role == TagRole::map ? QStringLiteral("GeoTIFF") : QString::fromStdString(field->tagName());
+        const bool goes = is_lost || other_picture.match(QString::fromStdString(group)).hasMatch();
+        field = goes ? exif.fields.erase(field) : std::next(field);
     }
-
-    void append_to(TiffWriter& writer) {
-        const auto link = [&](TiffDirectory& parent, uint16_t number, const TiffDirectory& child) {
-            if (!child.fields.empty()) parent.fields[number] = TiffField::number(TiffField::u32, writer.append(child));
-        };
-        link(photo, tag::interop_directory, interop);
-        link(main, tag::photo_directory, photo);
-        link(main, tag::gps_directory, gps);
-        writer.set_first(writer.append(main));
+    lost.removeDuplicates();
+    if (!lost.isEmpty()) {
+        constexpr qsizetype most_named = 8;
+        metadata.origin.omissions += {Omission::Kind::tags, FileText::tr("These tags of the original are not kept: %1.")
+                                                                .arg(lost.mid(0, most_named).join(", ") +
+                                                                     (lost.size() > most_named ? ", …" : ""))};
     }
-
-    QByteArray to_block() {
-        QByteArray bytes;
-        TiffWriter writer(bytes, big_endian);
-        // Most maker notes hold offsets from the start of the block, so they stay readable only where they are.
-        constexpr uint64_t farthest_note = 16384;
-        const auto note = photo.fields.find(tag::maker_note);
-        if (note != photo.fields.end() && note->second.offset >= 8 && note->second.offset < farthest_note) {
-            bytes = bytes.leftJustified(static_cast<qsizetype>(note->second.offset), 0) + note->second.data;
-        }
-        append_to(writer);
-        return bytes;
-    }
-
-    bool big_endian = false;
-    bool readable = false;
-    TiffDirectory main;
-    TiffDirectory photo;
-    TiffDirectory gps;
-    TiffDirectory interop;
-};
-
-void update(TiffDirectory& directory, uint16_t number, const TiffField& field) {
-    if (directory.has(number)) directory.fields[number] = field;
+    metadata.exif = std::make_shared<const Exif>(std::move(exif));
 }
 
 }  // namespace
 
-QByteArray without_exif_prefix(QByteArrayView block) {
-    return block.sliced(block.startsWith(exif_prefix) ? exif_prefix.size() : 0).toByteArray();
+void read_exif(QByteArrayView block, Metadata& metadata) {
+    if (block.startsWith(exif_prefix)) block = block.sliced(exif_prefix.size());
+    if (block.isEmpty()) return;
+    std::optional<Exif> exif = with_exiv2([&] {
+        Exif decoded;
+        decoded.byte_order = Exiv2::ExifParser::decode(decoded.fields, exiv2_bytes(block), block.size());
+        return decoded;
+    });
+    if (exif) return adopt_fields(std::move(*exif), metadata);
+    metadata.origin.omissions += {Omission::Kind::tags, FileText::tr("The EXIF metadata is damaged and is left out.")};
 }
 
-int exif_orientation(const QByteArray& exif) {
-    return static_cast<int>(TiffReader(exif).first().number(tag::orientation, 1));
-}
-
-bool exif_says_adobe_rgb(const QByteArray& exif) {
-    const Exif fields(exif);
-    return fields.photo.number(tag::color_space) != 1 && fields.interop.data(tag::interop_index).startsWith("R03");
-}
-
-std::optional<QByteArray> revise_exif(const QByteArray& exif, const Revision& revision) {
-    Exif fields(exif);
-    if (!fields.readable) return std::nullopt;
-    update(fields.main, tag::orientation, TiffField::number(TiffField::u16, 1));
-    update(fields.photo, tag::pixel_width, TiffField::number(TiffField::u32, revision.width));
-    update(fields.photo, tag::pixel_height, TiffField::number(TiffField::u32, revision.height));
-    if (revision.x_dpi > 0 && revision.y_dpi > 0) {
-        constexpr int inch = 2;
-        update(fields.main, tag::x_resolution, TiffField::fraction(revision.x_dpi));
-        update(fields.main, tag::y_resolution, TiffField::fraction(revision.y_dpi));
-        update(fields.main, tag::resolution_unit, TiffField::number(TiffField::u16, inch));
+void read_exif(const std::map<uint16_t, QByteArray>& tags, Metadata& metadata) {
+    constexpr uint16_t photo_link = 34665;
+    constexpr uint16_t gps_link = 34853;
+    Exif exif;
+    for (const auto& [tag, text] : tags) {
+        const TagRole role = role_of_tag(tag);
+        Exiv2::Exifdatum field(Exiv2::ExifKey(tag, "Image"));
+        if (role == TagRole::descriptive && !text.isEmpty()) field = text.toStdString();
+        if ((role != TagRole::storage && role != TagRole::layout) || tag == photo_link || tag == gps_link)
+            exif.fields.add(field);
     }
-    if (revision.without_location) fields.gps = {};
-    if (revision.now_srgb) {
-        update(fields.photo, tag::color_space, TiffField::number(TiffField::u16, 1));
-        update(fields.interop, tag::interop_index, {TiffField::ascii, QByteArray("R98", 4)});
-        fields.photo.fields.erase(tag::gamma);
-    }
-    // Some makers keep a second thumbnail in their note.
-    const QByteArray note = fields.photo.data(tag::maker_note);
-    if (note.contains("\xff\xd8\xff\xdb") || note.contains("\xff\xd8\xff\xe0") || note.contains("\xff\xd8\xff\xc4")) {
-        fields.photo.fields.erase(tag::maker_note);
-    }
-    return fields.to_block();
+    adopt_fields(std::move(exif), metadata);
 }
 
-QByteArray exif_of_tiff(QByteArrayView file) {
-    Exif fields(file);
-    fields.drop_geometry();
-    if (fields.main.fields.empty() && fields.photo.fields.empty() && fields.gps.fields.empty()) return {};
-    return fields.to_block();
+int exif_orientation(const Exif& exif) {
+    return static_cast<int>(std::min(number_in(exif, "Exif.Image.Orientation", 1), 9.0));
 }
 
-void add_exif_to_tiff(QByteArray& file, const QByteArray& exif) {
-    const TiffReader reader(file);
-    Exif fields(exif);
-    fields.drop_geometry();
-    fields.main.fields.merge(reader.first().fields);
-    TiffWriter writer(file, reader.big_endian());
-    fields.append_to(writer);
+Resolution exif_resolution(const Exif& exif) {
+    const double unit = number_in(exif, "Exif.Image.ResolutionUnit", 2);
+    const double an_inch = unit == 2 ? 1 : unit == 3 ? 2.54 : 0;
+    return {number_in(exif, "Exif.Image.XResolution") * an_inch, number_in(exif, "Exif.Image.YResolution") * an_inch};
+}
+
+QByteArray exif_profile(const Exif& exif) {
+    if (number_in(exif, "Exif.Photo.ColorSpace") == 1) return {};
+    const Exiv2::Exifdatum* rules = find_field(exif, "Exif.Iop.InteroperabilityIndex");
+    if (rules != nullptr && rules->toString().starts_with("R03")) return adobe_rgb_profile();
+
+    ColorStatement colors;
+    if (const double gamma = number_in(exif, "Exif.Photo.Gamma"); gamma > 0)
+        colors.curve = ColorStatement::Gamma{gamma};
+    std::vector<double> table = numbers_in(exif, "Exif.Image.TransferFunction");
+    // There is one table, or one for each colour.
+    if (table.size() % 3 == 0) table.resize(table.size() / 3);
+    if (table.size() > 1) colors.curve = std::vector<uint16_t>(table.begin(), table.end());
+    if (const auto white = numbers_in(exif, "Exif.Image.WhitePoint"); white.size() == 2)
+        colors.white = {white[0], white[1], 1};
+    if (const auto xy = numbers_in(exif, "Exif.Image.PrimaryChromaticities"); xy.size() == 6) {
+        colors.primaries = {{xy[0], xy[1], 1}, {xy[2], xy[3], 1}, {xy[4], xy[5], 1}};
+    }
+    return profile_of(colors);
+}
+
+QByteArray exif_description(const Exif& exif) {
+    const Exiv2::Exifdatum* field = find_field(exif, "Exif.Image.ImageDescription");
+    return field != nullptr ? QByteArray::fromStdString(field->toString()) : QByteArray();
+}
+
+QByteArray tiff_iptc(const Exif& exif) {
+    const Exiv2::Exifdatum* field = find_field(exif, "Exif.Image.IPTCNAA");
+    return field != nullptr ? bytes_of(*field, exif.byte_order) : QByteArray();
+}
+
+bool has_tiff_tag(const Exif& exif, uint16_t tag) {
+    return exif.fields.findKey(Exiv2::ExifKey(tag, "Image")) != exif.fields.end();
+}
+
+bool is_big_endian(const Exif& exif) { return exif.byte_order == Exiv2::bigEndian; }
+
+QByteArray exif_block(const Exif& exif) {
+    const std::optional<QByteArray> block = with_exiv2([&] {
+        Exiv2::Blob blob;
+        Exiv2::ExifData fields = exif.fields;
+        Exiv2::ExifParser::encode(blob, exif.byte_order, fields);
+        return QByteArrayView(blob).toByteArray();
+    });
+    if (!block) throw Error("the EXIF metadata cannot be written; strip it to save the picture");
+    return *block;
+}
+
+QByteArray tiff_with_exif(QByteArray file, const Exif& exif) {
+    const std::optional<QByteArray> merged = with_exiv2([&] {
+        const auto image = Exiv2::ImageFactory::open(reinterpret_cast<Exiv2::byte*>(file.data()), file.size());
+        image->readMetadata();
+        for (const Exiv2::Exifdatum& field : exif.fields) image->exifData().add(field);
+        image->writeMetadata();
+        Exiv2::BasicIo& result = image->io();
+        return QByteArrayView(result.mmap(), static_cast<qsizetype>(result.size())).toByteArray();
+    });
+    if (!merged) throw Error("the EXIF metadata cannot be written; strip it to save the picture");
+    return *merged;
 }
 
 }  // namespace warpshop

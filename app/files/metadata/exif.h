@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QByteArray>
-#include <optional>
+#include <map>
 
 #include "app/files/metadata/revision.h"
 
@@ -10,19 +9,27 @@ namespace warpshop {
 /// What JPEG files, and some others, put before the block itself.
 inline constexpr QByteArrayView exif_prefix("Exif\0\0", 6);
 
-QByteArray without_exif_prefix(QByteArrayView block);
+/// Both set the metadata's EXIF, and record what they leave behind. A classic TIFF file is such a block too.
+void read_exif(QByteArrayView block, Metadata& metadata);
+/// For a BigTIFF, which Exiv2 cannot read: its first page's tags, each with its text if it is one.
+void read_exif(const std::map<uint16_t, QByteArray>& tags, Metadata& metadata);
 
-/// 1 where the block does not say.
-int exif_orientation(const QByteArray& exif);
-/// The camera standard's mark for Adobe RGB.
-bool exif_says_adobe_rgb(const QByteArray& exif);
+/// 1 where the fields do not say.
+int exif_orientation(const Exif& exif);
+Resolution exif_resolution(const Exif& exif);
+/// The colours that the fields state, as an ICC profile. Empty for sRGB.
+QByteArray exif_profile(const Exif& exif);
+QByteArray exif_description(const Exif& exif);
+/// A TIFF file's IPTC tag, with its bytes as they lie in the file.
+QByteArray tiff_iptc(const Exif& exif);
+bool has_tiff_tag(const Exif& exif, uint16_t tag);
+bool is_big_endian(const Exif& exif);
 
-/// Nothing if the block cannot be read.
-std::optional<QByteArray> revise_exif(const QByteArray& exif, const Revision& revision);
-
-/// A TIFF file has no EXIF block, but the same fields among its own. Empty if it has none that describe the picture.
-QByteArray exif_of_tiff(QByteArrayView file);
-/// For a classic TIFF file.
-void add_exif_to_tiff(QByteArray& file, const QByteArray& exif);
+/// Null where nothing is left.
+std::shared_ptr<const Exif> revise_exif(const Exif& exif, const Revision& revision);
+/// For the formats that embed one. Throws Error.
+QByteArray exif_block(const Exif& exif);
+/// A classic TIFF file with these fields among its own. Throws Error.
+QByteArray tiff_with_exif(QByteArray file, const Exif& exif);
 
 }  // namespace warpshop

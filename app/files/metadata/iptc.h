@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QByteArray>
 #include <optional>
 
 #include "app/files/metadata/revision.h"
@@ -11,7 +10,8 @@ namespace warpshop {
 std::optional<QByteArray> revise_iptc(const QByteArray& iptc, const Revision& revision);
 
 /// JPEG files keep IPTC among Photoshop's resources, whose thumbnail and paths do not outlive an edit.
-QByteArray iptc_of_photoshop_segment(QByteArrayView segment);
+/// Nothing if they cannot be read.
+std::optional<QByteArray> iptc_of_jpeg(QByteArrayView file);
 QByteArray photoshop_segment(const QByteArray& iptc);
 
 }  // namespace warpshop

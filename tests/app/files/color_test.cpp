@@ -93,7 +93,7 @@ TEST_F(Color, CmykGoesThroughItsProfileAndIsOpaque) {
         EXPECT_EQ(picture.metadata.profile, "");
         EXPECT_TRUE(qRed(image.pixel(0, 0)) > 250 && qGreen(image.pixel(0, 0)) < 8) << std::hex << image.pixel(0, 0);
         EXPECT_EQ(image.pixel(15, 0), qRgb(0, 0, 0));
-        EXPECT_TRUE(mentions(picture.notes.join(u' '), "through the file's profile"));
+        EXPECT_TRUE(mentions(picture.all_notes().join(u' '), "through the file's profile"));
     }
 }
 

@@ -1,5 +1,6 @@
 // ExifTool writes the metadata that is opened, and reads what is saved.
 
+#include "app/files/metadata/exif.h"
 #include "tests/app/files/support.h"
 
 namespace warpshop::test {
@@ -35,7 +36,7 @@ TEST_F(Tagged, MetadataSurvivesEveryFormatThatHoldsIt) {
             EXPECT_FALSE(text.contains("Thumbnail") || text.contains("Orientation: 6") || text.contains("Error"));
             const Metadata reopened = load_picture(path(name)).metadata;
             EXPECT_EQ(reopened.profile, display_p3_profile());
-            EXPECT_TRUE(reopened.exif.contains("Painter"));
+            EXPECT_TRUE(exif_block(*reopened.exif).contains("Painter"));
             EXPECT_TRUE(reopened.xmp.contains("Placename"));
             const bool told = save_losses(name, photo.image.info(), photo.metadata).join(u' ').contains("IPTC");
             EXPECT_EQ(text.contains("[IPTC] Keywords: harbour"), !photo.metadata.iptc.isEmpty() && !told);
@@ -76,10 +77,11 @@ TEST_F(Tagged, FormatsSayWhatTheyCannotKeep) {
         EXPECT_TRUE(mentions(save_losses("a.ppm", info, photo.metadata).join(u' '), loss));
     }
     EXPECT_TRUE(save_losses("a.ppm", info, photo.metadata, {.srgb = true, .strip = Strip::all}).isEmpty());
-    EXPECT_TRUE(
-        mentions(save_losses("a.jpg", info, {.xmp = "<a>" + QByteArray(70000, 'x') + "</a>"}).join(u' '), "too large"));
-    EXPECT_EQ(save_losses("a.jpg", info, {.exif = "junk", .xmp = "<a><b>", .iptc = "junk"}).filter("damaged").size(),
-              3);
+    const QByteArray large = QByteArray(photo.metadata.xmp).replace("Placename", QByteArray(70000, 'x'));
+    EXPECT_TRUE(mentions(save_losses("a.jpg", info, {.xmp = large}).join(u' '), "too large"));
+    Metadata damaged{.xmp = "<a><b>", .iptc = "junk"};
+    read_exif("junk", damaged);
+    EXPECT_EQ(save_losses("a.jpg", info, damaged).filter("damaged").size(), 3);
 }
 
 TEST_F(Tagged, XmpAttributesAreRevisedToo) {
@@ -121,8 +123,10 @@ TEST_F(Tagged, EveryOrientationOpensUprightAndStaysSo) {
 
 TEST_F(Tagged, ResolutionIsKept) {
     for (const char* name : {"a.jpg", "a.png", "a.tif", "a.bmp"}) {
-        const Metadata metadata{.x_dpi = 300, .y_dpi = 96};
-        EXPECT_EQ(load_picture(save(name, make_noise({2, 2, gray8}, 5), metadata)).metadata, metadata) << name;
+        const Metadata metadata{.resolution = {300, 96}};
+        EXPECT_EQ(load_picture(save(name, make_noise({2, 2, gray8}, 5), metadata)).metadata.resolution,
+                  metadata.resolution)
+            << name;
     }
 }
 

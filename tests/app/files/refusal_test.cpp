@@ -1,10 +1,10 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include <QDataStream>
 #include <QDir>
 #include <random>
 
-#include "app/files/metadata/tiff_directory.h"
 #include "gpu/core/error.h"
 #include "tests/app/files/support.h"
 
@@ -14,12 +14,19 @@ namespace {
 using Refusal = FileTest;
 using namespace std::string_literals;
 
-QByteArray tiff_with(const std::map<uint16_t, uint32_t>& numbers) {
-    TiffDirectory directory;
-    for (const auto& [tag, value] : numbers) directory.fields[tag] = TiffField::number(TiffField::u32, value);
-    QByteArray bytes;
-    TiffWriter writer(bytes, false);
-    writer.set_first(writer.append(directory));
+/// A header with these tags, and one strip.
+QByteArray tiff_with(std::map<uint16_t, uint32_t> numbers) {
+    numbers.insert({{273, 8}, {279, 1}});
+    QByteArray bytes("II*\0\x08\0\0\0", 8);
+    QDataStream stream(&bytes, QIODevice::Append);
+    stream.setByteOrder(QDataStream::LittleEndian);
+    stream << static_cast<quint16>(numbers.size());
+    constexpr quint16 dng_version = 50706;
+    for (const auto& [tag, value] : numbers) {
+        const bool is_bytes = tag == dng_version;
+        stream << tag << static_cast<quint16>(is_bytes ? 1 : 4) << quint32{is_bytes ? 4U : 1U} << value;
+    }
+    stream << quint32{0};
     return bytes;
 }
 

@@ -151,7 +151,7 @@ TEST_F(Saving, AnyNameWorksAndTheContentDecides) {
     QDir::setCurrent(before);
     for (const char* name : {"wrong.jpg", "none", "b.png[shrink=2]"}) {
         EXPECT_EQ(level_difference(load_picture(put(name, file_bytes(path("a b.PNG")))).image, image), 0);
-        EXPECT_EQ(probe_picture(path(name)).format, FileFormat::png);
+        EXPECT_EQ(probe_picture(path(name)).format, &format_for_saving("a.png"));
     }
     EXPECT_THROW(save("a.gif", image), UsageError);
     EXPECT_THROW(save("png", image), UsageError);

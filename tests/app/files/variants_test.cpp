@@ -215,9 +215,12 @@ TEST_F(Variants, OfSeveralPagesTheFirstOpensWithANote) {
     for (const char* name : {"a.gif", "a.ppm", "a.tif", "a.webp"}) {
         const Picture picture = load_picture(path(name));
         EXPECT_EQ(level_difference(picture.image, red), 0) << name;
-        EXPECT_TRUE(mentions(picture.notes.join(u' '), "only the first")) << name;
+        EXPECT_TRUE(mentions(picture.all_notes().join(u' '), "only the first")) << name;
+        EXPECT_TRUE(mentions(
+            save_losses(name == std::string("a.gif") ? "a.png" : name, red.info(), picture.metadata).join(u' '),
+            "only the first"));
     }
-    EXPECT_TRUE(load_picture(save("one.tif", red)).notes.isEmpty());
+    EXPECT_TRUE(load_picture(save("one.tif", red)).all_notes().isEmpty());
 }
 
 }  // namespace

@@ -4,17 +4,22 @@
 #include <algorithm>
 #include <vector>
 
-#include "app/files/codecs/codecs.h"
 #include "app/files/codecs/libjpeg.h"
 #include "app/files/codecs/row_importer.h"
 #include "app/files/file_error.h"
-#include "app/files/metadata/exif.h"
-#include "app/files/metadata/iptc.h"
 
 namespace warpshop {
 namespace {
 
+struct JpegReading {
+    Reading& reading;
+    bool ran_out = false;
+};
+
+JpegReading& state_of(j_common_ptr codec) { return *static_cast<JpegReading*>(codec->client_data); }
+
 [[noreturn]] void throw_jpeg_error(j_common_ptr codec) {
+    if (codec->client_data != nullptr && state_of(codec).ran_out) throw CutOff();
     const int detail = codec->err->msg_parm.i[0];
     switch (codec->err->msg_code) {
         case JERR_OUT_OF_MEMORY:
@@ -23,8 +28,6 @@ namespace {
             throw Unsupported(std::to_string(detail) + "-bit JPEG");
         case JERR_SOF_UNSUPPORTED:
             throw Unsupported("lossless or hierarchical JPEG");
-        case JWRN_JPEG_EOF:
-            throw CutOff();
         default:
             throw Damaged(jpeg_message(codec));
     }
@@ -34,21 +37,24 @@ namespace {
 bool is_padding(j_common_ptr codec, const Reading& reading) {
     constexpr int most_stray_bytes = 32;
     const auto* end = reinterpret_cast<const char*>(reinterpret_cast<j_decompress_ptr>(codec)->src->next_input_byte);
-    const ptrdiff_t skipped = std::clamp<ptrdiff_t>(codec->err->msg_parm.i[0], 0, end - reading.file.data());
+    const ptrdiff_t skipped = std::clamp<ptrdiff_t>(codec->err->msg_parm.i[0], 0, end - reading.file.constData());
     return skipped - std::count(end - skipped, end, 0) <= most_stray_bytes;
 }
 
 void judge_warning(j_common_ptr codec, int level) {
     if (level >= 0) return;
-    Reading& reading = *static_cast<Reading*>(codec->client_data);
+    Reading& reading = state_of(codec).reading;
     switch (codec->err->msg_code) {
+        case JWRN_JPEG_EOF:
+            state_of(codec).ran_out = true;
+            return;
         case JWRN_ADOBE_XFORM:
         case JWRN_BOGUS_ICC:
         case JWRN_JFIF_MAJOR:
         case JWRN_NOT_SEQUENTIAL:
             return;
         case JWRN_EXTRANEOUS_DATA:
-            if (reading.info.width == 0) return;
+            if (reading.info.width == 0 || state_of(codec).ran_out) return;
             if (!is_padding(codec, reading)) throw_jpeg_error(codec);
             if (codec->err->num_warnings++ == 0) {
                 reading.picture.notes += FileText::tr("The JPEG data has stray bytes: check the picture for damage.");
@@ -63,27 +69,18 @@ void watch_progress(j_common_ptr codec) {
     // Each scan may pass over the whole picture; encoders write about ten.
     constexpr int most_scans = 500;
     if (reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number > most_scans) throw Damaged("too many scans");
-    static_cast<const Reading*>(codec->client_data)->check_stop();
+    state_of(codec).reading.check_stop();
 }
 
-Metadata read_jpeg_metadata(jpeg_decompress_struct& decoder) {
-    Metadata metadata;
-    for (jpeg_saved_marker_ptr marker = decoder.marker_list; marker != nullptr; marker = marker->next) {
-        const QByteArrayView segment(marker->data, marker->data_length);
-        if (metadata.exif.isEmpty() && segment.startsWith(exif_prefix)) metadata.exif = without_exif_prefix(segment);
-        if (segment.startsWith(xmp_prefix)) metadata.xmp = segment.sliced(xmp_prefix.size()).toByteArray();
-        if (metadata.iptc.isEmpty()) metadata.iptc = iptc_of_photoshop_segment(segment);
+/// For a file that ends without its marker. libjpeg has then warned of any Huffman-coded scan that was cut short.
+bool has_every_scan(const jpeg_decompress_struct& decoder) {
+    if (decoder.arith_code != 0) return false;
+    for (int index = 0; index < decoder.num_components; ++index) {
+        if (decoder.comp_info[index].quant_table == nullptr) return false;
+        const auto lacks_bits = [](int lowest_known_bit) { return lowest_known_bit != 0; };
+        if (decoder.progressive_mode != 0 && std::ranges::any_of(decoder.coef_bits[index], lacks_bits)) return false;
     }
-    JOCTET* profile = nullptr;
-    unsigned size = 0;
-    if (jpeg_read_icc_profile(&decoder, &profile, &size) != 0) {
-        const Owned<JOCTET, std::free> owner(profile);
-        metadata.profile = QByteArrayView(profile, size).toByteArray();
-    }
-    const double inch = decoder.density_unit == 1 ? 1 : decoder.density_unit == 2 ? 2.54 : 0;
-    metadata.x_dpi = decoder.X_density * inch;
-    metadata.y_dpi = decoder.Y_density * inch;
-    return metadata;
+    return true;
 }
 
 void read_cmyk(jpeg_decompress_struct& decoder, const RowImporter& importer) {
@@ -97,28 +94,28 @@ void read_cmyk(jpeg_decompress_struct& decoder, const RowImporter& importer) {
     }
 }
 
-}  // namespace
-
 void read_jpeg(Reading& reading) {
+    JpegReading state{reading};
     jpeg_error_mgr errors{};
     jpeg_progress_mgr progress{};
     jpeg_decompress_struct decoder{};
     decoder.err = jpeg_std_error(&errors);
     errors.error_exit = throw_jpeg_error;
     errors.emit_message = judge_warning;
-    decoder.client_data = &reading;
+    decoder.client_data = &state;
     const Owned<jpeg_decompress_struct, jpeg_destroy_decompress> owner(&decoder);
     jpeg_create_decompress(&decoder);
     progress.progress_monitor = watch_progress;
     decoder.progress = &progress;
 
-    jpeg_mem_src(&decoder, reinterpret_cast<const uchar*>(reading.file.data()), reading.file.size());
-    for (const int marker : {exif_or_xmp_marker, profile_marker, photoshop_marker}) {
+    jpeg_mem_src(&decoder, reinterpret_cast<const uchar*>(reading.file.constData()), reading.file.size());
+    for (const int marker : {exif_or_xmp_marker, profile_marker, credentials_marker, photoshop_marker, JPEG_COM}) {
         jpeg_save_markers(&decoder, marker, UINT16_MAX);
     }
     jpeg_read_header(&decoder, TRUE);
     if (decoder.data_precision != 8) throw Unsupported(std::to_string(decoder.data_precision) + "-bit JPEG");
-    reading.picture.metadata = read_jpeg_metadata(decoder);
+    if (state.ran_out) throw CutOff();
+    read_jpeg_markers(decoder, reading);
 
     const bool gray = decoder.out_color_space == JCS_GRAYSCALE;
     const bool cmyk = decoder.out_color_space == JCS_CMYK;
@@ -130,14 +127,42 @@ void read_jpeg(Reading& reading) {
     }
     jpeg_start_decompress(&decoder);
     if (cmyk) {
-        read_cmyk(decoder, RowImporter({ColorModel::cmyk, Depth::u8, 4}, reading.picture));
+        read_cmyk(decoder, RowImporter({ColorModel::cmyk, Depth::u8, 4}, reading));
     } else {
         for (int y = 0; y < height; ++y) {
             JSAMPROW row = reading.picture.image.view().row<JSAMPLE>(y);
             jpeg_read_scanlines(&decoder, &row, 1);
         }
     }
+    const bool is_whole = has_every_scan(decoder);
     jpeg_finish_decompress(&decoder);
+    if (!state.ran_out) {
+        return survey_jpeg_trailer(
+            QByteArrayView(decoder.src->next_input_byte, static_cast<qsizetype>(decoder.src->bytes_in_buffer)),
+            reading);
+    }
+    if (!is_whole) throw CutOff();
+    reading.picture.notes += FileText::tr("The JPEG file lacks its end marker, but has all of its pixels.");
 }
+
+bool is_jpeg(QByteArrayView head) { return head.startsWith("\xff\xd8\xff"); }
+
+}  // namespace
+
+extern const FileFormat jpeg_format{.name = "JPEG",
+                                    .saved_as = "jpg jpeg jpe jfif",
+                                    .sniff = is_jpeg,
+                                    .read = read_jpeg,
+                                    .write = write_jpeg,
+                                    .capacity = {.longest_side = JPEG_MAX_DIMENSION,
+                                                 .alpha = false,
+                                                 .lossy = true,
+                                                 .lossless = false,
+                                                 .profile = 16'000'000,
+                                                 .exif = 65527,
+                                                 .xmp = 65504,
+                                                 .iptc = 65500,
+                                                 .highest_dpi = UINT16_MAX,
+                                                 .texts = Capacity::Texts::comment}};
 
 }  // namespace warpshop

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QByteArray>
+#include <exiv2/exiv2.hpp>
+#include <mutex>
+#include <optional>
+
+namespace warpshop {
+
+/// The fields of an EXIF block or of a TIFF file that describe the picture.
+struct Exif {
+    Exiv2::ExifData fields;
+    Exiv2::ByteOrder byte_order = Exiv2::littleEndian;
+};
+
+/// Exiv2's XMP toolkit has one table of namespaces for all threads, and every one of its parsers may reach it.
+inline std::mutex exiv2_mutex;
+
+/// What `work` returns, or nothing if Exiv2 finds the data damaged.
+template <class Work>
+auto with_exiv2(const Work& work) -> std::optional<decltype(work())> {
+    const std::scoped_lock lock(exiv2_mutex);
+    Exiv2::LogMsg::setLevel(Exiv2::LogMsg::mute);
+    try {
+        return work();
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
+
+inline const Exiv2::byte* exiv2_bytes(QByteArrayView bytes) {
+    return reinterpret_cast<const Exiv2::byte*>(bytes.data());
+}
+
+inline QByteArray bytes_of(const Exiv2::Exifdatum& field, Exiv2::ByteOrder order = Exiv2::littleEndian) {
+    QByteArray bytes(static_cast<qsizetype>(field.size()), 0);
+    if (!bytes.isEmpty()) field.copy(reinterpret_cast<Exiv2::byte*>(bytes.data()), order);
+    return bytes;
+}
+
+inline QByteArray bytes_of(const Exiv2::DataBuf& buffer) {
+#if EXIV2_TEST_VERSION(0, 28, 0)
+    return QByteArrayView(buffer.c_data(), static_cast<qsizetype>(buffer.size())).toByteArray();
+#else
+    return QByteArrayView(buffer.pData_, buffer.size_).toByteArray();
+#endif
+}
+
+}  // namespace warpshop

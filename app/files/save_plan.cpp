@@ -1,0 +1,149 @@
+#include "app/files/save_plan.h"
+
+#include <QFileInfo>
+
+#include "app/files/color.h"
+#include "app/files/file_error.h"
+#include "app/files/metadata/exif.h"
+#include "app/files/metadata/iptc.h"
+#include "app/files/metadata/xmp.h"
+
+namespace warpshop {
+
+SavePlan::SavePlan(const QString& path, const ImageInfo& info, const Metadata& original, const SaveOptions& options)
+    : format_(format_for_saving(path)), capacity_(format_.capacity), metadata_(original) {
+    name_omissions(options);
+    choose_layout(QFileInfo(path).suffix().toLower(), info);
+    choose_profile(options);
+    if (options.strip == Strip::all) {
+        metadata_.exif = nullptr;
+        metadata_.xmp = metadata_.iptc = {};
+    }
+    choose_blocks({info, original, format_, options.strip == Strip::gps, options.srgb, losses_});
+    choose_texts(options);
+    choose_resolution();
+    if (is_same_file(path, original.origin.path)) name_recompression(options);
+}
+
+void SavePlan::name_omissions(const SaveOptions& options) {
+    for (const Omission& omission : metadata_.origin.omissions) {
+        if (omission.kind != Omission::Kind::tags || options.strip != Strip::all) losses_ += omission.sentence;
+    }
+}
+
+void SavePlan::choose_layout(const QString& extension, const ImageInfo& info) {
+    const bool gray = extension == capacity_.gray_extension ||
+                      (info.is_gray() && capacity_.gray && extension != capacity_.color_extension);
+    const bool alpha = info.has_alpha && capacity_.alpha;
+    layout_ = {.depth = std::min(info.depth(), capacity_.deepest), .channels = gray ? 1 : alpha ? 4 : 3};
+    if (layout_.depth != info.depth()) {
+        losses_ += (info.depth() == Depth::f32
+                        ? FileText::tr("%1 cannot keep the floating-point depth: the picture is saved as %2-bit.")
+                        : FileText::tr("%1 cannot keep the 16-bit depth: the picture is saved as %2-bit."))
+                       .arg(format_.name)
+                       .arg(layout_.depth == Depth::u8 ? 8 : 16);
+    }
+    if (info.has_alpha && !alpha) {
+        losses_ +=
+            FileText::tr("%1 cannot keep transparency (alpha): the picture is flattened on white.").arg(format_.name);
+    }
+    if (gray && !info.is_gray())
+        losses_ += FileText::tr("%1 cannot keep colour: the picture is saved as gray.").arg(extension.toUpper());
+
+    Origin& origin = metadata_.origin;
+    if (origin.signed_samples && (!capacity_.tiff_fields || layout_.depth != origin.info.depth())) {
+        origin.signed_samples = false;
+        losses_ +=
+            FileText::tr("The signed samples are saved unsigned: the lowest value is black, and zero is mid-gray.");
+    }
+}
+
+void SavePlan::choose_profile(const SaveOptions& options) {
+    QByteArray& profile = metadata_.profile;
+    const ColorModel model = layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb;
+    profile = options.srgb ? srgb_profile(model) : fit_profile(profile, model);
+    if (profile.size() <= capacity_.profile) return;
+    if (!options.srgb) {
+        losses_ += FileText::tr("%1 cannot keep the colour profile (%2): convert to sRGB to keep the look.")
+                       .arg(format_.name, profile_name(profile));
+    }
+    profile.clear();
+}
+
+bool SavePlan::fits(const char* kind, qsizetype size, qsizetype room) {
+    if (size <= room) return true;
+    losses_ += (room == 0 ? FileText::tr("%1 cannot keep the %2 metadata.")
+                          : FileText::tr("The %2 metadata is too large for %1 and is left out."))
+                   .arg(format_.name, kind);
+    return false;
+}
+
+void SavePlan::choose_blocks(const Revision& revision) {
+    if (metadata_.exif) metadata_.exif = revise_exif(*metadata_.exif, revision);
+    if (metadata_.exif) {
+        const bool has_room = revision.info.pixels() * layout_.pixel_bytes() <= capacity_.samples_beside_exif;
+        const qsizetype size = capacity_.tiff_fields ? 1 : exif_block(*metadata_.exif).size();
+        if (!fits("EXIF", size, has_room ? capacity_.exif : 0)) metadata_.exif = nullptr;
+    }
+    const auto choose = [&](const char* kind, QByteArray& block, auto revise, qsizetype room) {
+        if (block.isEmpty()) return;
+        const std::optional<QByteArray> revised = revise(block, revision);
+        if (!revised) losses_ += FileText::tr("The %1 metadata is damaged and is left out.").arg(kind);
+        block = revised && fits(kind, revised->size(), room) ? *revised : QByteArray();
+    };
+    choose("XMP", metadata_.xmp, revise_xmp, capacity_.xmp);
+    choose("IPTC", metadata_.iptc, revise_iptc, capacity_.iptc);
+}
+
+void SavePlan::choose_texts(const SaveOptions& options) {
+    constexpr qsizetype longest_comment = 65533;
+    QStringList lost;
+    metadata_.texts.removeIf([&](const NamedText& text) {
+        if (options.strip == Strip::all || (options.strip == Strip::gps && names_a_place(text.name.section(':', -1))))
+            return true;
+        const bool is_comment =
+            text.name.compare(u"Comment", Qt::CaseInsensitive) == 0 && text.text.toUtf8().size() <= longest_comment;
+        if (capacity_.texts == Capacity::Texts::any || (capacity_.texts == Capacity::Texts::comment && is_comment))
+            return false;
+        lost += text.name;
+        return true;
+    });
+    lost.removeDuplicates();
+    if (!lost.isEmpty())
+        losses_ += FileText::tr("%1 cannot keep these texts: %2.").arg(format_.name, lost.join(", ").left(200));
+}
+
+void SavePlan::choose_resolution() {
+    Resolution& resolution = metadata_.resolution;
+    if (!resolution.is_known()) return;
+    if (resolution.lacks_unit) {
+        if (capacity_.tiff_fields) return;
+        losses_ += FileText::tr("%1 cannot keep the scale or shape of the pixels.").arg(format_.name);
+    } else if (std::min(resolution.x, resolution.y) >= 1 &&
+               std::max(resolution.x, resolution.y) <= capacity_.highest_dpi) {
+        return;
+    } else if (capacity_.tiff_fields) {
+        return;
+    } else if (!metadata_.exif && !(resolution.x == resolution.y && (resolution.x == 72 || resolution.x == 96))) {
+        // Those two are what programs write when they know none.
+        losses_ += FileText::tr("%1 cannot keep the resolution of %2 dpi.").arg(format_.name).arg(resolution.x);
+    }
+    resolution = {};
+}
+
+void SavePlan::name_recompression(const SaveOptions& options) {
+    if (!capacity_.lossy || (capacity_.lossless && options.lossless)) return;
+    const Origin& origin = metadata_.origin;
+    if (!origin.lossy) {
+        losses_ +=
+            FileText::tr("The original is lossless, and is replaced by a file of quality %1.").arg(options.quality);
+    } else if (origin.quality > options.quality) {
+        losses_ += FileText::tr("The original has quality %1, and is replaced by a file of quality %2.")
+                       .arg(origin.quality)
+                       .arg(options.quality);
+    } else {
+        losses_ += FileText::tr("The original is compressed again, which loses a little quality each time.");
+    }
+}
+
+}  // namespace warpshop
