@@ -109,10 +109,11 @@ RecoveredWork WorkFolder::recover(const LoadOptions& options) {
     const QJsonObject origin = read_origin(origin_path());
     const bool pasted = origin["pasted"].toBool();
     const Recipe recipe = load_recipe(recipe_path());
-    const auto picture = std::make_shared<const Picture>(load_picture(recipe.source, options));
+    const auto picture =
+        std::make_shared<const Picture>(load_picture(recipe.source, {options.max_pixels, options.stop, true}));
     RecoveredWork work{.source = {picture, pasted ? QString() : recipe.source, origin["name"].toString()},
                        .steps = recipe.steps,
-                       .warnings = picture->notes,
+                       .warnings = picture->all_notes(),
                        .claim = shared_from_this()};
     // The program may have died between saving over the source and clearing the steps.
     if (!pasted && file_stamp(recipe.source) != origin["stamp"].toString()) {

@@ -31,11 +31,11 @@ size_t working_bytes(ImageInfo info, const std::vector<Step>& steps) {
 }
 
 /// Takes the first picture that can be read as typical.
-EngineOptions batch_engine(const BatchRequest& request) {
+EngineOptions batch_engine(const BatchRequest& request, const std::stop_token& stop) {
     for (const QString& input : request.inputs) {
         try {
-            const ImageInfo info = probe_picture(input, {.max_pixels = request.treatment.max_pixels}).info;
-            return soonest_engine(request.treatment, info, static_cast<size_t>(request.inputs.size()));
+            const ImageInfo info = probe_picture(input, {.max_pixels = request.treatment.engine.max_pixels}).info;
+            return soonest_engine(request.treatment, info, static_cast<size_t>(request.inputs.size()), stop);
         } catch (const Error&) {
             continue;  // The file is reported when its turn comes.
         }
@@ -47,6 +47,7 @@ void make_folder(const QString& folder) {
     std::error_code error;
     std::filesystem::create_directories(folder.toStdString(), error);
     if (error) throw Error("cannot make the folder " + folder.toStdString() + ": " + error.message());
+    if (!QFileInfo(folder).isWritable()) throw Error("the folder " + folder.toStdString() + " is read-only");
 }
 
 /// Each worker takes one file after another from decoding to encoding, so the stages of different files overlap.
@@ -57,7 +58,7 @@ public:
           items_(plan_batch(request)),
           report_(std::move(report)),
           stop_(std::move(stop)),
-          shared_engine_(batch_engine(request)),
+          shared_engine_(batch_engine(request, stop_)),
           on_gpu_(shared_engine_.backend().processor() == Processor::cuda) {
         require_variants(request.treatment.steps, shared_engine_);
     }
@@ -100,20 +101,27 @@ private:
             throw Error(item.output.toStdString() + " exists already, and overwriting is off");
         }
         const Treatment& treatment = request_.treatment;
-        const LoadOptions load{.max_pixels = treatment.max_pixels, .stop = stop_};
-        const Budget::Claim claim(memory_, working_bytes(probe_picture(item.input, load).info, treatment.steps), stop_);
+        const LoadOptions load{.max_pixels = treatment.engine.max_pixels, .stop = stop_};
+        const ImageInfo source = probe_picture(item.input, load).info;
+        check_can_save(item.output, output_info(treatment.steps, source, load.max_pixels));
+        const Budget::Claim claim(memory_, working_bytes(source, treatment.steps), stop_);
         Picture picture = load_picture(item.input, load);
         warnings = picture.notes;
+        const Metadata metadata = metadata_after(picture, treatment.steps);
         if (!treatment.steps.empty()) picture.image = filter(picture.image, warnings);
-        save_picture(item.output, picture.image.view(), picture.metadata, treatment.save, stop_);
-        warnings += save_losses(item.output, picture.image.info(), picture.metadata, treatment.save);
+        // Another batch may be filling the same folder.
+        const auto replaced = request_.overwrite ? std::nullopt : std::optional(FileVersion());
+        save_picture(item.output, picture.image.view(), metadata, treatment.save, stop_, replaced);
+        warnings += save_losses(item.output, picture.image.info(), metadata, treatment.save);
     }
 
     /// Workers take turns on a GPU. On the CPU a filter uses all cores and holds the most memory, so few run at once.
     Image filter(const Image& source, QStringList& warnings) {
         const std::vector<Step>& steps = request_.treatment.steps;
         const Budget::Claim turn(turns_, 1, stop_);
-        if (!on_gpu_) return Engine({.device = {.kind = DeviceChoice::Kind::cpu}}).apply(source, steps, stop_);
+        if (!on_gpu_)
+            return Engine({.device = {.kind = DeviceChoice::Kind::cpu}, .max_pixels = shared_engine_.max_pixels()})
+                .apply(source, steps, stop_);
         const bool was_working = shared_engine_.cpu_reason().empty();
         Image result = shared_engine_.apply(source, steps, stop_);
         if (was_working && !shared_engine_.cpu_reason().empty()) {

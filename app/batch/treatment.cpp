@@ -4,11 +4,11 @@
 
 namespace warpshop {
 
-EngineOptions soonest_engine(const Treatment& treatment, const ImageInfo& source, size_t pictures) {
+EngineOptions soonest_engine(const Treatment& treatment, const ImageInfo& source, size_t pictures,
+                             const std::stop_token& stop) {
     EngineOptions options = treatment.engine;
-    if (options.device.kind == DeviceChoice::Kind::automatic && cpu_is_sooner(source, treatment.steps, pictures)) {
-        options.device.kind = DeviceChoice::Kind::cpu;
-    }
+    if (options.device.kind != DeviceChoice::Kind::automatic) return options;
+    if (cpu_is_sooner(source, treatment.steps, pictures, stop)) options.device.kind = DeviceChoice::Kind::cpu;
     return options;
 }
 

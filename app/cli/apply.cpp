@@ -1,5 +1,4 @@
 #include <QElapsedTimer>
-#include <QFileInfo>
 #include <algorithm>
 #include <future>
 
@@ -43,10 +42,17 @@ Treatment whole_treatment(const TreatmentArguments& arguments, std::vector<Step>
 QString input_path(const ApplyArguments& arguments, const Recipe& recipe) {
     QString input = arguments.input.isEmpty() ? recipe.source : arguments.input;
     if (input.isEmpty()) throw UsageError("name a picture to open, or a recipe with a \"source\"");
-    if (QFileInfo(input) == QFileInfo(recipe.source)) {
-        if (const QString warning = changed_source_warning(recipe); !warning.isEmpty()) print_warning(warning);
-    }
     return input;
+}
+
+/// Before the picture is decoded.
+void check_job(const QString& input, const FileHeader& source, const Treatment& treatment, const QString& output) {
+    check_can_save(output, output_info(treatment.steps, source.info, treatment.engine.max_pixels));
+    if (is_same_file(input, output) &&
+        std::ranges::count(source.omissions, Omission::Kind::pages, &Omission::kind) > 0) {
+        throw Error(input.toStdString() +
+                    " has several pages or frames, and only the first would be left; save under another name");
+    }
 }
 
 QString device_used(const Engine& engine, const Treatment& treatment) {
@@ -70,15 +76,21 @@ int apply(const ApplyArguments& arguments) {
     const auto report = [&](const QString& stage) {
         if (arguments.verbose) print_error(QString("%1 ms: %2").arg(clock.restart()).arg(stage));
     };
-    const LoadOptions load{.max_pixels = treatment.max_pixels, .stop = interruption()};
-    const ImageInfo source = probe_picture(input, load).info;
-    // Steps that do not fit this picture are refused before it is decoded.
-    output_info(treatment.steps, source);
+    const LoadOptions load{.max_pixels = treatment.engine.max_pixels, .stop = interruption()};
+    const FileHeader source = probe_picture(input, load);
+    check_job(input, source, treatment, arguments.output);
 
     // The device is chosen, and CUDA starts, beside the decoding.
-    auto starting =
-        std::async(std::launch::async, [&] { return std::make_unique<Engine>(soonest_engine(treatment, source, 1)); });
-    Picture picture = load_picture(input, load);
+    auto starting = std::async(std::launch::async, [&] {
+        return std::make_unique<Engine>(soonest_engine(treatment, source.info, 1, load.stop));
+    });
+    const bool checks_hash = !recipe.source_sha256.isEmpty() && is_same_file(input, recipe.source);
+    Picture picture = load_picture(input, {load.max_pixels, load.stop, checks_hash});
+    if (const QString warning = changed_source_warning(recipe, picture.metadata.origin.sha256);
+        checks_hash && !warning.isEmpty()) {
+        print_warning(warning);
+    }
+    const Metadata metadata = metadata_after(picture, treatment.steps);
     for (const QString& note : picture.notes) print_warning(input + ": " + note);
     report("opened " + input);
 
@@ -91,10 +103,12 @@ int apply(const ApplyArguments& arguments) {
     }
     report("filtered on " + device_used(*engine, treatment));
 
-    for (const QString& loss : save_losses(arguments.output, picture.image.info(), picture.metadata, treatment.save)) {
+    for (const QString& loss : save_losses(arguments.output, picture.image.info(), metadata, treatment.save)) {
         print_warning(arguments.output + ": " + loss);
     }
-    save_picture(arguments.output, picture.image.view(), picture.metadata, treatment.save, load.stop);
+    // What another program has written over the input meanwhile is not in the result.
+    const auto replaced = is_same_file(input, arguments.output) ? std::optional(metadata.origin.version) : std::nullopt;
+    save_picture(arguments.output, picture.image.view(), metadata, treatment.save, load.stop, replaced);
     report("saved " + arguments.output);
     return exit_done;
 }

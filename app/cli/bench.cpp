@@ -24,9 +24,9 @@ ImageInfo noise_info(const BenchRequest& request) {
     if (info.pixels() == 0) {
         throw UsageError("--size takes WIDTHxHEIGHT, such as 8192x8192, not " + in_quotes(request.size));
     }
-    if (info.pixels() > request.max_pixels) {
-        throw UsageError("--size " + request.size + " is above the limit of " + std::to_string(request.max_pixels) +
-                         " pixels; --max-pixels raises it");
+    if (info.pixels() > request.engine.max_pixels) {
+        throw UsageError("--size " + request.size + " is above the limit of " +
+                         std::to_string(request.engine.max_pixels) + " pixels; --max-pixels raises it");
     }
     if (info.has_alpha && info.is_gray()) throw UsageError("--alpha needs an rgba format");
     return info;
@@ -37,7 +37,7 @@ RaceOptions race_options(const BenchRequest& request, const Step& step) {
     if (!(request.seconds > 0) || request.seconds > most_seconds) {
         throw UsageError("--seconds takes a number above 0, up to " + format_value(most_seconds));
     }
-    RaceOptions options{.caches = {}, .seconds = request.seconds};
+    RaceOptions options{.caches = {}, .seconds = request.seconds, .max_pixels = request.engine.max_pixels};
     if (request.cache != "hot") options.caches.push_back(CacheState::cold);
     if (request.cache != "cold") options.caches.push_back(CacheState::hot);
     if (trimmed(request.variants) == "all") return options;
@@ -75,8 +75,7 @@ SweepPlan plan_sweep(std::string_view text, const Step& step) {
 /// Finds at the start what would otherwise lose the figures at the end.
 void check_csv_path(const BenchRequest& request) {
     const QFileInfo csv(path_argument(request.csv));
-    if (csv.isDir()) throw Error(request.csv + ": it is a folder");
-    if (!csv.dir().exists()) throw Error(request.csv + ": its folder does not exist");
+    check_writable(path_argument(request.csv));
     if (csv.exists() && !request.input.empty() && csv == QFileInfo(path_argument(request.input))) {
         throw UsageError(request.csv + ": --csv would replace the picture");
     }
@@ -129,7 +128,7 @@ int run_bench(const BenchRequest& request) {
     const QString path = request.input.empty() ? QString() : path_argument(request.input);
     const QString name = path.isEmpty() ? QStringLiteral("noise") : QFileInfo(path).fileName();
     const Image picture = path.isEmpty() ? make_noise(noise_info(request), 1)
-                                         : load_picture(path, {request.max_pixels, interruption()}).image;
+                                         : load_picture(path, {request.engine.max_pixels, interruption()}).image;
     const Engine engine(request.engine);
     if (!engine.cpu_reason().empty()) print_warning("timing the CPU: " + QString::fromStdString(engine.cpu_reason()));
 

@@ -19,7 +19,6 @@ struct BenchRequest {
     bool kernels = false;
     std::string csv;
     EngineOptions engine;
-    uint64_t max_pixels = default_max_pixels;
 };
 
 /// Prints the tables and returns the exit status.

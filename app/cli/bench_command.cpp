@@ -28,7 +28,7 @@ void add_bench_command(CLI::App& program, Command& chosen) {
     bench.add_flag("--kernels", request->kernels, "Add a row for each launch");
     bench.add_option("--csv", request->csv, "Write the figures to this file too")->type_name("FILE");
     add_device_options(bench, request->engine);
-    add_max_pixels_option(bench, request->max_pixels);
+    add_max_pixels_option(bench, request->engine.max_pixels);
     bench.callback([request, &chosen] { chosen = [request] { return run_bench(*request); }; });
 }
 

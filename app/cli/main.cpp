@@ -41,7 +41,7 @@ void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
         });
     command.add_flag("--srgb", treatment.save.srgb, "Convert from the picture's colour profile to sRGB");
     add_device_options(command, treatment.engine);
-    add_max_pixels_option(command, treatment.max_pixels);
+    add_max_pixels_option(command, treatment.engine.max_pixels);
 }
 
 /// Makes the arguments of `run`, which becomes the chosen command if the user names this subcommand.
@@ -67,7 +67,7 @@ void add_batch_command(CLI::App& program, Command& chosen) {
     BatchArguments& arguments = bind_command(command, chosen, batch);
     BatchRequest& request = arguments.request;
     const auto read_inputs = [&request](const std::vector<std::string>& names) {
-        for (const std::string& name : names) request.inputs << path_argument(name);
+        for (const std::string& name : names) request.inputs << batch_input(name);
     };
     command.add_option_function<std::vector<std::string>>("IN", read_inputs, "The pictures")
         ->type_name("FILE")

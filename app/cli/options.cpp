@@ -8,12 +8,18 @@
 
 namespace warpshop {
 
-QString path_argument(const std::string& argument) {
-    const QString path = QString::fromStdString(argument);
+QString batch_input(const std::string& argument) {
+    const QString path = decoded_name(argument);
     if (path.isEmpty()) throw UsageError("a file's name is empty");
-    if (path.toStdString() != argument) throw UsageError(path.toStdString() + ": the name is not UTF-8; rename it");
     // To Qt, a leading colon means a resource inside the program.
     return path.startsWith(':') ? "./" + path : path;
+}
+
+QString path_argument(const std::string& argument) {
+    QString path = batch_input(argument);
+    if (QString::fromStdString(argument).toStdString() != argument)
+        throw UsageError(path.toStdString() + ": the name is not UTF-8; rename it");
+    return path;
 }
 
 CLI::Option* add_whole_number_option(CLI::App& subcommand, const std::string& name, double most,

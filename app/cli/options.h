@@ -20,6 +20,8 @@ using Command = std::function<int()>;
 
 /// A file's name as the user typed it. Throws UsageError if it is not UTF-8.
 QString path_argument(const std::string& argument);
+/// The same, but a name that is not UTF-8 fails only when its turn comes.
+QString batch_input(const std::string& argument);
 
 /// Takes 1 to `most`.
 CLI::Option* add_whole_number_option(CLI::App& subcommand, const std::string& name, double most,

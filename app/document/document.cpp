@@ -1,5 +1,6 @@
 #include "app/document/document.h"
 
+#include <QFileInfo>
 #include <QLocale>
 #include <QUndoStack>
 #include <algorithm>
@@ -12,9 +13,9 @@
 namespace warpshop {
 namespace {
 
-std::optional<ImageInfo> info_after(const Step& step, const std::optional<ImageInfo>& input) {
+std::optional<ImageInfo> info_after(const Step& step, const std::optional<ImageInfo>& input, uint64_t max_pixels) {
     try {
-        return input && step.enabled ? output_info(step, *input) : input;
+        return input && step.enabled ? output_info(step, *input, max_pixels) : input;
     } catch (const UsageError&) {
         return std::nullopt;
     }
@@ -87,6 +88,8 @@ void Document::open(Source source, std::vector<Step> steps) {
     source_ = std::move(source);
     steps_ = std::move(steps);
     saved_steps_ = enabled_steps(steps_);
+    saved_file_ = last_picture_ = {};
+    source_change_noticed_ = false;
     selected_ = steps_.empty() ? -1 : 0;
     selected_parameter_.clear();
     drag_ = 0;
@@ -116,7 +119,7 @@ std::optional<ImageInfo> Document::input_info(int index) const { return input_in
 std::vector<std::optional<ImageInfo>> Document::input_infos() const {
     std::vector<std::optional<ImageInfo>> infos(1);
     if (is_open()) infos[0] = source_.picture->image.info();
-    for (const Step& step : steps_) infos.push_back(info_after(step, infos.back()));
+    for (const Step& step : steps_) infos.push_back(info_after(step, infos.back(), max_pixels_));
     return infos;
 }
 
@@ -138,7 +141,7 @@ void Document::set_value(int index, std::string_view id, const Value& value) {
     step.enabled = true;
     // A step that is already broken takes any value, or it could not be mended one value at a time.
     const auto input = input_info(index);
-    if (input && info_after(steps_[index], input)) output_info(step, *input);
+    if (input && info_after(steps_[index], input, max_pixels_)) output_info(step, *input, max_pixels_);
 
     const QString description = label_of(step) + ": " + describe_setting(id, value);
     push(std::move(steps), index, description, id);
@@ -194,9 +197,32 @@ void Document::end_drag() { drag_ = 0; }
 
 bool Document::is_modified() const { return is_open() && saved_steps_ != enabled_steps(steps_); }
 
-void Document::set_saved_steps(const std::optional<std::vector<Step>>& steps) {
+void Document::set_saved_steps(const std::optional<std::vector<Step>>& steps, const WrittenFile& file) {
     saved_steps_ = steps ? std::optional(enabled_steps(*steps)) : std::nullopt;
+    saved_file_ = file;
     emit modified_changed();
+}
+
+bool Document::source_file_has_changed() const {
+    if (source_.path.isEmpty()) return false;
+    const FileVersion& opened = source_.picture->metadata.origin.version;
+    return opened.exists() && FileVersion::at(source_.path) != opened;
+}
+
+QStringList Document::notice_changed_files() {
+    const auto change_of = [](const QString& path) {
+        return (QFileInfo::exists(path) ? tr("Another program has changed %1.") : tr("%1 has been moved or deleted."))
+            .arg(QFileInfo(path).fileName());
+    };
+    QStringList news;
+    if (source_file_has_changed() && !std::exchange(source_change_noticed_, true)) {
+        news += change_of(source_.path) + ' ' + tr("You are editing the picture as it was opened.");
+    }
+    if (saved_file_.has_changed()) {
+        news += change_of(saved_file_.path) + ' ' + tr("Your edits are no longer saved there.");
+        set_saved_steps(std::nullopt);
+    }
+    return news;
 }
 
 void Document::push(std::vector<Step> steps, int selected, const QString& description, std::string_view parameter) {

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <QObject>
-#include <QString>
+#include <QStringList>
 #include <memory>
 #include <optional>
 
+#include "app/files/file_version.h"
 #include "gpu/core/image_view.h"
 #include "gpu/core/step.h"
 
@@ -31,6 +32,14 @@ public:
         QString name;
     };
 
+    /// A file as it was just after the document wrote it.
+    struct WrittenFile {
+        QString path;
+        FileVersion version;
+
+        bool has_changed() const { return !path.isEmpty() && FileVersion::at(path) != version; }
+    };
+
     explicit Document(QObject* parent = nullptr);
 
     /// Replaces everything, history included.
@@ -44,6 +53,9 @@ public:
     /// The selected step if it is of this filter, else the first that is, else -1.
     int find_step(std::string_view filter) const;
     int find_or_add_step(std::string_view filter);
+    /// The largest result that any step may have.
+    uint64_t max_pixels() const { return max_pixels_; }
+    void set_max_pixels(uint64_t pixels) { max_pixels_ = pixels; }
     /// What step `index` is given; step_count() asks for the result. Nothing if an earlier step cannot run.
     std::optional<ImageInfo> input_info(int index) const;
     /// The same for every index at once.
@@ -77,7 +89,16 @@ public:
 
     bool is_modified() const;
     /// Records the steps whose result is in a file; nothing means that no file holds any of this work.
-    void set_saved_steps(const std::optional<std::vector<Step>>& steps);
+    void set_saved_steps(const std::optional<std::vector<Step>>& steps, const WrittenFile& file = {});
+    /// The picture that it last wrote; the path is empty if there is none.
+    const WrittenFile& last_picture() const { return last_picture_; }
+    void set_last_picture(const WrittenFile& file) { last_picture_ = file; }
+
+    /// Whether the file that it opened has been changed, replaced or deleted since.
+    bool source_file_has_changed() const;
+    /// Looks at that file and at the one that holds the saved steps, and gives a sentence for each change that is news.
+    /// If the second has changed, the work counts as unsaved again.
+    QStringList notice_changed_files();
 
 signals:
     /// A picture was opened or closed. The three signals below follow.
@@ -95,6 +116,10 @@ private:
     Source source_;
     std::vector<Step> steps_;
     std::optional<std::vector<Step>> saved_steps_;
+    WrittenFile saved_file_;
+    WrittenFile last_picture_;
+    bool source_change_noticed_ = false;
+    uint64_t max_pixels_ = default_max_pixels;
     int selected_ = -1;
     std::string selected_parameter_;
     QUndoStack* history_;

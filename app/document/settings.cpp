@@ -49,7 +49,8 @@ void EditorSettings::store() const {
 
 EngineOptions EditorSettings::engine_options() const {
     return {.device = parse_device(use_gpu ? "auto" : "cpu"),
-            .memory_cap = static_cast<size_t>(device_memory_mb) << 20U};
+            .memory_cap = static_cast<size_t>(device_memory_mb) << 20U,
+            .max_pixels = max_pixels()};
 }
 
 QStringList recent_files() { return QSettings().value("files/recent").toStringList(); }

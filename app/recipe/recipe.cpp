@@ -1,6 +1,5 @@
 #include "app/recipe/recipe.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
@@ -55,16 +54,8 @@ bool is_recipe_file(const QString& path) {
     return QTextStream(file.read(256)).readAll().trimmed().startsWith('{');
 }
 
-QString file_sha256(const QString& path) {
-    QFile file(path);
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    if (!file.open(QIODevice::ReadOnly) || !hash.addData(&file)) fail_to_read(file);
-    return QString::fromLatin1(hash.result().toHex());
-}
-
-QString changed_source_warning(const Recipe& recipe) {
-    if (recipe.source_sha256.isEmpty() || !QFileInfo(recipe.source).isFile()) return {};
-    if (file_sha256(recipe.source) == recipe.source_sha256) return {};
+QString changed_source_warning(const Recipe& recipe, const QString& sha256) {
+    if (recipe.source_sha256.isEmpty() || sha256 == recipe.source_sha256) return {};
     return recipe.source + " has changed since the recipe was saved.";
 }
 

@@ -34,10 +34,8 @@ void save_recipe(const QString& path, const Recipe& recipe);
 /// Whether the file is named or begins like a recipe, and so is no picture.
 bool is_recipe_file(const QString& path);
 
-/// For `source_sha256`. Reads the whole file. Throws Error.
-QString file_sha256(const QString& path);
-/// A warning if the source is no longer the file that the recipe was made for, or nothing. Reads the whole source.
-QString changed_source_warning(const Recipe& recipe);
+/// A warning if the source, whose hash is given, is no longer the file that the recipe was made for; or nothing.
+QString changed_source_warning(const Recipe& recipe, const QString& sha256);
 /// Sets each variant that the backend cannot run to `auto`, and returns a warning for each.
 QStringList drop_unavailable_variants(std::vector<Step>& steps, const Backend& backend);
 

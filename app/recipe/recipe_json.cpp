@@ -3,8 +3,8 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
-#include <QStringDecoder>
 
+#include "app/recipe/json_text.h"
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
 #include "gpu/core/registry.h"
@@ -16,21 +16,6 @@ namespace {
 constexpr int recipe_format = 1;
 
 [[noreturn]] void refuse(const QString& message) { throw UsageError(message.toStdString()); }
-
-QJsonObject parse_object(const QByteArray& json) {
-    if (json.size() > max_recipe_bytes) refuse("a recipe holds at most 1 MB");
-    QStringDecoder decoder(QStringConverter::encodingForData(json).value_or(QStringConverter::Utf8));
-    const QByteArray text = QString(decoder(json)).toUtf8();
-    if (decoder.hasError()) refuse("a recipe is UTF-8 text, and this is not");
-    if (text.trimmed().isEmpty()) refuse("the recipe is empty");
-    QJsonParseError error{};
-    const QJsonDocument document = QJsonDocument::fromJson(text, &error);
-    if (error.error != QJsonParseError::NoError) {
-        const qsizetype line = text.left(error.offset).trimmed().count('\n') + 1;
-        refuse(QString("line %1: not valid JSON: %2").arg(line).arg(error.errorString()));
-    }
-    return document.object();
-}
 
 /// A misspelt key must not pass for one that was left out.
 void refuse_other_keys(const QJsonObject& object, const std::vector<std::string>& known) {
@@ -141,7 +126,8 @@ QByteArray format_json_step(const Step& step) {
 }  // namespace
 
 Recipe parse_recipe(const QByteArray& json, const QString& folder) {
-    const QJsonObject object = parse_object(json);
+    if (json.size() > max_recipe_bytes) refuse("a recipe holds at most 1 MB");
+    const QJsonObject object = parse_json_object(json);
     check_format(object);
     refuse_other_keys(object, {"warpshop", "source", "source_sha256", "steps"});
 

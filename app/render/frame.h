@@ -18,7 +18,7 @@ struct RenderStatus {
     QString device;
     Processor processor = Processor::cpu;
     DisplayPath path = DisplayPath::cpu;
-    /// Why the path is not `interop`.
+    /// Why the path is not `interop`, or the work is slower than the card could be.
     QString reason;
     /// The GL renderer of the worker's context, if it has one.
     QString gl_renderer;

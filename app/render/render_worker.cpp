@@ -30,8 +30,10 @@ std::future<Result> enqueue_for_future(Mailbox<RenderRequest>& mailbox, Work wor
 
 void prepare_opengl() {
     QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
-    // Waiting for the monitor would hold up the thread that takes the next input.
     QSurfaceFormat format;
+    // Left to choose, Qt takes OpenGL ES from NVIDIA's EGL, as under Wayland.
+    format.setRenderableType(QSurfaceFormat::OpenGL);
+    // Waiting for the monitor would hold up the thread that takes the next input.
     format.setSwapInterval(0);
     QSurfaceFormat::setDefaultFormat(format);
 }
@@ -81,12 +83,14 @@ void RenderWorker::post(RenderRequest request) {
     if (outdates && !state_->overdue_check.isActive()) state_->overdue_check.start();
 }
 
-std::future<Image> RenderWorker::fetch_result(std::shared_ptr<const Image> source, std::vector<Step> steps) {
+std::future<Image> RenderWorker::fetch_result(std::shared_ptr<const Image> source, std::vector<Step> steps,
+                                              std::stop_source stop) {
     // The future keeps its task, which must not keep the picture.
-    return enqueue_for_future<Image>(
-        state_->mailbox, [this, source = std::move(source), steps = std::move(steps)]() mutable {
-            return state_->renderer->result(std::exchange(source, nullptr), steps, state_->mailbox.closing());
-        });
+    return enqueue_for_future<Image>(state_->mailbox, [this, source = std::move(source), steps = std::move(steps),
+                                                       stop = std::move(stop)]() mutable {
+        const std::stop_callback on_closing(state_->mailbox.closing(), [&] { stop.request_stop(); });
+        return state_->renderer->result(std::exchange(source, nullptr), steps, stop.get_token());
+    });
 }
 
 std::future<void> RenderWorker::run_exclusive(std::function<void(Engine&, const std::stop_token&)> task) {

@@ -30,8 +30,9 @@ public:
     void post(RenderRequest request);
 
     /// The full result of exactly these steps, whatever the preview has reached. Wait for it off the UI thread.
-    /// `get` throws Error.
-    std::future<Image> fetch_result(std::shared_ptr<const Image> source, std::vector<Step> steps);
+    /// `get` throws Error, or Cancelled soon after `stop` is requested.
+    std::future<Image> fetch_result(std::shared_ptr<const Image> source, std::vector<Step> steps,
+                                    std::stop_source stop = {});
 
     /// Runs `task` on the worker's thread with the preview paused and its memory freed; `engine.backend()` is the
     /// task's alone, and `engine.apply` gives a step's input. The token is stopped when the worker closes.

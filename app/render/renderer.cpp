@@ -1,5 +1,7 @@
 #include "app/render/renderer.h"
 
+#include <malloc.h>
+
 #include <QCoreApplication>
 #include <algorithm>
 
@@ -21,15 +23,29 @@ bool same_pictures(const Scene& first, const Scene& second) {
 }
 
 /// Fills in what follows from the scene alone. Throws UsageError.
-void lay_out(Frame& frame) {
+void lay_out(Frame& frame, uint64_t max_pixels) {
     Scene& scene = frame.request.scene;
-    const Sides<ImageInfo> infos = side_infos(scene);
+    const Sides<ImageInfo> infos = side_infos(scene, max_pixels);
     scene.view = resolve_fit(scene.view, infos);
     frame.result = infos[1];
     frame.sides = {SideReport{infos[0]}, SideReport{infos[1]}};
 }
 
 bool has_pixels(const Scene& scene) { return scene.source && scene.view.width > 0 && scene.view.height > 0; }
+
+/// Of all steps together. When it falls, what did not fit on the device may fit again.
+size_t result_bytes(const Scene& scene) {
+    size_t bytes = 0;
+    try {
+        ImageInfo info = scene.source ? scene.source->info() : ImageInfo();
+        for (const Step& step : scene.steps) {
+            if (scene.source && step.enabled) bytes += (info = output_info(step, info)).bytes();
+        }
+    } catch (const UsageError&) {
+        return SIZE_MAX;  // The frame says what is wrong.
+    }
+    return bytes;
+}
 
 }  // namespace
 
@@ -57,6 +73,10 @@ RenderStatus Renderer::status() const {
     } else if (engine_.is_tiled()) {
         status.reason =
             QCoreApplication::translate("Renderer", "GPU memory is short, so the picture is filtered in tiles");
+    } else if (engine_.backend().compiles_on_first_use()) {
+        const QString wait = QCoreApplication::translate(
+            "Renderer", "each filter's first use takes a few seconds, as the driver compiles it for this card");
+        status.reason = status.reason.isEmpty() ? wait : wait + "; " + status.reason;
     }
     return status;
 }
@@ -84,7 +104,7 @@ FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token
     try {
         if (!runs_on_cpu(scene) || !(was_slow || Drafter::is_cheap_for(scene.source->info()))) return nullptr;
         auto frame = std::make_shared<Frame>(Frame{.request = request, .status = status(), .draft = true});
-        lay_out(*frame);
+        lay_out(*frame, engine_.max_pixels());
         const std::optional<Drafter::Draft> draft = drafter_.run(scene, stop);
         if (!draft || (!was_slow && draft->predicted_ms <= fluid_milliseconds)) return nullptr;
         frame->histogram = drafter_.presenter().histogram(draft->pictures[1].picture);
@@ -100,8 +120,7 @@ FramePointer Renderer::exact(const RenderRequest& request, const std::stop_token
     const Scene& scene = request.scene;
     auto frame = std::make_shared<Frame>(Frame{request});
     if (!scene.source) release_memory();
-    // A step that has gone may have been the one that did not fit.
-    if (engine_.is_tiled() && scene.steps.size() < last_scene_.steps.size()) engine_.release_memory();
+    if (engine_.is_short_of_memory() && result_bytes(scene) < result_bytes(last_scene_)) engine_.release_memory();
     if (!same_pictures(scene, last_scene_)) last_frame_.reset();
 
     const auto start = std::chrono::steady_clock::now();
@@ -126,7 +145,7 @@ FramePointer Renderer::exact(const RenderRequest& request, const std::stop_token
 }
 
 void Renderer::render(Frame& frame, const Scene& scene, const std::stop_token& stop) {
-    lay_out(frame);
+    lay_out(frame, engine_.max_pixels());
     engine_.with_pipeline(scene.source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
         const Sides<std::vector<Step>> steps{engine_.runnable(side_steps(scene, 0)),
@@ -160,7 +179,7 @@ void Renderer::present(Frame& frame, const Scene& scene, const Sides<Rendered>& 
 Image Renderer::result(const std::shared_ptr<const Image>& source, std::span<const Step> steps,
                        const std::stop_token& stop) {
     if (!source) throw Error("there is no picture");
-    Image image(output_info(steps, source->info()));
+    Image image(output_info(steps, source->info(), engine_.max_pixels()));
     engine_.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
         backend.download(pipeline.render(source, engine_.runnable(steps), spare_lane, stop).picture, image.view());
@@ -172,6 +191,8 @@ Image Renderer::result(const std::shared_ptr<const Image>& source, std::span<con
 void Renderer::release_memory() {
     engine_.release_memory();
     drafter_.clear();
+    // Pictures of a few megabytes come from the heap, which would keep their pages.
+    malloc_trim(0);
     feed_.attach(engine_.backend(), allow_interop_);
 }
 

@@ -23,9 +23,9 @@ std::vector<Step> side_steps(const Scene& scene, int side) {
     return steps;
 }
 
-std::array<ImageInfo, 2> side_infos(const Scene& scene) {
-    return {output_info(side_steps(scene, 0), scene.source->info()),
-            output_info(side_steps(scene, 1), scene.source->info())};
+std::array<ImageInfo, 2> side_infos(const Scene& scene, uint64_t max_pixels) {
+    return {output_info(side_steps(scene, 0), scene.source->info(), max_pixels),
+            output_info(side_steps(scene, 1), scene.source->info(), max_pixels)};
 }
 
 View resolve_fit(const View& view, const std::array<ImageInfo, 2>& sides) {

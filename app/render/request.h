@@ -46,7 +46,7 @@ struct Scene {
 /// The steps behind the left (0) or the right (1) side. Without a comparison both are the picture shown.
 std::vector<Step> side_steps(const Scene& scene, int side);
 /// Their sizes and formats. Throws UsageError.
-std::array<ImageInfo, 2> side_infos(const Scene& scene);
+std::array<ImageInfo, 2> side_infos(const Scene& scene, uint64_t max_pixels = any_pixels);
 /// The view, with `fit` worked out so that both sides show whole.
 View resolve_fit(const View& view, const std::array<ImageInfo, 2>& sides);
 /// The side that shows in a column of device pixels.

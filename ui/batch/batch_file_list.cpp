@@ -4,6 +4,7 @@
 #include <QHeaderView>
 #include <QPainter>
 #include <QTextDocument>
+#include <filesystem>
 
 #include "ui/theme/theme.h"
 
@@ -18,9 +19,19 @@ QString plain_tooltip(const QString& text) { return Qt::convertFromPlainText(tex
 
 QFileInfoList pictures_at(const QString& path) {
     if (!QFileInfo(path).isDir()) return {QFileInfo(path)};
-    QStringList patterns;
-    for (const QString& extension : openable_extensions()) patterns += "*." + extension;
-    return QDir(path).entryInfoList(patterns, QDir::Files, QDir::Name);
+    // Qt's own listing would leave out a name that is not UTF-8, unseen.
+    const QStringList extensions = openable_extensions();
+    QFileInfoList files;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(path.toStdString(), error), end; entry != end;
+         entry.increment(error)) {
+        const QFileInfo file(QDir(path).filePath(decoded_name(entry->path().filename().string())));
+        const bool is_picture =
+            extensions.contains(file.suffix(), Qt::CaseInsensitive) && !file.fileName().startsWith('.');
+        if (is_picture && !file.isDir()) files += file;
+    }
+    std::ranges::sort(files, {}, &QFileInfo::fileName);
+    return files;
 }
 
 }  // namespace

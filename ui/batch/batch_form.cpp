@@ -115,9 +115,9 @@ void BatchForm::choose_folder() {
 void BatchForm::follow_format() {
     const QString extension = format_->currentData().toString();
     const bool any = extension.isEmpty();
-    const bool webp = extension == u"webp";
-    lossless_->setEnabled(any || webp);
-    quality_->setEnabled(any || extension == u"jpg" || (webp && !lossless_->isChecked()));
+    const Capacity capacity = any ? Capacity{.lossy = true} : format_for_saving("picture." + extension).capacity;
+    lossless_->setEnabled(capacity.lossy && capacity.lossless);
+    quality_->setEnabled(any || (capacity.lossy && !(capacity.lossless && lossless_->isChecked())));
 }
 
 }  // namespace warpshop

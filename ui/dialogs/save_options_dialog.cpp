@@ -23,22 +23,32 @@ QLabel* add_warning(QFormLayout* form, const QString& text) {
     return label;
 }
 
+/// The only copy of a picture should not come out worse than it was.
+SaveOptions no_worse_than(const Origin& original, SaveOptions options) {
+    options.quality = std::max(options.quality, original.quality);
+    options.lossless = options.lossless || !original.lossy;
+    return options;
+}
+
 }  // namespace
 
 SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& result, const Metadata& metadata,
                                      const SaveOptions& options, Replacing replacing, QWidget* parent)
     : QDialog(parent),
+      remembered_(options),
+      proposed_(replacing.the_source ? no_worse_than(metadata.origin, options) : options),
       quality_(new QSpinBox(this)),
       lossless_(new QCheckBox(tr("&Lossless"), this)),
       srgb_(new QCheckBox(tr("Convert to sR&GB"), this)),
       strip_(new QComboBox(this)) {
-    const FileFormat format = format_for_saving(path);
+    const FileFormat& format = format_for_saving(path);
+    const Capacity capacity = format.capacity;
     const QString name = QFileInfo(path).fileName();
-    setWindowTitle(tr("Save as %1").arg(file_format_name(format)));
+    setWindowTitle(tr("Save as %1").arg(format.name));
 
     quality_->setRange(1, 100);
-    quality_->setValue(options.quality);
-    lossless_->setChecked(options.lossless);
+    quality_->setValue(proposed_.quality);
+    lossless_->setChecked(proposed_.lossless);
     srgb_->setChecked(options.srgb);
     strip_->addItems({tr("Keep all"), tr("Remove the location"), tr("Remove all")});
     strip_->setCurrentIndex(static_cast<int>(options.strip));
@@ -60,12 +70,15 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     form->addRow(QString(), lossless_);
     form->addRow(QString(), srgb_);
     form->addRow(tr("&Metadata"), strip_);
-    form->setRowVisible(quality_, format == FileFormat::jpeg || format == FileFormat::webp);
-    form->setRowVisible(lossless_, format == FileFormat::webp);
+    form->setRowVisible(quality_, capacity.lossy);
+    form->setRowVisible(lossless_, capacity.lossy && capacity.lossless);
     QLabel* losses = add_warning(form, {});
-    if (replacing == Replacing::another_file)
+    if (replacing.changed_by_another_program) {
+        add_warning(form, tr("Another program has changed this file. Its changes will be lost."));
+    } else if (replacing.a_file && !replacing.the_source) {
         add_warning(form, tr("A file of this name exists, and will be replaced."));
-    if (replacing == Replacing::the_source) {
+    }
+    if (replacing.the_source) {
         add_warning(form, tr("This replaces the picture that you opened. The result becomes the new original, "
                              "and the steps and their history are cleared."));
     }
@@ -74,12 +87,12 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     form->addRow(buttons);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    if (replacing != Replacing::nothing) buttons->button(QDialogButtonBox::Save)->setText(tr("&Replace"));
-    buttons->button(replacing == Replacing::nothing ? QDialogButtonBox::Save : QDialogButtonBox::Cancel)
-        ->setDefault(true);
+    const bool replaces = replacing.a_file || replacing.the_source;
+    if (replaces) buttons->button(QDialogButtonBox::Save)->setText(tr("&Replace"));
+    buttons->button(replaces ? QDialogButtonBox::Cancel : QDialogButtonBox::Save)->setDefault(true);
 
     const auto refresh = [=, this] {
-        quality_->setEnabled(format != FileFormat::webp || !lossless_->isChecked());
+        quality_->setEnabled(!capacity.lossless || !lossless_->isChecked());
         losses->setText(save_losses(path, result, metadata, this->options()).join('\n'));
         form->setRowVisible(losses, !losses->text().isEmpty());
     };
@@ -94,6 +107,13 @@ SaveOptions SaveOptionsDialog::options() const {
             .lossless = lossless_->isChecked(),
             .srgb = srgb_->isChecked(),
             .strip = static_cast<Strip>(strip_->currentIndex())};
+}
+
+SaveOptions SaveOptionsDialog::options_to_remember() const {
+    SaveOptions chosen = options();
+    if (chosen.quality == proposed_.quality) chosen.quality = remembered_.quality;
+    if (chosen.lossless == proposed_.lossless) chosen.lossless = remembered_.lossless;
+    return chosen;
 }
 
 }  // namespace warpshop

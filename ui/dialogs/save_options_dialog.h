@@ -11,7 +11,12 @@ class QSpinBox;
 
 namespace warpshop {
 
-enum class Replacing { nothing, another_file, the_source };
+/// What a save is about to replace. The source counts even if it has been deleted, as the result takes its place.
+struct Replacing {
+    bool a_file = false;
+    bool changed_by_another_program = false;
+    bool the_source = false;
+};
 
 /// The last word before a picture is written: the format's options, what it cannot keep, and what it replaces.
 class SaveOptionsDialog : public QDialog {
@@ -23,8 +28,12 @@ public:
                       const SaveOptions& options, Replacing replacing, QWidget* parent);
 
     SaveOptions options() const;
+    /// Without what was only proposed to match the original.
+    SaveOptions options_to_remember() const;
 
 private:
+    SaveOptions remembered_;
+    SaveOptions proposed_;
     QSpinBox* quality_;
     QCheckBox* lossless_;
     QCheckBox* srgb_;

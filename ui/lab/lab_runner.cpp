@@ -43,7 +43,7 @@ void LabRunner::start(const QObject* owner, Task task) {
                                   }};
         const Image filtered =
             earlier.empty() ? Image() : engine.apply(picture->image, engine.runnable(earlier), control.stop);
-        run->deliver = task(engine.backend(), (earlier.empty() ? picture->image : filtered).view(), control);
+        run->deliver = task(engine, (earlier.empty() ? picture->image : filtered).view(), control);
     });
     poller_.start();
     emit running_changed();

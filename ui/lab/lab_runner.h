@@ -4,6 +4,7 @@
 
 #include "app/render/render_worker.h"
 #include "gpu/bench/race.h"
+#include "gpu/core/engine.h"
 
 namespace warpshop {
 
@@ -16,7 +17,7 @@ class LabRunner : public QObject {
 public:
     /// Called on the worker's thread with what the selected step is given. It returns what is then to be called on
     /// the UI thread.
-    using Task = std::function<std::function<void()>(Backend&, const ImageView& input, const RaceControl&)>;
+    using Task = std::function<std::function<void()>(const Engine&, const ImageView& input, const RaceControl&)>;
 
     LabRunner(const Document& document, RenderWorker& worker, QObject* parent);
     ~LabRunner() override;

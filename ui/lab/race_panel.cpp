@@ -20,9 +20,9 @@ RacePanel::RacePanel(Document& document, LabRunner& runner, QWidget* parent)
 }
 
 LabRunner::Task RacePanel::make_task(const Step& step) {
-    return [this, step](Backend& backend, const ImageView& input, const RaceControl& control) {
-        const RaceOptions options = lab_options(backend, {CacheState::cold, CacheState::hot});
-        return [this, step, race = run_race(backend, input, step, options, control)] {
+    return [this, step](const Engine& engine, const ImageView& input, const RaceControl& control) {
+        const RaceOptions options = lab_options(engine, {CacheState::cold, CacheState::hot});
+        return [this, step, race = run_race(engine.backend(), input, step, options, control)] {
             race_ = race;
             Step shown = step;
             shown.variant = "auto";

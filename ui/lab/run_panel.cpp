@@ -16,9 +16,9 @@
 
 namespace warpshop {
 
-RaceOptions lab_options(const Backend& backend, std::vector<CacheState> caches) {
-    RaceOptions options{.caches = std::move(caches)};
-    if (backend.processor() == Processor::cuda) options.longest_reference_seconds = 0.5;
+RaceOptions lab_options(const Engine& engine, std::vector<CacheState> caches) {
+    RaceOptions options{.caches = std::move(caches), .max_pixels = engine.max_pixels()};
+    if (engine.backend().processor() == Processor::cuda) options.longest_reference_seconds = 0.5;
     return options;
 }
 

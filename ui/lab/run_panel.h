@@ -62,7 +62,7 @@ private:
 };
 
 /// Beside kernels, `reference` is not worth the wait that it is where it is the only rival.
-RaceOptions lab_options(const Backend& backend, std::vector<CacheState> caches);
+RaceOptions lab_options(const Engine& engine, std::vector<CacheState> caches);
 /// The picture's name without its extension, then a dash and `what`.
 QString export_name(const Document& document, const QString& what);
 

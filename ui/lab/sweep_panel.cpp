@@ -133,11 +133,11 @@ LabRunner::Task SweepPanel::make_task(const Step& step) {
     first_->interpretText();
     last_->interpretText();
     return [this, step, id, values = sweep_values(swept_parameter(step, id), first_->value(), last_->value()),
-            state = cache()](Backend& backend, const ImageView& input, const RaceControl& control) {
-        RaceOptions options = lab_options(backend, {state});
+            state = cache()](const Engine& engine, const ImageView& input, const RaceControl& control) {
+        RaceOptions options = lab_options(engine, {state});
         options.seconds = 0.15;
-        Sweep sweep =
-            run_sweep(backend, input, step, id, fitting_values(step, id, values, input.info), options, control);
+        Sweep sweep = run_sweep(engine.backend(), input, step, id, fitting_values(step, id, values, input.info),
+                                options, control);
         return [this, result = Result{step, state, std::move(sweep)}] {
             result_ = result;
             show_result();

@@ -17,6 +17,15 @@ namespace {
 
 constexpr int wrong_usage = 2;
 
+/// Qt aborts where it can reach no display.
+void exit_without_display(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    static QStringList causes;
+    if (type != QtFatalMsg) return causes.append(message);
+    std::cerr << "warpshop: there is no display to open a window on. warpshop-cli needs none.\n";
+    if (!causes.isEmpty()) std::cerr << "warpshop: Qt says: " << qPrintable(causes.join(' ').simplified()) << '\n';
+    std::_Exit(EXIT_FAILURE);
+}
+
 /// `--help` and `--version` need no display.
 std::unique_ptr<QCoreApplication> make_application(int& argc, char** argv) {
     const auto only_prints = [](std::string_view word) {
@@ -24,7 +33,10 @@ std::unique_ptr<QCoreApplication> make_application(int& argc, char** argv) {
     };
     if (std::any_of(argv + 1, argv + argc, only_prints)) return std::make_unique<QCoreApplication>(argc, argv);
     warpshop::prepare_opengl();
-    return std::make_unique<QApplication>(argc, argv);
+    const QtMessageHandler usual = qInstallMessageHandler(exit_without_display);
+    auto application = std::make_unique<QApplication>(argc, argv);
+    qInstallMessageHandler(usual);
+    return application;
 }
 
 /// Qt itself crashes on a window whose canvas has no context.

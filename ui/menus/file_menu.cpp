@@ -28,8 +28,7 @@ void list_recent_files(QMenu* menu, Opener& opener) {
 
 void open_batch(const Workspace& workspace) {
     const EditorSettings& settings = workspace.settings;
-    Treatment treatment{enabled_steps(workspace.document.steps()), settings.save, settings.engine_options(),
-                        settings.max_pixels()};
+    Treatment treatment{enabled_steps(workspace.document.steps()), settings.save, settings.engine_options()};
     make_runnable(treatment.steps, workspace.worker.status());
     auto* dialog = new BatchDialog(std::move(treatment), &workspace.window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);

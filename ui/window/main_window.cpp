@@ -44,6 +44,7 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
       opener_(new Opener(workspace_, *saver_)),
       lab_(new KernelLab(document, worker, workspace_.canvas, this)),
       autosave_(new Autosave(&document, this)) {
+    document.set_max_pixels(settings_.max_pixels());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     make_pages();
@@ -98,6 +99,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     event->ignore();
     closing_after_save_ = jobs_.is_writing();
     if (closing_after_save_) return;
+    saver_->notice_changed_files();
     if (workspace_.document.is_modified() && !may_close_) {
         saver_->confirm_discard([this] {
             may_close_ = true;
@@ -108,6 +110,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     jobs_.cancel();
     panels_->remember_layout();
     event->accept();
+}
+
+void MainWindow::changeEvent(QEvent* event) {
+    QMainWindow::changeEvent(event);
+    // The user has been in another program, which may have touched the files.
+    if (event->type() == QEvent::ActivationChange && isActiveWindow()) saver_->notice_changed_files();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -205,7 +213,9 @@ void MainWindow::edit_settings() {
         const EditorSettings before = std::exchange(settings_, dialog->settings());
         settings_.store();
         show_colors();
-        if (before.use_gpu != settings_.use_gpu || before.device_memory_mb != settings_.device_memory_mb) {
+        workspace_.document.set_max_pixels(settings_.max_pixels());
+        if (before.use_gpu != settings_.use_gpu || before.device_memory_mb != settings_.device_memory_mb ||
+            before.max_megapixels != settings_.max_megapixels) {
             workspace_.worker.reconfigure({.engine = settings_.engine_options()});
         }
     });

@@ -103,7 +103,7 @@ void Opener::adopt(Opened opened) {
             &worker, &RenderWorker::status_changed, this, [this, opened] { adopt(opened); }, Qt::SingleShotConnection);
         return;
     }
-    opened.warnings += make_runnable(opened.steps, worker.status()) + opened.source.picture->notes;
+    opened.warnings += make_runnable(opened.steps, worker.status()) + opened.source.picture->all_notes();
     opened.warnings.removeAll({});
     opened.warnings.removeDuplicates();
     workspace_.document.open(opened.source, opened.steps);
@@ -116,10 +116,10 @@ void Opener::adopt(Opened opened) {
 void Opener::open_picture(const QString& file, const Recipe& recipe) {
     load(QFileInfo(file).fileName(),
          [file, recipe, limit = workspace_.settings.max_pixels()](const std::stop_token& stop) {
-             const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop}));
+             const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop, true}));
              return Opened{.source = {picture, recipe.source, QFileInfo(recipe.source).fileName()},
                            .steps = recipe.steps,
-                           .warnings = {changed_source_warning(recipe)},
+                           .warnings = {changed_source_warning(recipe, picture->metadata.origin.sha256)},
                            .file = file};
          });
 }

@@ -13,8 +13,14 @@ std::shared_ptr<const Image> source_image(const Document& document) {
 }
 
 std::function<Image(const std::stop_token&)> request_result(const Document& document, RenderWorker& worker) {
-    const auto result =
-        std::make_shared<std::future<Image>>(worker.fetch_result(source_image(document), document.steps()));
+    std::stop_source wanted;
+    // A cancelled job may never call the function, so it is letting go of it that stops the work.
+    const std::shared_ptr<std::future<Image>> result(
+        new std::future(worker.fetch_result(source_image(document), document.steps(), wanted)),
+        [wanted](const std::future<Image>* future) mutable {
+            wanted.request_stop();
+            delete future;
+        });
     return [result](const std::stop_token& stop) {
         while (result->wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
             if (stop.stop_requested()) throw Cancelled();

@@ -15,28 +15,32 @@
 #include "ui/window/result.h"
 
 namespace warpshop {
-namespace {
 
-bool is_same_file(const QString& first, const QString& second) {
-    return QFileInfo::exists(first) && QFileInfo(first).canonicalFilePath() == QFileInfo(second).canonicalFilePath();
-}
-
-}  // namespace
-
-Saver::Saver(const Workspace& workspace) : QObject(&workspace.window), workspace_(workspace) {
-    connect(&workspace.document, &Document::source_changed, this, [this] { target_.clear(); });
-}
+Saver::Saver(const Workspace& workspace) : QObject(&workspace.window), workspace_(workspace) {}
 
 void Saver::save(const Then& then) {
-    if (target_.isEmpty()) return save_as(then);
+    const Document& document = workspace_.document;
+    const Document::WrittenFile target = document.last_picture();
+    if (target.path.isEmpty()) return save_as(then);
     const auto result = result_or_complain();
     if (!result) return;
-    const Metadata& metadata = workspace_.document.source().picture->metadata;
-    if (save_losses(target_, *result, metadata, workspace_.settings.save) == accepted_losses_) {
-        write(target_, then);
-    } else {
-        ask_options(target_, then);
+    try {
+        check_can_save(target.path, *result);
+        const Metadata metadata = metadata_after(*document.source().picture, document.steps());
+        if (target.has_changed() && QFileInfo::exists(target.path)) return ask_options(target.path, then);
+        if (save_losses(target.path, *result, metadata, last_options_) != accepted_losses_)
+            return ask_options(target.path, then);
+        write(target, last_options_, then);
+    } catch (const Error& error) {
+        show_error(&workspace_.window, tr("The picture was not saved."), error.what());
     }
+}
+
+void Saver::notice_changed_files() {
+    // A save of its own changes a file before the document hears of it.
+    if (workspace_.jobs.is_writing()) return;
+    if (const QStringList news = workspace_.document.notice_changed_files(); !news.isEmpty())
+        workspace_.notices.warn(news);
 }
 
 void Saver::save_as(const Then& then) {
@@ -55,6 +59,7 @@ void Saver::save_recipe_as() {
 }
 
 void Saver::confirm_discard(const Then& then) {
+    notice_changed_files();
     if (!workspace_.document.is_modified()) return then();
     auto* box = new QMessageBox(QMessageBox::Question, tr("Unsaved Changes"), {},
                                 QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &workspace_.window);
@@ -72,7 +77,7 @@ void Saver::confirm_discard(const Then& then) {
 }
 
 QString Saver::proposed_path() const {
-    if (!target_.isEmpty()) return target_;
+    if (const QString& last = workspace_.document.last_picture().path; !last.isEmpty()) return last;
     const QString& source = workspace_.document.source().path;
     if (source.isEmpty()) return beside_source(".png");
     return beside_source("-edited." + (can_save_as(source) ? QFileInfo(source).suffix() : "png"));
@@ -88,7 +93,7 @@ std::optional<ImageInfo> Saver::result_or_complain() const {
     const Document& document = workspace_.document;
     if (!document.is_open()) return std::nullopt;
     try {
-        return output_info(document.steps(), document.source().picture->image.info());
+        return output_info(document.steps(), document.source().picture->image.info(), document.max_pixels());
     } catch (const UsageError& error) {
         show_error(&workspace_.window, tr("There is no result to save."), error.what());
         return std::nullopt;
@@ -98,80 +103,97 @@ std::optional<ImageInfo> Saver::result_or_complain() const {
 void Saver::ask_options(const QString& path, const Then& then) {
     const auto result = result_or_complain();
     if (!result) return;
-    const Document::Source& source = workspace_.document.source();
-    Replacing replacing = QFileInfo::exists(path) && path != target_ ? Replacing::another_file : Replacing::nothing;
-    if (is_same_file(path, source.path)) replacing = Replacing::the_source;
+    const Document& document = workspace_.document;
+    const Document::Source& source = document.source();
+    const Document::WrittenFile there{path, FileVersion::at(path)};
+    const bool is_last = is_same_file(path, document.last_picture().path);
+    const bool is_source = is_same_file(path, source.path);
+    const bool has_changed =
+        is_source ? document.source_file_has_changed() : is_last && document.last_picture().has_changed();
+    const Replacing replacing{.a_file = there.version.exists() && (!is_last || has_changed),
+                              .changed_by_another_program = there.version.exists() && has_changed,
+                              .the_source = is_source};
     try {
-        auto* dialog = new SaveOptionsDialog(path, *result, source.picture->metadata, workspace_.settings.save,
-                                             replacing, &workspace_.window);
+        check_can_save(path, *result);
+        auto* dialog = new SaveOptionsDialog(path, *result, metadata_after(*source.picture, document.steps()),
+                                             workspace_.settings.save, replacing, &workspace_.window);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
-        connect(dialog, &QDialog::accepted, this, [this, dialog, path, then, picture = source.picture] {
+        connect(dialog, &QDialog::accepted, this, [this, dialog, there, then, picture = source.picture] {
             if (workspace_.document.source().picture != picture) return;
-            workspace_.settings.save = dialog->options();
+            workspace_.settings.save = dialog->options_to_remember();
             workspace_.settings.store();
-            write(path, then);
+            write(there, dialog->options(), then);
         });
         dialog->open();
-    } catch (const UsageError& error) {
+    } catch (const Error& error) {
         show_error(&workspace_.window, tr("The picture was not saved."), error.what());
     }
 }
 
-void Saver::write(const QString& path, const Then& then) {
+void Saver::write(const Document::WrittenFile& file, const SaveOptions& options, const Then& then) {
     const Document& document = workspace_.document;
-    const auto work = [this, then, saved = Saved{path, document.source(), document.steps()},
-                       settings = workspace_.settings,
+    // An earlier save that is still under way will replace the file first.
+    const auto replaced = workspace_.jobs.is_writing() ? std::nullopt : std::optional(file.version);
+    const auto work = [this, then, options, replaced, saved = Saved{file, document.source(), document.steps()},
                        result = request_result(document, workspace_.worker)](const std::stop_token& stop) mutable {
         const Image pixels = result(stop);
-        const Metadata& metadata = saved.source.picture->metadata;
-        save_picture(saved.path, pixels.view(), metadata, settings.save, stop);
-        if (is_same_file(saved.path, saved.source.path)) {
+        const QString& path = saved.file.path;
+        const Metadata metadata = metadata_after(*saved.source.picture, saved.steps);
+        saved.file.version = save_picture(path, pixels.view(), metadata, options, stop, replaced);
+        if (is_same_file(path, saved.source.path)) {
             saved.new_source =
-                std::make_shared<Picture>(load_picture(saved.path, {.max_pixels = pixels.info().pixels()}));
+                std::make_shared<Picture>(load_picture(path, {.max_pixels = any_pixels, .hashes = true}));
         }
-        return [this, then, saved, losses = save_losses(saved.path, pixels.info(), metadata, settings.save)] {
+        return [this, then, saved, options, losses = save_losses(path, pixels.info(), metadata, options)] {
+            last_options_ = options;
             accepted_losses_ = losses;
             record(saved);
             if (then) then();
         };
     };
     workspace_.jobs.run(
-        {tr("Saving %1…").arg(QFileInfo(path).fileName()), tr("The picture was not saved."), true, work});
+        {tr("Saving %1…").arg(QFileInfo(file.path).fileName()), tr("The picture was not saved."), true, work});
 }
 
 void Saver::record(const Saved& saved) {
     Document& document = workspace_.document;
-    const QString name = QFileInfo(saved.path).fileName();
-    note_recent_file(saved.path);
+    note_recent_file(saved.file.path);
     if (document.source().picture != saved.source.picture) {
         // Another picture has been opened meanwhile.
     } else if (!saved.new_source) {
-        target_ = saved.path;
-        document.set_saved_steps(saved.steps);
+        document.set_last_picture(saved.file);
+        document.set_saved_steps(saved.steps, saved.file);
     } else if (document.steps() == saved.steps) {
         document.open({saved.new_source, saved.source.path, saved.source.name});
     } else {
         // The newer steps belong to the old pixels, which no file holds any more.
         document.open({saved.source.picture, {}, saved.source.name}, document.steps());
         document.set_saved_steps(std::nullopt);
-        target_ = saved.path;
+        document.set_last_picture(saved.file);
     }
-    workspace_.notices.tell(tr("Saved %1").arg(name));
+    workspace_.notices.tell(tr("Saved %1").arg(QFileInfo(saved.file.path).fileName()));
 }
 
 void Saver::write_recipe(const QString& path) {
-    const auto work = [this, path, source = workspace_.document.source(),
-                       steps = workspace_.document.steps()](const std::stop_token&) {
+    const Document& document = workspace_.document;
+    const auto work = [this, path, source = document.source(), steps = document.steps()](const std::stop_token&) {
         const bool has_file = !source.path.isEmpty();
-        save_recipe(path, {source.path, has_file ? file_sha256(source.path) : QString(), steps});
-        return [=, this] {
+        save_recipe(path, {source.path, has_file ? source.picture->metadata.origin.sha256 : QString(), steps});
+        return [=, this, file = Document::WrittenFile{path, FileVersion::at(path)}] {
             note_recent_file(path);
-            if (has_file && workspace_.document.source().picture == source.picture)
-                workspace_.document.set_saved_steps(steps);
-            const QString message = has_file
-                                        ? tr("Saved %1")
-                                        : tr("Saved the steps in %1. The picture came from no file, and is not saved.");
-            workspace_.notices.tell(message.arg(QFileInfo(path).fileName()));
+            const QString name = QFileInfo(path).fileName();
+            const bool is_open = workspace_.document.source().picture == source.picture;
+            if (!has_file) {
+                workspace_.notices.tell(
+                    tr("Saved the steps in %1. The picture came from no file, and is not saved.").arg(name));
+            } else if (is_open && workspace_.document.source_file_has_changed()) {
+                workspace_.notices.warn({tr("Saved the steps in %1, but %2 has changed or gone since it was opened. "
+                                            "Save the picture too, to keep what you see.")
+                                             .arg(name, source.name)});
+            } else {
+                if (is_open) workspace_.document.set_saved_steps(steps, file);
+                workspace_.notices.tell(tr("Saved %1").arg(name));
+            }
         };
     };
     workspace_.jobs.run(

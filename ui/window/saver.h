@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include "app/document/document.h"
+#include "app/files/save.h"
 #include "ui/window/workspace.h"
 
 namespace warpshop {
@@ -23,12 +24,14 @@ public:
     void save_recipe_as();
     /// Goes on at once if nothing is unsaved; otherwise offers to save or discard first.
     void confirm_discard(const Then& then);
+    /// Tells the user if another program has changed the opened or the saved file.
+    void notice_changed_files();
     /// The file last saved, or NAME-edited beside the source.
     QString proposed_path() const;
 
 private:
     struct Saved {
-        QString path;
+        Document::WrittenFile file;
         Document::Source source;
         std::vector<Step> steps;
         /// The file as it reads back, if it replaced the source.
@@ -38,13 +41,14 @@ private:
     std::optional<ImageInfo> result_or_complain() const;
     QString beside_source(const QString& ending) const;
     void ask_options(const QString& path, const Then& then);
-    void write(const QString& path, const Then& then);
+    /// `file` is what the user has agreed to replace.
+    void write(const Document::WrittenFile& file, const SaveOptions& options, const Then& then);
     void record(const Saved& saved);
     void write_recipe(const QString& path);
 
     Workspace workspace_;
-    QString target_;
-    /// What the user has agreed to lose in `target_`.
+    /// How the last picture was saved, and what the user agreed to lose in it.
+    SaveOptions last_options_;
     QStringList accepted_losses_;
 };
 

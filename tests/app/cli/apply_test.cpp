@@ -36,7 +36,7 @@ TEST_F(Apply, RunsTheStepsInOrderReplacesTheOutputAndSaysNothing) {
 
 TEST_F(Apply, ConvertsWithNoStepAndMayReplaceItsInput) {
     ASSERT_TRUE(ends(run({"apply", "in.png", "-o", "OUT.TIF"}), 0));
-    EXPECT_EQ(probe_picture(path("OUT.TIF")).format, FileFormat::tiff);
+    EXPECT_EQ(probe_picture(path("OUT.TIF")).format, &format_for_saving("a.tif"));
     EXPECT_TRUE(holds_result("OUT.TIF", {}));
     ASSERT_TRUE(ends(run({"apply", "in.png", "-o", "in.png", "-f", "invert"}), 0));
     EXPECT_TRUE(holds_result("in.png", {"invert"}));
@@ -144,7 +144,7 @@ TEST_F(Apply, RunsRecipeThenPresetsThenSteps) {
 
 TEST_F(Apply, WarnsOfAChangedSourceOnlyWhereItIsTheInput) {
     write_noise("other.png", {5, 5});
-    save_recipe(path("r.json"), {path("other.png"), file_sha256(path("other.png")), {parse_step("invert")}});
+    save_recipe(path("r.json"), {path("other.png"), shell("sha256sum other.png").out.left(64), {parse_step("invert")}});
     EXPECT_EQ(run({"apply", "--recipe", "r.json", "-o", "out.png"}).err, "");
     write_noise("other.png", {6, 6});
     EXPECT_TRUE(ends(run({"apply", "--recipe", "r.json", "-o", "out.png"}), 0, {"warning", "other.png", "changed"}));

@@ -1,5 +1,6 @@
 #include "app/recipe/recipe.h"
 
+#include <QCryptographicHash>
 #include <QStringEncoder>
 #include <random>
 
@@ -45,8 +46,7 @@ TEST_F(RecipeFile, Format1IsReadAndWritten) {
     expected[1].enabled = false;
     EXPECT_TRUE(recipe.steps == expected);
     EXPECT_EQ(format_recipe(recipe, "/home/edits").toStdString(), json.toStdString());
-    write("abc", "abc");
-    EXPECT_EQ(file_sha256(path("abc")), recipe.source_sha256);
+    EXPECT_EQ(recipe.source_sha256, QCryptographicHash::hash("abc", QCryptographicHash::Sha256).toHex());
 }
 
 TEST(Steps, AnyOfThemSurvivesARecipeAndAStepText) {
@@ -120,6 +120,15 @@ TEST_F(RecipeFile, ARefusalNamesTheFileAndTheCause) {
     const std::vector<std::pair<QByteArray, QStringList>> cases{
         {"", {"empty"}},
         {"{\n\"warpshop\": 1,\n\"steps\": [,]\n}", {"line 3", "JSON"}},
+        {R"({"warpshop": 1, "steps": [], "steps": []})", {"line 1, column 30", "'steps' is given twice"}},
+        {with_steps(R"({"filter": "box", "parameters": {"radius": 1, "r\u0061dius": 2}})"),
+         {"'radius' is given twice"}},
+        {"{\n  \"warpshop\": 1, // one\n  \"steps\": []\n}", {"line 2, column 18", "comments", "// one"}},
+        {"{\"source\": \"a//b, ]\",\r\n /* two */ }", {"line 2, column 2", "comments", "/* two"}},
+        {"{\"warpshop\": 1,\n “steps”: []}", {"line 2, column 2", "straight double quotes", "“steps”"}},
+        {"{'warpshop': 1}", {"line 1, column 2", "straight double quotes"}},
+        {"{\"warpshop\": 1, \"steps\": [],\n}", {"line 1, column 28", "no comma after"}},
+        {"{\"warpshop\": 1\n \"steps\": []}", {"line 2, column 2", "\"steps\""}},
         {"[]", {"not a Warpshop recipe"}},
         {R"({"warpshop": 2, "layers": []})", {"format 2", "newer"}},
         {R"({"warpshop": 1})", {"steps"}},

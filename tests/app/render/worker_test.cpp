@@ -1,3 +1,4 @@
+#include <QFile>
 #include <QTest>
 #include <semaphore>
 #include <thread>
@@ -229,6 +230,41 @@ TEST_F(GpuWorker, WithNoOpenGlTheSamePixelsComeByHostCopy) {
     EXPECT_TRUE(frame.status.reason.contains("OpenGL"));
     EXPECT_EQ(frame.steps.at(0).timing.processor, Processor::cuda);
     EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.steps)));
+}
+
+TEST_F(Worker, AResultThatIsGivenUpFreesTheWorker) {
+    std::stop_source stop;
+    std::future<Image> result = worker->fetch_result(scene.source, slow_stack(1), stop);
+    stop.request_stop();
+    EXPECT_THROW(result.get(), Cancelled);
+    EXPECT_TRUE(render().error.isEmpty());
+}
+
+TEST_F(Worker, AResizePastTheDevicesMemoryAndBackLeavesTheTiles) {
+    start(faulty_engine(Processor::cpu, log, 40 * scene.source->info().bytes()));
+    const int width = scene.source->info().width;
+    for (const int factor : {1, 8, 2}) {
+        scene.steps = {parse_step("resize:width=" + std::to_string(width * factor)), parse_step("invert")};
+        EXPECT_EQ(render().status.reason.contains("tiles"), factor == 8) << factor;
+    }
+}
+
+TEST_F(Worker, ClosingAPictureGivesBackItsStepsMemory) {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "AddressSanitizer holds on to freed memory";
+#endif
+    const auto resident_megabytes = [] {
+        QFile file("/proc/self/statm");
+        return file.open(QIODevice::ReadOnly) ? file.readAll().split(' ')[1].toLongLong() * getpagesize() >> 20 : 0;
+    };
+    const qint64 before = resident_megabytes();
+    scene.source = shared_noise({600, 400});
+    scene.steps.assign(max_steps / 2, parse_step("invert"));
+    render();
+    ASSERT_GT(resident_megabytes(), before + 400);
+    scene = {};
+    render();
+    EXPECT_LT(resident_megabytes(), before + 50);
 }
 
 }  // namespace

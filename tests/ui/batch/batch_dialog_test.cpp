@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QTest>
 #include <QTreeWidget>
+#include <filesystem>
 
 #include "tests/app/scratch_test.h"
 
@@ -35,6 +36,17 @@ protected:
 
     BatchDialog dialog{{.steps = {parse_step("grayscale")}, .engine = {.device = parse_device("cpu")}}};
 };
+
+TEST_F(BatchFromDialog, ANameThatIsNotUtf8IsReported) {
+    for (const char* name : {"in/a.png", "in/b.png", "in/c.png"}) write_noise(name);
+    std::filesystem::rename(path("in/a.png").toStdString(), path("in").toStdString() + "/caf\xe9.png");
+    std::filesystem::rename(path("in/b.png").toStdString(), path("in").toStdString() + "/caf\xe8.png");
+    dialog.add_inputs({path("in")});
+    start("out");
+    EXPECT_EQ(final_status().toStdString(), "1 saved, 2 failed");
+    EXPECT_TRUE(mentions(dialog.findChild<QTreeWidget*>()->topLevelItem(1)->text(1), {"not UTF-8"}));
+    std::filesystem::remove_all(path("in").toStdString());
+}
 
 TEST_F(BatchFromDialog, ABadFileIsReportedAndTheRestGoOn) {
     write_noise("in/a.PNG");
