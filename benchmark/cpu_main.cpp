@@ -9,6 +9,7 @@
 #include "gpu/bench/stopwatch.h"
 #include "gpu/core/compare.h"
 #include "gpu/cpu/backend.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {

@@ -5,6 +5,8 @@
 #include "gpu/bench/verdict.h"
 #include "gpu/core/error.h"
 #include "gpu/cuda/device.h"
+#include "gpu/engine/variant_choice.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
@@ -74,9 +76,11 @@ public:
         }
         RaceOptions options{.variants = {"tuned"}, .skip_refusals = true, .seconds = seconds_a_variant};
         for (const Variant& variant : step.filter->variants) {
-            const bool is_rival = rivals == Rivals::all ? variant.processor == Processor::cuda && variant.id != "tuned"
-                                                        : rivals == Rivals::npp && variant.id == "npp";
-            if (is_rival && unavailable_reason(variant, *backend_).empty()) options.variants.push_back(variant.id);
+            const bool is_rival = rivals == Rivals::all
+                                      ? variant.processor() == Processor::cuda && variant.id != "tuned"
+                                      : rivals == Rivals::npp && variant.id == "npp";
+            if (is_rival && unavailable_reason(variant, backend_->processor()).empty())
+                options.variants.push_back(variant.id);
         }
         return track_->race(step, options);
     }

@@ -1,5 +1,6 @@
 #include <QCoreApplication>
 
+#include "benchmark/edit_rows.h"
 #include "benchmark/gpu_rows.h"
 #include "benchmark/job_rows.h"
 
@@ -10,6 +11,8 @@ int main(int argc, char** argv) {
                          {"cliffs", measure_cliffs},
                          {"angles", measure_angles},
                          {"fastest", measure_fastest},
+                         {"fusion", measure_fusion},
+                         {"brush", measure_brush},
                          {"preview", nullptr},
                          {"cpu", nullptr},
                          {"job", measure_job}});

@@ -13,6 +13,7 @@
 #include "app/files/picture.h"
 #include "gpu/bench/statistics.h"
 #include "gpu/core/error.h"
+#include "gpu/filters/registry.h"
 #include "ui/canvas/canvas.h"
 #include "ui/window/main_window.h"
 
@@ -60,7 +61,7 @@ public:
         window_.show();
         // The drag begins away from its stops, as one that returned to its start would also switch Undo off and on.
         document_.open({std::make_shared<Picture>(Picture{make_noise({6000, 4000}, 1), {}, {}}), {}, "noise"},
-                       {parse_step("box:radius=4,iterations=3"), parse_step("sobel"), parse_step("rotate:angle=30")});
+                       {{parse_step("box:radius=4,iterations=3"), parse_step("sobel"), parse_step("rotate:angle=30")}});
         settle();
         if (window_.size() != window_size) throw Error("the window cannot be 1920x1080 on this screen");
         if (device.kind == DeviceChoice::Kind::cuda && status().processor != Processor::cuda) {
@@ -85,7 +86,7 @@ public:
         QObject::connect(&worker_, &RenderWorker::frame_ready, &listener, [&] { rendered = milliseconds_since(sent); });
         QObject::connect(&canvas(), &Canvas::frame_painted, &listener, [&] {
             const Frame& frame = *canvas().frame();
-            if (frame.request.scene.steps[0].integer("radius") != wanted_radius) return;
+            if (frame.request.scene.stack.steps[0].integer("radius") != wanted_radius) return;
             if (moves_painted >= warm_up_moves) record(latencies, frame, milliseconds_since(sent), rendered);
             wanted_radius = 0;
             ++moves_painted;
@@ -157,7 +158,7 @@ private:
         latencies.painted.push_back(painted);
         latencies.rendered.push_back(rendered);
         latencies.in_steps.push_back(0);
-        for (const StepTiming& step : frame.steps) latencies.in_steps.back() += step.timing.milliseconds;
+        for (const PassTiming& step : frame.passes) latencies.in_steps.back() += step.timing.milliseconds;
         latencies.has_drafts |= frame.draft;
     }
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "benchmark/report.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
 
 namespace warpshop {
 

@@ -53,9 +53,9 @@ void Autosave::write(std::shared_ptr<WorkFolder> superseded) {
     if (!document_->is_open()) return;
     if (!folder_) folder_ = std::make_shared<WorkFolder>(root_ + "/work-" + QUuid::createUuid().toString(QUuid::Id128));
     writer_.start([this, folder = folder_, source = document_->source(), stamp = source_stamp_,
-                   steps = document_->steps(), stop = stop_.get_token(), superseded = std::move(superseded)] {
+                   stack = document_->stack(), stop = stop_.get_token(), superseded = std::move(superseded)] {
         try {
-            if (!stop.stop_requested()) folder->write(source, stamp, steps, stop);
+            if (!stop.stop_requested()) folder->write(source, stamp, stack, stop);
             failing_ = false;
         } catch (const Cancelled&) {
             // The work was saved or given up meanwhile.

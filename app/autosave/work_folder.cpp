@@ -15,10 +15,11 @@ namespace warpshop {
 namespace {
 
 constexpr int origin_version = 1;
+constexpr qsizetype max_origin_bytes = qsizetype{1} << 20;
 
 QJsonObject read_origin(const QString& path) {
     QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.read(max_recipe_bytes)).object()
+    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.read(max_origin_bytes)).object()
                                           : QJsonObject();
 }
 
@@ -65,7 +66,7 @@ WorkFolder::WorkFolder(const QString& path) : path_(path), lock_(path + ".lock")
     lock_.setStaleLockTime(0);
 }
 
-void WorkFolder::write(const Document::Source& source, const QString& source_stamp, const std::vector<Step>& steps,
+void WorkFolder::write(const Document::Source& source, const QString& source_stamp, const Stack& stack,
                        const std::stop_token& stop) {
     if (source_file_.isEmpty() || !QFile::exists(origin_path())) {
         // The lock comes first, or another window could take the new folder for an abandoned one.
@@ -82,7 +83,7 @@ void WorkFolder::write(const Document::Source& source, const QString& source_sta
         write_atomically(origin_path(), QJsonDocument(origin).toJson());
         source_file_ = file;
     }
-    save_recipe(recipe_path(), {.source = source_file_, .steps = steps});
+    save_recipe(recipe_path(), {.source = source_file_, .stack = stack});
 }
 
 void WorkFolder::remove() {
@@ -98,7 +99,7 @@ WorkFolder::Summary WorkFolder::summary() const {
     try {
         const Recipe recipe = load_recipe(recipe_path());
         if (!origin["pasted"].toBool()) summary.source = recipe.source;
-        summary.steps = static_cast<int>(std::ranges::count_if(recipe.steps, &Step::enabled));
+        summary.steps = static_cast<int>(std::ranges::count_if(recipe.stack.steps, &Step::enabled));
     } catch (const Error&) {
         // It is listed all the same, and recover() gives the cause.
     }
@@ -112,12 +113,12 @@ RecoveredWork WorkFolder::recover(const LoadOptions& options) {
     const auto picture =
         std::make_shared<const Picture>(load_picture(recipe.source, {options.max_pixels, options.stop, true}));
     RecoveredWork work{.source = {picture, pasted ? QString() : recipe.source, origin["name"].toString()},
-                       .steps = recipe.steps,
+                       .stack = recipe.stack,
                        .warnings = picture->all_notes(),
                        .claim = shared_from_this()};
     // The program may have died between saving over the source and clearing the steps.
     if (!pasted && file_stamp(recipe.source) != origin["stamp"].toString()) {
-        for (Step& step : work.steps) step.enabled = false;
+        for (Step& step : work.stack.steps) step.enabled = false;
         work.warnings += FileText::tr(
                              "%1 has been saved since, so it may already hold these edits. "
                              "The steps are back, but switched off.")

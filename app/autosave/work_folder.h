@@ -19,7 +19,7 @@ class WorkFolder;
 
 struct RecoveredWork {
     Document::Source source;
-    std::vector<Step> steps;
+    Stack stack;
     QStringList warnings;
     /// For Autosave::take_over. Until then the work stays on disk, and no other window is offered it.
     std::shared_ptr<WorkFolder> claim;
@@ -43,7 +43,7 @@ public:
     explicit WorkFolder(const QString& path);
 
     /// Always for the same source. Throws Error or Cancelled.
-    void write(const Document::Source& source, const QString& source_stamp, const std::vector<Step>& steps,
+    void write(const Document::Source& source, const QString& source_stamp, const Stack& stack,
                const std::stop_token& stop = {});
     void remove();
 

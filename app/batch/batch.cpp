@@ -11,6 +11,7 @@
 
 #include "app/batch/budget.h"
 #include "gpu/core/error.h"
+#include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
 namespace {
@@ -21,13 +22,14 @@ size_t batch_memory() {
 }
 
 /// The source, a step's input and its output, at the largest that the picture gets.
-size_t working_bytes(ImageInfo info, const std::vector<Step>& steps) {
-    size_t largest = info.bytes();
-    for (const Step& step : steps) {
-        if (step.enabled) info = output_info(step, info);
-        largest = std::max(largest, info.bytes());
-    }
-    return 3 * largest;
+size_t working_bytes(const ImageInfo& source, const Stack& stack) {
+    Stack portable = stack;
+    make_runnable(portable.steps, Processor::cpu);
+    size_t largest = source.bytes();
+    for (const Pass& pass : make_plan(portable, source, Processor::cpu))
+        largest = std::max(largest, pass.output.bytes());
+    // A blend holds its step's input and its strokes' plane as well.
+    return (std::ranges::any_of(stack.steps, &Step::is_blended) ? 5 : 3) * largest;
 }
 
 /// Takes the first picture that can be read as typical.
@@ -60,7 +62,7 @@ public:
           stop_(std::move(stop)),
           shared_engine_(batch_engine(request, stop_)),
           on_gpu_(shared_engine_.backend().processor() == Processor::cuda) {
-        require_variants(request.treatment.steps, shared_engine_);
+        require_variants(request.treatment.stack.steps, shared_engine_);
     }
 
     BatchSummary run() {
@@ -103,12 +105,12 @@ private:
         const Treatment& treatment = request_.treatment;
         const LoadOptions load{.max_pixels = treatment.engine.max_pixels, .stop = stop_};
         const ImageInfo source = probe_picture(item.input, load).info;
-        check_can_save(item.output, output_info(treatment.steps, source, load.max_pixels));
-        const Budget::Claim claim(memory_, working_bytes(source, treatment.steps), stop_);
+        check_can_save(item.output, output_info(treatment.stack.steps, source, load.max_pixels));
+        const Budget::Claim claim(memory_, working_bytes(source, treatment.stack), stop_);
         Picture picture = load_picture(item.input, load);
         warnings = picture.notes;
-        const Metadata metadata = metadata_after(picture, treatment.steps);
-        if (!treatment.steps.empty()) picture.image = filter(picture.image, warnings);
+        const Metadata metadata = metadata_after(picture, treatment.stack.steps);
+        if (!treatment.stack.steps.empty()) picture.image = filter(picture.image, warnings);
         // Another batch may be filling the same folder.
         const auto replaced = request_.overwrite ? std::nullopt : std::optional(FileVersion());
         save_picture(item.output, picture.image.view(), metadata, treatment.save, stop_, replaced);
@@ -117,13 +119,13 @@ private:
 
     /// Workers take turns on a GPU. On the CPU a filter uses all cores and holds the most memory, so few run at once.
     Image filter(const Image& source, QStringList& warnings) {
-        const std::vector<Step>& steps = request_.treatment.steps;
+        const Stack& stack = request_.treatment.stack;
         const Budget::Claim turn(turns_, 1, stop_);
         if (!on_gpu_)
             return Engine({.device = {.kind = DeviceChoice::Kind::cpu}, .max_pixels = shared_engine_.max_pixels()})
-                .apply(source, steps, stop_);
+                .apply(source, stack, stop_);
         const bool was_working = shared_engine_.cpu_reason().empty();
-        Image result = shared_engine_.apply(source, steps, stop_);
+        Image result = shared_engine_.apply(source, stack, stop_);
         if (was_working && !shared_engine_.cpu_reason().empty()) {
             warnings << "The CPU took over: " + QString::fromStdString(shared_engine_.cpu_reason());
         }

@@ -2,14 +2,14 @@
 
 #include "app/files/load.h"
 #include "app/files/save.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
 
 namespace warpshop {
 
 /// What is done to each picture.
 struct Treatment {
     /// A variant that the device cannot run fails the job.
-    std::vector<Step> steps = {};
+    Stack stack = {};
     SaveOptions save = {};
     /// Its limit on pixels holds for the files too.
     EngineOptions engine = {};

@@ -8,34 +8,29 @@
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
 #include "gpu/cuda/device.h"
+#include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
 namespace {
 
-bool names_cuda_variant(const Step& step) {
-    return step.variant != "auto" && find_variant(*step.filter, step.variant).processor == Processor::cuda;
-}
-
 Recipe given_recipe(const TreatmentArguments& arguments) {
-    return arguments.recipe.isEmpty() ? Recipe() : load_recipe(arguments.recipe);
+    if (arguments.recipe.isEmpty()) return {};
+    return arguments.recipe == "-" ? load_piped_recipe() : load_recipe(arguments.recipe);
 }
 
 /// Stored steps may come from another machine, so their variants give way; those typed with `-f` do not.
-Treatment whole_treatment(const TreatmentArguments& arguments, std::vector<Step> steps) {
-    for (const QString& name : arguments.presets) {
-        const Preset preset = find_preset(name);
-        steps.insert(steps.end(), preset.steps.begin(), preset.steps.end());
-    }
+Treatment whole_treatment(const TreatmentArguments& arguments, Stack stored) {
+    for (const QString& name : arguments.presets) stored = joined(std::move(stored), find_preset(name).stack);
     Treatment treatment = arguments.treatment;
-    if (steps.size() + treatment.steps.size() > max_steps) {
-        throw UsageError("there may be at most " + std::to_string(max_steps) + " steps");
+    check_limits(joined(stored, treatment.stack).steps);
+    const Precision precision = arguments.precision.value_or(stored.precision);
+    stored = in_effect(std::move(stored));
+    if (names_variant_on(stored.steps, Processor::cuda)) {
+        for (const std::string& warning : make_runnable(stored.steps, Engine(treatment.engine).processor())) {
+            print_warning(QString::fromStdString(warning));
+        }
     }
-    std::erase_if(steps, [](const Step& step) { return !step.enabled; });
-    if (std::any_of(steps.begin(), steps.end(), names_cuda_variant)) {
-        const Engine engine(treatment.engine);
-        for (const QString& warning : drop_unavailable_variants(steps, engine.backend())) print_warning(warning);
-    }
-    treatment.steps.insert(treatment.steps.begin(), steps.begin(), steps.end());
+    treatment.stack = {joined(std::move(stored), treatment.stack).steps, precision};
     return treatment;
 }
 
@@ -47,7 +42,7 @@ QString input_path(const ApplyArguments& arguments, const Recipe& recipe) {
 
 /// Before the picture is decoded.
 void check_job(const QString& input, const FileHeader& source, const Treatment& treatment, const QString& output) {
-    check_can_save(output, output_info(treatment.steps, source.info, treatment.engine.max_pixels));
+    check_can_save(output, output_info(treatment.stack.steps, source.info, treatment.engine.max_pixels));
     if (is_same_file(input, output) &&
         std::ranges::count(source.omissions, Omission::Kind::pages, &Omission::kind) > 0) {
         throw Error(input.toStdString() +
@@ -68,7 +63,7 @@ QString device_used(const Engine& engine, const Treatment& treatment) {
 int apply(const ApplyArguments& arguments) {
     format_for_saving(arguments.output);
     const Recipe recipe = given_recipe(arguments);
-    const Treatment treatment = whole_treatment(arguments, recipe.steps);
+    const Treatment treatment = whole_treatment(arguments, recipe.stack);
     const QString input = input_path(arguments, recipe);
 
     QElapsedTimer clock;
@@ -90,13 +85,13 @@ int apply(const ApplyArguments& arguments) {
         checks_hash && !warning.isEmpty()) {
         print_warning(warning);
     }
-    const Metadata metadata = metadata_after(picture, treatment.steps);
+    const Metadata metadata = metadata_after(picture, treatment.stack.steps);
     for (const QString& note : picture.notes) print_warning(input + ": " + note);
     report("opened " + input);
 
     const std::unique_ptr<Engine> engine = starting.get();
-    require_variants(treatment.steps, *engine);
-    if (!treatment.steps.empty()) picture.image = engine->apply(picture.image, treatment.steps, load.stop);
+    require_variants(treatment.stack.steps, *engine);
+    if (!treatment.stack.steps.empty()) picture.image = engine->apply(picture.image, treatment.stack, load.stop);
     // With no driver at all the CPU is the normal choice, and needs no word.
     if (!engine->cpu_reason().empty() && !cuda::driver_version().empty()) {
         print_warning("the CPU took over: " + QString::fromStdString(engine->cpu_reason()));
@@ -115,7 +110,7 @@ int apply(const ApplyArguments& arguments) {
 
 int batch(const BatchArguments& arguments) {
     BatchRequest request = arguments.request;
-    request.treatment = whole_treatment(arguments, given_recipe(arguments).steps);
+    request.treatment = whole_treatment(arguments, given_recipe(arguments).stack);
     const auto report = [](const BatchReport& file) {
         for (const QString& warning : file.warnings) print_warning(file.item.input + ": " + warning);
         if (!file.error.isEmpty()) print_error(file.error);

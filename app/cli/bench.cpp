@@ -115,6 +115,9 @@ std::vector<Race> measure(Backend& backend, const Image& picture, const Step& st
 void check_request(const BenchRequest& request) {
     if (request.input.empty() && request.size.empty()) throw UsageError("bench needs a picture or --size");
     for (const Step& step : request.steps) {
+        if (step != bare(step)) {
+            throw UsageError(step.filter->id + ": bench times a filter alone, so it takes no opacity, blend or light");
+        }
         race_options(request, step);
         if (!request.sweep.empty()) plan_sweep(request.sweep, step);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/files/load.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
 
 namespace warpshop {
 

@@ -8,6 +8,7 @@ _warpshop_cli_choices() {
     -f | --filter) "$program" filters --complete -- "$word" ;;
     --preset) "$program" presets | sed -n '/^[^ ]/{s/ (yours)$//; s/ /-/g; s/.*/\L&/p}' ;;
     --device) printf '%s\n' auto cpu cuda ;;
+    --precision) printf '%s\n' file full ;;
     --strip) printf '%s\n' all gps ;;
     --cache) printf '%s\n' cold hot both ;;
     --extension) printf '%s\n' png jpg tif webp bmp pnm ;;

@@ -82,7 +82,7 @@ void write_markdown(std::ostream& page, const Filter& filter) {
     }
     page << "\n| variant | runs on | how it works |\n|---|---|---|\n";
     for (const Variant& variant : filter.variants) {
-        page << "| `" << variant.id << "` | " << (variant.processor == Processor::cuda ? "GPU" : "CPU") << " | "
+        page << "| `" << variant.id << "` | " << (variant.processor() == Processor::cuda ? "GPU" : "CPU") << " | "
              << table_cell(variant.help) << launch_settings(variant) << " |\n";
     }
 }
@@ -113,7 +113,7 @@ std::string filter_details(const Filter& filter) {
         text += parameter_line(parameter) + "        " + parameter.help + '\n';
     text += "\nVariants:\n";
     for (const Variant& variant : filter.variants) {
-        text += "    " + variant.id + (variant.processor == Processor::cuda ? " (GPU)" : " (CPU)") + "\n        " +
+        text += "    " + variant.id + (variant.processor() == Processor::cuda ? " (GPU)" : " (CPU)") + "\n        " +
                 variant.help + launch_settings(variant) + '\n';
     }
     return text;

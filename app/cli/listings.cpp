@@ -31,11 +31,7 @@ int print_presets() {
     const PresetList list = list_presets();
     for (const Preset& preset : list.presets) {
         std::cout << preset.name.toStdString() << (preset.built_in ? "" : " (yours)") << "\n   ";
-        for (const Step& step : preset.steps) {
-            if (step.enabled)
-                std::cout << " -f " << shell_word(QString::fromStdString(format_step(step))).toStdString();
-        }
-        std::cout << '\n';
+        std::cout << stack_options(preset.stack).toStdString() << (has_masks(preset.stack) ? "  # with masks\n" : "\n");
     }
     for (const QString& problem : list.problems) print_warning(problem);
     return exit_done;

@@ -8,9 +8,9 @@
 #include "app/cli/filter_listing.h"
 #include "app/cli/options.h"
 #include "gpu/core/error.h"
-#include "gpu/core/registry.h"
 #include "gpu/core/text.h"
 #include "gpu/cuda/device.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
@@ -22,12 +22,15 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, QString& path,
 
 void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
     Treatment& treatment = arguments.treatment;
-    add_step_option(command, treatment.steps);
-    add_path(command, "--recipe", arguments.recipe, "Begin with this recipe's steps");
+    add_step_option(command, treatment.stack.steps);
+    add_path(command, "--recipe", arguments.recipe, "Begin with this recipe's steps; - reads standard input");
     command.add_option("--preset", "A preset's steps, after the recipe's and before those of -f")
         ->option_text("NAME")
         ->take_all()
         ->each([&arguments](const std::string& name) { arguments.presets << QString::fromStdString(name); });
+    command.add_option("--precision", "file rounds after each step (the default); full rounds once, at the end")
+        ->option_text("file|full")
+        ->each([&arguments](const std::string& text) { arguments.precision = parse_precision(text); });
     add_whole_number_option(
         command, "--quality", 100,
         [&treatment](uint64_t quality) { treatment.save.quality = static_cast<int>(quality); },

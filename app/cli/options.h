@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11 chose it.
 class App;

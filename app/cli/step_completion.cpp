@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "app/cli/filter_listing.h"
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
@@ -18,6 +18,7 @@ std::vector<std::string> settings(const Filter& filter, bool name_is_typed) {
         for (const std::string& choice : choices) found.push_back(start + choice);
     };
     for (const Parameter& parameter : filter.parameters) offer(parameter.id, parameter.choices);
+    for (const Parameter& setting : settings_of(filter)) offer(setting.id, setting.choices);
     std::vector<std::string> variants{"auto"};
     for (const Variant& variant : filter.variants) variants.push_back(variant.id);
     offer("variant", variants);

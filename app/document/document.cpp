@@ -8,7 +8,7 @@
 #include "app/files/picture.h"
 #include "gpu/core/backend.h"
 #include "gpu/core/error.h"
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
@@ -35,11 +35,10 @@ QString describe_setting(std::string_view id, const Value& value) {
 /// Holds the state that the document is not in, and swaps it in either direction.
 class Document::Edit : public QUndoCommand {
 public:
-    Edit(Document& document, std::vector<Step> steps, int selected, const QString& description,
-         std::string_view parameter)
+    Edit(Document& document, Stack stack, int selected, const QString& description, std::string_view parameter)
         : QUndoCommand(description),
           document_(document),
-          other_steps_(std::move(steps)),
+          other_(std::move(stack)),
           selected_before_(document.selected_),
           selected_after_(selected),
           parameter_(parameter),
@@ -53,18 +52,18 @@ public:
         const auto* later = static_cast<const Edit*>(command);
         if (later->selected_after_ != selected_after_ || later->parameter_ != parameter_) return false;
         setText(later->text());
-        setObsolete(other_steps_ == document_.steps_);
+        setObsolete(other_ == document_.stack_);
         return true;
     }
 
 private:
     void swap_in(int selected) {
-        std::swap(other_steps_, document_.steps_);
+        std::swap(other_, document_.stack_);
         document_.announce(selected, parameter_);
     }
 
     Document& document_;
-    std::vector<Step> other_steps_;
+    Stack other_;
     int selected_before_;
     int selected_after_;
     std::string parameter_;
@@ -77,20 +76,15 @@ std::vector<Step> starting_steps() {
     return steps;
 }
 
-std::vector<Step> enabled_steps(std::vector<Step> steps) {
-    std::erase_if(steps, [](const Step& step) { return !step.enabled; });
-    return steps;
-}
-
 Document::Document(QObject* parent) : QObject(parent), history_(new QUndoStack(this)) {}
 
-void Document::open(Source source, std::vector<Step> steps) {
+void Document::open(Source source, Stack stack) {
     source_ = std::move(source);
-    steps_ = std::move(steps);
-    saved_steps_ = enabled_steps(steps_);
+    stack_ = std::move(stack);
+    saved_stack_ = in_effect(stack_);
     saved_file_ = last_picture_ = {};
     source_change_noticed_ = false;
-    selected_ = steps_.empty() ? -1 : 0;
+    selected_ = stack_.steps.empty() ? -1 : 0;
     selected_parameter_.clear();
     drag_ = 0;
     history_->clear();
@@ -103,10 +97,10 @@ void Document::open(Source source, std::vector<Step> steps) {
 void Document::close() { open({}, {}); }
 
 int Document::find_step(std::string_view filter) const {
-    if (selected_ >= 0 && steps_[selected_].filter->id == filter) return selected_;
-    const auto found =
-        std::find_if(steps_.begin(), steps_.end(), [&](const Step& step) { return step.filter->id == filter; });
-    return found == steps_.end() ? -1 : static_cast<int>(found - steps_.begin());
+    if (selected_ >= 0 && stack_.steps[selected_].filter->id == filter) return selected_;
+    const auto found = std::find_if(stack_.steps.begin(), stack_.steps.end(),
+                                    [&](const Step& step) { return step.filter->id == filter; });
+    return found == stack_.steps.end() ? -1 : static_cast<int>(found - stack_.steps.begin());
 }
 
 int Document::find_or_add_step(std::string_view filter) {
@@ -119,7 +113,7 @@ std::optional<ImageInfo> Document::input_info(int index) const { return input_in
 std::vector<std::optional<ImageInfo>> Document::input_infos() const {
     std::vector<std::optional<ImageInfo>> infos(1);
     if (is_open()) infos[0] = source_.picture->image.info();
-    for (const Step& step : steps_) infos.push_back(info_after(step, infos.back(), max_pixels_));
+    for (const Step& step : stack_.steps) infos.push_back(info_after(step, infos.back(), max_pixels_));
     return infos;
 }
 
@@ -130,8 +124,21 @@ void Document::select(int index, std::string_view parameter) {
     emit selection_changed();
 }
 
+int Document::selected_shape() const {
+    const Step* step = selected_step();
+    return step == nullptr ? -1 : std::min(selected_shape_, static_cast<int>(step->mask.size()) - 1);
+}
+
+void Document::select_shape(int index, int shape) {
+    if (index == selected_ && shape == selected_shape_) return;
+    selected_ = index;
+    selected_shape_ = std::max(shape, 0);
+    selected_parameter_ = mask_parameter;
+    emit selection_changed();
+}
+
 void Document::set_value(int index, std::string_view id, const Value& value) {
-    std::vector<Step> steps = steps_;
+    std::vector<Step> steps = stack_.steps;
     Step& step = steps.at(index);
     if (id == "variant") {
         step = with_variant(step, format_value(value));
@@ -141,46 +148,66 @@ void Document::set_value(int index, std::string_view id, const Value& value) {
     step.enabled = true;
     // A step that is already broken takes any value, or it could not be mended one value at a time.
     const auto input = input_info(index);
-    if (input && info_after(steps_[index], input, max_pixels_)) output_info(step, *input, max_pixels_);
+    if (input && info_after(stack_.steps[index], input, max_pixels_)) output_info(step, *input, max_pixels_);
 
     const QString description = label_of(step) + ": " + describe_setting(id, value);
-    push(std::move(steps), index, description, id);
+    push({std::move(steps), stack_.precision}, index, description, id);
+}
+
+void Document::set_mask(int index, Mask mask, const QString& description) {
+    Stack stack = stack_;
+    Step& step = stack.steps.at(index);
+    step.set_mask(std::move(mask));
+    step.enabled = true;
+    const QString entry = label_of(step) + ": " + description;
+    push(std::move(stack), index, entry, mask_parameter);
+}
+
+void Document::remove_shape(int index, int shape) {
+    Step step = steps().at(index);
+    step.mask.erase(step.mask.begin() + shape);
+    replace_step(index, step, tr("%1: remove a shape").arg(label_of(step)));
+}
+
+void Document::set_precision(Precision precision) {
+    edit({steps(), precision}, selected_,
+         precision == Precision::full ? tr("Full precision") : tr("The file's precision"));
 }
 
 void Document::set_enabled(int index, bool enabled) {
-    Step step = steps_.at(index);
+    Step step = stack_.steps.at(index);
     step.enabled = enabled;
     replace_step(index, step, (enabled ? tr("Switch on %1") : tr("Switch off %1")).arg(label_of(step)));
 }
 
 void Document::add_step(const Step& step) {
-    std::vector<Step> steps = steps_;
+    std::vector<Step> steps = stack_.steps;
     steps.push_back(step);
     edit(std::move(steps), step_count(), tr("Add %1").arg(label_of(step)));
 }
 
 void Document::replace_step(int index, const Step& step, const QString& description) {
-    std::vector<Step> steps = steps_;
+    std::vector<Step> steps = stack_.steps;
     steps.at(index) = step;
     edit(std::move(steps), index, description);
 }
 
 void Document::duplicate_step(int index) {
-    std::vector<Step> steps = steps_;
-    steps.insert(steps.begin() + index, steps_.at(index));
-    edit(std::move(steps), index + 1, tr("Duplicate %1").arg(label_of(steps_[index])));
+    std::vector<Step> steps = stack_.steps;
+    steps.insert(steps.begin() + index, stack_.steps.at(index));
+    edit(std::move(steps), index + 1, tr("Duplicate %1").arg(label_of(stack_.steps[index])));
 }
 
 void Document::remove_step(int index) {
-    const QString description = tr("Remove %1").arg(label_of(steps_.at(index)));
-    std::vector<Step> steps = steps_;
+    const QString description = tr("Remove %1").arg(label_of(stack_.steps.at(index)));
+    std::vector<Step> steps = stack_.steps;
     steps.erase(steps.begin() + index);
     edit(std::move(steps), index, description);
 }
 
 void Document::move_step(int from, int to) {
-    std::vector<Step> steps = steps_;
-    const Step& moved = steps_.at(from);
+    std::vector<Step> steps = stack_.steps;
+    const Step& moved = stack_.steps.at(from);
     to = std::clamp(to, 0, step_count() - 1);
     steps.erase(steps.begin() + from);
     steps.insert(steps.begin() + to, moved);
@@ -188,17 +215,21 @@ void Document::move_step(int from, int to) {
 }
 
 void Document::edit(std::vector<Step> steps, int selected, const QString& description) {
-    push(std::move(steps), selected, description, {});
+    edit({std::move(steps), stack_.precision}, selected, description);
+}
+
+void Document::edit(Stack stack, int selected, const QString& description) {
+    push(std::move(stack), selected, description, {});
 }
 
 void Document::begin_drag() { drag_ = ++drags_begun_; }
 
 void Document::end_drag() { drag_ = 0; }
 
-bool Document::is_modified() const { return is_open() && saved_steps_ != enabled_steps(steps_); }
+bool Document::is_modified() const { return is_open() && saved_stack_ != in_effect(stack_); }
 
-void Document::set_saved_steps(const std::optional<std::vector<Step>>& steps, const WrittenFile& file) {
-    saved_steps_ = steps ? std::optional(enabled_steps(*steps)) : std::nullopt;
+void Document::set_saved_stack(const std::optional<Stack>& stack, const WrittenFile& file) {
+    saved_stack_ = stack ? std::optional(in_effect(*stack)) : std::nullopt;
     saved_file_ = file;
     emit modified_changed();
 }
@@ -220,18 +251,18 @@ QStringList Document::notice_changed_files() {
     }
     if (saved_file_.has_changed()) {
         news += change_of(saved_file_.path) + ' ' + tr("Your edits are no longer saved there.");
-        set_saved_steps(std::nullopt);
+        set_saved_stack(std::nullopt);
     }
     return news;
 }
 
-void Document::push(std::vector<Step> steps, int selected, const QString& description, std::string_view parameter) {
-    if (steps.size() > max_steps) throw UsageError(tr("A stack holds at most %1 steps.").arg(max_steps).toStdString());
-    selected = std::min(std::max(selected, 0), static_cast<int>(steps.size()) - 1);
-    if (steps == steps_) {
+void Document::push(Stack stack, int selected, const QString& description, std::string_view parameter) {
+    check_limits(stack.steps);
+    selected = std::min(std::max(selected, 0), static_cast<int>(stack.steps.size()) - 1);
+    if (stack == stack_) {
         select(selected, parameter);
     } else {
-        history_->push(new Edit(*this, std::move(steps), selected, description, parameter));
+        history_->push(new Edit(*this, std::move(stack), selected, description, parameter));
     }
 }
 

@@ -6,8 +6,7 @@
 #include <optional>
 
 #include "app/files/file_version.h"
-#include "gpu/core/image_view.h"
-#include "gpu/core/step.h"
+#include "gpu/core/stack.h"
 
 class QUndoStack;
 
@@ -17,7 +16,9 @@ struct Picture;
 
 /// Box, sobel and rotate, all switched off: a picture opens unchanged with the main sliders at hand.
 std::vector<Step> starting_steps();
-std::vector<Step> enabled_steps(std::vector<Step> steps);
+
+/// Stands for the mask where a parameter is named.
+inline constexpr std::string_view mask_parameter = "mask";
 
 /// A source picture and the steps over it. Every edit can be undone; history holds steps, never pixels.
 class Document : public QObject {
@@ -43,13 +44,14 @@ public:
     explicit Document(QObject* parent = nullptr);
 
     /// Replaces everything, history included.
-    void open(Source source, std::vector<Step> steps = starting_steps());
+    void open(Source source, Stack stack = {starting_steps()});
     void close();
     bool is_open() const { return source_.picture != nullptr; }
     const Source& source() const { return source_; }
 
-    const std::vector<Step>& steps() const { return steps_; }
-    int step_count() const { return static_cast<int>(steps_.size()); }
+    const Stack& stack() const { return stack_; }
+    const std::vector<Step>& steps() const { return stack_.steps; }
+    int step_count() const { return static_cast<int>(steps().size()); }
     /// The selected step if it is of this filter, else the first that is, else -1.
     int find_step(std::string_view filter) const;
     int find_or_add_step(std::string_view filter);
@@ -63,25 +65,33 @@ public:
 
     /// -1 and null only when there are no steps.
     int selected() const { return selected_; }
-    const Step* selected_step() const { return selected_ < 0 ? nullptr : &steps_[selected_]; }
+    const Step* selected_step() const { return selected_ < 0 ? nullptr : &steps()[selected_]; }
     /// The parameter of the selected step that was last touched, or nothing.
     const std::string& selected_parameter() const { return selected_parameter_; }
     void select(int index, std::string_view parameter = {});
+    /// In the selected step's mask; -1 only when that has no shapes.
+    int selected_shape() const;
+    void select_shape(int index, int shape);
 
-    /// Sets a parameter, `variant`, `threads` or `blocks`, then switches the step on and selects it.
+    /// Sets a parameter, a setting, `variant`, `threads` or `blocks`, then switches the step on and selects it.
     /// Throws UsageError, and changes nothing, for a value that the step refuses.
     void set_value(int index, std::string_view id, const Value& value);
+    /// Switches the step on and selects it. Throws UsageError.
+    void set_mask(int index, Mask mask, const QString& description);
+    void remove_shape(int index, int shape);
+    void set_precision(Precision precision);
     void set_enabled(int index, bool enabled);
-    /// Appends the step and selects it. Like every edit, it throws UsageError beyond `max_steps`.
+    /// Appends the step and selects it. Like every edit, it throws UsageError beyond the limits of a stack.
     void add_step(const Step& step);
     void replace_step(int index, const Step& step, const QString& description);
     void duplicate_step(int index);
     void remove_step(int index);
     void move_step(int from, int to);
     /// Any other edit, as one entry in the history.
+    void edit(Stack stack, int selected, const QString& description);
     void edit(std::vector<Step> steps, int selected, const QString& description);
 
-    /// Between these two, changes of one value are one entry in the history.
+    /// Between these two, changes of one value, or of one mask, are one entry in the history.
     void begin_drag();
     void end_drag();
     bool is_dragging() const { return drag_ != 0; }
@@ -89,7 +99,7 @@ public:
 
     bool is_modified() const;
     /// Records the steps whose result is in a file; nothing means that no file holds any of this work.
-    void set_saved_steps(const std::optional<std::vector<Step>>& steps, const WrittenFile& file = {});
+    void set_saved_stack(const std::optional<Stack>& stack, const WrittenFile& file = {});
     /// The picture that it last wrote; the path is empty if there is none.
     const WrittenFile& last_picture() const { return last_picture_; }
     void set_last_picture(const WrittenFile& file) { last_picture_ = file; }
@@ -110,18 +120,19 @@ signals:
 private:
     class Edit;
 
-    void push(std::vector<Step> steps, int selected, const QString& description, std::string_view parameter);
+    void push(Stack stack, int selected, const QString& description, std::string_view parameter);
     void announce(int selected, const std::string& parameter);
 
     Source source_;
-    std::vector<Step> steps_;
-    std::optional<std::vector<Step>> saved_steps_;
+    Stack stack_;
+    std::optional<Stack> saved_stack_;
     WrittenFile saved_file_;
     WrittenFile last_picture_;
     bool source_change_noticed_ = false;
     uint64_t max_pixels_ = default_max_pixels;
     int selected_ = -1;
     std::string selected_parameter_;
+    int selected_shape_ = 0;
     QUndoStack* history_;
     /// The number of the drag under way, or 0.
     int drag_ = 0;

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "app/document/document.h"
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {

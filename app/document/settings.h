@@ -2,7 +2,7 @@
 
 #include "app/files/load.h"
 #include "app/files/save.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
 
 namespace warpshop {
 

@@ -120,8 +120,9 @@ Picture load_picture(const QString& path, const LoadOptions& options) {
         if (swaps_axes(reading.orientation)) std::swap(metadata.resolution.x, metadata.resolution.y);
         metadata.reframed = reading.orientation >= 2 && reading.orientation <= 8;
         metadata.origin.path = QFileInfo(disk_path(path)).absoluteFilePath();
-        metadata.origin.info = picture.image.info();
         settle_profile(picture);
+        picture.image.set_gamma(profile_gamma(metadata.profile));
+        metadata.origin.info = picture.image.info();
         return picture;
     });
 }

@@ -99,6 +99,14 @@ QByteArray fit_profile(const QByteArray& bytes, ColorModel model) {
     return curve ? build_profile(model, curve, {}, "Tone curve of the original") : QByteArray();
 }
 
+float profile_gamma(const QByteArray& bytes) {
+    const std::optional<ColorModel> model = profile_model(bytes);
+    const Curve curve = model ? gray_curve(open_profile(bytes), *model) : nullptr;
+    if (!curve) return 0;
+    const float gamma = std::round(-20 * std::log2(cmsEvalToneCurveFloat(curve.get(), 0.5F))) / 20;
+    return (gamma >= 0.5F && gamma < 2) || (gamma > 2.5F && gamma <= 5) ? gamma : 0;
+}
+
 QByteArray srgb_profile(ColorModel model) { return build_profile(model, srgb_curve(), {}, "sRGB"); }
 
 QByteArray adobe_rgb_profile() {

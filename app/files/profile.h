@@ -25,6 +25,8 @@ std::optional<ColorModel> profile_model(const QByteArray& bytes);
 /// The profile for gray or RGB pixels: the same one if it fits them, else one that shows gray just as it does.
 /// Empty where that is sRGB.
 QByteArray fit_profile(const QByteArray& bytes, ColorModel model);
+/// The ImageInfo::gamma of pixels with this profile. Curves near sRGB's, as Adobe RGB's is, count as sRGB's.
+float profile_gamma(const QByteArray& bytes);
 QByteArray srgb_profile(ColorModel model);
 /// What cameras mean when they mark a file as Adobe RGB and embed nothing.
 QByteArray adobe_rgb_profile();

@@ -8,7 +8,7 @@
 #include "app/files/metadata/description.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/save_plan.h"
-#include "gpu/core/pipeline.h"
+#include "gpu/engine/pipeline.h"
 
 namespace warpshop {
 namespace {

@@ -1,6 +1,9 @@
 #include "app/recipe/command.h"
 
 #include <QRegularExpression>
+#include <algorithm>
+
+#include "app/recipe/recipe.h"
 
 namespace warpshop {
 namespace {
@@ -10,18 +13,31 @@ QString path_word(const QString& path) { return shell_word(path.startsWith('-') 
 
 }  // namespace
 
-QString apply_command(const QString& input, const QString& output, const std::vector<Step>& steps,
-                      const QString& device, const SaveOptions& options) {
-    QStringList words{"warpshop-cli", "apply", path_word(input), "-o", path_word(output)};
-    for (const Step& step : steps) {
-        if (step.enabled) words << "-f" << shell_word(QString::fromStdString(format_step(step)));
-    }
+QString apply_command(const QString& input, const QString& output, const Stack& stack, const QString& device,
+                      const SaveOptions& options) {
+    const Stack used = in_effect(stack);
+    const bool is_piped = has_masks(used);
+    QStringList words{"warpshop-cli", "apply", path_word(input), "-o",
+                      path_word(output) + (is_piped ? " --recipe -" : stack_options(used))};
     words << "--device" << shell_word(device);
     if (options.quality != SaveOptions().quality) words << "--quality" << QString::number(options.quality);
     if (options.lossless) words << "--lossless";
     if (options.srgb) words << "--srgb";
     if (options.strip != Strip::none) words << "--strip" << (options.strip == Strip::all ? "all" : "gps");
+    if (is_piped) words << "<<'RECIPE'\n" + QString::fromUtf8(format_recipe({.stack = used})) + "RECIPE\n";
     return words.join(' ');
+}
+
+QString stack_options(const Stack& stack) {
+    QString options;
+    for (const Step& step : stack.steps) {
+        if (step.enabled) options += " -f " + shell_word(QString::fromStdString(format_step(step)));
+    }
+    return stack.precision == Precision::full ? options + " --precision full" : options;
+}
+
+bool has_masks(const Stack& stack) {
+    return std::ranges::any_of(stack.steps, [](const Step& step) { return step.enabled && !step.mask.empty(); });
 }
 
 QString shell_word(const QString& text) {

@@ -1,14 +1,19 @@
 #pragma once
 
 #include "app/files/save.h"
-#include "gpu/core/step.h"
+#include "gpu/core/stack.h"
 
 namespace warpshop {
 
 /// A `warpshop-cli apply` line for a POSIX shell. `device` is `cpu`, `cuda` or `cuda:N`.
-/// Steps that are switched off, and options at their defaults, are left out.
-QString apply_command(const QString& input, const QString& output, const std::vector<Step>& steps,
-                      const QString& device, const SaveOptions& options = {});
+/// Steps that are switched off, and options at their defaults, are left out. Masks make it several lines,
+/// which give the steps as a recipe on standard input.
+QString apply_command(const QString& input, const QString& output, const Stack& stack, const QString& device,
+                      const SaveOptions& options = {});
+
+/// ` -f STEP` for each step that is switched on, without its mask, and ` --precision full` where that is set.
+QString stack_options(const Stack& stack);
+bool has_masks(const Stack& stack);
 
 /// The text as one word of a POSIX shell.
 QString shell_word(const QString& text);

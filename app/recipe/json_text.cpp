@@ -71,4 +71,19 @@ QJsonObject parse_json_object(const QByteArray& json) {
     return document.object();
 }
 
+void refuse_other_keys(const QJsonObject& object, const std::vector<std::string>& known) {
+    for (const QString& key : object.keys()) {
+        if (std::find(known.begin(), known.end(), key.toStdString()) == known.end()) {
+            throw UsageError("unknown key " + in_quotes(key.toStdString()) + "; the keys are " + comma_list(known));
+        }
+    }
+}
+
+QJsonValue member(const QJsonObject& object, const QString& key, QJsonValue::Type type, const QString& wanted) {
+    QJsonValue value = object[key];
+    if (value.isNull() || value.isUndefined()) return {};
+    if (value.type() != type) throw UsageError(QString("\"%1\" must be %2").arg(key, wanted).toStdString());
+    return value;
+}
+
 }  // namespace warpshop

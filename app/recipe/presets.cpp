@@ -40,7 +40,7 @@ std::optional<QFileInfo> find_file(const QFileInfoList& files, const QString& na
 }
 
 Preset load_preset(const QFileInfo& file, bool built_in) {
-    return {built_in ? built_in_name(file) : user_name(file), load_recipe(file.filePath()).steps, built_in};
+    return {built_in ? built_in_name(file) : user_name(file), load_recipe(file.filePath()).stack, built_in};
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ Preset find_preset(const QString& name, const QString& folder) {
     throw UsageError("unknown preset " + in_quotes(name.toStdString()) + "; there are " + comma_list(known));
 }
 
-void save_preset(const QString& name, const std::vector<Step>& steps, const QString& folder) {
+void save_preset(const QString& name, const Stack& stack, const QString& folder) {
     if (name_key(name).isEmpty() || name.size() > longest_name) {
         throw UsageError("a preset needs a name of 1 to " + std::to_string(longest_name) + " characters");
     }
@@ -80,7 +80,7 @@ void save_preset(const QString& name, const std::vector<Step>& steps, const QStr
         throw UsageError(in_quotes(name.toStdString()) + " is a built-in preset; choose another name");
     }
     if (!QDir().mkpath(folder)) throw Error("cannot make the folder " + folder.toStdString());
-    save_recipe(old ? old->filePath() : folder + '/' + file_name(name.simplified()), {.steps = steps});
+    save_recipe(old ? old->filePath() : folder + '/' + file_name(name.simplified()), {.stack = stack});
 }
 
 void remove_preset(const QString& name, const QString& folder) {

@@ -2,14 +2,14 @@
 
 #include <QStringList>
 
-#include "gpu/core/step.h"
+#include "gpu/core/stack.h"
 
 namespace warpshop {
 
 /// Named steps. Each is kept as a recipe with no source.
 struct Preset {
     QString name;
-    std::vector<Step> steps;
+    Stack stack;
     bool built_in = false;
 };
 
@@ -27,7 +27,7 @@ PresetList list_presets(const QString& folder = user_preset_folder());
 /// Ignores case. Throws UsageError, listing the presets there are.
 Preset find_preset(const QString& name, const QString& folder = user_preset_folder());
 /// Replaces the user's preset of that name. Throws UsageError for an empty or built-in name, or Error.
-void save_preset(const QString& name, const std::vector<Step>& steps, const QString& folder = user_preset_folder());
+void save_preset(const QString& name, const Stack& stack, const QString& folder = user_preset_folder());
 /// Removes one of the user's. Throws Error.
 void remove_preset(const QString& name, const QString& folder = user_preset_folder());
 

@@ -1,20 +1,34 @@
 #include "app/recipe/recipe.h"
 
+#include <unistd.h>
+
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QTextStream>
 
 #include "app/files/atomic_file.h"
-#include "gpu/core/backend.h"
 #include "gpu/core/error.h"
 
 namespace warpshop {
 namespace {
 
-[[noreturn]] void fail_to_read(const QFile& file) {
-    const QString cause = QFileInfo(file).isDir() ? "it is a folder" : file.errorString();
-    throw Error(QString("cannot read %1: %2").arg(file.fileName(), cause).toStdString());
+Recipe read_recipe(QFile& file, const QString& name, const QString& folder) {
+    constexpr qsizetype chunk_bytes = qsizetype{1} << 20;
+    QByteArray json;
+    for (qsizetype before = -1; file.isOpen() && json.size() > before && json.size() <= max_recipe_bytes;) {
+        before = json.size();
+        json += file.read(chunk_bytes);
+    }
+    if (file.error() != QFile::NoError) {
+        const QString cause = QFileInfo(file).isDir() ? "it is a folder" : file.errorString();
+        throw Error(QString("cannot read %1: %2").arg(name, cause).toStdString());
+    }
+    try {
+        return parse_recipe(json, folder);
+    } catch (const UsageError& error) {
+        throw UsageError(name.toStdString() + ": " + error.what());
+    }
 }
 
 /// With links resolved, since `..` in a source must mean the same by whichever name the recipe is reached.
@@ -28,14 +42,14 @@ QString real_folder(const QString& path) {
 
 Recipe load_recipe(const QString& path) {
     QFile file(path);
-    if (!file.open(QIODevice::ReadOnly)) fail_to_read(file);
-    const QByteArray json = file.read(max_recipe_bytes + 1);
-    if (file.error() != QFile::NoError) fail_to_read(file);
-    try {
-        return parse_recipe(json, real_folder(path));
-    } catch (const UsageError& error) {
-        throw UsageError(path.toStdString() + ": " + error.what());
-    }
+    std::ignore = file.open(QIODevice::ReadOnly);
+    return read_recipe(file, path, real_folder(path));
+}
+
+Recipe load_piped_recipe() {
+    QFile file;
+    std::ignore = file.open(STDIN_FILENO, QIODevice::ReadOnly);
+    return read_recipe(file, "standard input", QDir::currentPath());
 }
 
 void save_recipe(const QString& path, const Recipe& recipe) {
@@ -57,19 +71,6 @@ bool is_recipe_file(const QString& path) {
 QString changed_source_warning(const Recipe& recipe, const QString& sha256) {
     if (recipe.source_sha256.isEmpty() || sha256 == recipe.source_sha256) return {};
     return recipe.source + " has changed since the recipe was saved.";
-}
-
-QStringList drop_unavailable_variants(std::vector<Step>& steps, const Backend& backend) {
-    QStringList warnings;
-    for (Step& step : steps) {
-        if (step.variant == "auto") continue;
-        const std::string reason = unavailable_reason(find_variant(*step.filter, step.variant), backend);
-        if (reason.empty()) continue;
-        warnings << QString::fromStdString(step.filter->id + ": variant " + step.variant +
-                                           " cannot run here, so auto is used: " + reason);
-        step = with_variant(step, "auto");
-    }
-    return warnings;
 }
 
 }  // namespace warpshop

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <QByteArray>
-#include <QStringList>
+#include <QString>
 
-#include "gpu/core/step.h"
+#include "gpu/core/stack.h"
 
 namespace warpshop {
 
-class Backend;
-
-inline constexpr qsizetype max_recipe_bytes = qsizetype{1} << 20;
+/// Room for all the strokes that a stack may hold.
+inline constexpr qsizetype max_recipe_bytes = qsizetype{128} << 20;
 
 /// Steps, and optionally the picture that they were made for.
 struct Recipe {
@@ -17,7 +16,7 @@ struct Recipe {
     QString source = {};
     /// Lower-case hexadecimal, or empty.
     QString source_sha256 = {};
-    std::vector<Step> steps = {};
+    Stack stack = {};
 
     friend bool operator==(const Recipe&, const Recipe&) = default;
 };
@@ -29,6 +28,8 @@ QByteArray format_recipe(const Recipe& recipe, const QString& folder = {});
 
 /// Throws Error if the file cannot be read and UsageError for its content, naming it either way.
 Recipe load_recipe(const QString& path);
+/// The same from standard input; `source` is relative to the working folder.
+Recipe load_piped_recipe();
 /// All or nothing. Throws Error.
 void save_recipe(const QString& path, const Recipe& recipe);
 /// Whether the file is named or begins like a recipe, and so is no picture.
@@ -36,7 +37,5 @@ bool is_recipe_file(const QString& path);
 
 /// A warning if the source, whose hash is given, is no longer the file that the recipe was made for; or nothing.
 QString changed_source_warning(const Recipe& recipe, const QString& sha256);
-/// Sets each variant that the backend cannot run to `auto`, and returns a warning for each.
-QStringList drop_unavailable_variants(std::vector<Step>& steps, const Backend& backend);
 
 }  // namespace warpshop

@@ -5,44 +5,34 @@
 #include <QRegularExpression>
 
 #include "app/recipe/json_text.h"
+#include "app/recipe/mask_json.h"
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
-#include "gpu/core/registry.h"
 #include "gpu/core/text.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
 
-constexpr int recipe_format = 1;
+constexpr int newest_format = 2;
+constexpr qsizetype max_format_1_bytes = qsizetype{1} << 20;
 
 [[noreturn]] void refuse(const QString& message) { throw UsageError(message.toStdString()); }
 
-/// A misspelt key must not pass for one that was left out.
-void refuse_other_keys(const QJsonObject& object, const std::vector<std::string>& known) {
-    for (const QString& key : object.keys()) {
-        if (std::find(known.begin(), known.end(), key.toStdString()) == known.end()) {
-            throw UsageError("unknown key " + in_quotes(key.toStdString()) + "; the keys are " + comma_list(known));
-        }
-    }
+int read_format(const QJsonObject& recipe) {
+    const QJsonValue value = member(recipe, "warpshop", QJsonValue::Double, "the number of the format, 1 or 2");
+    if (value.isNull()) refuse("not a Warpshop recipe: it lacks \"warpshop\": 2");
+    if (const int format = value.toInt(); format >= 1 && format <= newest_format) return format;
+    refuse(QString(value.toDouble() > newest_format
+                       ? "recipe format %1 is newer than this Warpshop, which reads formats 1 to %2"
+                       : "there is no recipe format %1; this Warpshop reads formats 1 to %2")
+               .arg(value.toDouble())
+               .arg(newest_format));
 }
 
-/// Null where it is missing.
-QJsonValue member(const QJsonObject& object, const QString& key, QJsonValue::Type type, const QString& wanted) {
-    QJsonValue value = object[key];
-    if (value.isNull() || value.isUndefined()) return {};
-    if (value.type() != type) refuse(QString("\"%1\" must be %2").arg(key, wanted));
-    return value;
-}
-
-void check_format(const QJsonObject& recipe) {
-    const QJsonValue format = member(recipe, "warpshop", QJsonValue::Double, "the number of the format, 1");
-    if (format.isNull()) refuse("not a Warpshop recipe: it lacks \"warpshop\": 1");
-    if (format.toDouble() == recipe_format) return;
-    refuse(QString(format.toDouble() > recipe_format
-                       ? "recipe format %1 is newer than this Warpshop, which reads format %2"
-                       : "there is no recipe format %1; this Warpshop reads format %2")
-               .arg(format.toDouble())
-               .arg(recipe_format));
+bool needs_format_2(const Stack& stack) {
+    return stack.precision != Precision::file ||
+           std::ranges::any_of(stack.steps, [](const Step& step) { return step != bare(step); });
 }
 
 /// `[[0, 0], [1, 1]]` as `0/0 1/1`; anything but pairs of numbers gives text that no parameter takes.
@@ -67,19 +57,21 @@ Value to_value(const QJsonValue& value) {
 Step parse_json_step(const QJsonValue& value) {
     if (!value.isObject()) refuse(R"(a step is an object such as {"filter": "box"})");
     const QJsonObject object = value.toObject();
-    refuse_other_keys(object, {"filter", "enabled", "variant", "threads", "blocks", "parameters"});
+    refuse_other_keys(object, {"filter", "enabled", "variant", "threads", "blocks", "parameters", "opacity", "blend",
+                               "light", "mask"});
     const QJsonValue filter = member(object, "filter", QJsonValue::String, "a filter's name");
     if (filter.isNull()) refuse("\"filter\" is missing");
 
     Step step(find_filter(trimmed(filter.toString().toStdString())));
     step.enabled = member(object, "enabled", QJsonValue::Bool, "true or false").toBool(true);
-    for (const char* key : {"variant", "threads", "blocks"}) {
+    for (const char* key : {"variant", "threads", "blocks", "opacity", "blend", "light"}) {
         if (object.contains(key) && !object[key].isNull()) step.set(key, to_value(object[key]));
     }
     const QJsonObject parameters = member(object, "parameters", QJsonValue::Object, "an object").toObject();
     for (auto entry = parameters.begin(); entry != parameters.end(); ++entry) {
         step.set(entry.key().toStdString(), to_value(entry.value()));
     }
+    step.set_mask(parse_mask(member(object, "mask", QJsonValue::Array, "an array of shapes").toArray()));
     return step;
 }
 
@@ -98,11 +90,18 @@ std::vector<Step> parse_json_steps(const QJsonObject& recipe) {
             throw UsageError("step " + std::to_string(steps.size() + 1) + ": " + error.what());
         }
     }
+    check_limits(steps);
     return steps;
 }
 
 QByteArray json_string(const QString& text) {
     return QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact).sliced(1).chopped(1);
+}
+
+QByteArray json_member(const std::string& key, const Value& value) {
+    const QString written = QString::fromStdString(format_value(value));
+    return json_string(QString::fromStdString(key)) + ": " +
+           (std::holds_alternative<double>(value) ? written.toUtf8() : json_string(written));
 }
 
 /// Every parameter is written, so that the file shows what can be changed.
@@ -114,26 +113,29 @@ QByteArray format_json_step(const Step& step) {
     if (step.blocks != 0) text += ", \"blocks\": " + QByteArray::number(step.blocks);
     QByteArrayList parameters;
     for (const Parameter& parameter : step.filter->parameters) {
-        const Value& value = step.value(parameter.id);
-        const QString written = QString::fromStdString(format_value(value));
-        parameters << json_string(QString::fromStdString(parameter.id)) + ": " +
-                          (std::holds_alternative<double>(value) ? written.toUtf8() : json_string(written));
+        parameters << json_member(parameter.id, step.value(parameter.id));
     }
     if (!parameters.isEmpty()) text += ", \"parameters\": {" + parameters.join(", ") + "}";
+    for (const Parameter& setting : settings_of(*step.filter)) {
+        const Value value = step.setting(setting.id);
+        if (value != setting.default_value) text += ", " + json_member(setting.id, value);
+    }
+    if (!step.mask.empty()) text += ", \"mask\": " + format_mask(step.mask);
     return text + "}";
 }
 
 }  // namespace
 
 Recipe parse_recipe(const QByteArray& json, const QString& folder) {
-    if (json.size() > max_recipe_bytes) refuse("a recipe holds at most 1 MB");
+    if (json.size() > max_recipe_bytes) refuse("a recipe holds at most 128 MB");
     const QJsonObject object = parse_json_object(json);
-    check_format(object);
-    refuse_other_keys(object, {"warpshop", "source", "source_sha256", "steps"});
+    if (read_format(object) == 1 && json.size() > max_format_1_bytes) refuse("a recipe of format 1 holds at most 1 MB");
+    refuse_other_keys(object, {"warpshop", "source", "source_sha256", "precision", "steps"});
+    const QString precision = member(object, "precision", QJsonValue::String, "file or full").toString("file");
 
     Recipe recipe{.source = member(object, "source", QJsonValue::String, "a file's name").toString(),
                   .source_sha256 = member(object, "source_sha256", QJsonValue::String, "text").toString().toLower(),
-                  .steps = parse_json_steps(object)};
+                  .stack = {parse_json_steps(object), parse_precision(precision.toStdString())}};
     if (!recipe.source.isEmpty() && !recipe.source.startsWith('/') && !folder.isEmpty()) {
         recipe.source = QDir::cleanPath(QDir(folder).absolutePath() + '/' + recipe.source);
     }
@@ -144,7 +146,9 @@ Recipe parse_recipe(const QByteArray& json, const QString& folder) {
 }
 
 QByteArray format_recipe(const Recipe& recipe, const QString& folder) {
-    QByteArray text = "{\n  \"warpshop\": " + QByteArray::number(recipe_format) + ",\n";
+    // Earlier releases can open what they understand.
+    QByteArray text = "{\n  \"warpshop\": " + QByteArray::number(needs_format_2(recipe.stack) ? 2 : 1) + ",\n";
+    if (recipe.stack.precision == Precision::full) text += "  \"precision\": \"full\",\n";
     if (!recipe.source.isEmpty()) {
         const bool relative = !folder.isEmpty() && recipe.source.startsWith('/');
         text +=
@@ -153,7 +157,7 @@ QByteArray format_recipe(const Recipe& recipe, const QString& folder) {
     }
     if (!recipe.source_sha256.isEmpty()) text += "  \"source_sha256\": " + json_string(recipe.source_sha256) + ",\n";
     QByteArrayList steps;
-    for (const Step& step : recipe.steps) steps << "\n    " + format_json_step(step);
+    for (const Step& step : recipe.stack.steps) steps << "\n    " + format_json_step(step);
     return text + "  \"steps\": [" + steps.join(',') + "\n  ]\n}\n";
 }
 

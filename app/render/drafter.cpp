@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "gpu/core/miniature.h"
-#include "gpu/core/registry.h"
 #include "gpu/cpu/backend.h"
+#include "gpu/engine/miniature.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
@@ -22,13 +22,14 @@ bool Drafter::is_cheap_for(const ImageInfo& source) { return static_cast<double>
 std::optional<Drafter::Draft> Drafter::run(const Scene& scene, const std::stop_token& stop) {
     try {
         if (source_.lock() != scene.source) shrink(scene.source, stop);
-        Sides<std::vector<Step>> steps{side_steps(scene, 0), side_steps(scene, 1)};
-        for (std::vector<Step>& side : steps) {
-            for (Step& step : side) step = miniature(step, factor_);
-        }
-        Draft draft{render_sides(pipeline_, shrunken_, steps, stop)};
-        for (const StepTiming& step : draft.pictures[steps[1].empty() ? 0 : 1].steps) {
-            if (!step.cached) draft.predicted_ms += step.timing.milliseconds / (factor_ * factor_);
+        const auto plan = [this](Stack stack) {
+            for (Step& step : stack.steps) step = miniature(step, factor_);
+            return make_plan(stack, shrunken_->info(), Processor::cpu);
+        };
+        Draft draft{render_scene(pipeline_, shrunken_, scene, plan, stop)};
+        const auto& [left, right] = draft.pictures.sides;
+        for (const PassTiming& pass : (right.passes.empty() ? left : right).passes) {
+            if (!pass.cached) draft.predicted_ms += pass.timing.milliseconds / (factor_ * factor_);
         }
         return draft;
     } catch (const UsageError&) {
@@ -50,10 +51,8 @@ void Drafter::shrink(const std::shared_ptr<const Image>& source, const std::stop
     resize.set("width", std::ceil(info.width * factor_));
     resize.set("height", std::ceil(info.height * factor_));
     resize.set("filter", "bilinear");
-    auto shrunken = std::make_shared<const Image>(output_info(resize, info));
-    cpu_->run(resize, choose_variant(resize, info, *cpu_), source->view(), shrunken->view(), stop);
-    cpu_->finish();
-    shrunken_ = std::move(shrunken);
+    const Plan plan = make_plan({{resize}}, info, Processor::cpu);
+    shrunken_ = std::make_shared<const Image>(Pipeline::run_once(*cpu_, *source, plan, stop));
     source_ = source;
 }
 

@@ -9,7 +9,7 @@ class Drafter {
 public:
     struct Draft {
         /// Valid until the next call.
-        Sides<Rendered> pictures;
+        ScenePictures pictures;
         /// What the steps that had to run would take at full size.
         double predicted_ms = 0;
     };

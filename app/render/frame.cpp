@@ -3,6 +3,8 @@
 #include <QCoreApplication>
 #include <algorithm>
 
+#include "gpu/engine/variant_choice.h"
+
 namespace warpshop {
 
 QString RenderStatus::path_name() const {
@@ -16,7 +18,7 @@ QString RenderStatus::unavailable_reason(const Variant& variant) const {
 }
 
 bool Frame::ran_steps() const {
-    return !readout_only && std::ranges::any_of(steps, [](const StepTiming& step) { return !step.cached; });
+    return !readout_only && std::ranges::any_of(passes, [](const PassTiming& pass) { return !pass.cached; });
 }
 
 }  // namespace warpshop

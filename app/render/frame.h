@@ -4,7 +4,7 @@
 
 #include "app/render/request.h"
 #include "gpu/core/compare.h"
-#include "gpu/core/pipeline.h"
+#include "gpu/engine/pipeline.h"
 
 namespace warpshop {
 
@@ -43,7 +43,7 @@ struct PixelReadout {
 struct SideReport {
     ImageInfo info;
     /// The compared step as it ran; nothing for the original, or if the step is off.
-    std::optional<StepTiming> step = {};
+    std::optional<PassTiming> step = {};
 };
 
 struct Frame {
@@ -57,9 +57,9 @@ struct Frame {
     /// Only the readout differs from the frame before.
     bool readout_only = false;
 
-    /// The size and format of the result; when comparing, of the right side. The steps and histogram are its too.
+    /// The size and format of the result; when comparing, of the right side. The passes and histogram are its too.
     ImageInfo result = {};
-    std::vector<StepTiming> steps = {};
+    std::vector<PassTiming> passes = {};
     Histogram histogram = {};
     /// Left and right. Without a comparison both describe the picture shown.
     std::array<SideReport, 2> sides = {};

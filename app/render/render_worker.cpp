@@ -83,13 +83,12 @@ void RenderWorker::post(RenderRequest request) {
     if (outdates && !state_->overdue_check.isActive()) state_->overdue_check.start();
 }
 
-std::future<Image> RenderWorker::fetch_result(std::shared_ptr<const Image> source, std::vector<Step> steps,
-                                              std::stop_source stop) {
+std::future<Image> RenderWorker::fetch_result(std::shared_ptr<const Image> source, Stack stack, std::stop_source stop) {
     // The future keeps its task, which must not keep the picture.
-    return enqueue_for_future<Image>(state_->mailbox, [this, source = std::move(source), steps = std::move(steps),
+    return enqueue_for_future<Image>(state_->mailbox, [this, source = std::move(source), stack = std::move(stack),
                                                        stop = std::move(stop)]() mutable {
         const std::stop_callback on_closing(state_->mailbox.closing(), [&] { stop.request_stop(); });
-        return state_->renderer->result(std::exchange(source, nullptr), steps, stop.get_token());
+        return state_->renderer->result(std::exchange(source, nullptr), stack, stop.get_token());
     });
 }
 

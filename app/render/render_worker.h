@@ -4,7 +4,7 @@
 #include <future>
 
 #include "app/render/frame.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
 
 namespace warpshop {
 
@@ -29,10 +29,9 @@ public:
     /// Replaces any request that has not started.
     void post(RenderRequest request);
 
-    /// The full result of exactly these steps, whatever the preview has reached. Wait for it off the UI thread.
+    /// The full result of exactly this stack, whatever the preview has reached. Wait for it off the UI thread.
     /// `get` throws Error, or Cancelled soon after `stop` is requested.
-    std::future<Image> fetch_result(std::shared_ptr<const Image> source, std::vector<Step> steps,
-                                    std::stop_source stop = {});
+    std::future<Image> fetch_result(std::shared_ptr<const Image> source, Stack stack, std::stop_source stop = {});
 
     /// Runs `task` on the worker's thread with the preview paused and its memory freed; `engine.backend()` is the
     /// task's alone, and `engine.apply` gives a step's input. The token is stopped when the worker closes.

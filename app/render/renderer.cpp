@@ -5,6 +5,8 @@
 #include <QCoreApplication>
 #include <algorithm>
 
+#include "gpu/engine/variant_choice.h"
+
 namespace warpshop {
 namespace {
 
@@ -18,8 +20,8 @@ EngineOptions never_demanding(EngineOptions options) {
 }
 
 bool same_pictures(const Scene& first, const Scene& second) {
-    return first.source == second.source && side_steps(first, 0) == side_steps(second, 0) &&
-           side_steps(first, 1) == side_steps(second, 1);
+    return first.source == second.source && side_stack(first, 0) == side_stack(second, 0) &&
+           side_stack(first, 1) == side_stack(second, 1);
 }
 
 /// Fills in what follows from the scene alone. Throws UsageError.
@@ -38,13 +40,33 @@ size_t result_bytes(const Scene& scene) {
     size_t bytes = 0;
     try {
         ImageInfo info = scene.source ? scene.source->info() : ImageInfo();
-        for (const Step& step : scene.steps) {
-            if (scene.source && step.enabled) bytes += (info = output_info(step, info)).bytes();
+        for (const Step& step : scene.stack.steps) {
+            if (!scene.source || !step.enabled) continue;
+            info = output_info(step, info);
+            bytes += info.bytes() * (step.is_blended() ? 2 : 1);
         }
     } catch (const UsageError&) {
         return SIZE_MAX;  // The frame says what is wrong.
     }
-    return bytes;
+    return scene.stack.precision == Precision::full ? bytes * sizeof(float) : bytes;
+}
+
+/// Two variants can be timed against each other only in passes of their own, which naming a variant ensures.
+Stack with_compared_step_apart(Stack stack, const Scene& scene, Processor processor) {
+    const Comparison& comparison = scene.comparison;
+    if (scene.view.compare == CompareMode::off || comparison.step >= stack.steps.size()) return stack;
+    make_runnable(stack.steps, processor);
+    Step& step = stack.steps[comparison.step];
+    if (step.variant == "auto") step.variant = fastest_variant(*step.filter, processor).id;
+    return stack;
+}
+
+std::optional<PassTiming> compared_pass(const Scene& scene, const Rendered& side) {
+    const size_t compared = scene.comparison.step;
+    for (const PassTiming& pass : side.passes) {
+        if (pass.steps == std::vector{compared} && pass.name == scene.stack.steps[compared].filter->id) return pass;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -64,7 +86,7 @@ Renderer::Renderer(const RenderOptions& options, ScreenFeed& feed)
 Renderer::~Renderer() { feed_.detach(); }
 
 RenderStatus Renderer::status() const {
-    RenderStatus status{QString::fromStdString(engine_.backend().name()), engine_.backend().processor(), feed_.path(),
+    RenderStatus status{QString::fromStdString(engine_.backend().name()), engine_.processor(), feed_.path(),
                         feed_.reason(), feed_.gl_renderer()};
     if (cpu_chosen_) {
         status.reason = QCoreApplication::translate("Renderer", "the CPU is the chosen device");
@@ -82,19 +104,16 @@ RenderStatus Renderer::status() const {
 }
 
 bool Renderer::runs_on_cpu(const Scene& scene) const {
-    if (engine_.backend().processor() == Processor::cpu || engine_.is_tiled()) return true;
-    const auto names_cpu_variant = [](const Step& step) {
-        return step.enabled && step.variant != "auto" &&
-               find_variant(*step.filter, step.variant).processor == Processor::cpu;
-    };
-    return std::ranges::any_of(side_steps(scene, 0), names_cpu_variant) ||
-           std::ranges::any_of(side_steps(scene, 1), names_cpu_variant);
+    if (engine_.processor() == Processor::cpu || engine_.is_tiled()) return true;
+    return names_variant_on(side_stack(scene, 0).steps, Processor::cpu) ||
+           names_variant_on(side_stack(scene, 1).steps, Processor::cpu);
 }
 
 FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token& stop) {
     const Scene& scene = request.scene;
     if (scene.source != last_scene_.source) last_milliseconds_ = 0;
-    if (!has_pixels(scene) || scene.show_original || std::ranges::none_of(scene.steps, &Step::enabled)) return nullptr;
+    if (!has_pixels(scene) || scene.show_original || std::ranges::none_of(scene.stack.steps, &Step::enabled))
+        return nullptr;
     // Letting go of the original brings back pictures that the pipeline still holds.
     Scene shown_before = last_scene_;
     shown_before.show_original = false;
@@ -107,7 +126,7 @@ FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token
         lay_out(*frame, engine_.max_pixels());
         const std::optional<Drafter::Draft> draft = drafter_.run(scene, stop);
         if (!draft || (!was_slow && draft->predicted_ms <= fluid_milliseconds)) return nullptr;
-        frame->histogram = drafter_.presenter().histogram(draft->pictures[1].picture);
+        frame->histogram = drafter_.presenter().histogram(draft->pictures.sides[1].picture);
         frame->surface = feed_.draw_on_host(drafter_.presenter(), compose(*frame, draft->pictures));
         last_frame_.reset();
         return frame;
@@ -148,19 +167,18 @@ void Renderer::render(Frame& frame, const Scene& scene, const std::stop_token& s
     lay_out(frame, engine_.max_pixels());
     engine_.with_pipeline(scene.source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
-        const Sides<std::vector<Step>> steps{engine_.runnable(side_steps(scene, 0)),
-                                             engine_.runnable(side_steps(scene, 1))};
-        present(frame, scene, render_sides(pipeline, scene.source, steps, stop), backend);
+        const auto plan = [&](Stack stack) {
+            return engine_.plan(with_compared_step_apart(std::move(stack), scene, engine_.processor()),
+                                scene.source->info());
+        };
+        present(frame, scene, render_scene(pipeline, scene.source, scene, plan, stop), backend);
     });
 }
 
-void Renderer::present(Frame& frame, const Scene& scene, const Sides<Rendered>& pictures, Backend& backend) {
-    frame.steps = pictures[1].steps;
-    for (size_t side = 0; side < pictures.size(); ++side) {
-        const std::vector<StepTiming>& steps = pictures[side].steps;
-        const auto compared = std::ranges::find(steps, scene.comparison.step, &StepTiming::index);
-        if (compared != steps.end()) frame.sides[side].step = *compared;
-    }
+void Renderer::present(Frame& frame, const Scene& scene, const ScenePictures& pictures, Backend& backend) {
+    frame.passes = pictures.sides[1].passes;
+    for (size_t side = 0; side < frame.sides.size(); ++side)
+        frame.sides[side].step = compared_pass(scene, pictures.sides[side]);
 
     const Composition composition = compose(frame, pictures);
     const ImageView& left = composition.left.picture;
@@ -176,13 +194,13 @@ void Renderer::present(Frame& frame, const Scene& scene, const Sides<Rendered>& 
     frame.surface = frame.readout_only ? last_frame_->surface : feed_.draw(composition);
 }
 
-Image Renderer::result(const std::shared_ptr<const Image>& source, std::span<const Step> steps,
-                       const std::stop_token& stop) {
+Image Renderer::result(const std::shared_ptr<const Image>& source, const Stack& stack, const std::stop_token& stop) {
     if (!source) throw Error("there is no picture");
-    Image image(output_info(steps, source->info(), engine_.max_pixels()));
+    Image image(output_info(stack.steps, source->info(), engine_.max_pixels()));
     engine_.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
-        backend.download(pipeline.render(source, engine_.runnable(steps), spare_lane, stop).picture, image.view());
+        backend.download(pipeline.render(source, engine_.plan(stack, source->info()), spare_lane, stop).picture,
+                         image.view());
         pipeline.forget(spare_lane);
     });
     return image;

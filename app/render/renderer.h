@@ -23,13 +23,13 @@ public:
     /// A failure becomes the frame's error. Null if it is stopped.
     FramePointer exact(const RenderRequest& request, const std::stop_token& stop);
     /// Throws Error.
-    Image result(const std::shared_ptr<const Image>& source, std::span<const Step> steps, const std::stop_token& stop);
+    Image result(const std::shared_ptr<const Image>& source, const Stack& stack, const std::stop_token& stop);
     void release_memory();
 
 private:
     bool runs_on_cpu(const Scene& scene) const;
     void render(Frame& frame, const Scene& scene, const std::stop_token& stop);
-    void present(Frame& frame, const Scene& scene, const Sides<Rendered>& pictures, Backend& backend);
+    void present(Frame& frame, const Scene& scene, const ScenePictures& pictures, Backend& backend);
 
     ScreenFeed& feed_;
     bool allow_interop_;

@@ -2,30 +2,28 @@
 
 #include <algorithm>
 
-#include "gpu/core/pipeline.h"
-
 namespace warpshop {
 
-std::vector<Step> side_steps(const Scene& scene, int side) {
+Stack side_stack(const Scene& scene, int side) {
     if (scene.show_original) return {};
-    if (scene.view.compare == CompareMode::off) return scene.steps;
+    if (scene.view.compare == CompareMode::off) return scene.stack;
     const CompareSide& choice = side == 0 ? scene.comparison.left : scene.comparison.right;
     if (choice.original) return {};
 
-    std::vector<Step> steps = scene.steps;
-    if (scene.comparison.step < steps.size()) {
+    Stack stack = scene.stack;
+    if (scene.comparison.step < stack.steps.size()) {
         // The choice may still be that of a step that has just been removed.
-        Step& step = steps[scene.comparison.step];
+        Step& step = stack.steps[scene.comparison.step];
         if (choice.variant == "auto" || std::ranges::count(step.filter->variants, choice.variant, &Variant::id) != 0) {
             step = with_variant(step, choice.variant);
         }
     }
-    return steps;
+    return stack;
 }
 
 std::array<ImageInfo, 2> side_infos(const Scene& scene, uint64_t max_pixels) {
-    return {output_info(side_steps(scene, 0), scene.source->info(), max_pixels),
-            output_info(side_steps(scene, 1), scene.source->info(), max_pixels)};
+    return {output_info(side_stack(scene, 0).steps, scene.source->info(), max_pixels),
+            output_info(side_stack(scene, 1).steps, scene.source->info(), max_pixels)};
 }
 
 View resolve_fit(const View& view, const std::array<ImageInfo, 2>& sides) {

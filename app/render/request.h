@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "gpu/core/image.h"
-#include "gpu/core/step.h"
+#include "gpu/core/stack.h"
 #include "gpu/present/color_table.h"
 #include "gpu/present/view.h"
 
@@ -32,19 +32,21 @@ struct Comparison {
 struct Scene {
     /// Null for an empty canvas.
     std::shared_ptr<const Image> source;
-    std::vector<Step> steps = {};
+    Stack stack = {};
     /// Null shows the stored values.
     std::shared_ptr<const ColorTable> colors = {};
     View view = {};
     /// Used unless the view's compare mode is off.
     Comparison comparison = {};
     bool show_original = false;
+    /// The step whose mask shows as a red tint, unless sides are compared or the original is shown.
+    std::optional<size_t> tinted_step = {};
 
     friend bool operator==(const Scene&, const Scene&) = default;
 };
 
 /// The steps behind the left (0) or the right (1) side. Without a comparison both are the picture shown.
-std::vector<Step> side_steps(const Scene& scene, int side);
+Stack side_stack(const Scene& scene, int side);
 /// Their sizes and formats. Throws UsageError.
 std::array<ImageInfo, 2> side_infos(const Scene& scene, uint64_t max_pixels = any_pixels);
 /// The view, with `fit` worked out so that both sides show whole.

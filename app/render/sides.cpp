@@ -3,28 +3,55 @@
 #include <cmath>
 
 #include "gpu/core/pixel_difference.h"
-#include "gpu/core/tiles.h"
+#include "gpu/engine/tiles.h"
 
 namespace warpshop {
+namespace {
 
-Sides<Rendered> render_sides(Pipeline& pipeline, const std::shared_ptr<const Image>& source,
-                             const Sides<std::vector<Step>>& steps, const std::stop_token& stop) {
-    const auto render = [&](size_t side) {
-        return pipeline.render(source, steps.at(side), steps.at(side).empty() ? spare_lane : side, stop);
-    };
-    const bool alike = steps[0] == steps[1];
-    if (alike && !steps[0].empty()) pipeline.forget(0);
-    // The right side goes first, so that the steps which both share are reported with it.
-    const Rendered right = render(1);
-    return {alike ? right : render(0), right};
+constexpr size_t mask_lane = 3;
+
+bool shows_tint(const Scene& scene) {
+    return scene.tinted_step && !scene.show_original && scene.view.compare == CompareMode::off;
 }
 
-Composition compose(const Frame& frame, const Sides<Rendered>& pictures) {
+/// From fractions of the result to fractions of the tinted step's input.
+Affine result_to_mask(const Scene& scene, const ImageInfo& result) {
+    const std::span<const Step> steps = scene.stack.steps;
+    const size_t tinted = scene.tinted_step.value_or(0);
+    const ImageInfo input = output_info(steps.first(tinted), scene.source->info());
+    return Affine::scale(1.0 / input.width, 1.0 / input.height) * to_source(steps.subspan(tinted), input) *
+           Affine::scale(result.width, result.height);
+}
+
+}  // namespace
+
+ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image>& source, const Scene& scene,
+                           const std::function<Plan(Stack)>& plan, const std::stop_token& stop) {
+    const auto render = [&](const Plan& passes, size_t lane) {
+        return pipeline.render(source, passes, passes.empty() ? spare_lane : lane, stop);
+    };
+    const Sides<Stack> stacks{side_stack(scene, 0), side_stack(scene, 1)};
+    const Plan right_plan = plan(stacks[1]);
+    const Plan mask_plan = shows_tint(scene) ? plan_mask(right_plan, scene.tinted_step.value_or(0)) : Plan();
+    const bool alike = stacks[0] == stacks[1];
+    if (alike && !right_plan.empty()) pipeline.forget(0);
+    if (mask_plan.empty()) pipeline.forget(mask_lane);
+
+    // The right side goes first, so that the passes which both share are reported with it.
+    const Rendered right = render(right_plan, 1);
+    ScenePictures pictures{{alike ? right : render(plan(stacks[0]), 0), right}};
+    if (!mask_plan.empty()) pictures.mask = render(mask_plan, mask_lane).picture;
+    return pictures;
+}
+
+Composition compose(const Frame& frame, const ScenePictures& pictures) {
     const Scene& scene = frame.request.scene;
     const auto layer = [&](int side) {
-        return Layer{pictures.at(side).picture, place_picture(scene.view, frame.sides.at(side).info, side)};
+        return Layer{pictures.sides.at(side).picture, place_picture(scene.view, frame.sides.at(side).info, side)};
     };
-    return {scene.view, layer(0), layer(1), scene.colors};
+    Composition composition{scene.view, layer(0), layer(1), scene.colors};
+    if (pictures.mask) composition.mask = {*pictures.mask, result_to_mask(scene, frame.result)};
+    return composition;
 }
 
 std::optional<PixelReadout> read_under_pointer(const Frame& frame, const Composition& composition, Backend& backend) {

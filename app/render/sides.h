@@ -12,12 +12,20 @@ inline constexpr size_t spare_lane = 2;
 template <class T>
 using Sides = std::array<T, 2>;
 
-/// Renders each side in a lane of its own, or once if they are the same.
-Sides<Rendered> render_sides(Pipeline& pipeline, const std::shared_ptr<const Image>& source,
-                             const Sides<std::vector<Step>>& steps, const std::stop_token& stop);
+/// What a frame is composed of.
+struct ScenePictures {
+    Sides<Rendered> sides;
+    /// Of the tinted step, if it has a mask.
+    std::optional<ImageView> mask = {};
+};
+
+/// Renders each side of the scene in a lane of its own, or once if they are the same. `source` may be a shrunken copy
+/// of the scene's, and `plan` makes the passes for it.
+ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image>& source, const Scene& scene,
+                           const std::function<Plan(Stack)>& plan, const std::stop_token& stop);
 
 /// Lays the pictures out by the frame's view and the sizes that it reports, which a draft's pictures are smaller than.
-Composition compose(const Frame& frame, const Sides<Rendered>& pictures);
+Composition compose(const Frame& frame, const ScenePictures& pictures);
 
 /// The stored pixel under the frame's pointer, if there is one.
 std::optional<PixelReadout> read_under_pointer(const Frame& frame, const Composition& composition, Backend& backend);

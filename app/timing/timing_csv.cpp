@@ -22,12 +22,19 @@ QString fixed_cell(std::optional<double> value, int decimals) {
 
 QString count_cell(int64_t count) { return count > 0 ? QString::number(count) : QString(); }
 
-std::string parameter_list(const Step& step) {
-    std::string list;
+QStringList parameters_of(const Step& step, const std::string& prefix = {}) {
+    QStringList list;
     for (size_t i = 0; i < step.values.size(); ++i) {
-        list += (i == 0 ? "" : ";") + step.filter->parameters[i].id + '=' + format_value(step.values[i]);
+        list << QString::fromStdString(prefix + step.filter->parameters[i].id + '=' + format_value(step.values[i]));
     }
     return list;
+}
+
+QString parameter_list(const TimingRow& row) {
+    if (row.pass.empty()) return parameters_of(row.measurement.step).join(';');
+    QStringList list;
+    for (const Step& step : row.fused_steps) list += parameters_of(step, step.filter->id + '.');
+    return list.join(';');
 }
 
 /// The line of the whole step if `part` is null. A launch moves only some of the step's bytes, so it has no rates.
@@ -36,8 +43,8 @@ QString csv_line(const TimingRow& row, const LaunchMeasurement* part) {
     const Statistics& time = part ? part->time : whole.time;
     const auto rate = [&](std::optional<double> value) { return part ? QString() : fixed_cell(value, 3); };
     const QStringList cells = {text_cell(row.image),
-                               text_cell(whole.step.filter->id),
-                               text_cell(parameter_list(whole.step)),
+                               text_cell(row.pass.empty() ? whole.step.filter->id : row.pass),
+                               text_cell(parameter_list(row)),
                                text_cell(whole.step.variant),
                                text_cell(whole.device),
                                text_cell(format_name(whole.input.format)),

@@ -11,6 +11,9 @@ struct TimingRow {
     /// The picture's file name.
     QString image;
     Measurement measurement;
+    /// The pass's name, if it is not the measured step's filter alone.
+    std::string pass = {};
+    std::vector<Step> fused_steps = {};
 };
 
 enum class LaunchRows { omit, include };

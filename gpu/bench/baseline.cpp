@@ -8,6 +8,7 @@
 #include "gpu/bench/stopwatch.h"
 #include "gpu/core/compare.h"
 #include "gpu/core/error.h"
+#include "gpu/engine/miniature.h"
 
 namespace warpshop {
 namespace {
@@ -25,20 +26,6 @@ Image middle_patch(const ImageView& picture, int side) {
     Image patch(info);
     copy_pixels({picture.row((picture.info.height - info.height) / 2) + offset, picture.pitch, info}, patch.view());
     return patch;
-}
-
-/// Lengths that set the size of the result, as those of `crop` and `resize` do, shrink with the picture.
-Step step_for_patch(Step step, const ImageInfo& whole, const ImageInfo& patch) {
-    const ImageInfo output = output_info(step, whole);
-    const bool keeps_size = output.width == whole.width && output.height == whole.height;
-    if (keeps_size && step.filter->halo != nullptr) return step;
-    const double scale =
-        std::min(static_cast<double>(patch.width) / whole.width, static_cast<double>(patch.height) / whole.height);
-    for (const Parameter& parameter : step.filter->parameters) {
-        if (parameter.unit != "px" || parameter.type != ParameterType::integer) continue;
-        step.set(parameter.id, std::max(parameter.min, std::ceil(step.number(parameter.id) * scale)));
-    }
-    return step;
 }
 
 void run_on_host(const char* variant, const Step& step, const ImageView& input, Image& output,
@@ -72,7 +59,9 @@ void Baseline::check_on_patches(const ImageView& picture, const Step& step, cons
     for (int side = smallest_patch; side <= largest_patch && seconds < patch_seconds && !is_whole; side *= 2) {
         const Image patch = middle_patch(picture, side);
         is_whole = patch.info() == picture.info;
-        Step small = step_for_patch(step, picture.info, patch.info());
+        const double factor =
+            std::min(1.0 * patch.info().width / picture.info.width, 1.0 * patch.info().height / picture.info.height);
+        Step small = step_for_patch(step, picture.info, factor);
         try {
             output_info(small, patch.info());
         } catch (const UsageError&) {
@@ -104,15 +93,15 @@ ImageView Baseline::spoiled() {
 }
 
 CheckResult Baseline::check(const Entrant& entrant, const ImageView& result) const {
-    const bool is_cpu = entrant.variant->id == "cpu";
+    const bool is_cpu = entrant.variant->role == Role::cpu;
     if (!fault_.empty()) return {.status = is_cpu ? CheckStatus::wrong : CheckStatus::unchecked, .remark = fault_};
     const Tolerance own = tolerance_of(entrant.step, *entrant.variant, input_);
     if (own.other_formula) return {.remark = "it computes another formula"};
 
     const Tolerance of_cpu = tolerance_of(entrant.step, find_variant(*entrant.step.filter, "cpu"), input_);
-    const Tolerance allowed = is_cpu                               ? Tolerance{}
-                              : entrant.variant->id == "reference" ? of_cpu
-                                                                   : combined(own, of_cpu);
+    const Tolerance allowed = is_cpu                                     ? Tolerance{}
+                              : entrant.variant->role == Role::reference ? of_cpu
+                                                                         : combined(own, of_cpu);
     const Agreement agreement = check_tolerance(result, expected_.view(), allowed);
     return {agreement.ok() ? CheckStatus::ok : CheckStatus::wrong, agreement.max_difference, agreement.problem};
 }

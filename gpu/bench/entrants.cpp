@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
+#include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
 namespace {
@@ -34,8 +35,7 @@ std::vector<std::string> named_variants(const Backend& backend, const Step& step
     if (ids.empty()) {
         for (const Variant& variant : step.filter->variants) ids.push_back(variant.id);
     }
-    const std::string fastest = backend.processor() == Processor::cuda ? "tuned" : "cpu";
-    std::replace(ids.begin(), ids.end(), std::string("auto"), fastest);
+    std::replace(ids.begin(), ids.end(), std::string("auto"), fastest_variant(*step.filter, backend.processor()).id);
     return ids;
 }
 
@@ -45,13 +45,13 @@ std::vector<Entrant> choose_entrants(const Backend& backend, const ImageInfo& in
     std::vector<Entrant> entrants;
     for (const std::string& id : named_variants(backend, step, options)) {
         const Step own = with_variant(step, id);
-        const std::string unavailable = unavailable_reason(find_variant(*step.filter, id), backend);
+        const std::string unavailable = unavailable_reason(find_variant(*step.filter, id), backend.processor());
         if (races_all && !unavailable.empty()) {
             skipped.push_back({id, unavailable});
             continue;
         }
         try {
-            entrants.push_back({&choose_variant(own, input, backend), own});
+            entrants.push_back({&choose_variant(own, input, backend.processor()), own});
         } catch (const UsageError& refusal) {
             if (!races_all && !options.skip_refusals) throw;
             skipped.push_back({id, cause_of(refusal)});

@@ -19,7 +19,8 @@ struct CheckedEntrant {
 
 void skip_slow_reference(std::vector<Entrant>& entrants, double seconds, const RaceOptions& options, Race& race) {
     if (!options.variants.empty() || seconds <= options.longest_reference_seconds) return;
-    if (std::erase_if(entrants, [](const Entrant& entrant) { return entrant.variant->id == "reference"; }) == 0) return;
+    if (std::erase_if(entrants, [](const Entrant& entrant) { return entrant.variant->role == Role::reference; }) == 0)
+        return;
     race.skipped.push_back({"reference", "each run would take about " + format_value(std::ceil(seconds)) + " s"});
 }
 
@@ -29,7 +30,7 @@ CheckResult check_output(const Rig& rig, const Entrant& entrant, Baseline& basel
     rig.backend().upload(result, rig.output());
     rig.contender(entrant, stop).run();
     const double download = milliseconds_of([&] { rig.backend().download(rig.output(), result); });
-    if (entrant.variant->processor == Processor::cuda) {
+    if (entrant.variant->processor() == Processor::cuda) {
         race.upload_milliseconds = rig.upload_milliseconds();
         race.download_milliseconds = std::min(download, race.download_milliseconds.value_or(download));
     }
@@ -113,7 +114,8 @@ Racetrack::Racetrack(Backend& backend, const ImageView& picture) : state_(std::m
 
 Racetrack::~Racetrack() = default;
 
-Race Racetrack::race(const Step& step, const RaceOptions& options, const RaceControl& control) {
+Race Racetrack::race(const Step& given, const RaceOptions& options, const RaceControl& control) {
+    const Step step = bare(given);
     const ImageInfo output = output_info(step, state_->picture.info, options.max_pixels);
     Race race;
     std::vector<Entrant> entrants =
@@ -129,7 +131,7 @@ Race Racetrack::race(const Step& step, const RaceOptions& options, const RaceCon
     double done = 0;
     for (const Processor processor : {Processor::cuda, Processor::cpu}) {
         std::vector<Entrant> heat = entrants;
-        std::erase_if(heat, [&](const Entrant& entrant) { return entrant.variant->processor != processor; });
+        std::erase_if(heat, [&](const Entrant& entrant) { return entrant.variant->processor() != processor; });
         if (heat.empty()) continue;
         Rig& rig = processor == Processor::cuda ? state_->device : state_->host;
         rig.prepare(output);

@@ -52,7 +52,7 @@ public:
     ~Racetrack();
 
     /// Checks each variant's output, then times the variants in turns.
-    Race race(const Step& step, const RaceOptions& options, const RaceControl& control = {});
+    Race race(const Step& given, const RaceOptions& options, const RaceControl& control = {});
 
 private:
     struct State;

@@ -7,6 +7,7 @@
 #include "gpu/bench/entrants.h"
 #include "gpu/bench/sampler.h"
 #include "gpu/core/error.h"
+#include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
 namespace {
@@ -18,7 +19,7 @@ void require_shaped_variant(const Backend& backend, const Step& step, const std:
     for (const std::string& id : named_variants(backend, step, options)) {
         const Variant& variant = find_variant(*step.filter, id);
         const bool takes_shape = shape == "threads" ? variant.takes_threads : variant.takes_blocks;
-        if (takes_shape && unavailable_reason(variant, backend).empty()) return;
+        if (takes_shape && unavailable_reason(variant, backend.processor()).empty()) return;
     }
     throw UsageError(step.filter->id + ": none of the chosen variants that can run here takes " + shape);
 }

@@ -33,7 +33,6 @@ public:
 
     /// The card's name, or `CPU`.
     virtual std::string name() const = 0;
-    /// `auto` means `tuned` on `cuda` and `cpu` otherwise.
     virtual Processor processor() const = 0;
     /// The program has no machine code for this card, so the driver takes seconds over each filter's first run.
     virtual bool compiles_on_first_use() const { return false; }
@@ -50,9 +49,12 @@ public:
     virtual void upload(const ImageView& host, const ImageView& resident) = 0;
     virtual void download(const ImageView& resident, const ImageView& host) = 0;
 
-    /// Starts a step between resident views, and adds one Timing. A GPU backend takes CPU variants too.
-    virtual void run(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
-                     const std::stop_token& stop) = 0;
+    /// Starts a job between resident views, and adds one Timing. A GPU backend takes a filter's CPU variants too.
+    virtual void start(const Variant& variant, Job job) = 0;
+    void run(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
+             const std::stop_token& stop) {
+        start(variant, {input, output, step, nullptr, stop});
+    }
     /// Starts a plain copy between resident buffers, and adds one Timing.
     virtual void copy(const std::byte* from, std::byte* to, size_t bytes) = 0;
     /// Readies the next run for timing: empties the cache if `cold`, and keeps a GPU busy while launches are queued.
@@ -60,13 +62,5 @@ public:
     /// Waits for all that was started, and hands over the Timings since the last call, in order.
     virtual std::vector<Timing> finish() = 0;
 };
-
-/// Why the variant cannot run on this backend at all (no GPU, no NPP), or nothing.
-std::string unavailable_reason(const Variant& variant, const Backend& backend);
-std::string unavailable_reason(const Variant& variant, Processor processor);
-/// Resolves `auto`. Throws UsageError if the variant refuses the step or its launch shape, DeviceError if unavailable.
-const Variant& choose_variant(const Step& step, const ImageInfo& input, const Backend& backend);
-/// The step with another variant, or `auto`, and only as much of its launch shape as that variant takes.
-Step with_variant(Step step, const std::string& variant);
 
 }  // namespace warpshop

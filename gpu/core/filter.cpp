@@ -17,7 +17,12 @@ namespace {
 
 ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pixels) {
     if (step.filter->output == nullptr) return input;
-    const ImageInfo output = step.filter->output(step, input);
+    ImageInfo output = step.filter->output(step, input);
+    output.gamma = input.gamma;
+    if (step.is_blended() && !input.is_gray()) {
+        output.format = rgba_format(output.depth());
+        output.has_alpha = output.has_alpha || input.has_alpha;
+    }
     check_sides(step, output.width, output.height);
     if (output.pixels() > max_pixels) {
         refuse_result(step, output.width, output.height, std::to_string(max_pixels) + " pixels");
@@ -33,6 +38,10 @@ void check_sides(const Step& step, int64_t width, int64_t height) {
 Tolerance tolerance_of(const Step& step, const Variant& variant, const ImageInfo& input) {
     if (variant.tolerance != nullptr) return variant.tolerance(step, input);
     return step.filter->tolerance != nullptr ? step.filter->tolerance(step, input) : Tolerance{};
+}
+
+const Variant& fastest_variant(const Filter& filter, Processor processor) {
+    return *std::ranges::find(filter.variants, processor == Processor::cuda ? Role::tuned : Role::cpu, &Variant::role);
 }
 
 const Variant& find_variant(const Filter& filter, std::string_view id) {

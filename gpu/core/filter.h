@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <stop_token>
 
 #include "gpu/core/affine.h"
@@ -19,7 +20,9 @@ namespace cuda {
 class Context;
 }
 
-/// One run of one variant. Both views are on the variant's processor, and do not overlap.
+struct PointFormula;
+
+/// One run of one variant. All views are on the variant's processor, and none overlaps the output.
 struct Job {
     ImageView input;
     ImageView output;
@@ -28,9 +31,17 @@ struct Job {
     cuda::Context* gpu = nullptr;
     /// CPU variants throw Cancelled soon after a stop is requested.
     std::stop_token stop = {};
+    /// Further inputs of the same size, as a blend has.
+    std::span<const ImageView> others = {};
+    /// Where a tile's top left corner lies in the whole picture.
+    int left = 0;
+    int top = 0;
 };
 
 enum class Processor { cpu, cuda };
+
+/// `reference` judges the others. `auto` is the `cpu` or the `tuned` one. A `peer` is NPP's.
+enum class Role { reference, cpu, tuned, textbook, peer };
 
 /// How closely a result must match `reference`.
 struct Tolerance {
@@ -46,9 +57,9 @@ struct Variant {
     std::string id;
     /// How it works and, for NPP, how its result differs.
     std::string help;
-    Processor processor = Processor::cpu;
+    Role role = Role::cpu;
     /// Null for a CUDA variant in a build without CUDA.
-    void (*run)(const Job&) = nullptr;
+    std::function<void(const Job&)> run = nullptr;
     /// The file to read, relative to gpu/filters.
     std::string source = {};
     /// Why it cannot take this step, or nothing.
@@ -57,6 +68,10 @@ struct Variant {
     Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
     bool takes_threads = false;
     bool takes_blocks = false;
+
+    Processor processor() const {
+        return role == Role::reference || role == Role::cpu ? Processor::cpu : Processor::cuda;
+    }
 };
 
 struct Filter {
@@ -69,6 +84,10 @@ struct Filter {
     ImageInfo (*output)(const Step&, const ImageInfo& input) = nullptr;
     /// For a filter that moves pixels: from a place in the result to the place in the input that it shows.
     Affine (*to_input)(const Step&, const ImageInfo& input) = nullptr;
+    /// Such a filter also mixes them.
+    bool resamples = false;
+    /// For a filter that reads no neighbours: what it does to a pixel, which lets it share a pass with others.
+    PointFormula (*formula)(const Step&, const ImageInfo& input) = nullptr;
     /// The margin with which a tile, filtered as a picture of its own, gives the same bytes as the whole.
     /// Null or nothing where no margin does.
     std::optional<int> (*halo)(const Step&, const ImageInfo& input) = nullptr;
@@ -84,5 +103,7 @@ void check_sides(const Step& step, int64_t width, int64_t height);
 Tolerance tolerance_of(const Step& step, const Variant& variant, const ImageInfo& input);
 /// Throws UsageError, listing the variants there are.
 const Variant& find_variant(const Filter& filter, std::string_view id);
+/// What `auto` means there.
+const Variant& fastest_variant(const Filter& filter, Processor processor);
 
 }  // namespace warpshop

@@ -19,8 +19,11 @@ class Image {
 public:
     Image() = default;
     explicit Image(const ImageInfo& info) : info_(info), pixels_(allocate_host(info.bytes())) {}
+    /// Takes over pixels from allocate_host.
+    Image(const ImageInfo& info, Buffer pixels) : info_(info), pixels_(std::move(pixels)) {}
 
     const ImageInfo& info() const { return info_; }
+    void set_gamma(float gamma) { info_.gamma = gamma; }
     ImageView view() const { return {pixels_.get(), info_.row_bytes(), info_}; }
 
 private:

@@ -24,12 +24,16 @@ WARPSHOP_HD constexpr PixelFormat rgba_format(Depth depth) {
     return static_cast<PixelFormat>(3 + static_cast<int>(depth));
 }
 
+inline constexpr float linear_gamma = 1;
+
 struct ImageInfo {
     int width = 0;
     int height = 0;
     PixelFormat format = PixelFormat::rgba8;
     /// Straight alpha. Without it, an RGBA image holds full scale in every fourth sample. Gray never has it.
     bool has_alpha = false;
+    /// The tone curve: light is the stored value to this power. 0 stands for the sRGB curve.
+    float gamma = 0;
 
     WARPSHOP_HD bool is_gray() const { return format < PixelFormat::rgba8; }
     WARPSHOP_HD Depth depth() const { return static_cast<Depth>(static_cast<int>(format) % 3); }
@@ -56,5 +60,22 @@ struct ImageView {
         return reinterpret_cast<T*>(data + static_cast<size_t>(y) * pitch);
     }
 };
+
+inline ImageInfo with_size(ImageInfo info, int width, int height) {
+    info.width = width;
+    info.height = height;
+    return info;
+}
+
+inline ImageInfo with_depth(ImageInfo info, Depth depth) {
+    info.format = info.is_gray() ? gray_format(depth) : rgba_format(depth);
+    return info;
+}
+
+/// A rectangle of a picture, on the host or on a device.
+inline ImageView part_of(const ImageView& image, int x, int y, int width, int height) {
+    return {image.row(y) + static_cast<size_t>(x) * image.info.pixel_bytes(), image.pitch,
+            with_size(image.info, width, height)};
+}
 
 }  // namespace warpshop

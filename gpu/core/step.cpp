@@ -5,7 +5,7 @@
 #include <set>
 
 #include "gpu/core/error.h"
-#include "gpu/core/registry.h"
+#include "gpu/core/filter.h"
 #include "gpu/core/text.h"
 
 namespace warpshop {
@@ -39,10 +39,66 @@ int launch_count(const Filter& filter, std::string_view id, const Value& value) 
     return static_cast<int>(std::get<double>(checked_for(filter, count, value)));
 }
 
+const std::vector<Parameter>& all_settings() {
+    static const std::vector<Parameter> settings{
+        {"opacity", "Opacity", "How much of the step's result replaces its input.", ParameterType::real, 1.0, 0, 1},
+        {.id = "blend",
+         .label = "Blend",
+         .help = "How the step's result is combined with its input.",
+         .type = ParameterType::choice,
+         .default_value = "normal",
+         .choices = {"normal", "multiply", "screen", "overlay", "soft-light", "darken", "lighten", "difference",
+                     "color", "luminosity"}},
+        {.id = "light",
+         .label = "Light",
+         .help = "Whether the filter works on the stored values or on linear light.",
+         .type = ParameterType::choice,
+         .default_value = "stored",
+         .choices = {"stored", "linear"}},
+    };
+    return settings;
+}
+
+const Parameter* find_setting(std::string_view id) {
+    const auto found = std::ranges::find(all_settings(), id, &Parameter::id);
+    return found == all_settings().end() ? nullptr : &*found;
+}
+
+bool takes_setting(const Filter& filter, std::string_view id) {
+    return filter.to_input == nullptr || (id == "light" && filter.resamples);
+}
+
+void require_setting(const Filter& filter, std::string_view id) {
+    if (takes_setting(filter, id)) return;
+    throw UsageError(filter.id + ": it moves pixels, so it takes no " + std::string(id));
+}
+
+void assign_setting(Step& step, const Parameter& setting, const Value& new_value) {
+    const Value value = checked_for(*step.filter, setting, new_value);
+    if (value != setting.default_value) require_setting(*step.filter, setting.id);
+    const auto choice = std::ranges::find(setting.choices, format_value(value)) - setting.choices.begin();
+    if (setting.id == "opacity") step.opacity = std::get<double>(value);
+    if (setting.id == "blend") step.blend = static_cast<BlendMode>(choice);
+    if (setting.id == "light") step.light = static_cast<Light>(choice);
+}
+
 }  // namespace
+
+std::vector<Parameter> settings_of(const Filter& filter) {
+    std::vector<Parameter> settings = all_settings();
+    std::erase_if(settings, [&](const Parameter& setting) { return !takes_setting(filter, setting.id); });
+    return settings;
+}
+
+bool takes_mask(const Filter& filter) { return takes_setting(filter, "mask"); }
 
 Step::Step(const Filter& declaration) : filter(&declaration) {
     for (const Parameter& parameter : declaration.parameters) values.push_back(parameter.default_value);
+}
+
+Value Step::setting(std::string_view id) const {
+    if (id == "opacity") return opacity;
+    return find_setting(id)->choices.at(id == "blend" ? static_cast<size_t>(blend) : static_cast<size_t>(light));
 }
 
 const Value& Step::value(std::string_view id) const { return values[parameter_index(*filter, id)]; }
@@ -66,19 +122,41 @@ void Step::set(std::string_view id, const Value& new_value) {
         threads = launch_count(*filter, id, new_value);
     } else if (id == "blocks") {
         blocks = launch_count(*filter, id, new_value);
+    } else if (const Parameter* declared = find_setting(id)) {
+        assign_setting(*this, *declared, new_value);
     } else {
         const size_t index = parameter_index(*filter, id);
         values[index] = checked_for(*filter, filter->parameters[index], new_value);
     }
 }
 
-Step parse_step(std::string_view text) {
-    const size_t colon = text.find(':');
-    Step step(find_filter(trimmed(text.substr(0, colon))));
-    if (colon == std::string_view::npos) return step;
+void Step::set_mask(Mask shapes) {
+    if (!shapes.empty()) require_setting(*filter, "mask");
+    check_mask(shapes);
+    mask = std::move(shapes);
+}
 
+Step bare(const Step& step) {
+    Step alone(*step.filter);
+    alone.values = step.values;
+    alone.enabled = step.enabled;
+    alone.variant = step.variant;
+    alone.threads = step.threads;
+    alone.blocks = step.blocks;
+    return alone;
+}
+
+Step with_variant(Step step, const std::string& variant) {
+    const Variant* declared = variant == "auto" ? nullptr : &find_variant(*step.filter, variant);
+    step.variant = variant;
+    if (declared == nullptr || !declared->takes_threads) step.threads = 0;
+    if (declared == nullptr || !declared->takes_blocks) step.blocks = 0;
+    return step;
+}
+
+void read_settings(Step& step, std::string_view text) {
     std::set<std::string_view> given;
-    for (const std::string_view piece : split_text(text.substr(colon + 1), ',')) {
+    for (const std::string_view piece : split_text(text, ',')) {
         const std::string_view setting = trimmed(piece);
         if (setting.empty()) continue;
         const size_t equals = setting.find('=');
@@ -91,7 +169,6 @@ Step parse_step(std::string_view text) {
         if (!given.insert(id).second) throw UsageError(step.filter->id + ": " + std::string(id) + " is given twice");
         step.set(id, std::string(setting.substr(equals + 1)));
     }
-    return step;
 }
 
 std::string format_step(const Step& step) {
@@ -102,6 +179,10 @@ std::string format_step(const Step& step) {
     for (size_t index = 0; index < step.values.size(); ++index) {
         const Parameter& parameter = step.filter->parameters[index];
         if (step.values[index] != parameter.default_value) add(parameter.id, format_value(step.values[index]));
+    }
+    for (const Parameter& setting : all_settings()) {
+        const Value value = step.setting(setting.id);
+        if (value != setting.default_value) add(setting.id, format_value(value));
     }
     if (step.variant != "auto") add("variant", step.variant);
     if (step.threads != 0) add("threads", std::to_string(step.threads));

@@ -1,12 +1,19 @@
 #pragma once
 
+#include "gpu/core/mask.h"
 #include "gpu/core/parameter.h"
 
 namespace warpshop {
 
 struct Filter;
 
-inline constexpr size_t max_steps = 1000;
+enum class BlendMode { normal, multiply, screen, overlay, soft_light, darken, lighten, difference, color, luminosity };
+enum class Light { stored, linear };
+
+/// Which of `opacity`, `blend` and `light` the steps of this filter take.
+std::vector<Parameter> settings_of(const Filter& filter);
+
+bool takes_mask(const Filter& filter);
 
 /// A filter with a value for each of its parameters.
 struct Step {
@@ -21,7 +28,15 @@ struct Step {
     /// The launch shape of a textbook variant; 0 leaves the choice to it.
     int threads = 0;
     int blocks = 0;
+    double opacity = 1;
+    BlendMode blend = BlendMode::normal;
+    Light light = Light::stored;
+    Mask mask;
 
+    /// Whether the filter's result is mixed with the step's input.
+    bool is_blended() const { return opacity != 1 || blend != BlendMode::normal || !mask.empty(); }
+    /// The value of `opacity`, `blend` or `light`.
+    Value setting(std::string_view id) const;
     const Value& value(std::string_view id) const;
     double number(std::string_view id) const;
     int integer(std::string_view id) const;
@@ -33,15 +48,23 @@ struct Step {
         return static_cast<Enum>(choice_index(id));
     }
 
-    /// Sets a parameter, `variant`, `threads` or `blocks`. Throws UsageError, naming filter, parameter and cause.
+    /// Sets a parameter, a setting, `variant`, `threads` or `blocks`. Throws UsageError, naming filter, parameter and
+    /// cause.
     void set(std::string_view id, const Value& new_value);
+    /// Throws UsageError.
+    void set_mask(Mask shapes);
 
     friend bool operator==(const Step&, const Step&) = default;
 };
 
-/// Reads `box` or `box:radius=14,variant=rolling`. Throws UsageError.
-Step parse_step(std::string_view text);
-/// The inverse of parse_step, leaving out defaults.
+/// The filter alone: with no mask, and every setting at its default.
+Step bare(const Step& step);
+/// The step with another variant, or `auto`, and only as much of its launch shape as that variant takes.
+Step with_variant(Step step, const std::string& variant);
+
+/// Sets each of `radius=14,variant=rolling`. Throws UsageError.
+void read_settings(Step& step, std::string_view text);
+/// As `box:radius=14`, leaving out defaults and the mask.
 std::string format_step(const Step& step);
 
 }  // namespace warpshop

@@ -36,15 +36,14 @@ public:
     void upload(const ImageView& host, const ImageView& resident) override { copy_pixels(host, resident); }
     void download(const ImageView& resident, const ImageView& host) override { copy_pixels(resident, host); }
 
-    void run(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
-             const std::stop_token& stop) override {
-        if (variant.processor != Processor::cpu) {
-            throw DeviceError(step.filter->id + ": variant " + variant.id + " cannot run on the CPU");
+    void start(const Variant& variant, Job job) override {
+        if (variant.processor() != Processor::cpu) {
+            throw DeviceError(job.step.filter->id + ": variant " + variant.id + " cannot run on the CPU");
         }
         try {
-            timed([&] { variant.run(Job{input, output, step, nullptr, stop}); });
+            timed([&] { variant.run(job); });
         } catch (const std::bad_alloc&) {
-            throw Error(step.filter->id + ": not enough memory");
+            throw Error(job.step.filter->id + ": not enough memory");
         }
     }
 

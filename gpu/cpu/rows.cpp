@@ -57,16 +57,6 @@ void write_inside_row(const float* levels, const ImageView& image, Piece piece, 
     visit_depth(image.info.depth(), [&]<class T>(T) { write_as<T>(levels, image, piece, alpha); });
 }
 
-void scale_and_shift(float* levels, int count, const std::array<float, 4>& factors,
-                     const std::array<float, 4>& offsets) {
-    const FloatVector factor = each_pixel(factors[0], factors[1], factors[2], factors[3]);
-    const FloatVector offset = each_pixel(offsets[0], offsets[1], offsets[2], offsets[3]);
-    // A factor of 0 clears an infinite sample too.
-    const auto cleared = hn::Eq(factor, splat(0));
-    for (int i = 0; i < count; i += lanes)
-        store(hn::IfThenZeroElse(cleared, load(levels + i) * factor) + offset, levels + i);
-}
-
 }  // namespace warpshop::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -75,7 +65,6 @@ namespace warpshop::cpu {
 
 HWY_EXPORT(read_inside_row);
 HWY_EXPORT(write_inside_row);
-HWY_EXPORT(scale_and_shift);
 
 void read_row(const ImageView& image, Piece piece, float* levels, const Reading& reading) {
     const auto read_inside = HWY_DYNAMIC_DISPATCH(read_inside_row);
@@ -115,25 +104,6 @@ void for_each_piece(const Job& job, const std::function<void(Piece)>& work) {
     const int width = job.output.info.width;
     for_each_row(job, [&](int y) {
         for (int x = 0; x < width; x += piece_pixels) work({x, y, std::min(piece_pixels, width - x)});
-    });
-}
-
-void map_levels(const Job& job, const std::function<void(float*, int)>& change) {
-    for_each_piece(job, [&](Piece piece) {
-        PieceLevels levels;
-        read_row(job.input, piece, levels.data(), {.as_rgba = !job.output.info.is_gray()});
-        change(levels.data(), piece.count * job.output.info.channels());
-        write_row(levels.data(), job.output, piece);
-    });
-}
-
-void map_linearly(const Job& job, const std::array<float, 4>& factors, const std::array<float, 4>& offsets) {
-    const auto for_output = [&](std::array<float, 4> values) {
-        if (job.output.info.is_gray()) values = {values[0], values[0], values[0], values[0]};
-        return values;
-    };
-    map_levels(job, [factor = for_output(factors), offset = for_output(offsets)](float* levels, int count) {
-        HWY_DYNAMIC_DISPATCH(scale_and_shift)(levels, count, factor, offset);
     });
 }
 

@@ -39,10 +39,4 @@ struct alignas(64) PieceLevels : std::array<float, 4 * piece_pixels + 16> {};
 /// Calls `work` on all threads for pieces that cover the output and fit the cache.
 void for_each_piece(const Job& job, const std::function<void(Piece)>& work);
 
-/// Lets `change(levels, count)` alter the samples of each piece in place, with the output's channels.
-void map_levels(const Job& job, const std::function<void(float*, int)>& change);
-
-/// Each sample times its channel's factor, then plus its offset, both in float32. Gray takes those of red.
-void map_linearly(const Job& job, const std::array<float, 4>& factors, const std::array<float, 4>& offsets = {});
-
 }  // namespace warpshop::cpu

@@ -1,6 +1,7 @@
 #include "gpu/cuda/context.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 
@@ -113,6 +114,17 @@ std::byte* Context::scratch(size_t slot, size_t bytes) {
 ImageView Context::scratch_image(size_t slot, const ImageInfo& info) {
     const size_t pitch = device_pitch(info);
     return {scratch(slot, pitch * info.height), pitch, info};
+}
+
+const std::byte* Context::upload_bytes(size_t slot, std::span<const std::byte> bytes) {
+    // With room to spare, as a stroke grows with each move.
+    std::byte* resident = scratch(slot, std::bit_ceil(bytes.size()));
+    if (bytes.empty()) return resident;
+    timeline_.record_launch({.kernel = "upload"}, [&] {
+        // The call returns once it has read pageable memory, so the values need not outlive it.
+        check(cudaMemcpyAsync(resident, bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream()), "upload values");
+    });
+    return resident;
 }
 
 cudaTextureObject_t Context::texture(const ImageView& image, const Sampling& sampling) {

@@ -74,6 +74,11 @@ public:
     /// Working memory that is kept and only grows. It holds until the same slot is asked for again.
     std::byte* scratch(size_t slot, size_t bytes);
     ImageView scratch_image(size_t slot, const ImageInfo& info);
+    /// Copies values into a scratch slot, for the launches that follow. The copy is timed like a launch.
+    template <class T>
+    const T* upload(size_t slot, const std::vector<T>& values) {
+        return reinterpret_cast<const T*>(upload_bytes(slot, std::as_bytes(std::span(values))));
+    }
     /// Holds until the next call.
     cudaTextureObject_t texture(const ImageView& image, const Sampling& sampling);
     void release_scratch();
@@ -90,6 +95,7 @@ private:
     };
 
     const KernelFacts& describe(const void* kernel, int threads, size_t shared_bytes);
+    const std::byte* upload_bytes(size_t slot, std::span<const std::byte> bytes);
     void launch_slices(const char* name, const void* kernel, const Grid& grid, void** arguments);
 
     int device_;

@@ -34,10 +34,10 @@ public:
     void upload(const ImageView& host, const ImageView& resident) override { transfer(host, resident); }
     void download(const ImageView& resident, const ImageView& host) override { transfer(resident, host); }
 
-    void run(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
-             const std::stop_token& stop) override {
-        if (variant.processor == Processor::cpu) return run_on_host(step, variant, input, output, stop);
-        gpu()->timeline().record_step([&] { variant.run({input, output, step, &context_, stop}); });
+    void start(const Variant& variant, Job job) override {
+        if (variant.processor() == Processor::cpu) return run_on_host(variant, job);
+        job.gpu = gpu();
+        context_.timeline().record_step([&] { variant.run(job); });
     }
 
     void copy(const std::byte* from, std::byte* to, size_t bytes) override {
@@ -76,15 +76,14 @@ private:
         context_.synchronize();
     }
 
-    void run_on_host(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
-                     const std::stop_token& stop) {
-        if (host_input_.info() != input.info) host_input_ = Image(input.info);
-        if (host_output_.info() != output.info) host_output_ = Image(output.info);
-        download(input, host_input_.view());
-        const auto start = std::chrono::steady_clock::now();
-        variant.run({host_input_.view(), host_output_.view(), step, nullptr, stop});
-        const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
-        upload(host_output_.view(), output);
+    void run_on_host(const Variant& variant, const Job& job) {
+        if (host_input_.info() != job.input.info) host_input_ = Image(job.input.info);
+        if (host_output_.info() != job.output.info) host_output_ = Image(job.output.info);
+        download(job.input, host_input_.view());
+        const auto began = std::chrono::steady_clock::now();
+        variant.run({host_input_.view(), host_output_.view(), job.step, nullptr, job.stop});
+        const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - began;
+        upload(host_output_.view(), job.output);
         context_.timeline().add({Processor::cpu, elapsed.count()});
     }
 

@@ -14,6 +14,14 @@ struct Layer {
     Placement placement;
 };
 
+/// A step's mask, shown as a red tint on the right layer.
+struct MaskLayer {
+    /// In gray8.
+    ImageView weights;
+    /// From fractions of the layer's width and height to fractions of the weights'.
+    Affine from_layer;
+};
+
 /// What one frame shows. Without a comparison that is the right layer alone.
 struct Composition {
     View view;
@@ -21,6 +29,7 @@ struct Composition {
     Layer right;
     /// Null shows the stored values.
     std::shared_ptr<const ColorTable> colors = {};
+    std::optional<MaskLayer> mask = {};
 };
 
 /// OpenGL and the device cannot share memory; the device itself may be fine.

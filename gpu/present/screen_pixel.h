@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include "gpu/core/pixel_difference.h"
 #include "gpu/present/presenter.h"
 
@@ -26,6 +27,14 @@ struct Plan {
         uint64_t scale_y;
     };
 
+    struct Tint {
+        /// Empty if no mask is shown.
+        ImageView weights;
+        /// The weights' column and row are each linear in a screen pixel's x, y and 1.
+        float column[3];
+        float row[3];
+    };
+
     View view;
     Side left;
     Side right;
@@ -34,7 +43,17 @@ struct Plan {
     int right_start;
     const float* color_table;
     int color_table_size;
+    Tint tint;
 };
+
+inline Plan::Tint make_tint(const MaskLayer& mask, const Placement& place) {
+    const Affine map = Affine::scale(mask.weights.info.width, mask.weights.info.height) * mask.from_layer *
+                       Affine::scale(1 / static_cast<double>(place.width), 1 / static_cast<double>(place.height)) *
+                       Affine::shift(0.5 - static_cast<double>(place.left), 0.5 - static_cast<double>(place.top));
+    return {mask.weights,
+            {static_cast<float>(map.xx), static_cast<float>(map.xy), static_cast<float>(map.dx)},
+            {static_cast<float>(map.yx), static_cast<float>(map.yy), static_cast<float>(map.dy)}};
+}
 
 /// `color_table` holds the composition's table where the pictures live.
 inline Plan make_plan(const Composition& composition, const float* color_table) {
@@ -50,7 +69,8 @@ inline Plan make_plan(const Composition& composition, const float* color_table) 
             .left_end = view.compare == CompareMode::side_by_side ? pane_width(view) : split,
             .right_start = split,
             .color_table = color_table,
-            .color_table_size = composition.colors ? composition.colors->size : 0};
+            .color_table_size = composition.colors ? composition.colors->size : 0,
+            .tint = composition.mask ? make_tint(*composition.mask, composition.right.placement) : Plan::Tint{}};
 }
 
 /// The picture's pixels under a screen pixel, along one axis; the two at the ends may be covered in part.
@@ -199,6 +219,19 @@ WARPSHOP_HD ScreenPixel to_screen(const Levels& color) {
 
 WARPSHOP_HD ScreenPixel backdrop() { return {{backdrop_level, backdrop_level, backdrop_level, 255}}; }
 
+WARPSHOP_HD float mask_weight(const Plan::Tint& tint, int x, int y) {
+    const auto place = [x, y](const float* terms) {
+        return std::floor(terms[0] * static_cast<float>(x) + terms[1] * static_cast<float>(y) + terms[2]);
+    };
+    const float column = place(tint.column);
+    const float row = place(tint.row);
+    const ImageInfo& info = tint.weights.info;
+    if (column < 0 || row < 0 || column >= static_cast<float>(info.width) || row >= static_cast<float>(info.height))
+        return 0;
+    return static_cast<float>(tint.weights.row<const uint8_t>(static_cast<int>(row))[static_cast<int>(column)]) *
+           (1.F / 255);
+}
+
 /// A side's average in the monitor's colours, over a checkerboard that moves with the picture.
 WARPSHOP_HD ScreenPixel shade(const Plan& plan, const Plan::Side& side, const Levels& stored, int x, int y) {
     Levels color = plan.color_table_size > 0 ? to_monitor(plan, stored) : stored;
@@ -208,6 +241,11 @@ WARPSHOP_HD ScreenPixel shade(const Plan& plan, const Plan::Side& side, const Le
         const float square = (column + row) % 2 == 0 ? 0.6F : 0.4F;
         for (int channel = 0; channel < 3; ++channel)
             color.c[channel] = square + (color.c[channel] - square) * color.c[3];
+    }
+    if (plan.tint.weights.data != nullptr) {
+        const float red = 0.5F * mask_weight(plan.tint, x, y);
+        for (int channel = 0; channel < 3; ++channel)
+            color.c[channel] += red * ((channel == 0 ? 1.F : 0.F) - color.c[channel]);
     }
     return to_screen(color);
 }

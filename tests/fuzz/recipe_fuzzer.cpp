@@ -12,6 +12,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     } catch (const UsageError&) {
         return 0;
     }
-    if (parse_recipe(format_recipe(recipe, "/pictures"), "/pictures").steps != recipe.steps) std::abort();
+    if (parse_recipe(format_recipe(recipe, "/pictures"), "/pictures").stack.steps != recipe.stack.steps) std::abort();
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/step.h"
+#include "gpu/filters/registry.h"
 
 /// A STEP is refused as wrong usage, or survives being written and read again.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

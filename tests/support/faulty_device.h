@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <atomic>
 
-#include "gpu/core/engine.h"
 #include "gpu/core/error.h"
 #include "gpu/cpu/backend.h"
 #include "gpu/cuda/device.h"
+#include "gpu/engine/engine.h"
 
 namespace warpshop::test {
 
@@ -53,14 +53,12 @@ public:
         return {buffer.release(), release};
     }
 
-    void run(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
-             const std::stop_token& stop) override {
-        ImageView target = output;
+    void start(const Variant& variant, Job job) override {
         if (log_.runs++ == log_.failing_run) {
             log_.lost = !log_.crash_kernel;
-            if (log_.crash_kernel) target.data = nullptr;
+            if (log_.crash_kernel) job.output.data = nullptr;
         }
-        working().run(step, variant, input, target, stop);
+        working().start(variant, job);
     }
 
     void upload(const ImageView& host, const ImageView& resident) override {

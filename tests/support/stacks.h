@@ -3,7 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "gpu/core/compare.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop::test {
 
@@ -17,8 +18,8 @@ inline std::shared_ptr<const Image> shared_noise(const ImageInfo& info, uint32_t
     return std::make_shared<const Image>(make_noise(info, seed));
 }
 
-inline Image apply_on_cpu(const Image& source, std::span<const Step> steps) {
-    return Engine({.device = {DeviceChoice::Kind::cpu}}).apply(source, steps);
+inline Image apply_on_cpu(const Image& source, std::vector<Step> steps, Precision precision = Precision::file) {
+    return Engine({.device = {DeviceChoice::Kind::cpu}}).apply(source, {std::move(steps), precision});
 }
 
 inline Image download_from(Backend& backend, const ImageView& resident) {

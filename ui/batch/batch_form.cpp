@@ -43,10 +43,10 @@ BatchForm::BatchForm(Treatment treatment, QWidget* parent)
                       tr("For programs and sites that ignore colour profiles"))),
       overwrite_(described(new QCheckBox(tr("Replace e&xisting files")), tr("Replace existing files"),
                            tr("Otherwise a picture whose result exists is skipped. Inputs are never replaced."))) {
-    const auto enabled = std::ranges::count_if(treatment_.steps, &Step::enabled);
-    if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), treatment_.steps);
+    const auto enabled = std::ranges::count_if(treatment_.stack.steps, &Step::enabled);
+    if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), treatment_.stack);
     offer_steps(tr("None: only convert"), {});
-    for (const Preset& preset : list_presets().presets) offer_steps(tr("Preset: %1").arg(preset.name), preset.steps);
+    for (const Preset& preset : list_presets().presets) offer_steps(tr("Preset: %1").arg(preset.name), preset.stack);
 
     format_->addItem(tr("The same as each picture"));
     for (const QString& filter : save_name_filters()) {
@@ -84,7 +84,7 @@ BatchRequest BatchForm::request() const {
                          .extension = format_->currentData().toString(),
                          .overwrite = overwrite_->isChecked(),
                          .treatment = treatment_};
-    request.treatment.steps = offered_steps_.at(steps_->currentIndex());
+    request.treatment.stack = offered_stacks_.at(steps_->currentIndex());
     request.treatment.save = {.quality = quality_->value(),
                               .lossless = lossless_->isChecked(),
                               .srgb = srgb_->isChecked(),
@@ -92,15 +92,15 @@ BatchRequest BatchForm::request() const {
     return request;
 }
 
-void BatchForm::offer_steps(const QString& name, std::vector<Step> steps) {
-    offered_steps_.push_back(std::move(steps));
+void BatchForm::offer_steps(const QString& name, Stack stack) {
+    offered_stacks_.push_back(std::move(stack));
     steps_->addItem(name);
 }
 
 void BatchForm::choose_recipe() {
     ask_file_to_open(this, tr("Choose a Recipe"), {tr("Recipes (*.json)")}, [this](const QString& path) {
         try {
-            offer_steps(tr("Recipe: %1").arg(QFileInfo(path).fileName()), load_recipe(path).steps);
+            offer_steps(tr("Recipe: %1").arg(QFileInfo(path).fileName()), load_recipe(path).stack);
             steps_->setCurrentIndex(steps_->count() - 1);
         } catch (const Error& error) {
             emit failed(error.what());

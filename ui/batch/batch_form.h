@@ -26,14 +26,14 @@ signals:
     void failed(const QString& message);
 
 private:
-    void offer_steps(const QString& name, std::vector<Step> steps);
+    void offer_steps(const QString& name, Stack stack);
     void choose_recipe();
     void choose_folder();
     void follow_format();
 
     Treatment treatment_;
     /// In the order of `steps_`.
-    std::vector<std::vector<Step>> offered_steps_;
+    std::vector<Stack> offered_stacks_;
     QComboBox* steps_;
     QLineEdit* folder_;
     QComboBox* format_;

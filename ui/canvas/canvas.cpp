@@ -40,14 +40,18 @@ void Canvas::set_source(std::shared_ptr<const Image> source) {
     if (source == scene.source) return;
     scene.source = std::move(source);
     scene.view.fit = true;
-    set_tool(CanvasTool::pan);
+    set_tool(nullptr);
     scene_changed();
 }
 
-void Canvas::set_steps(std::vector<Step> steps) {
-    if (steps == scene().steps) return;
-    state_->request.scene.steps = std::move(steps);
+void Canvas::set_stack(Stack stack) {
+    if (stack == scene().stack) return;
+    state_->request.scene.stack = std::move(stack);
     scene_changed();
+}
+
+void Canvas::set_tinted_step(std::optional<size_t> step) {
+    if (std::exchange(state_->request.scene.tinted_step, step) != step) scene_changed();
 }
 
 void Canvas::set_colors(std::shared_ptr<const ColorTable> colors) {
@@ -135,7 +139,7 @@ void Canvas::scene_changed() {
     } catch (const UsageError&) {
         // The frame will say what is wrong.
     }
-    if (state.picture_size() != size_before) state.crop.reset(state.picture_size());
+    if (state.tool && state.picture_size() != size_before) state.tool->reset(state.picture_size());
     update_marks();
     if (std::exchange(state.reported_zoom, zoom()) != zoom()) emit zoom_changed(zoom());
 }
@@ -180,13 +184,12 @@ void Canvas::update_marks() {
     CanvasMarks marks;
     if (scene().source && scene().view.compare == CompareMode::wipe)
         marks.wipe = split_column(scene().view) / devicePixelRatio();
-    if (const QRect crop = state.crop.rectangle(); state.tool == CanvasTool::crop && !crop.isEmpty()) {
-        marks.crop = QRectF(to_widget(QRectF(crop).topLeft()), to_widget(QRectF(crop).bottomRight()));
-        marks.message = tr("%1 × %2").arg(crop.width()).arg(crop.height());
-    }
-    if (state.drag == State::Drag::horizon) {
-        marks.horizon = QLineF(to_widget(state.horizon.p1()), to_widget(state.horizon.p2()));
-        marks.message = tr("%L1°").arg(state.horizon_correction(), 0, 'f', 1);
+    if (state.tool && scene().source) {
+        const QPointF origin = to_widget({0, 0});
+        const QPointF pixel = to_widget({1, 1}) - origin;
+        marks.tool = state.tool.get();
+        marks.to_canvas = {pixel.x(), 0, 0, pixel.y(), origin.x(), origin.y()};
+        marks.message = state.tool->measure();
     }
     if (state.shown && state.shown->draft) marks.badge = tr("Draft");
     if (state.shown && state.shown->request.scene.show_original) marks.badge = tr("Original");

@@ -4,13 +4,16 @@
 
 #include "app/render/render_worker.h"
 
+class QSinglePointEvent;
+
 namespace warpshop {
 
-enum class CanvasTool { pan, crop, horizon };
+class Tool;
+struct Touch;
 
 /// Shows the worker's frames, and asks for a new one whenever the scene or the view changes.
 /// The wheel zooms at the pointer; dragging and the arrow keys pan. Holding backslash anywhere in the window shows
-/// the original. Shift and the arrow keys move the wipe, or resize the crop rectangle, which the arrow keys move.
+/// the original. Shift and the arrow keys move the wipe.
 class Canvas : public QWidget {
     Q_OBJECT
 
@@ -26,7 +29,8 @@ public:
 
     /// Changes made in one turn of the event loop become one request. Another source is fitted to the window.
     void set_source(std::shared_ptr<const Image> source);
-    void set_steps(std::vector<Step> steps);
+    void set_stack(Stack stack);
+    void set_tinted_step(std::optional<size_t> step);
     void set_colors(std::shared_ptr<const ColorTable> colors);
     void set_compare_mode(CompareMode mode);
     void set_comparison(const Comparison& comparison);
@@ -41,12 +45,9 @@ public:
     void zoom_out();
     double zoom() const;
 
-    /// `crop`: drag a rectangle, adjust it, and confirm with Enter or a double click. `horizon`: drag a line.
-    /// Escape gives up. Either way the tool goes back to `pan`.
-    void set_tool(CanvasTool tool);
-    CanvasTool tool() const;
-    /// Width over height; 0 is free.
-    void set_crop_ratio(double ratio);
+    /// Null pans, as it does again after Escape or when the tool has finished. The middle button always pans.
+    void set_tool(Tool* tool);
+    Tool* tool() const;
 
     /// The frame last received, or null.
     FramePointer frame() const;
@@ -58,11 +59,7 @@ public:
 
 signals:
     void zoom_changed(double zoom);
-    void tool_changed(warpshop::CanvasTool tool);
-    /// In pixels of the picture shown.
-    void crop_chosen(const QRect& rectangle);
-    /// The `rotate` angle that makes the line level, or upright if it is nearer to that.
-    void horizon_drawn(double degrees);
+    void tool_changed();
     /// Nothing when the pointer is off the picture.
     void readout_changed(const std::optional<warpshop::PixelReadout>& readout);
     /// For the panels that describe a frame: after its picture is on the screen, which they would otherwise delay.
@@ -75,6 +72,7 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void tabletEvent(QTabletEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void leaveEvent(QEvent* event) override;
@@ -98,7 +96,11 @@ private:
     void move_wipe(double fraction);
     void zoom_by(double factor, QPointF position);
     void update_cursor(QPointF position);
-    void confirm_crop();
+    Touch touch_at(QPointF position, Qt::KeyboardModifiers modifiers = {}) const;
+    Touch touch_of(const QSinglePointEvent& event) const;
+    void press(QSinglePointEvent& event);
+    void move_pointer(const QSinglePointEvent& event);
+    void release(const QSinglePointEvent& event);
     bool is_tool_key(const QKeyEvent& event) const;
 
     std::unique_ptr<State> state_;

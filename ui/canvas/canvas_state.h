@@ -2,10 +2,8 @@
 
 #include <QPointer>
 #include <QTimer>
-#include <cmath>
 
 #include "ui/canvas/canvas.h"
-#include "ui/canvas/crop_frame.h"
 #include "ui/canvas/frame_rate.h"
 #include "ui/canvas/held_key.h"
 #include "ui/canvas/inlay.h"
@@ -16,12 +14,10 @@
 namespace warpshop {
 
 struct Canvas::State {
-    enum class Drag { none, pan, wipe, crop, horizon };
+    enum class Drag { none, pan, wipe, tool };
 
     Navigation navigation() const { return {request.scene.view, sides}; }
     QSize picture_size() const { return {sides[1].width, sides[1].height}; }
-    /// The turn that makes the horizon line level or upright.
-    double horizon_correction() const { return std::remainder(-horizon.angle(), 90); }
 
     QPointer<RenderWorker> worker;
     /// The next one to post.
@@ -46,12 +42,9 @@ struct Canvas::State {
     std::optional<Inlay> inlay;
     CanvasOverlay* overlay = nullptr;
 
-    CanvasTool tool = CanvasTool::pan;
+    QPointer<Tool> tool;
     Drag drag = Drag::none;
     QPointF drag_position;
-    CropFrame crop;
-    /// In pixels of the picture.
-    QLineF horizon;
     std::optional<HeldKey> original_key;
 };
 

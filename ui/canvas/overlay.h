@@ -1,15 +1,19 @@
 #pragma once
 
+#include <QPointer>
 #include <QWidget>
 #include <optional>
+
+#include "ui/canvas/tool.h"
 
 namespace warpshop {
 
 /// What is drawn over the picture, in the widget's coordinates.
 struct CanvasMarks {
     std::optional<double> wipe = {};
-    std::optional<QRectF> crop = {};
-    std::optional<QLineF> horizon = {};
+    QPointer<const Tool> tool = {};
+    /// From the picture's pixels, for the tool.
+    QTransform to_canvas = {};
     /// Shown in the top left corner: the picture is not the exact result.
     QString badge = {};
     /// Shown at the bottom: the measure of a tool's drag, or a failure.

@@ -11,12 +11,12 @@ class CompareText {
     Q_DECLARE_TR_FUNCTIONS(CompareText)
 };
 
-QString speed_up_text(const StepTiming& left, const StepTiming& right) {
+QString speed_up_text(const PassTiming& left, const PassTiming& right) {
     // One frame is one sample of each, which varies by more than the median of a race does.
     constexpr double clear_ratio = 1.25;
     const bool left_wins = left.timing.milliseconds < right.timing.milliseconds;
-    const StepTiming& fast = left_wins ? left : right;
-    const StepTiming& slow = left_wins ? right : left;
+    const PassTiming& fast = left_wins ? left : right;
+    const PassTiming& slow = left_wins ? right : left;
     if (left.variant == right.variant) return CompareText::tr("The same variant on both sides");
     if (slow.timing.milliseconds <= clear_ratio * fast.timing.milliseconds) {
         return CompareText::tr("No clear difference in time; a race can tell");
@@ -42,7 +42,7 @@ QString difference_text(const Frame& frame) {
 QString side_text(const Frame& frame, size_t side) {
     const Comparison& comparison = frame.request.scene.comparison;
     if ((side == 0 ? comparison.left : comparison.right).original || !frame.error.isEmpty()) return {};
-    const std::optional<StepTiming>& step = frame.sides.at(side).step;
+    const std::optional<PassTiming>& step = frame.sides.at(side).step;
     if (!step) return CompareText::tr("the step is off");
     const QString form = step->timing.processor == Processor::cuda ? CompareText::tr("%1: %2 on the GPU")
                                                                    : CompareText::tr("%1: %2 on the CPU");

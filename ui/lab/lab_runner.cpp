@@ -5,6 +5,7 @@
 #include "app/document/document.h"
 #include "app/files/picture.h"
 #include "gpu/core/error.h"
+#include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
 
@@ -31,6 +32,7 @@ void LabRunner::start(const QObject* owner, Task task) {
     const auto& steps = document_->steps();
     std::vector<Step> earlier(steps.begin(), steps.begin() + document_->selected());
     std::erase_if(earlier, [](const Step& step) { return !step.enabled; });
+    make_runnable(earlier, worker_->status().processor);
     owner_ = owner;
     run_ = std::make_shared<Run>();
     done_ = worker_->run_exclusive([run = run_, picture = document_->source().picture, earlier, task = std::move(task)](
@@ -41,8 +43,7 @@ void LabRunner::start(const QObject* owner, Task task) {
                                       run->done = done;
                                       run->activity = activity;
                                   }};
-        const Image filtered =
-            earlier.empty() ? Image() : engine.apply(picture->image, engine.runnable(earlier), control.stop);
+        const Image filtered = earlier.empty() ? Image() : engine.apply(picture->image, {earlier}, control.stop);
         run->deliver = task(engine, (earlier.empty() ? picture->image : filtered).view(), control);
     });
     poller_.start();

@@ -4,7 +4,7 @@
 
 #include "app/render/render_worker.h"
 #include "gpu/bench/race.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
 
 namespace warpshop {
 

@@ -2,6 +2,7 @@
 
 #include <QHBoxLayout>
 
+#include "app/timing/pass_rows.h"
 #include "app/timing/wording.h"
 #include "ui/lab/lab_charts.h"
 
@@ -10,12 +11,15 @@ namespace {
 
 constexpr size_t remembered_frames = 1000;
 constexpr size_t plotted_frames = 120;
-constexpr size_t plotted_steps = 8;
+constexpr size_t plotted_passes = 8;
 /// Drawing the plots with every frame would delay the picture that they are about.
 constexpr int refresh_milliseconds = 100;
 
-QString step_label(size_t index, const Measurement& measurement) {
-    return QString::number(index + 1) + ' ' + QString::fromStdString(measurement.step.filter->id);
+QString steps_text(const TimingRow& row) {
+    QStringList lines;
+    if (row.pass.empty()) lines << QString::fromStdString(format_step(row.measurement.step));
+    for (const Step& step : row.fused_steps) lines << QString::fromStdString(format_step(step));
+    return lines.isEmpty() ? QString::fromStdString(row.pass) : lines.join('\n');
 }
 
 }  // namespace
@@ -37,16 +41,15 @@ TimingPanel::TimingPanel(QWidget* parent) : QWidget(parent), current_plot_(new B
 }
 
 void TimingPanel::add_frame(const Frame& frame) {
-    const std::vector<Step>& steps = frame.request.scene.steps;
-    if (frame.draft || frame.readout_only || !frame.error.isEmpty() || (!frame.ran_steps() && steps == current_steps_))
+    const Stack& stack = frame.request.scene.stack;
+    if (frame.draft || frame.readout_only || !frame.error.isEmpty() || (!frame.ran_steps() && stack == current_stack_))
         return;
-    current_steps_ = steps;
+    current_stack_ = stack;
     current_.clear();
     TimedFrame ran;
-    for (const StepTiming& timed : frame.steps) {
-        current_.push_back({timed.index, timed.cached,
-                            summarize_runs(with_variant(steps.at(timed.index), timed.variant), timed.input,
-                                           frame.status.device.toStdString(), {timed.timing})});
+    for (const PassTiming& timed : frame.passes) {
+        current_.push_back({current_.size(), timed.steps.front(), pass_label(timed), timed.cached,
+                            pass_row(timed, stack.steps, frame.status.device.toStdString())});
         if (!timed.cached) ran.push_back(current_.back());
     }
     if (!ran.empty()) {
@@ -60,7 +63,7 @@ void TimingPanel::add_frame(const Frame& frame) {
 }
 
 void TimingPanel::clear() {
-    current_steps_.clear();
+    current_stack_ = {};
     current_.clear();
     history_.clear();
     frames_seen_ = 0;
@@ -70,7 +73,7 @@ void TimingPanel::clear() {
 std::vector<TimingRow> TimingPanel::rows(const QString& image) const {
     std::vector<TimingRow> rows;
     for (const TimedFrame& frame : history_) {
-        for (const TimedStep& step : frame) rows.push_back({image, step.measurement});
+        for (const TimedPass& pass : frame) rows.emplace_back(pass.row).image = image;
     }
     return rows;
 }
@@ -80,23 +83,25 @@ void TimingPanel::showEvent(QShowEvent* /*event*/) { refresh(); }
 void TimingPanel::refresh() {
     refresher_.stop();
     last_refresh_.start();
-    std::vector<const TimedStep*> steps;
-    steps.reserve(current_.size());
-    for (const TimedStep& step : current_) steps.push_back(&step);
-    // Of a long stack it shows the steps that ran, and of those the slowest.
-    const auto weight = [](const TimedStep* step) { return std::pair(!step->cached, step->measurement.time.median); };
-    std::sort(steps.begin(), steps.end(), [&](auto* one, auto* other) { return weight(one) > weight(other); });
-    steps.resize(std::min(steps.size(), plotted_steps));
-    std::sort(steps.begin(), steps.end(), [](auto* one, auto* other) { return one->index < other->index; });
-    show_current(steps);
-    show_history(steps);
+    std::vector<const TimedPass*> passes;
+    passes.reserve(current_.size());
+    for (const TimedPass& pass : current_) passes.push_back(&pass);
+    // Of a long stack it shows the passes that ran, and of those the slowest.
+    const auto weight = [](const TimedPass* pass) {
+        return std::pair(!pass->cached, pass->row.measurement.time.median);
+    };
+    std::sort(passes.begin(), passes.end(), [&](auto* one, auto* other) { return weight(one) > weight(other); });
+    passes.resize(std::min(passes.size(), plotted_passes));
+    std::sort(passes.begin(), passes.end(), [](auto* one, auto* other) { return one->place < other->place; });
+    show_current(passes);
+    show_history(passes);
 }
 
-void TimingPanel::show_current(const std::vector<const TimedStep*>& steps) {
+void TimingPanel::show_current(const std::vector<const TimedPass*>& passes) {
     BarChart chart{{tr("Time"), tr("Variant and kernels")}};
-    for (const TimedStep* step : steps) {
-        const Measurement& measurement = step->measurement;
-        BarRow row{.label = step_label(step->index, measurement), .color = series_color(step->index + 1)};
+    for (const TimedPass* pass : passes) {
+        const Measurement& measurement = pass->row.measurement;
+        BarRow row{.label = pass->label, .color = series_color(pass->index + 1)};
         QStringList kernels;
         for (const KernelTotal& kernel : kernel_totals(measurement)) {
             row.parts.push_back(kernel.milliseconds);
@@ -104,12 +109,12 @@ void TimingPanel::show_current(const std::vector<const TimedStep*>& steps) {
         }
         if (row.parts.empty()) row.parts = {measurement.time.median};
         if (measurement.processor == Processor::cpu) kernels = QStringList{tr("CPU wall time")};
-        if (step->cached) row.color.setAlpha(90);
+        if (pass->cached) row.color.setAlpha(90);
         const QString variant = QString::fromStdString(measurement.step.variant);
         row.cells = QStringList{time_text(measurement.time.median, locale())};
         row.note =
-            (step->cached ? tr("%1 (not rerun): %2") : QStringLiteral("%1: %2")).arg(variant, kernels.join(", "));
-        row.tooltip = QString::fromStdString(format_step(measurement.step)) + '\n' + launches_tooltip(measurement);
+            (pass->cached ? tr("%1 (not rerun): %2") : QStringLiteral("%1: %2")).arg(variant, kernels.join(", "));
+        row.tooltip = steps_text(pass->row) + '\n' + launches_tooltip(measurement);
         chart.rows.push_back(std::move(row));
     }
     current_plot_->set_chart(std::move(chart));
@@ -118,34 +123,33 @@ void TimingPanel::show_current(const std::vector<const TimedStep*>& steps) {
     }
     double total = 0;
     const Measurement* on_gpu = nullptr;
-    for (const TimedStep& step : current_) {
-        if (!step.cached) total += step.measurement.time.median;
-        if (step.measurement.processor == Processor::cuda) on_gpu = &step.measurement;
+    for (const TimedPass& pass : current_) {
+        if (!pass.cached) total += pass.row.measurement.time.median;
+        if (pass.row.measurement.processor == Processor::cuda) on_gpu = &pass.row.measurement;
     }
     QString detail = on_gpu == nullptr ? tr("Wall time on the CPU")
                                        : tr("Kernel time by CUDA events on %1").arg(on_gpu->device.c_str());
-    if (steps.size() < current_.size()) detail += tr("; %1 of %2 steps").arg(steps.size()).arg(current_.size());
+    if (passes.size() < current_.size()) detail += tr("; %1 of %2 passes").arg(passes.size()).arg(current_.size());
     current_plot_->set_heading(
         total > 0 ? tr("This frame: %1").arg(time_text(total, locale())) : tr("This frame: no step was rerun"), detail);
 }
 
-void TimingPanel::show_history(const std::vector<const TimedStep*>& steps) {
+void TimingPanel::show_history(const std::vector<const TimedPass*>& passes) {
     const size_t count = std::min(history_.size(), plotted_frames);
     CurveChart chart{.x_label = {}, .x_span = 20};
-    for (const TimedStep* step : steps) {
-        Curve curve{step_label(step->index, step->measurement), series_color(step->index + 1)};
+    for (const TimedPass* pass : passes) {
+        Curve curve{pass->label, series_color(pass->index + 1)};
         for (size_t age = count; age > 0; --age) {
             const TimedFrame& frame = history_[history_.size() - age];
-            const auto run = std::find_if(frame.begin(), frame.end(), [&](const TimedStep& other) {
-                return other.index == step->index && other.measurement.step.filter == step->measurement.step.filter;
-            });
+            const auto run = std::find_if(frame.begin(), frame.end(),
+                                          [&](const TimedPass& other) { return other.label == pass->label; });
             curve.points << QPointF(static_cast<double>(frames_seen_ - age + 1),
-                                    run == frame.end() ? qQNaN() : run->measurement.time.median);
+                                    run == frame.end() ? qQNaN() : run->row.measurement.time.median);
         }
         chart.curves.push_back(std::move(curve));
     }
     history_plot_->set_chart(std::move(chart));
-    history_plot_->set_heading(tr("Recent frames"), tr("The time of each step that ran, by frame number"));
+    history_plot_->set_heading(tr("Recent frames"), tr("The time of each pass that ran, by frame number"));
 }
 
 }  // namespace warpshop

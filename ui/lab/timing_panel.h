@@ -11,7 +11,7 @@
 
 namespace warpshop {
 
-/// The time of each step and kernel in the frame on the screen, and of the frames before it.
+/// The time of each pass and kernel in the frame on the screen, and of the frames before it.
 class TimingPanel : public QWidget {
     Q_OBJECT
 
@@ -20,7 +20,7 @@ public:
 
     void add_frame(const Frame& frame);
     void clear();
-    /// One for each step that ran, in the frames that are remembered.
+    /// One for each pass that ran, in the frames that are remembered.
     std::vector<TimingRow> rows(const QString& image) const;
     QSize sizeHint() const override { return {900, 170}; }
 
@@ -28,22 +28,25 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    struct TimedStep {
+    struct TimedPass {
+        /// Its place in the plan, and that of its first step in the stack.
+        size_t place;
         size_t index;
+        QString label;
         bool cached;
-        Measurement measurement;
+        TimingRow row;
     };
-    using TimedFrame = std::vector<TimedStep>;
+    using TimedFrame = std::vector<TimedPass>;
 
     void refresh();
-    void show_current(const std::vector<const TimedStep*>& steps);
-    void show_history(const std::vector<const TimedStep*>& steps);
+    void show_current(const std::vector<const TimedPass*>& passes);
+    void show_history(const std::vector<const TimedPass*>& passes);
 
     BarPlot* current_plot_;
     CurvePlot* history_plot_;
-    std::vector<Step> current_steps_;
+    Stack current_stack_;
     TimedFrame current_;
-    /// Only the steps that ran.
+    /// Only the passes that ran.
     std::deque<TimedFrame> history_;
     size_t frames_seen_ = 0;
     QTimer refresher_;

@@ -33,10 +33,10 @@ void copy_result(const Workspace& workspace) {
 void copy_command(const Workspace& workspace, const Saver& saver) {
     const QString& source = workspace.document.source().path;
     const RenderStatus& status = workspace.worker.status();
-    std::vector<Step> steps = workspace.document.steps();
-    make_runnable(steps, status);
+    Stack stack = workspace.document.stack();
+    make_runnable(stack.steps, status);
     QGuiApplication::clipboard()->setText(apply_command(source.isEmpty() ? "input.png" : source, saver.proposed_path(),
-                                                        steps, status.processor == Processor::cuda ? "cuda" : "cpu",
+                                                        stack, status.processor == Processor::cuda ? "cuda" : "cpu",
                                                         workspace.settings.save));
     workspace.notices.tell(
         source.isEmpty() ? QObject::tr("Copied the command. This picture came from no file, so it reads input.png.")

@@ -28,8 +28,8 @@ void list_recent_files(QMenu* menu, Opener& opener) {
 
 void open_batch(const Workspace& workspace) {
     const EditorSettings& settings = workspace.settings;
-    Treatment treatment{enabled_steps(workspace.document.steps()), settings.save, settings.engine_options()};
-    make_runnable(treatment.steps, workspace.worker.status());
+    Treatment treatment{in_effect(workspace.document.stack()), settings.save, settings.engine_options()};
+    make_runnable(treatment.stack.steps, workspace.worker.status());
     auto* dialog = new BatchDialog(std::move(treatment), &workspace.window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();

@@ -96,7 +96,7 @@ void fill_filter_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) 
     menu->addSeparator();
     workspace.add(
         menu, {QObject::tr("Start &Over"), QObject::tr("Go back to the steps of a new picture; this can be undone")},
-        [&document] { document.edit(starting_steps(), 0, QObject::tr("Start over")); });
+        [&document] { document.edit(Stack{starting_steps()}, 0, QObject::tr("Start over")); });
 }
 
 }  // namespace warpshop

@@ -3,7 +3,7 @@
 #include "app/document/animation.h"
 #include "app/document/document.h"
 #include "app/document/parameter_scale.h"
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 #include "ui/canvas/canvas.h"
 #include "ui/menus/menus.h"
 #include "ui/widgets/notice_bar.h"

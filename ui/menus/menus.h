@@ -16,7 +16,9 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                     QAction* export_timings);
 void fill_edit_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Opener& opener, Saver& saver,
                     const std::function<void()>& edit_settings);
-void fill_image_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace);
+/// `canvas_tools` is the bar beside the picture.
+void fill_image_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace);
+void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace);
 /// `tools` is the bar above the stack.
 void fill_filter_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace);
 void fill_preset_menu(QMenu* menu, const Workspace& workspace);

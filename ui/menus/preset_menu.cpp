@@ -15,16 +15,14 @@ namespace warpshop {
 namespace {
 
 void append_preset(const Workspace& workspace, Preset preset) {
-    workspace.notices.warn(make_runnable(preset.steps, workspace.worker.status()));
-    std::vector<Step> steps = workspace.document.steps();
-    steps.insert(steps.end(), preset.steps.begin(), preset.steps.end());
-    workspace.document.edit(std::move(steps), workspace.document.step_count(),
+    workspace.notices.warn(make_runnable(preset.stack.steps, workspace.worker.status()));
+    workspace.document.edit(joined(workspace.document.stack(), preset.stack), workspace.document.step_count(),
                             QObject::tr("Preset %1").arg(preset.name));
 }
 
 void store_preset(const Workspace& workspace, const QString& name) {
     try {
-        save_preset(name, enabled_steps(workspace.document.steps()));
+        save_preset(name, in_effect(workspace.document.stack()));
         workspace.notices.tell(QObject::tr("Saved the preset %1").arg(name));
     } catch (const Error& error) {
         show_error(&workspace.window, QObject::tr("The preset was not saved."), error.what());
@@ -58,7 +56,7 @@ void list_preset_actions(QMenu* menu, QMenu* removals, const Workspace& workspac
     QStringList own;
     for (const Preset& preset : list.presets) {
         QStringList steps;
-        for (const Step& step : preset.steps) steps << QString::fromStdString(format_step(step));
+        for (const Step& step : preset.stack.steps) steps << QString::fromStdString(format_step(step));
         if (!preset.built_in && own.isEmpty()) menu->addSeparator();
         workspace.add(menu, {without_mnemonics(preset.name), plain_tip(steps.join('\n'))},
                       [workspace, preset] { append_preset(workspace, preset); });
@@ -71,7 +69,7 @@ void list_preset_actions(QMenu* menu, QMenu* removals, const Workspace& workspac
     workspace
         .add(menu, {QObject::tr("&Save as Preset…"), QObject::tr("Keep the steps that are switched on under a name")},
              [workspace, own] { ask_preset_name(workspace, own); })
-        ->setEnabled(!enabled_steps(workspace.document.steps()).empty());
+        ->setEnabled(!in_effect(workspace.document.stack()).steps.empty());
     menu->addMenu(removals)->setEnabled(!own.isEmpty());
 }
 

@@ -7,7 +7,7 @@
 #include <QScreen>
 #include <QVBoxLayout>
 
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 #include "ui/widgets/controls.h"
 
 namespace warpshop {

@@ -8,6 +8,7 @@
 #include "app/document/document.h"
 #include "app/render/render_worker.h"
 #include "ui/stack/step_card.h"
+#include "ui/stack/value_editor.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 
@@ -93,6 +94,7 @@ void StackPanel::arrange_cards() {
     }
     for (StepCard* card : spare) {
         // Losing the focus would commit a half-typed number to whichever step now has the card's place.
+        for (QObject* control : card->findChildren<ValueEditor*>()) control->blockSignals(true);
         for (QObject* control : card->findChildren<QObject*>()) control->disconnect(card);
         card->hide();
         card->deleteLater();

@@ -9,6 +9,7 @@
 
 #include "app/document/document.h"
 #include "gpu/core/error.h"
+#include "ui/stack/blend_editor.h"
 #include "ui/stack/value_editor.h"
 #include "ui/stack/variant_editor.h"
 #include "ui/theme/theme.h"
@@ -31,19 +32,30 @@ StepCard::StepCard(Document& document, const Step& step)
     fold_ = icon_button("right", control_name(filter, tr("Controls").toStdString()),
                         tr("Show or hide this step's controls"));
 
+    blend_button_ = icon_button("mask", control_name(filter, tr("Blend and mask").toStdString()),
+                                tr("Show or hide this step's opacity, blend mode and mask"));
+    blend_button_->setCheckable(true);
+
     auto* header = new QHBoxLayout;
     header->setSpacing(2);
     header->addWidget(title_);
     header->addSpacing(6);
     header->addWidget(summary_, 1);
+    header->addWidget(blend_button_);
     header->addWidget(reset_button);
     header->addWidget(fold_);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(8, 2, 4, 2);
     column->setSpacing(0);
     column->addLayout(header);
+    if (settings_of(filter).empty()) blend_button_->hide();
+    blend_button_->setChecked(step != bare(step));
 
     connect(title_, &QCheckBox::clicked, this, [this](bool on) { document_.set_enabled(index_, on); });
+    connect(blend_button_, &QToolButton::clicked, this, [this] {
+        set_unfolded(true);
+        refresh();
+    });
     connect(reset_button, &QToolButton::clicked, this, &StepCard::reset);
     connect(fold_, &QToolButton::clicked, this, [this] { set_unfolded(body_ == nullptr || body_->isHidden()); });
 }
@@ -51,7 +63,8 @@ StepCard::StepCard(Document& document, const Step& step)
 void StepCard::show_step(int index, const std::optional<ImageInfo>& input, const RenderStatus& status) {
     const Step& step = document_.steps()[index];
     index_ = index;
-    if (input && step == step_ && input == input_ && status == status_) return;
+    if (input && step == step_ && input == input_ && status == status_) return show_blending();
+    if (step_ == bare(step_) && step != bare(step)) blend_button_->setChecked(true);
     step_ = step;
     input_ = input;
     status_ = status;
@@ -59,6 +72,7 @@ void StepCard::show_step(int index, const std::optional<ImageInfo>& input, const
 }
 
 void StepCard::set_selected(bool selected) {
+    show_blending();
     if (property("selected").toBool() == selected) return;
     setProperty("selected", selected);
     style()->polish(this);
@@ -84,9 +98,7 @@ void StepCard::make_controls() {
         if (parameter.type == ParameterType::points) {
             form->addRow(editor);
         } else {
-            QLabel* label = plain_label(QString::fromStdString(parameter.label), "muted");
-            label->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Temperature")) + 2);
-            form->addRow(label, editor);
+            form->addRow(parameter_label(QString::fromStdString(parameter.label)), editor);
         }
         connect(editor, &ValueEditor::edited, this,
                 [this, &parameter](const Value& value) { set_value(parameter.id, value); });
@@ -103,12 +115,28 @@ void StepCard::refresh() {
     title_->setChecked(step_.enabled);
     if (body_ == nullptr || body_->isHidden()) {
         const QString settings = QString::fromStdString(format_step(step_)).section(':', 1);
-        summary_->setText(QString(settings).replace('=', ' ').replace(',', ", "));
+        QStringList parts = QString(settings).replace('=', ' ').split(',', Qt::SkipEmptyParts);
+        if (!step_.mask.empty()) parts.prepend(tr("masked"));
+        summary_->setText(parts.join(", "));
         return;
     }
     summary_->setText({});  // clear() would repaint each time
     for (size_t index = 0; index < editors_.size(); ++index) editors_[index]->show_value(step_.values[index], input_);
     variant_->show_step(step_, status_);
+    show_blending();
+}
+
+void StepCard::show_blending() {
+    if (body_ == nullptr || body_->isHidden() || index_ < 0) return;
+    if (blending_ == nullptr && blend_button_->isChecked()) {
+        blending_ = new BlendEditor(document_, *step_.filter);
+        static_cast<QFormLayout*>(body_->layout())->addRow(blending_);
+        connect(blending_, &BlendEditor::refused, this, &StepCard::refused);
+        emit controls_made();
+    }
+    if (blending_ == nullptr) return;
+    blending_->show_step(index_);
+    blending_->setVisible(blend_button_->isChecked());
 }
 
 void StepCard::set_value(const std::string& id, const Value& value) {

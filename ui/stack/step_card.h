@@ -10,6 +10,7 @@ class QToolButton;
 
 namespace warpshop {
 
+class BlendEditor;
 class Document;
 class ValueEditor;
 class VariantEditor;
@@ -44,21 +45,25 @@ protected:
 private:
     void make_controls();
     void refresh();
+    void show_blending();
     void set_value(const std::string& id, const Value& value);
     void reset();
 
     Document& document_;
-    int index_ = 0;
+    /// -1 until it has a place.
+    int index_ = -1;
     Step step_;
     std::optional<ImageInfo> input_;
     RenderStatus status_;
 
     QCheckBox* title_;
     QLabel* summary_;
+    QToolButton* blend_button_;
     QToolButton* fold_;
     QWidget* body_ = nullptr;
     std::vector<ValueEditor*> editors_;
     VariantEditor* variant_ = nullptr;
+    BlendEditor* blending_ = nullptr;
     int press_y_ = 0;
     bool moving_ = false;
 };

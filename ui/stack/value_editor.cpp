@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QHBoxLayout>
+#include <QLabel>
 
 #include "ui/stack/curve_editor.h"
 #include "ui/stack/number_editor.h"
@@ -58,6 +59,12 @@ ValueEditor* make_value_editor(const Filter& filter, const Parameter& parameter)
     if (parameter.type != ParameterType::choice) return new NumberEditor(filter, parameter);
     if (parameter.choices == std::vector<std::string>{"on", "off"}) return new SwitchEditor(filter, parameter);
     return new ChoiceEditor(filter, parameter);
+}
+
+QLabel* parameter_label(const QString& text) {
+    QLabel* label = plain_label(text, "muted");
+    label->setMinimumWidth(label->fontMetrics().horizontalAdvance(QObject::tr("Temperature")) + 2);
+    return label;
 }
 
 QString control_name(const Filter& filter, const std::string& label) {

@@ -5,6 +5,8 @@
 
 #include "gpu/core/filter.h"
 
+class QLabel;
+
 namespace warpshop {
 
 /// The control of one parameter. It reports what the user asks for, and shows what it is told.
@@ -23,6 +25,8 @@ signals:
 
 /// Chosen by the parameter's type. Its accessible name is the filter's label and the parameter's.
 ValueEditor* make_value_editor(const Filter& filter, const Parameter& parameter);
+/// All are of one least width, so that the controls of all steps line up.
+QLabel* parameter_label(const QString& text);
 QString control_name(const Filter& filter, const std::string& label);
 
 }  // namespace warpshop

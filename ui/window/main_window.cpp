@@ -14,6 +14,7 @@
 #include "ui/dialogs/settings_dialog.h"
 #include "ui/lab/kernel_lab.h"
 #include "ui/menus/menus.h"
+#include "ui/menus/tool_actions.h"
 #include "ui/recovery/recovery_dialog.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
@@ -57,7 +58,7 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
     connect(&document, &Document::source_changed, this, &MainWindow::show_source);
     connect(&document, &Document::modified_changed, this, &MainWindow::show_title);
     connect(&document, &Document::steps_changed, this,
-            [this] { workspace_.canvas.set_steps(workspace_.document.steps()); });
+            [this] { workspace_.canvas.set_stack(workspace_.document.stack()); });
     connect(lab_, &KernelLab::panel_wanted, panels_, &Panels::show_lab_page);
     connect(opener_, &Opener::recovered, autosave_, &Autosave::take_over);
     connect(autosave_, &Autosave::failed, this, [this](const QString& message) { workspace_.notices.warn({message}); });
@@ -145,10 +146,16 @@ void MainWindow::make_pages() {
 }
 
 void MainWindow::make_menus(QToolBar* stack_tools) {
-    QToolBar* tools = addToolBar(tr("Tools"));
-    tools->setObjectName("tools");
-    tools->setMovable(false);
-    tools->setIconSize({20, 20});
+    const auto add_bar = [this](Qt::ToolBarArea area, const QString& title, const char* id) {
+        auto* bar = new QToolBar(title, this);
+        bar->setObjectName(id);
+        bar->setMovable(false);
+        bar->setIconSize({20, 20});
+        addToolBar(area, bar);
+        return bar;
+    };
+    QToolBar* tools = add_bar(Qt::TopToolBarArea, tr("Tools"), "tools");
+    QToolBar* canvas_tools = add_bar(Qt::LeftToolBarArea, tr("Canvas tools"), "canvas_tools");
     stack_tools->setIconSize({16, 16});
     const auto add_menu = [this](const QString& title) {
         QMenu* menu = menuBar()->addMenu(title);
@@ -157,8 +164,10 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
     };
     fill_file_menu(add_menu(tr("&File")), tools, workspace_, *opener_, *saver_, lab_->export_action());
     fill_edit_menu(add_menu(tr("&Edit")), tools, workspace_, *opener_, *saver_, [this] { edit_settings(); });
-    fill_image_menu(add_menu(tr("&Image")), tools, workspace_);
+    fill_image_menu(add_menu(tr("&Image")), tools, canvas_tools, workspace_);
     fill_filter_menu(add_menu(tr("Fil&ter")), stack_tools, workspace_);
+    fill_mask_menu(add_menu(tr("&Mask")), tools, canvas_tools, workspace_);
+    add_tool_hint(tools, workspace_);
 
     QMenu* lab = add_menu(tr("&Lab"));
     const QList<QAction*> measurements = {lab_->race_action(), lab_->sweep_action()};
@@ -172,13 +181,12 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
     fill_view_menu(view, tools, workspace_);
     panels_->add_actions(view);
     fill_help_menu(add_menu(tr("&Help")), workspace_);
-    name_tool_buttons(tools);
-    name_tool_buttons(stack_tools);
+    for (const QToolBar* bar : {tools, canvas_tools, stack_tools}) name_tool_buttons(bar);
 }
 
 void MainWindow::show_source() {
     const Document& document = workspace_.document;
-    workspace_.canvas.set_tool(CanvasTool::pan);
+    workspace_.canvas.set_tool(nullptr);
     workspace_.canvas.set_source(source_image(document));
     show_colors();
     pages_->setCurrentIndex(document.is_open() ? 1 : 0);

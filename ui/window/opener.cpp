@@ -43,7 +43,7 @@ void Opener::open(const QString& path) {
                        limit = workspace_.settings.max_pixels()](const std::stop_token&) -> JobQueue::Finish {
         if (!is_recipe_file(path)) {
             probe_picture(path, {.max_pixels = limit});
-            return [=, this] { open_picture(path, {.source = path, .steps = starting_steps()}); };
+            return [=, this] { open_picture(path, {.source = path, .stack = {starting_steps()}}); };
         }
         const Recipe recipe = load_recipe(path);
         if (!recipe.source.isEmpty()) probe_picture(recipe.source, {.max_pixels = limit});
@@ -66,7 +66,7 @@ void Opener::choose_recipe() {
 void Opener::choose_recipe_to_apply() {
     ask_file_to_open(&workspace_.window, tr("Apply Recipe"), {tr("Recipes (*.json)")}, [this](const QString& path) {
         const auto read = [this, path](const std::stop_token&) {
-            return [this, path, steps = load_recipe(path).steps] { apply_steps(path, steps); };
+            return [this, path, stack = load_recipe(path).stack] { apply_stack(path, stack); };
         };
         workspace_.jobs.run({tr("Reading the recipe…"), tr("The recipe was not applied."), false, read});
     });
@@ -92,22 +92,22 @@ void Opener::open(const QMimeData* data) {
 
 void Opener::recover(const RecoveredWork& work) {
     adopt(
-        {.source = work.source, .steps = work.steps, .warnings = work.warnings, .unsaved = true, .claim = work.claim});
+        {.source = work.source, .stack = work.stack, .warnings = work.warnings, .unsaved = true, .claim = work.claim});
 }
 
 void Opener::adopt(Opened opened) {
     RenderWorker& worker = workspace_.worker;
-    if (worker.status().device.isEmpty() && names_a_variant(opened.steps)) {
+    if (worker.status().device.isEmpty() && names_a_variant(opened.stack.steps)) {
         // Which variants can run is known once the device has started.
         connect(
             &worker, &RenderWorker::status_changed, this, [this, opened] { adopt(opened); }, Qt::SingleShotConnection);
         return;
     }
-    opened.warnings += make_runnable(opened.steps, worker.status()) + opened.source.picture->all_notes();
+    opened.warnings += make_runnable(opened.stack.steps, worker.status()) + opened.source.picture->all_notes();
     opened.warnings.removeAll({});
     opened.warnings.removeDuplicates();
-    workspace_.document.open(opened.source, opened.steps);
-    if (opened.unsaved) workspace_.document.set_saved_steps(std::nullopt);
+    workspace_.document.open(opened.source, opened.stack);
+    if (opened.unsaved) workspace_.document.set_saved_stack(std::nullopt);
     if (!opened.file.isEmpty()) note_recent_file(opened.file);
     workspace_.notices.warn(opened.warnings);
     if (opened.claim) emit recovered(opened.claim);
@@ -118,7 +118,7 @@ void Opener::open_picture(const QString& file, const Recipe& recipe) {
          [file, recipe, limit = workspace_.settings.max_pixels()](const std::stop_token& stop) {
              const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop, true}));
              return Opened{.source = {picture, recipe.source, QFileInfo(recipe.source).fileName()},
-                           .steps = recipe.steps,
+                           .stack = recipe.stack,
                            .warnings = {changed_source_warning(recipe, picture->metadata.origin.sha256)},
                            .file = file};
          });
@@ -126,23 +126,23 @@ void Opener::open_picture(const QString& file, const Recipe& recipe) {
 
 void Opener::open_recipe(const QString& file, const Recipe& recipe) {
     if (!recipe.source.isEmpty()) return open_picture(file, recipe);
-    if (workspace_.document.is_open()) return apply_steps(file, recipe.steps);
+    if (workspace_.document.is_open()) return apply_stack(file, recipe.stack);
     ask_file_to_open(
         &workspace_.window, tr("Choose a Picture for the Recipe"), {tr("Pictures (%1)").arg(picture_patterns())},
-        [this, steps = recipe.steps](const QString& path) { open_picture(path, {.source = path, .steps = steps}); });
+        [this, stack = recipe.stack](const QString& path) { open_picture(path, {.source = path, .stack = stack}); });
 }
 
-void Opener::apply_steps(const QString& file, std::vector<Step> steps) {
+void Opener::apply_stack(const QString& file, Stack stack) {
     if (!workspace_.document.is_open()) return;
-    workspace_.notices.warn(make_runnable(steps, workspace_.worker.status()));
-    workspace_.document.edit(std::move(steps), 0, tr("Apply %1").arg(QFileInfo(file).fileName()));
+    workspace_.notices.warn(make_runnable(stack.steps, workspace_.worker.status()));
+    workspace_.document.edit(std::move(stack), 0, tr("Apply %1").arg(QFileInfo(file).fileName()));
 }
 
 void Opener::load(const QString& name, const std::function<Opened(const std::stop_token&)>& make) {
     saver_.confirm_discard([this, name, make] {
-        const auto work = [this, make, given_up = workspace_.document.steps()](const std::stop_token& stop) {
+        const auto work = [this, make, given_up = workspace_.document.stack()](const std::stop_token& stop) {
             return [this, given_up, opened = make(stop)] {
-                if (workspace_.document.steps() == given_up) return adopt(opened);
+                if (workspace_.document.stack() == given_up) return adopt(opened);
                 // Edits made while the file was loading have not been asked about.
                 saver_.confirm_discard([this, opened] { adopt(opened); });
             };

@@ -43,7 +43,7 @@ signals:
 private:
     struct Opened {
         Document::Source source;
-        std::vector<Step> steps = starting_steps();
+        Stack stack = {starting_steps()};
         QStringList warnings = {};
         /// No file holds this work.
         bool unsaved = false;
@@ -55,7 +55,7 @@ private:
     void adopt(Opened opened);
     void open_picture(const QString& file, const Recipe& recipe);
     void open_recipe(const QString& file, const Recipe& recipe);
-    void apply_steps(const QString& file, std::vector<Step> steps);
+    void apply_stack(const QString& file, Stack stack);
     /// Asks about unsaved work, and then runs `make` off the UI thread.
     void load(const QString& name, const std::function<Opened(const std::stop_token&)>& make);
 

@@ -4,6 +4,7 @@
 #include "app/files/picture.h"
 #include "app/render/render_worker.h"
 #include "gpu/core/error.h"
+#include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
 
@@ -13,10 +14,15 @@ std::shared_ptr<const Image> source_image(const Document& document) {
 }
 
 std::function<Image(const std::stop_token&)> request_result(const Document& document, RenderWorker& worker) {
+    return request_result(source_image(document), document.stack(), worker);
+}
+
+std::function<Image(const std::stop_token&)> request_result(std::shared_ptr<const Image> source, Stack stack,
+                                                            RenderWorker& worker) {
     std::stop_source wanted;
     // A cancelled job may never call the function, so it is letting go of it that stops the work.
     const std::shared_ptr<std::future<Image>> result(
-        new std::future(worker.fetch_result(source_image(document), document.steps(), wanted)),
+        new std::future(worker.fetch_result(std::move(source), std::move(stack), wanted)),
         [wanted](const std::future<Image>* future) mutable {
             wanted.request_stop();
             delete future;
@@ -31,14 +37,8 @@ std::function<Image(const std::stop_token&)> request_result(const Document& docu
 
 QStringList make_runnable(std::vector<Step>& steps, const RenderStatus& status) {
     QStringList warnings;
-    for (Step& step : steps) {
-        if (step.variant == "auto") continue;
-        const QString obstacle = status.unavailable_reason(find_variant(*step.filter, step.variant));
-        if (obstacle.isEmpty()) continue;
-        warnings << QObject::tr("%1 runs as auto, because its variant %2 is unavailable: %3")
-                        .arg(step.filter->label.c_str(), step.variant.c_str(), obstacle);
-        step = with_variant(step, "auto");
-    }
+    for (const std::string& warning : make_runnable(steps, status.processor))
+        warnings << QString::fromStdString(warning);
     return warnings;
 }
 

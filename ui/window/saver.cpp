@@ -134,11 +134,11 @@ void Saver::write(const Document::WrittenFile& file, const SaveOptions& options,
     const Document& document = workspace_.document;
     // An earlier save that is still under way will replace the file first.
     const auto replaced = workspace_.jobs.is_writing() ? std::nullopt : std::optional(file.version);
-    const auto work = [this, then, options, replaced, saved = Saved{file, document.source(), document.steps()},
+    const auto work = [this, then, options, replaced, saved = Saved{file, document.source(), document.stack()},
                        result = request_result(document, workspace_.worker)](const std::stop_token& stop) mutable {
         const Image pixels = result(stop);
         const QString& path = saved.file.path;
-        const Metadata metadata = metadata_after(*saved.source.picture, saved.steps);
+        const Metadata metadata = metadata_after(*saved.source.picture, saved.stack.steps);
         saved.file.version = save_picture(path, pixels.view(), metadata, options, stop, replaced);
         if (is_same_file(path, saved.source.path)) {
             saved.new_source =
@@ -162,13 +162,13 @@ void Saver::record(const Saved& saved) {
         // Another picture has been opened meanwhile.
     } else if (!saved.new_source) {
         document.set_last_picture(saved.file);
-        document.set_saved_steps(saved.steps, saved.file);
-    } else if (document.steps() == saved.steps) {
+        document.set_saved_stack(saved.stack, saved.file);
+    } else if (document.stack() == saved.stack) {
         document.open({saved.new_source, saved.source.path, saved.source.name});
     } else {
         // The newer steps belong to the old pixels, which no file holds any more.
-        document.open({saved.source.picture, {}, saved.source.name}, document.steps());
-        document.set_saved_steps(std::nullopt);
+        document.open({saved.source.picture, {}, saved.source.name}, document.stack());
+        document.set_saved_stack(std::nullopt);
         document.set_last_picture(saved.file);
     }
     workspace_.notices.tell(tr("Saved %1").arg(QFileInfo(saved.file.path).fileName()));
@@ -176,9 +176,9 @@ void Saver::record(const Saved& saved) {
 
 void Saver::write_recipe(const QString& path) {
     const Document& document = workspace_.document;
-    const auto work = [this, path, source = document.source(), steps = document.steps()](const std::stop_token&) {
+    const auto work = [this, path, source = document.source(), stack = document.stack()](const std::stop_token&) {
         const bool has_file = !source.path.isEmpty();
-        save_recipe(path, {source.path, has_file ? source.picture->metadata.origin.sha256 : QString(), steps});
+        save_recipe(path, {source.path, has_file ? source.picture->metadata.origin.sha256 : QString(), stack});
         return [=, this, file = Document::WrittenFile{path, FileVersion::at(path)}] {
             note_recent_file(path);
             const QString name = QFileInfo(path).fileName();
@@ -191,7 +191,7 @@ void Saver::write_recipe(const QString& path) {
                                             "Save the picture too, to keep what you see.")
                                              .arg(name, source.name)});
             } else {
-                if (is_open) workspace_.document.set_saved_steps(steps, file);
+                if (is_open) workspace_.document.set_saved_stack(stack, file);
                 workspace_.notices.tell(tr("Saved %1").arg(name));
             }
         };

@@ -33,7 +33,7 @@ private:
     struct Saved {
         Document::WrittenFile file;
         Document::Source source;
-        std::vector<Step> steps;
+        Stack stack;
         /// The file as it reads back, if it replaced the source.
         std::shared_ptr<const Picture> new_source = {};
     };

@@ -21,8 +21,10 @@ tmsize_t write_device(thandle_t handle, void* data, tmsize_t size) try {
 toff_t seek_device(thandle_t handle, toff_t offset, int whence) {
     QIODevice& device = device_of(handle);
     const toff_t position = offset + (whence == SEEK_CUR ? device.pos() : whence == SEEK_END ? device.size() : 0);
-    // A writer pads to a word at most; anything further is a bad offset, for which a QBuffer would grow.
-    const bool is_near = position <= static_cast<toff_t>(device.size()) + (device.isWritable() ? 8 : 0);
+    // A writer skips the room for a directory at most; anything further is a bad offset, for which a QBuffer would
+    // grow.
+    constexpr toff_t directory_room = 65536;
+    const bool is_near = position <= static_cast<toff_t>(device.size()) + (device.isWritable() ? directory_room : 0);
     return is_near && device.seek(static_cast<qint64>(position)) ? position : static_cast<toff_t>(-1);
 }
 

@@ -46,9 +46,10 @@ public:
         if (blank == '\r' && remaining() > size && *next_ == '\n') ++next_;
     }
 
-    bool another_picture_follows() {
-        skip_blanks();
-        return remaining() > 2 && next_[0] == 'P' && next_[1] >= '1' && next_[1] <= '6';
+    bool has_picture_after(uint64_t bytes) const {
+        PnmScanner rest({next_ + bytes, end_});
+        rest.skip_blanks();
+        return rest.remaining() > 2 && rest.next_[0] == 'P' && rest.next_[1] >= '1' && rest.next_[1] <= '6';
     }
 
 private:
@@ -143,10 +144,11 @@ void read_pnm(Reading& reading) {
     reading.check_size(header.width, header.height);
     if (!header.plain) scanner.begin_raw_samples(header.least_size());
     if (scanner.remaining() < header.least_size()) throw CutOff();
+    if (!header.plain && scanner.has_picture_after(header.least_size())) reading.omit_further_pages();
     const PixelFormat format = header.colors == 1 ? gray_format(header.depth()) : rgba_format(header.depth());
     if (!reading.begin({static_cast<int>(header.width), static_cast<int>(header.height), format})) return;
     read_raster(header, scanner, reading);
-    if (scanner.another_picture_follows()) reading.omit_further_pages();
+    if (header.plain && scanner.has_picture_after(0)) reading.omit_further_pages();
 }
 
 void write_pnm(const Writing& writing, QIODevice& file) {

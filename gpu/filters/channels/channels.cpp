@@ -1,8 +1,8 @@
 #include "gpu/filters/channels/channels.h"
 
-#include "gpu/cpu/rows.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
 
 namespace warpshop::filters::channels {
 namespace {
@@ -12,9 +12,9 @@ void run_reference(const Job& job) {
     plain::map_colors(job, [&](int channel, double c) { return on[channel] ? c : 0; });
 }
 
-void run_cpu(const Job& job) {
-    const auto factor = [&](const char* id) { return job.step.text(id) == "on" ? 1.F : 0.F; };
-    cpu::map_linearly(job, {factor("red"), factor("green"), factor("blue"), 1});
+PointFormula formula(const Step& step, const ImageInfo& /*input*/) {
+    const auto factor = [&](const char* id) { return step.text(id) == "on" ? 1.F : 0.F; };
+    return {fusion::Linear{{factor("red"), factor("green"), factor("blue")}}};
 }
 
 ImageInfo output(const Step& /*step*/, const ImageInfo& input) { return as_rgba(input); }
@@ -35,7 +35,7 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_cpu, "Rows on all threads, a vector of samples at a time."),
+                cpu_variant(fusion::run_alone_on_cpu, "Rows on all threads, a vector of samples at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
                 chunked_variant(WARPSHOP_KERNEL(run_chunked)),
@@ -44,6 +44,7 @@ Filter declare() {
                             "NVIDIA's arithmetic with a constant for each channel, held to one level.", one_level),
             },
         .output = output,
+        .formula = formula,
         .halo = pointwise,
     };
 }

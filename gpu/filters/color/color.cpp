@@ -4,6 +4,7 @@
 
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
 
 namespace warpshop::filters::color {
 namespace {
@@ -40,6 +41,8 @@ void run_reference(const Job& job) {
     });
 }
 
+PointFormula formula(const Step& step, const ImageInfo& input) { return {matrix_of(step, input)}; }
+
 }  // namespace
 
 Filter declare() {
@@ -58,11 +61,13 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_cpu, "All three changes as one matrix, on all threads and several pixels to a vector.",
-                            "color/cpu.cpp"),
+                cpu_variant(fusion::run_alone_on_cpu,
+                            "All three changes as one matrix, on all threads and several pixels to a vector.",
+                            "fusion/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "All three changes as one matrix, between wide, coalesced loads and stores."),
             },
+        .formula = formula,
         .halo = pointwise,
         .tolerance = one_level,
     };

@@ -4,7 +4,6 @@
 
 namespace warpshop::filters::color {
 
-void run_cpu(const Job& job);
 void run_tuned(const Job& job);
 
 }  // namespace warpshop::filters::color

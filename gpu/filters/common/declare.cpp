@@ -24,19 +24,17 @@ Parameter choice_parameter(const char* id, const char* label, const char* help,
 
 Variant reference_variant(Run run) {
     return {"reference", "The formula written plainly, in double precision: slow, and the judge of the others.",
-            Processor::cpu, run};
+            Role::reference, run};
 }
 
-Variant cpu_variant(Run run, const char* help, const char* source) {
-    return {"cpu", help, Processor::cpu, run, source};
-}
+Variant cpu_variant(Run run, const char* help, const char* source) { return {"cpu", help, Role::cpu, run, source}; }
 
-Variant tuned_variant(Run run, const char* help) { return {"tuned", help, Processor::cuda, run}; }
+Variant tuned_variant(Run run, const char* help) { return {"tuned", help, Role::tuned, run}; }
 
 Variant textbook_variant(const char* id, Run run, const char* help, const Textbook& options) {
     return {.id = id,
             .help = help,
-            .processor = Processor::cuda,
+            .role = Role::textbook,
             .run = run,
             .source = options.source,
             .refusal = options.refusal,
@@ -69,7 +67,7 @@ std::string unless_opaque_8_bit_area(const Step& step, const ImageInfo& input) {
 }
 
 Variant npp_variant(Run run, const char* help, ToleranceRule tolerance, Refusal refusal) {
-    return {"npp", help, Processor::cuda, run, {}, refusal, tolerance};
+    return {"npp", help, Role::peer, run, {}, refusal, tolerance};
 }
 
 Tolerance exact(const Step& /*step*/, const ImageInfo& /*input*/) { return {}; }

@@ -1,9 +1,9 @@
 #include "gpu/filters/curves/curves.h"
 
-#include "gpu/cpu/tone.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 #include "gpu/filters/curves/tone.h"
+#include "gpu/filters/fusion/fusion.h"
 
 namespace warpshop::filters::curves {
 namespace {
@@ -51,7 +51,7 @@ void run_reference(const Job& job) {
     });
 }
 
-void run_cpu(const Job& job) { cpu::apply_tone(job, tone_of(job.step)); }
+PointFormula formula(const Step& step, const ImageInfo& /*input*/) { return {tone_of(step)}; }
 
 ImageInfo output(const Step& step, const ImageInfo& input) {
     return step.choice<Channel>("channel") == Channel::all ? input : as_rgba(input);
@@ -76,12 +76,13 @@ Filter declare() {
             {
                 reference_variant(run_reference),
                 cpu_variant(
-                    run_cpu,
+                    fusion::run_alone_on_cpu,
                     "Integer pictures look each level up in a table, on all threads; floats compute the curve."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores, with the curve in a table where the depth allows."),
             },
         .output = output,
+        .formula = formula,
         .halo = pointwise,
         .tolerance = one_level,
     };

@@ -1,8 +1,8 @@
 #include "gpu/filters/depth/depth.h"
 
-#include "gpu/cpu/rows.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
 
 namespace warpshop::filters::depth {
 namespace {
@@ -15,19 +15,13 @@ void run_reference(const Job& job) {
     });
 }
 
-void run_cpu(const Job& job) {
-    const float from = job.input.info.full_scale();
-    const float to = job.output.info.full_scale();
-    if (from <= to) return cpu::map_linearly(job, {to / from, to / from, to / from, to / from});
-    // A quotient gives the float nearest to each level's fraction, which a product with the inverse would not.
-    cpu::map_levels(job, [divisor = from / to](float* levels, int count) {
-        for (int i = 0; i < count; ++i) levels[i] /= divisor;
-    });
-}
-
 ImageInfo output(const Step& step, const ImageInfo& input) {
     const Depth chosen = std::array{Depth::u16, Depth::u8, Depth::f32}[step.choice_index("bits")];
-    return {input.width, input.height, input.is_gray() ? gray_format(chosen) : rgba_format(chosen), input.has_alpha};
+    return with_depth(input, chosen);
+}
+
+PointFormula formula(const Step& step, const ImageInfo& input) {
+    return {fusion::Linear::between(input, output(step, input))};
 }
 
 Tolerance tolerance(const Step& /*step*/, const ImageInfo& input) {
@@ -46,11 +40,12 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_cpu, "Rows on all threads, a vector of samples at a time."),
+                cpu_variant(fusion::run_alone_on_cpu, "Rows on all threads, a vector of samples at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
             },
         .output = output,
+        .formula = formula,
         .halo = pointwise,
         .tolerance = tolerance,
     };

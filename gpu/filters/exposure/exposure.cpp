@@ -1,9 +1,9 @@
 #include "gpu/filters/exposure/exposure.h"
 
-#include "gpu/cpu/tone.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 #include "gpu/filters/exposure/tone.h"
+#include "gpu/filters/fusion/fusion.h"
 
 namespace warpshop::filters::exposure {
 namespace {
@@ -12,13 +12,15 @@ void run_reference(const Job& job) {
     const double warmth = std::pow(2, job.step.number("temperature") / 2);
     const std::array balance{warmth, 1 / std::pow(2, job.step.number("tint") / 2), 1 / warmth};
     const double gain = std::pow(2, job.step.number("stops"));
+    const double gamma = job.input.info.gamma;
     plain::map_colors(job, [&](int channel, double c) {
+        if (gamma != 0) return c * std::pow(gain * balance[channel], 1 / gamma);
         const double linear = (c <= 0.04045 ? c / 12.92 : std::pow((c + 0.055) / 1.055, 2.4)) * gain * balance[channel];
         return linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
     });
 }
 
-void run_cpu(const Job& job) { cpu::apply_tone(job, tone_of(job.step)); }
+PointFormula formula(const Step& step, const ImageInfo& input) { return {tone_of(step, input)}; }
 
 ImageInfo output(const Step& step, const ImageInfo& input) {
     return step.number("temperature") == 0 && step.number("tint") == 0 ? input : as_rgba(input);
@@ -30,7 +32,7 @@ Filter declare() {
     return {
         .id = "exposure",
         .label = "Exposure",
-        .help = "Changes exposure and white balance in linear light, by the sRGB curve.",
+        .help = "Changes exposure and white balance in linear light, by the picture's tone curve.",
         .parameters =
             {
                 real_parameter("stops", "Stops", "Each stop doubles the light.", {0, -5, 5}, "EV"),
@@ -41,12 +43,13 @@ Filter declare() {
             {
                 reference_variant(run_reference),
                 cpu_variant(
-                    run_cpu,
+                    fusion::run_alone_on_cpu,
                     "Integer pictures look each level up in a table, on all threads; floats compute the curve."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores, with the curve in a table where the depth allows."),
             },
         .output = output,
+        .formula = formula,
         .halo = pointwise,
         .tolerance = one_level,
     };

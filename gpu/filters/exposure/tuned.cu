@@ -6,6 +6,6 @@
 
 namespace warpshop::filters::exposure {
 
-void run_tuned(const Job& job) { map_tone<Reshape::to_rgba>(job, tone_of(job.step)); }
+void run_tuned(const Job& job) { map_tone<Reshape::to_rgba>(job, tone_of(job.step, job.input.info)); }
 
 }  // namespace warpshop::filters::exposure

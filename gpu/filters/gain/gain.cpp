@@ -1,8 +1,8 @@
 #include "gpu/filters/gain/gain.h"
 
-#include "gpu/cpu/rows.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
 
 namespace warpshop::filters::gain {
 namespace {
@@ -17,9 +17,8 @@ void run_reference(const Job& job) {
     });
 }
 
-void run_cpu(const Job& job) {
-    const auto scale = static_cast<float>(job.step.number("scale"));
-    cpu::map_linearly(job, {scale, scale, scale, 1});
+PointFormula formula(const Step& step, const ImageInfo& /*input*/) {
+    return {fusion::Linear::times(static_cast<float>(step.number("scale")))};
 }
 
 }  // namespace
@@ -33,13 +32,14 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_cpu, "Rows on all threads, a vector of samples at a time."),
+                cpu_variant(fusion::run_alone_on_cpu, "Rows on all threads, a vector of samples at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
                 chunked_variant(WARPSHOP_KERNEL(run_chunked)),
                 grid_stride_variant(WARPSHOP_KERNEL(run_grid_stride)),
                 npp_variant(WARPSHOP_KERNEL(run_npp), "NVIDIA's colour twist. It may round a level apart.", one_level),
             },
+        .formula = formula,
         .halo = pointwise,
     };
 }

@@ -2,6 +2,7 @@
 
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
 #include "gpu/filters/grayscale/luma.h"
 
 namespace warpshop::filters::grayscale {
@@ -17,6 +18,10 @@ void run_reference(const Job& job) {
 }
 
 ImageInfo output(const Step& /*step*/, const ImageInfo& input) { return as_gray_if_opaque(input); }
+
+PointFormula formula(const Step& step, const ImageInfo& input) {
+    return {LevelLuma{luma_of(step), input.depth() != Depth::f32}};
+}
 
 }  // namespace
 
@@ -42,6 +47,7 @@ Filter declare() {
                             one_level),
             },
         .output = output,
+        .formula = formula,
         .halo = pointwise,
     };
 }

@@ -48,6 +48,19 @@ struct Luma {
     }
 };
 
+/// The same of levels that are held in floats.
+struct LevelLuma {
+    Luma luma;
+    bool is_integer;
+
+    WARPSHOP_HD float operator()(int /*channel*/, float red, float green, float blue) const {
+        if (!is_integer) return luma(red, green, blue);
+        return static_cast<float>(
+            luma(static_cast<uint32_t>(red), static_cast<uint32_t>(green), static_cast<uint32_t>(blue)));
+    }
+    WARPSHOP_HD float operator()(float gray) const { return gray; }
+};
+
 inline Luma luma_of(const Step& step) {
     return step.choice<Weights>("weights") == Weights::rec709 ? Luma{2126, 7152, 722} : Luma{};
 }

@@ -1,8 +1,8 @@
 #include "gpu/filters/invert/invert.h"
 
-#include "gpu/cpu/rows.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
 
 namespace warpshop::filters::invert {
 namespace {
@@ -11,9 +11,8 @@ void run_reference(const Job& job) {
     plain::map_colors(job, [](int /*channel*/, double c) { return 1 - c; });
 }
 
-void run_cpu(const Job& job) {
-    const float full = job.input.info.full_scale();
-    cpu::map_linearly(job, {-1, -1, -1, 1}, {full, full, full, 0});
+PointFormula formula(const Step& /*step*/, const ImageInfo& input) {
+    return {fusion::Linear{{-1, -1, -1}, input.full_scale()}};
 }
 
 }  // namespace
@@ -26,10 +25,11 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_cpu, "Rows on all threads, a vector of samples at a time."),
+                cpu_variant(fusion::run_alone_on_cpu, "Rows on all threads, a vector of samples at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores of several pixels a thread."),
             },
+        .formula = formula,
         .halo = pointwise,
     };
 }

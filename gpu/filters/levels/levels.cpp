@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
-#include "gpu/cpu/tone.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
 #include "gpu/filters/levels/tone.h"
 
 namespace warpshop::filters::levels {
@@ -20,7 +20,7 @@ void run_reference(const Job& job) {
     });
 }
 
-void run_cpu(const Job& job) { cpu::apply_tone(job, tone_of(job.step)); }
+PointFormula formula(const Step& step, const ImageInfo& /*input*/) { return {tone_of(step)}; }
 
 ImageInfo output(const Step& step, const ImageInfo& input) {
     if (step.number("white") <= step.number("black")) {
@@ -49,12 +49,13 @@ Filter declare() {
             {
                 reference_variant(run_reference),
                 cpu_variant(
-                    run_cpu,
+                    fusion::run_alone_on_cpu,
                     "Integer pictures look each level up in a table, on all threads; floats compute the curve."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores, with the curve in a table where the depth allows."),
             },
         .output = output,
+        .formula = formula,
         .halo = pointwise,
         .tolerance = one_level,
     };

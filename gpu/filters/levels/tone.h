@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cmath>
-
 #include "gpu/core/split_double.h"
 #include "gpu/core/step.h"
+#include "gpu/core/tone_curve.h"
 
 namespace warpshop::filters::levels {
 
@@ -17,7 +16,7 @@ struct Tone {
     template <class Real>
     WARPSHOP_HD Real operator()(int /*channel*/, Real fraction) const {
         const Real stretched = black.subtracted_from(fraction) * stretch.as<Real>();
-        return stretched > 0 ? std::pow(stretched, exponent.as<Real>()) : 0;
+        return stretched > 0 ? power(stretched, exponent.as<Real>()) : 0;
     }
 };
 

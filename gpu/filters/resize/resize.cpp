@@ -122,6 +122,7 @@ Filter declare() {
             },
         .output = output,
         .to_input = to_input,
+        .resamples = true,
         .tolerance = tolerance,
     };
 }

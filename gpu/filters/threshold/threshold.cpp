@@ -2,6 +2,7 @@
 
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
 #include "gpu/filters/grayscale/cpu.h"
 
 namespace warpshop::filters::threshold {
@@ -18,21 +19,20 @@ void run_reference(const Job& job) {
 }
 
 void run_cpu(const Job& job) {
-    const float cut = cut_of(job.step, job.input.info);
-    const float white = job.input.info.full_scale();
-    cpu::for_each_piece(job, [&job, cut, white](cpu::Piece piece) {
+    const Cut cut = cut_of(job.step, job.input.info);
+    cpu::for_each_piece(job, [&job, cut](cpu::Piece piece) {
         cpu::PieceLevels levels;
         grayscale::read_luma(job.input, piece, {}, levels.data());
-        for (int x = 0; x < piece.count; ++x) levels[x] = levels[x] >= cut ? white : 0;
+        for (int x = 0; x < piece.count; ++x) levels[x] = cut(levels[x]);
         grayscale::write_gray(levels.data(), job, piece);
     });
 }
 
 ImageInfo output(const Step& /*step*/, const ImageInfo& input) { return as_gray_if_opaque(input); }
 
-}  // namespace
+PointFormula formula(const Step& step, const ImageInfo& input) { return {cut_of(step, input)}; }
 
-float cut_of(const Step& step, const ImageInfo& input) {
+float lowest_white(const Step& step, const ImageInfo& input) {
     const double level = step.number("level");
     if (input.depth() == Depth::f32) {
         const auto nearest = static_cast<float>(level);
@@ -41,6 +41,12 @@ float cut_of(const Step& step, const ImageInfo& input) {
     // The product may round to either side of a whole level; the quotient decides.
     const double nearest = std::round(level * input.full_scale());
     return static_cast<float>(nearest / input.full_scale() >= level ? nearest : nearest + 1);
+}
+
+}  // namespace
+
+Cut cut_of(const Step& step, const ImageInfo& input) {
+    return {{{}, input.depth() != Depth::f32}, lowest_white(step, input), input.full_scale()};
 }
 
 Filter declare() {
@@ -58,6 +64,7 @@ Filter declare() {
                               "Wide, coalesced loads and stores of several pixels a thread."),
             },
         .output = output,
+        .formula = formula,
         .halo = pointwise,
     };
 }

@@ -21,6 +21,6 @@ struct Formula {
 
 }  // namespace
 
-void run_tuned(const Job& job) { map_pixels<Reshape::to_gray>(job, Formula{cut_of(job.step, job.input.info)}); }
+void run_tuned(const Job& job) { map_pixels<Reshape::to_gray>(job, Formula{cut_of(job.step, job.input.info).level}); }
 
 }  // namespace warpshop::filters::threshold

@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "app/recipe/recipe.h"
+#include "gpu/filters/registry.h"
 #include "tests/app/scratch_test.h"
 
 namespace warpshop {
@@ -25,7 +26,7 @@ protected:
         std::vector<std::vector<Step>> all;
         for (const QString& folder : files("kept")) {
             try {
-                all.push_back(load_recipe(path("kept/" + folder + "/recipe.json")).steps);
+                all.push_back(load_recipe(path("kept/" + folder + "/recipe.json")).stack.steps);
             } catch (const Error&) {
                 // A lock, or a folder that is being made or removed.
             }
@@ -39,7 +40,7 @@ protected:
 
     /// Leaves on disk what a killed window would have.
     void abandon(const Document::Source& source, const std::vector<Step>& steps) const {
-        WorkFolder(path("kept/work-killed")).write(source, file_stamp(source.path), steps);
+        WorkFolder(path("kept/work-killed")).write(source, file_stamp(source.path), {steps});
         // A child has none of the codecs' threads, so it only leaves its lock behind.
         const pid_t child = fork();
         if (child == 0) {
@@ -66,7 +67,7 @@ TEST_F(Autosaving, KeepsEditsUntilTheyAreSavedOrUndone) {
     EXPECT_TRUE(soon_kept({}));
     document.edit(edits, 0, "Two steps");
     EXPECT_TRUE(soon_kept({edits}));
-    document.set_saved_steps(edits);
+    document.set_saved_stack(Stack{edits});
     EXPECT_TRUE(soon_kept({}));
 }
 
@@ -114,11 +115,11 @@ TEST_F(Autosaving, KilledWorkIsOfferedToOneWindowAndNeverUnguarded) {
     RecoveredWork work = folders[0]->recover();
     folders.clear();
     EXPECT_EQ(work.source.path, path("photo.png"));
-    EXPECT_EQ(work.steps, edits);
+    EXPECT_EQ(work.stack.steps, edits);
     EXPECT_TRUE(work.warnings.isEmpty());
 
-    document.open(work.source, work.steps);
-    document.set_saved_steps(std::nullopt);
+    document.open(work.source, work.stack);
+    document.set_saved_stack(std::nullopt);
     autosave->take_over(std::move(work.claim));
     EXPECT_TRUE(QTest::qWaitFor([&] { return !QFile::exists(path("kept/work-killed")); }, 10'000));
     EXPECT_EQ(kept(), std::vector<std::vector<Step>>{edits});
@@ -141,9 +142,33 @@ TEST_F(Autosaving, EditsAreNotAppliedTwiceAfterASaveOverTheSource) {
     abandon(file_source(), edits);
     write_noise("photo.png", {20, 20}, 2);
     const RecoveredWork work = offered().at(0)->recover();
-    ASSERT_EQ(work.steps.size(), 2);
-    EXPECT_FALSE(work.steps[0].enabled || work.steps[1].enabled);
+    ASSERT_EQ(work.stack.steps.size(), 2);
+    EXPECT_FALSE(work.stack.steps[0].enabled || work.stack.steps[1].enabled);
     EXPECT_TRUE(mentions(work.warnings.join(u' '), {"photo.png", "switched off"}));
+}
+
+TEST_F(Autosaving, MasksAndThePrecisionComeBack) {
+    Stack stack{{parse_step("box:opacity=0.5")}, Precision::full};
+    stack.steps[0].set_mask({{.form = Form::brush, .strokes = Strokes().with({{{0.1F, 0.2F, 0.3F}}})}});
+    const Document::Source source = file_source();
+    WorkFolder(path("kept/work-left")).write(source, file_stamp(source.path), stack);
+    EXPECT_EQ(WorkFolder::claim_abandoned(path("kept")).at(0)->recover().stack, stack);
+}
+
+TEST_F(Autosaving, AFolderOfTheFirstReleaseOpens) {
+    const Document::Source source = file_source();
+    const QFileInfo file(source.path);
+    ASSERT_TRUE(QDir().mkpath(path("kept/work-old")));
+    write("kept/work-old/origin.json",
+          QString(R"({"name": "photo.png", "pasted": false, "stamp": "%1 %2", "warpshop_recovery": 1})")
+              .arg(file.size())
+              .arg(file.lastModified().toMSecsSinceEpoch())
+              .toUtf8());
+    write("kept/work-old/recipe.json", R"({"warpshop": 1, "source": "../../photo.png", "steps": [
+        {"filter": "box", "parameters": {"radius": 3, "iterations": 1, "border": "clamp"}}]})");
+    const RecoveredWork work = WorkFolder::claim_abandoned(path("kept")).at(0)->recover();
+    EXPECT_EQ(work.stack, Stack{{parse_step("box:radius=3")}});
+    EXPECT_EQ(work.warnings, QStringList());
 }
 
 TEST_F(Autosaving, WorkWhoseSourceIsMissingStays) {

@@ -4,6 +4,7 @@
 
 #include "app/batch/budget.h"
 #include "gpu/core/compare.h"
+#include "gpu/filters/registry.h"
 #include "tests/app/scratch_test.h"
 
 namespace warpshop {
@@ -14,7 +15,7 @@ protected:
     BatchRequest request(const QStringList& names, const QString& folder = "out", const QString& extension = {}) const {
         BatchRequest made{.output_folder = path(folder), .extension = extension};
         for (const QString& name : names) made.inputs << path(name);
-        made.treatment.steps = {parse_step("invert")};
+        made.treatment.stack.steps = {parse_step("invert")};
         return made;
     }
     QStringList write_pictures(int count) const {
@@ -64,7 +65,7 @@ TEST_F(Batch, RefusesClashesUnderAnyNameBeforeWriting) {
 TEST_F(Batch, EachFileGetsItsOwnResultAndOneReport) {
     const QStringList names = write_pictures(30);
     BatchRequest job = request(names);
-    job.treatment.steps.push_back(parse_step("crop:x=6"));
+    job.treatment.stack.steps.push_back(parse_step("crop:x=6"));
     QStringList errors;
     int reports = 0;
     const BatchSummary summary = run_batch(job, [&](const BatchReport& report) {
@@ -78,7 +79,7 @@ TEST_F(Batch, EachFileGetsItsOwnResultAndOneReport) {
     EXPECT_TRUE(mentions(errors.join(' '), {"/0.pgm", "/1.pgm", "crop"}));
     Engine engine({.device = {DeviceChoice::Kind::cpu}});
     for (const QString& name : names.mid(2)) {
-        const Image expected = engine.apply(picture(name), job.treatment.steps);
+        const Image expected = engine.apply(picture(name), job.treatment.stack);
         EXPECT_EQ(difference(picture("out/" + name).view(), expected.view()).differing_pixels, 0U);
     }
 }

@@ -2,7 +2,8 @@
 #include "app/recipe/presets.h"
 #include "app/recipe/recipe.h"
 #include "gpu/core/compare.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
+#include "gpu/filters/registry.h"
 #include "tests/app/cli/cli_test.h"
 #include "tests/support/gpu.h"
 
@@ -15,7 +16,7 @@ protected:
         std::vector<Step> steps;
         steps.reserve(texts.size());
         for (const std::string& text : texts) steps.push_back(parse_step(text));
-        const Image expected = Engine({.device = {DeviceChoice::Kind::cpu}}).apply(source_, steps);
+        const Image expected = Engine({.device = {DeviceChoice::Kind::cpu}}).apply(source_, {steps});
         const size_t differing = difference(picture(name).view(), expected.view()).differing_pixels;
         return testing::AssertionResult(differing == 0) << differing << " pixels differ";
     }
@@ -133,7 +134,7 @@ TEST_F(Apply, PassesOnSaveOptionsAndWarnsOfLosses) {
 TEST_F(Apply, RunsRecipeThenPresetsThenSteps) {
     write("edits/r.json", R"({"warpshop": 1, "source": "../in.png", "steps": [
         {"filter": "box", "parameters": {"radius": 1}}, {"filter": "invert", "enabled": false}]})");
-    save_preset("Edges", {parse_step("sobel")});
+    save_preset("Edges", {{parse_step("sobel")}});
     ASSERT_TRUE(ends(run({"apply", "-f", "gain:scale=0.5", "--preset", "edges", "--preset", "EDGES", "--recipe",
                           "edits/r.json", "-o", "out.png"}),
                      0));
@@ -144,7 +145,8 @@ TEST_F(Apply, RunsRecipeThenPresetsThenSteps) {
 
 TEST_F(Apply, WarnsOfAChangedSourceOnlyWhereItIsTheInput) {
     write_noise("other.png", {5, 5});
-    save_recipe(path("r.json"), {path("other.png"), shell("sha256sum other.png").out.left(64), {parse_step("invert")}});
+    save_recipe(path("r.json"),
+                {path("other.png"), shell("sha256sum other.png").out.left(64), {{parse_step("invert")}}});
     EXPECT_EQ(run({"apply", "--recipe", "r.json", "-o", "out.png"}).err, "");
     write_noise("other.png", {6, 6});
     EXPECT_TRUE(ends(run({"apply", "--recipe", "r.json", "-o", "out.png"}), 0, {"warning", "other.png", "changed"}));
@@ -154,7 +156,7 @@ TEST_F(Apply, WarnsOfAChangedSourceOnlyWhereItIsTheInput) {
 }
 
 TEST_F(Apply, ARecipesVariantThatCannotRunBecomesAuto) {
-    save_recipe(path("r.json"), {.steps = {parse_step("box:radius=3,variant=rolling,threads=64")}});
+    save_recipe(path("r.json"), {.stack = {{parse_step("box:radius=3,variant=rolling,threads=64")}}});
     EXPECT_TRUE(ends(apply({"--recipe", "r.json", "--device", "cpu"}), 0, {"warning", "rolling", "auto"}));
     EXPECT_TRUE(holds_result("out.png", {"box:radius=3"}));
 }
@@ -172,7 +174,7 @@ TEST_F(Apply, TheCopiedCommandGivesTheSamePicture) {
                             parse_step("rotate:angle=-12.5")};
     steps[1].enabled = false;
     const SaveOptions options{.quality = 50, .lossless = true, .srgb = true, .strip = Strip::gps};
-    ASSERT_TRUE(ends(shell(apply_command(input, "~ a;b.webp", steps, "cpu", options)), 0));
+    ASSERT_TRUE(ends(shell(apply_command(input, "~ a;b.webp", {steps}, "cpu", options)), 0));
     EXPECT_TRUE(holds_result("~ a;b.webp", {"curves:points=0/0 0.4/0.6 1/1", "rotate:angle=-12.5"}));
 }
 

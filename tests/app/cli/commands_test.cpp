@@ -3,7 +3,7 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 #include "tests/app/cli/cli_test.h"
 
 namespace warpshop {

@@ -7,7 +7,7 @@
 #include "app/document/geometry.h"
 #include "app/document/parameter_scale.h"
 #include "app/document/settings.h"
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 #include "tests/app/scratch_test.h"
 
 namespace warpshop {
@@ -21,7 +21,7 @@ protected:
 
     std::string stack() const {
         std::string text;
-        for (const Step& step : enabled_steps(document.steps())) text += format_step(step) + ' ';
+        for (const Step& step : in_effect(document.stack()).steps) text += format_step(step) + ' ';
         return text;
     }
 

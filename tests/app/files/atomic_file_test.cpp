@@ -46,7 +46,8 @@ TEST_F(AtomicFile, AnExceptionLeavesNothing) {
 }
 
 TEST_F(AtomicFile, NamesWhatStandsInTheWay) {
-    EXPECT_TRUE(mentions(error_of([&] { write_atomically(path("gone/a"), "new"); }), "gone/a': No such file"));
+    EXPECT_TRUE(
+        mentions(error_of([&] { write_atomically(path("gone/a"), "new"); }), "gone/a': its folder does not exist"));
     EXPECT_TRUE(mentions(error_of([&] { write_atomically(path("."), "new"); }), "it is a folder"));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
+#include "gpu/filters/registry.h"
 #include "tests/app/files/support.h"
 
 namespace warpshop::test {
@@ -14,7 +15,7 @@ protected:
         std::vector<Step> steps;
         for (const std::string& text : texts) steps.push_back(parse_step(text));
         const Picture picture = load_picture(path(from));
-        const Image result = Engine({.device = {DeviceChoice::Kind::cpu}}).apply(picture.image, steps);
+        const Image result = Engine({.device = {DeviceChoice::Kind::cpu}}).apply(picture.image, {steps});
         const Metadata metadata = metadata_after(picture, steps);
         save(to, result, metadata, options);
         return save_losses(path(to), result.info(), metadata, options).join('\n');

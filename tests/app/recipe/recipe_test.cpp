@@ -6,8 +6,8 @@
 
 #include "app/recipe/command.h"
 #include "app/recipe/presets.h"
-#include "gpu/core/engine.h"
-#include "gpu/core/registry.h"
+#include "gpu/engine/engine.h"
+#include "gpu/filters/registry.h"
 #include "tests/app/scratch_test.h"
 
 namespace warpshop {
@@ -44,7 +44,7 @@ TEST_F(RecipeFile, Format1IsReadAndWritten) {
                                parse_step("invert"),
                                parse_step("depth:bits=8")};
     expected[1].enabled = false;
-    EXPECT_TRUE(recipe.steps == expected);
+    EXPECT_TRUE(recipe.stack.steps == expected);
     EXPECT_EQ(format_recipe(recipe, "/home/edits").toStdString(), json.toStdString());
     EXPECT_EQ(recipe.source_sha256, QCryptographicHash::hash("abc", QCryptographicHash::Sha256).toHex());
 }
@@ -52,9 +52,9 @@ TEST_F(RecipeFile, Format1IsReadAndWritten) {
 TEST(Steps, AnyOfThemSurvivesARecipeAndAStepText) {
     std::mt19937 random(7);
     Recipe recipe{.source = "/a \"b\"\\\n写真.png"};
-    while (recipe.steps.size() < max_steps) recipe.steps.push_back(random_step(random));
+    while (recipe.stack.steps.size() < max_steps) recipe.stack.steps.push_back(random_step(random));
     EXPECT_TRUE(parse_recipe(format_recipe(recipe)) == recipe);
-    for (const Step& step : recipe.steps) EXPECT_TRUE(parse_step(format_step(step)) == step) << format_step(step);
+    for (const Step& step : recipe.stack.steps) EXPECT_TRUE(parse_step(format_step(step)) == step) << format_step(step);
 }
 
 TEST(Steps, AreReadAsPeopleTypeThem) {
@@ -170,10 +170,10 @@ TEST_F(Presets, EveryBuiltInOneRunsOnEveryFormat) {
     ASSERT_GE(list.presets.size(), 3U);
     Engine engine({.device = {DeviceChoice::Kind::cpu}});
     for (const Preset& preset : list.presets) {
-        EXPECT_TRUE(preset.built_in && find_preset(preset.name, path()).steps == preset.steps);
+        EXPECT_TRUE(preset.built_in && find_preset(preset.name, path()).stack.steps == preset.stack.steps);
         for (const PixelFormat format : {PixelFormat::gray8, PixelFormat::gray16, PixelFormat::gray32f,
                                          PixelFormat::rgba8, PixelFormat::rgba16, PixelFormat::rgba32f}) {
-            EXPECT_NO_THROW(engine.apply(make_noise({64, 2, format}, 1), preset.steps)) << preset.name.toStdString();
+            EXPECT_NO_THROW(engine.apply(make_noise({64, 2, format}, 1), preset.stack)) << preset.name.toStdString();
         }
     }
 }
@@ -181,11 +181,11 @@ TEST_F(Presets, EveryBuiltInOneRunsOnEveryFormat) {
 TEST_F(Presets, TheUsersAreSavedReplacedAndRemovedByName) {
     const QString folder = path("presets");
     for (const QString name : {"Soft", "../B/W 100%2F", ".v1.2 雪"}) {
-        save_preset(name, {parse_step("box")}, folder);
-        save_preset(name.toUpper(), {parse_step("sobel")}, folder);
+        save_preset(name, {{parse_step("box")}}, folder);
+        save_preset(name.toUpper(), {{parse_step("sobel")}}, folder);
         EXPECT_EQ(files("presets").size(), 1);
         EXPECT_EQ(list_presets(folder).presets.back().name, name);
-        EXPECT_EQ(find_preset(name.toLower(), folder).steps.at(0).filter->id, "sobel");
+        EXPECT_EQ(find_preset(name.toLower(), folder).stack.steps.at(0).filter->id, "sobel");
         remove_preset(name, folder);
         EXPECT_THROW(find_preset(name, folder), UsageError);
     }
@@ -204,7 +204,7 @@ TEST_F(Presets, ABrokenOneHidesNoOther) {
 
 TEST(CopiedCommand, QuotesOnlyWhatAShellWouldChange) {
     EXPECT_EQ(
-        apply_command("-a.png", "it's.jpg", {parse_step("box:radius=3,border=wrap")}, "cuda:1",
+        apply_command("-a.png", "it's.jpg", {{parse_step("box:radius=3,border=wrap")}}, "cuda:1",
                       {.quality = 80, .strip = Strip::all})
             .toStdString(),
         R"(warpshop-cli apply ./-a.png -o 'it'\''s.jpg' -f box:radius=3,border=wrap --device cuda:1 --quality 80 --strip all)");

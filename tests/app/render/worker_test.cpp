@@ -66,20 +66,20 @@ protected:
 
     void expect_drag_survives(Processor processor) {
         start(faulty_engine(processor, log));
-        scene.steps = stack_of({"box", "channels:red=off"});
+        scene.stack.steps = stack_of({"box", "channels:red=off"});
         EXPECT_EQ(render().status.device, "Test device");
         log.failing_run = log.runs + 3;
         for (int radius = 1; radius <= 4; ++radius) {
-            scene.steps[0].set("radius", static_cast<double>(radius));
+            scene.stack.steps[0].set("radius", static_cast<double>(radius));
             const Frame& frame = render();
             ASSERT_EQ(frame.error, "");
-            EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.steps)));
+            EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack)));
         }
         EXPECT_EQ(worker->status(),
                   (RenderStatus{"CPU", Processor::cpu, DisplayPath::cpu, "the test device is lost", {}}));
-        for (const StepTiming& step : frames.back()->steps) EXPECT_EQ(step.timing.processor, Processor::cpu);
+        for (const PassTiming& step : frames.back()->passes) EXPECT_EQ(step.timing.processor, Processor::cpu);
         EXPECT_TRUE(
-            same_picture(worker->fetch_result(scene.source, scene.steps).get(), frames.back()->surface->pixels));
+            same_picture(worker->fetch_result(scene.source, scene.stack).get(), frames.back()->surface->pixels));
     }
 
     DeviceLog log;
@@ -90,9 +90,9 @@ protected:
 };
 
 TEST_F(Worker, ThePreviewIsTheResult) {
-    scene.steps = stack_of({"box:radius=2", "invert"});
+    scene.stack.steps = stack_of({"box:radius=2", "invert"});
     const Frame& frame = render();
-    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.steps)));
+    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack)));
     EXPECT_TRUE(frame.ran_steps());
     EXPECT_EQ(frame.status.path, DisplayPath::cpu);
     EXPECT_EQ(worker->status(), frame.status);
@@ -100,7 +100,7 @@ TEST_F(Worker, ThePreviewIsTheResult) {
 }
 
 TEST_F(Worker, ThePointerAndTheOriginalRerunNothing) {
-    scene.steps = stack_of({"invert"});
+    scene.stack.steps = stack_of({"invert"});
     const auto surface = render().surface;
     request.pointer = Point{12.9, 34};
     const Frame& pointed = render();
@@ -120,80 +120,80 @@ TEST_F(Worker, ThePointerAndTheOriginalRerunNothing) {
 }
 
 TEST_F(Worker, ComparesVariantsAndTheOriginal) {
-    scene.steps = stack_of({"invert", "box:radius=1"});
+    scene.stack.steps = stack_of({"invert", "box:radius=1"});
     scene.view.compare = CompareMode::wipe;
     scene.comparison = {1, {.variant = "reference"}, {.variant = "naive"}};
     const Frame& variants = render();
-    EXPECT_EQ(variants.sides[0].step.value_or(StepTiming{}).variant, "reference");
-    EXPECT_EQ(variants.sides[1].step.value_or(StepTiming{}).variant, "cpu");
+    EXPECT_EQ(variants.sides[0].step.value_or(PassTiming{}).variant, "reference");
+    EXPECT_EQ(variants.sides[1].step.value_or(PassTiming{}).variant, "cpu");
     EXPECT_EQ(variants.difference.value_or(Difference{1, 1}).differing_pixels, 0U);
 
     scene.comparison.left = {.original = true};
     EXPECT_EQ(render().difference.value_or(Difference{}).psnr_db,
-              difference(scene.source->view(), apply_on_cpu(*scene.source, scene.steps).view()).psnr_db);
-    scene.steps.push_back(parse_step("crop:x=5"));
+              difference(scene.source->view(), apply_on_cpu(*scene.source, scene.stack).view()).psnr_db);
+    scene.stack.steps.push_back(parse_step("crop:x=5"));
     EXPECT_FALSE(render().difference);
 }
 
 TEST_F(Worker, ARefusedStepIsReportedAndForgotten) {
-    scene.steps = stack_of({"crop:x=500"});
+    scene.stack.steps = stack_of({"crop:x=500"});
     EXPECT_TRUE(render().error.contains("crop"));
-    EXPECT_THROW(worker->fetch_result(scene.source, scene.steps).get(), UsageError);
-    scene.steps.clear();
+    EXPECT_THROW(worker->fetch_result(scene.source, scene.stack).get(), UsageError);
+    scene.stack.steps.clear();
     EXPECT_TRUE(same_picture(render().surface->pixels, *scene.source));
 }
 
 TEST_F(Worker, TheNewestRequestWinsAndASaveUsesItsOwnSteps) {
     std::binary_semaphore resume(0);
     worker->run_exclusive([&](Engine&, const std::stop_token&) { resume.acquire(); });
-    scene.steps = stack_of({"box"});
+    scene.stack.steps = stack_of({"box"});
     for (int radius = 1; radius <= 50; ++radius) {
-        scene.steps[0].set("radius", static_cast<double>(radius));
+        scene.stack.steps[0].set("radius", static_cast<double>(radius));
         post();
     }
-    std::future<Image> saved = worker->fetch_result(scene.source, scene.steps);
-    const Image expected = apply_on_cpu(*scene.source, scene.steps);
-    scene.steps = stack_of({"invert"});
+    std::future<Image> saved = worker->fetch_result(scene.source, scene.stack);
+    const Image expected = apply_on_cpu(*scene.source, scene.stack);
+    scene.stack.steps = stack_of({"invert"});
     post();
     resume.release();
     EXPECT_TRUE(same_picture(saved.get(), expected));
     render();
-    for (const FramePointer& frame : frames) EXPECT_EQ(frame->request.scene.steps, scene.steps);
+    for (const FramePointer& frame : frames) EXPECT_EQ(frame->request.scene.stack.steps, scene.stack.steps);
 }
 
 TEST_F(Worker, AStaleFrameIsCancelled) {
-    scene.steps = slow_stack(1);
+    scene.stack.steps = slow_stack(1);
     post();
     QTest::qWait(30);
-    scene.steps = slow_stack(0);
+    scene.stack.steps = slow_stack(0);
     EXPECT_TRUE(render().surface);
 }
 
 TEST_F(Worker, ASlowStackShowsAMarkedDraftFirst) {
-    scene.steps = slow_stack(2);
+    scene.stack.steps = slow_stack(2);
     render();
     frames.clear();
-    scene.steps.push_back(parse_step("resize:width=120"));
+    scene.stack.steps.push_back(parse_step("resize:width=120"));
     render();
     ASSERT_EQ(frames.size(), 2U);
     EXPECT_TRUE(frames[0]->draft);
-    EXPECT_TRUE(frames[0]->steps.empty());
+    EXPECT_TRUE(frames[0]->passes.empty());
     EXPECT_EQ(frames[0]->result, frames[1]->result);
     EXPECT_FALSE(same_picture(frames[0]->surface->pixels, frames[1]->surface->pixels));
 }
 
 TEST_F(Worker, ClosingStopsTheFrameAndAnswersWhatWaits) {
-    scene.steps = slow_stack(1);
+    scene.stack.steps = slow_stack(1);
     post();
     QTest::qWait(30);
-    std::future<Image> unfinished = worker->fetch_result(scene.source, scene.steps);
+    std::future<Image> unfinished = worker->fetch_result(scene.source, scene.stack);
     worker.reset();
     EXPECT_THROW(unfinished.get(), Cancelled);
 }
 
 TEST_F(Worker, AnEmptyCanvasLetsGoOfThePicture) {
     start(faulty_engine(Processor::cpu, log));
-    scene.steps = stack_of({"invert"});
+    scene.stack.steps = stack_of({"invert"});
     render();
     const std::weak_ptr<const Image> picture = std::exchange(scene.source, nullptr);
     frames.clear();
@@ -204,7 +204,7 @@ TEST_F(Worker, AnEmptyCanvasLetsGoOfThePicture) {
 }
 
 TEST_F(Worker, AnotherDeviceRendersTheSameScene) {
-    scene.steps = stack_of({"box:radius=2", "invert"});
+    scene.stack.steps = stack_of({"box:radius=2", "invert"});
     render();
     worker->reconfigure({faulty_engine(Processor::cpu, log, scene.source->info().bytes())});
     ASSERT_TRUE(QTest::qWaitFor([&] { return frames.size() == 2; }));
@@ -224,17 +224,17 @@ TEST_F(GpuWorker, ADeviceErrorDuringADragLosesNothing) {
 TEST_F(GpuWorker, WithNoOpenGlTheSamePixelsComeByHostCopy) {
     WARPSHOP_NEED_GPU();
     start({});
-    scene.steps = stack_of({"box:radius=2", "invert"});
+    scene.stack.steps = stack_of({"box:radius=2", "invert"});
     const Frame& frame = render();
     EXPECT_EQ(frame.status.path, DisplayPath::host_copy);
     EXPECT_TRUE(frame.status.reason.contains("OpenGL"));
-    EXPECT_EQ(frame.steps.at(0).timing.processor, Processor::cuda);
-    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.steps)));
+    EXPECT_EQ(frame.passes.at(0).timing.processor, Processor::cuda);
+    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack)));
 }
 
 TEST_F(Worker, AResultThatIsGivenUpFreesTheWorker) {
     std::stop_source stop;
-    std::future<Image> result = worker->fetch_result(scene.source, slow_stack(1), stop);
+    std::future<Image> result = worker->fetch_result(scene.source, {slow_stack(1)}, stop);
     stop.request_stop();
     EXPECT_THROW(result.get(), Cancelled);
     EXPECT_TRUE(render().error.isEmpty());
@@ -244,7 +244,7 @@ TEST_F(Worker, AResizePastTheDevicesMemoryAndBackLeavesTheTiles) {
     start(faulty_engine(Processor::cpu, log, 40 * scene.source->info().bytes()));
     const int width = scene.source->info().width;
     for (const int factor : {1, 8, 2}) {
-        scene.steps = {parse_step("resize:width=" + std::to_string(width * factor)), parse_step("invert")};
+        scene.stack.steps = {parse_step("resize:width=" + std::to_string(width * factor)), parse_step("invert")};
         EXPECT_EQ(render().status.reason.contains("tiles"), factor == 8) << factor;
     }
 }
@@ -259,7 +259,7 @@ TEST_F(Worker, ClosingAPictureGivesBackItsStepsMemory) {
     };
     const qint64 before = resident_megabytes();
     scene.source = shared_noise({600, 400});
-    scene.steps.assign(max_steps / 2, parse_step("invert"));
+    scene.stack.steps.assign(max_steps / 2, parse_step("invert"));
     render();
     ASSERT_GT(resident_megabytes(), before + 400);
     scene = {};

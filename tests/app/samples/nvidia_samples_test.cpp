@@ -3,7 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "app/files/load.h"
-#include "gpu/core/engine.h"
+#include "gpu/engine/engine.h"
+#include "gpu/filters/registry.h"
 #include "tests/support/gpu.h"
 #include "tests/support/test_data.h"
 
@@ -54,10 +55,10 @@ void expect_every_variant_near(DeviceChoice::Kind device) {
         const Step step = parse_step(sample.step);
         int tried = 0;
         for (const Variant& variant : step.filter->variants) {
-            if (variant.processor != engine.backend().processor() || variant.id == "npp") continue;
+            if (variant.processor() != engine.backend().processor() || variant.id == "npp") continue;
             if (variant.refusal != nullptr && !variant.refusal(step, input.image.info()).empty()) continue;
             SCOPED_TRACE(step.filter->id + ':' + variant.id);
-            const Image result = engine.apply(input.image, std::array{with_variant(step, variant.id)});
+            const Image result = engine.apply(input.image, {{with_variant(step, variant.id)}});
             expect_near(result.view(), expected.image.view(), sample);
             ++tried;
         }

@@ -5,6 +5,7 @@
 #include "app/timing/text_table.h"
 #include "app/timing/timing_csv.h"
 #include "app/timing/wording.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "gpu/bench/verdict.h"
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 #include "tests/support/gpu.h"
 
 namespace warpshop {

@@ -8,6 +8,7 @@
 #include "gpu/bench/verdict.h"
 #include "gpu/core/error.h"
 #include "gpu/cpu/backend.h"
+#include "gpu/filters/registry.h"
 #include "tests/gpu/bench/scripted_backend.h"
 
 namespace warpshop {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "gpu/core/backend.h"
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop::test {
 
@@ -15,7 +15,7 @@ inline Filter on_host(const char* id) {
     Filter filter = find_filter(id);
     std::erase_if(filter.variants, [](const Variant& variant) { return variant.id == "npp"; });
     for (Variant& variant : filter.variants) {
-        if (variant.processor == Processor::cuda) variant.run = find_variant(filter, "cpu").run;
+        if (variant.processor() == Processor::cuda) variant.run = find_variant(filter, "cpu").run;
     }
     return filter;
 }
@@ -48,13 +48,12 @@ public:
     void download(const ImageView& resident, const ImageView& host) override { copy_pixels(resident, host); }
 
     /// Every step is two launches, of a quarter and three quarters of its time.
-    void run(const Step& step, const Variant& variant, const ImageView& input, const ImageView& output,
-             const std::stop_token& stop) override {
+    void start(const Variant& variant, Job job) override {
         log.push_back(variant.id);
-        variant.run({input, output, step, nullptr, stop});
-        const double time = disturb(step, milliseconds.try_emplace(variant.id, 1).first->second);
+        variant.run(job);
+        const double time = disturb(job.step, milliseconds.try_emplace(variant.id, 1).first->second);
         timings_.push_back(
-            {variant.processor,
+            {variant.processor(),
              time,
              {{"rows", time / 4, 256, 90, 32, 4096, 0.75}, {"columns", time * 3 / 4, 128, 8, 40, 0, 1}}});
     }

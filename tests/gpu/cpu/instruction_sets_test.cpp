@@ -5,6 +5,7 @@
 
 #include "gpu/core/compare.h"
 #include "gpu/core/image.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop::test {
 namespace {

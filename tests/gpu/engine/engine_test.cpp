@@ -1,7 +1,8 @@
 #include <thread>
 
-#include "gpu/core/miniature.h"
-#include "gpu/core/registry.h"
+#include "gpu/engine/forecast.h"
+#include "gpu/engine/miniature.h"
+#include "gpu/filters/registry.h"
 #include "tests/support/faulty_device.h"
 #include "tests/support/gpu.h"
 #include "tests/support/stacks.h"
@@ -12,7 +13,7 @@ namespace {
 Image preview(Engine& engine, const std::shared_ptr<const Image>& source, std::span<const Step> steps) {
     Image result;
     engine.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
-        result = download_from(backend, pipeline.render(source, engine.runnable(steps)).picture);
+        result = download_from(backend, pipeline.render(source, engine.plan({steps}, source->info())).picture);
     });
     return result;
 }
@@ -21,17 +22,18 @@ void expect_cap_changes_nothing(Processor processor, const ImageInfo& info, size
     const auto source = shared_noise(info);
     const auto steps = stack_of({"box:radius=14,iterations=3", "unsharp", "rotate:angle=30", "sobel:scale=4"});
     DeviceLog free_log;
-    const Image expected = Engine(faulty_engine(processor, free_log)).apply(*source, steps);
+    const Image expected = Engine(faulty_engine(processor, free_log)).apply(*source, {steps});
 
     DeviceLog log;
     Engine engine(faulty_engine(processor, log, cap));
-    EXPECT_TRUE(same_picture(engine.apply(*source, steps), expected));
+    EXPECT_TRUE(same_picture(engine.apply(*source, {steps}), expected));
     EXPECT_TRUE(same_picture(preview(engine, source, steps), expected));
     EXPECT_TRUE(engine.is_tiled());
     EXPECT_EQ(engine.cpu_reason(), "");
     EXPECT_GT(log.runs, 4 * free_log.runs);
     engine.with_pipeline(source, [&](Pipeline& pipeline, Backend&) {
-        for (const StepTiming& step : pipeline.render(source, steps).steps) EXPECT_EQ(step.timing.processor, processor);
+        for (const PassTiming& step : pipeline.render(source, engine.plan({steps}, source->info())).passes)
+            EXPECT_EQ(step.timing.processor, processor);
     });
 
     preview(engine, shared_noise({32, 32}), steps);
@@ -63,7 +65,7 @@ void expect_tiles_change_nothing(Processor processor) {
             SCOPED_TRACE(format_step(step) + " on " + std::string(format_name(info.format)));
             // The stand-in keeps its source and result on the host, so only a middle step takes its memory.
             const std::vector<Step> steps{parse_step("flip"), step};
-            EXPECT_TRUE(same_picture(engine.apply(*source, steps), whole.apply(*source, steps)));
+            EXPECT_TRUE(same_picture(engine.apply(*source, {steps}), whole.apply(*source, {steps})));
             EXPECT_TRUE(engine.is_tiled());
         }
     }
@@ -140,10 +142,10 @@ TEST(LostDevice, ADemandedDeviceFailsAndAnAutomaticOneSaysWhy) {
     log.lost = true;
     EngineOptions options = faulty_engine(Processor::cpu, log);
     Engine automatic(options);
-    EXPECT_TRUE(same_picture(automatic.apply(*source, steps), apply_on_cpu(*source, steps)));
+    EXPECT_TRUE(same_picture(automatic.apply(*source, {steps}), apply_on_cpu(*source, steps)));
     EXPECT_EQ(automatic.cpu_reason(), "the test device is lost");
     options.device.kind = DeviceChoice::Kind::cuda;
-    EXPECT_THROW(Engine(options).apply(*source, steps), DeviceError);
+    EXPECT_THROW(Engine(options).apply(*source, {steps}), DeviceError);
 
     options.open_device = [](int, size_t) -> std::unique_ptr<Backend> { throw DeviceError("no driver"); };
     EXPECT_THROW(Engine{options}, DeviceError);
@@ -155,9 +157,9 @@ TEST(LostDevice, AnUnavailableVariantIsNoDeviceError) {
     DeviceLog log;
     Engine engine(faulty_engine(Processor::cpu, log));
     const auto steps = stack_of({"sobel:variant=naive,threads=64"});
-    EXPECT_THROW(engine.apply(*shared_noise({8, 8}), steps), DeviceError);
+    EXPECT_THROW(engine.apply(*shared_noise({8, 8}), {steps}), DeviceError);
     EXPECT_EQ(engine.cpu_reason(), "");
-    EXPECT_EQ(engine.runnable(steps), stack_of({"sobel"}));
+    EXPECT_EQ(pass_variant(engine.plan({steps}, {8, 8}).at(0), Processor::cpu), "cpu");
 }
 
 TEST(DeviceChoice, IsParsedOrRefused) {
@@ -170,9 +172,9 @@ TEST(DeviceChoice, IsParsedOrRefused) {
 }
 
 TEST(DeviceChoice, CudaStartsOnlyForWorkThatRepaysIt) {
-    EXPECT_TRUE(cpu_is_sooner({64, 48}, stack_of({"crop:x=63", "resize:width=20", "invert"})));
-    EXPECT_FALSE(cpu_is_sooner({64, 48}, stack_of({"sobel:variant=naive"})));
-    EXPECT_FALSE(cpu_is_sooner({30000, 30000}, stack_of({"bilateral:radius=8"})));
+    EXPECT_TRUE(cpu_is_sooner({64, 48}, {stack_of({"crop:x=63", "resize:width=20", "invert"})}));
+    EXPECT_FALSE(cpu_is_sooner({64, 48}, {stack_of({"sobel:variant=naive"})}));
+    EXPECT_FALSE(cpu_is_sooner({30000, 30000}, {stack_of({"bilateral:radius=8"})}));
 }
 
 TEST(DeviceChoice, TheTrialIsASmallPartOfTheJobAndCanBeStopped) {
@@ -185,11 +187,11 @@ TEST(DeviceChoice, TheTrialIsASmallPartOfTheJobAndCanBeStopped) {
                                                                      std::chrono::milliseconds(10));
                                                              }}}};
     const ImageInfo small{200, 160};
-    EXPECT_FALSE(cpu_is_sooner(small, std::vector(100, Step(slow))));
+    EXPECT_FALSE(cpu_is_sooner(small, {std::vector(100, Step(slow))}));
     EXPECT_LT(pixels_filtered, small.pixels());
     std::stop_source stop;
     stop.request_stop();
-    EXPECT_THROW(cpu_is_sooner(small, std::vector{Step(slow)}, 1, stop.get_token()), Cancelled);
+    EXPECT_THROW(cpu_is_sooner(small, {{Step(slow)}}, 1, stop.get_token()), Cancelled);
 }
 
 TEST(Geometry, AResultsPlaceLeadsBackToTheSourcesPixel) {

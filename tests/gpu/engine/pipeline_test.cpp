@@ -10,12 +10,15 @@
 namespace warpshop::test {
 namespace {
 
+/// No two of them fuse.
 std::vector<Step> ten_steps() {
     return stack_of({"box:radius=2", "gaussian:sigma=1", "rotate:angle=3", "levels:gamma=1.2", "unsharp", "median",
-                     "exposure:stops=0.3", "flip", "color:hue=10", "gain"});
+                     "exposure:stops=0.3", "flip", "box", "gain"});
 }
 
-size_t count_reruns(const Rendered& rendered) { return std::ranges::count(rendered.steps, false, &StepTiming::cached); }
+size_t count_reruns(const Rendered& rendered) {
+    return std::ranges::count(rendered.passes, false, &PassTiming::cached);
+}
 
 size_t heap_bytes() {
     const struct mallinfo2 heap = mallinfo2();
@@ -30,7 +33,8 @@ void expect_flat_drag(Processor processor, const ImageInfo& info) {
     const auto drag = [&](int moves) {
         for (int move = 0; move < moves; ++move) {
             steps.back().set("scale", 1.5 + 1e-4 * move);
-            engine.with_pipeline(source, [&](Pipeline& pipeline, Backend&) { pipeline.render(source, steps); });
+            engine.with_pipeline(
+                source, [&](Pipeline& pipeline, Backend&) { pipeline.render(source, engine.plan({steps}, info)); });
         }
     };
     drag(100);
@@ -58,6 +62,8 @@ TEST(GpuSliderDrag, TenThousandMovesRerunOneStepAndLeaveMemoryFlat) {
 
 class PipelineCache : public testing::Test {
 protected:
+    Plan plan() const { return make_plan({steps}, source->info(), Processor::cpu); }
+
     DeviceLog log;
     FaultyDevice device{cpu::open_backend(), 0, log};
     std::shared_ptr<const Image> source = shared_noise({61, 47});
@@ -66,37 +72,37 @@ protected:
 
 TEST_F(PipelineCache, RerunsFromTheEditedStep) {
     Pipeline pipeline(device, SIZE_MAX);
-    EXPECT_EQ(count_reruns(pipeline.render(source, steps)), 10U);
-    EXPECT_EQ(count_reruns(pipeline.render(source, steps)), 0U);
+    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 10U);
+    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 0U);
     steps[6].set("stops", 1.0);
-    EXPECT_EQ(count_reruns(pipeline.render(source, steps)), 4U);
+    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 4U);
 
     steps[8].enabled = false;
-    const Rendered rendered = pipeline.render(source, steps);
+    const Rendered rendered = pipeline.render(source, plan());
     EXPECT_EQ(count_reruns(rendered), 1U);
-    EXPECT_EQ(rendered.steps.back().index, 9U);
-    EXPECT_EQ(rendered.steps.back().variant, "cpu");
-    EXPECT_GT(rendered.steps.front().timing.milliseconds, 0);
-    EXPECT_EQ(count_reruns(pipeline.render(shared_noise(source->info(), 2), steps)), 9U);
+    EXPECT_EQ(rendered.passes.back().steps, std::vector<size_t>{9});
+    EXPECT_EQ(rendered.passes.back().variant, "cpu");
+    EXPECT_GT(rendered.passes.front().timing.milliseconds, 0);
+    EXPECT_EQ(count_reruns(pipeline.render(shared_noise(source->info(), 2), plan())), 9U);
 }
 
 TEST_F(PipelineCache, WithNoBudgetItStillKeepsTheEditedStepsInput) {
     Pipeline pipeline(device, 0);
-    pipeline.render(source, steps);
+    pipeline.render(source, plan());
     steps[5].set("radius", 2.0);
-    pipeline.render(source, steps);
+    pipeline.render(source, plan());
     const int allocations = log.allocations;
     steps[5].set("radius", 3.0);
-    EXPECT_EQ(count_reruns(pipeline.render(source, steps)), 5U);
+    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 5U);
     EXPECT_EQ(log.allocations, allocations);
     EXPECT_EQ(pipeline.held_bytes(), 3 * device.pitch(source->info()) * source->info().height);
 }
 
 TEST_F(PipelineCache, LanesShareTheStepsTheyBeginWith) {
     Pipeline pipeline(device, SIZE_MAX);
-    pipeline.render(source, steps, 0);
+    pipeline.render(source, plan(), 0);
     steps[8].variant = "reference";
-    EXPECT_EQ(count_reruns(pipeline.render(source, steps, 1)), 2U);
+    EXPECT_EQ(count_reruns(pipeline.render(source, plan(), 1)), 2U);
 }
 
 TEST_F(PipelineCache, AGrowingResultSeldomAllocates) {
@@ -104,22 +110,22 @@ TEST_F(PipelineCache, AGrowingResultSeldomAllocates) {
     steps = stack_of({"rotate:size=expand"});
     for (int angle = 0; angle <= 360; ++angle) {
         steps[0].set("angle", static_cast<double>(angle));
-        pipeline.render(source, steps);
+        pipeline.render(source, plan());
     }
     EXPECT_LE(log.allocations, 3);
 }
 
 TEST_F(PipelineCache, ARefusalOrAStopLosesNothing) {
     Pipeline pipeline(device, SIZE_MAX);
-    pipeline.render(source, steps);
+    pipeline.render(source, plan());
     steps.push_back(parse_step("crop:x=5000"));
-    EXPECT_THROW(pipeline.render(source, steps), UsageError);
+    EXPECT_THROW(pipeline.render(source, plan()), UsageError);
 
     steps.back() = parse_step("invert");
     const std::stop_source stop;
     stop.request_stop();
-    EXPECT_THROW(pipeline.render(source, steps, 0, stop.get_token()), Cancelled);
-    EXPECT_EQ(count_reruns(pipeline.render(source, steps)), 1U);
+    EXPECT_THROW(pipeline.render(source, plan(), 0, stop.get_token()), Cancelled);
+    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 1U);
 }
 
 TEST_F(PipelineCache, RandomEditsGiveWhatAFreshRunGives) {
@@ -137,7 +143,7 @@ TEST_F(PipelineCache, RandomEditsGiveWhatAFreshRunGives) {
             step = choices[random() % choices.size()];
             step.enabled = random() % 4 != 0;
             const size_t edited_lane = random() % Pipeline::lane_count;
-            results.at(edited_lane) = pipeline.render(source, steps, edited_lane).picture;
+            results.at(edited_lane) = pipeline.render(source, plan(), edited_lane).picture;
             expected.at(edited_lane) = apply_on_cpu(*source, steps);
             for (size_t lane = 0; lane < results.size(); ++lane) {
                 if (results.at(lane).data == nullptr) continue;

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "gpu/core/engine.h"
-#include "gpu/core/registry.h"
+#include "gpu/engine/engine.h"
+#include "gpu/filters/registry.h"
 #include "tests/support/gpu.h"
 #include "tests/support/stacks.h"
 
@@ -40,16 +40,18 @@ protected:
 
 TEST_F(GpuSmallCard, GaussianDoesWithoutTensorCores) {
     engine->with_pipeline(shared_noise({64, 64}), [](Pipeline& pipeline, Backend&) {
-        const Rendered rendered = pipeline.render(shared_noise({64, 64}), stack_of({"gaussian"}));
-        EXPECT_EQ(rendered.steps.at(0).timing.launches.at(0).kernel, "gaussian_fused");
+        const Rendered rendered =
+            pipeline.render(shared_noise({64, 64}), engine->plan({stack_of({"gaussian"})}, {64, 64}));
+        EXPECT_EQ(rendered.passes.at(0).timing.launches.at(0).kernel, "gaussian_fused");
     });
 }
 
 TEST_F(GpuSmallCard, TheTallestSobelTileFits) {
     for (const int width : {4, 8, 16, 20}) {
         const auto source = shared_noise({width, 2000});
-        EXPECT_TRUE(same_picture(engine->apply(*source, stack_of({"sobel:color=channels,variant=shared,threads=1024"})),
-                                 apply_on_cpu(*source, stack_of({"sobel:color=channels"}))));
+        EXPECT_TRUE(
+            same_picture(engine->apply(*source, {stack_of({"sobel:color=channels,variant=shared,threads=1024"})}),
+                         apply_on_cpu(*source, stack_of({"sobel:color=channels"}))));
     }
     EXPECT_EQ(engine->cpu_reason(), "");
 }
@@ -58,16 +60,16 @@ TEST_F(GpuSmallCard, TheTallestSobelTileFits) {
 TEST_F(GpuSmallCard, ALaunchThatDoesNotFitIsRefusedAndTheDeviceGoesOn) {
     const auto source = shared_noise({64, 64, PixelFormat::rgba8, true});
     const auto steps = stack_of({"bilateral:radius=16"});
-    const Image expected = engine->apply(*source, steps);
+    const Image expected = engine->apply(*source, {steps});
 
     // That step takes all of Turing's shared memory, so it cannot fit a card with any less.
     Engine smaller;
     const_cast<cudaDeviceProp&>(smaller.backend().gpu()->properties()).sharedMemPerBlockOptin = 60'000;
-    EXPECT_THROW(smaller.apply(*source, steps), UsageError);
+    EXPECT_THROW(smaller.apply(*source, {steps}), UsageError);
     EXPECT_TRUE(
-        same_picture(smaller.apply(*source, stack_of({"invert"})), apply_on_cpu(*source, stack_of({"invert"}))));
+        same_picture(smaller.apply(*source, {stack_of({"invert"})}), apply_on_cpu(*source, stack_of({"invert"}))));
     EXPECT_EQ(smaller.cpu_reason(), "");
-    EXPECT_TRUE(same_picture(engine->apply(*source, steps), expected));
+    EXPECT_TRUE(same_picture(engine->apply(*source, {steps}), expected));
 }
 #endif
 

@@ -7,6 +7,7 @@
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
 #include "gpu/core/pixel.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop::test {
 namespace {

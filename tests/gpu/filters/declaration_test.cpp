@@ -4,13 +4,13 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/image.h"
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop::test {
 namespace {
 
 std::pair<int, int> size_after(const char* text, int width, int height) {
-    const ImageInfo info = output_info(parse_step(text), {width, height});
+    const ImageInfo info = output_info(parse_step(text), {width, height}, default_max_pixels);
     return {info.width, info.height};
 }
 
@@ -26,8 +26,11 @@ TEST(Declarations, AreComplete) {
         }
         for (const Variant& variant : filter.variants)
             EXPECT_FALSE(variant.help.empty() || variant.source.empty()) << variant.id;
-        EXPECT_NE(find_variant(filter, "reference").run, find_variant(filter, "cpu").run);
-        EXPECT_EQ(find_variant(filter, "tuned").processor, Processor::cuda);
+        const auto code_of = [&](const char* id) {
+            return *find_variant(filter, id).run.target<void (*)(const Job&)>();
+        };
+        EXPECT_NE(code_of("reference"), code_of("cpu"));
+        EXPECT_EQ(find_variant(filter, "tuned").processor(), Processor::cuda);
         EXPECT_EQ(find_variant(filter, "tuned").refusal, nullptr);
         EXPECT_EQ(find_variant(filter, "cpu").refusal, nullptr);
     }
@@ -72,7 +75,7 @@ TEST(CpuVariants, StopWhenAsked) {
         const Step step(filter);
         const Image output(output_info(step, input.info()));
         for (const Variant& variant : filter.variants) {
-            if (variant.processor != Processor::cpu) continue;
+            if (variant.processor() != Processor::cpu) continue;
             EXPECT_THROW(variant.run({input.view(), output.view(), step, nullptr, source.get_token()}), Cancelled)
                 << filter.id << " " << variant.id;
         }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "gpu/core/registry.h"
+#include "gpu/engine/variant_choice.h"
+#include "gpu/filters/registry.h"
 #include "tests/gpu/filters/cases.h"
 
 namespace warpshop::test {
@@ -29,7 +30,7 @@ Image run_on(Backend& backend, const Step& step, const ImageView& input) {
     const ImageView resident_output{to.get(), backend.pitch(result.info()), result.info()};
     backend.upload(input, resident_input);
     backend.upload(result.view(), resident_output);
-    backend.run(step, choose_variant(step, input.info, backend), resident_input, resident_output, {});
+    backend.run(step, choose_variant(step, input.info, backend.processor()), resident_input, resident_output, {});
     backend.finish();
     backend.download(resident_output, result.view());
     return result;
@@ -38,8 +39,8 @@ Image run_on(Backend& backend, const Step& step, const ImageView& input) {
 std::vector<Step> with_each_variant(const Backend& backend, const Step& step, const ImageInfo& input) {
     std::vector<Step> steps;
     for (const Variant& variant : step.filter->variants) {
-        if (variant.processor != backend.processor() || variant.id == "reference") continue;
-        if (!unavailable_reason(variant, backend).empty()) continue;
+        if (variant.processor() != backend.processor() || variant.id == "reference") continue;
+        if (!unavailable_reason(variant, backend.processor()).empty()) continue;
         if (variant.refusal == nullptr || variant.refusal(step, input).empty())
             steps.push_back(with_variant(step, variant.id));
     }

@@ -5,8 +5,9 @@
 #include <cstring>
 
 #include "gpu/core/compare.h"
-#include "gpu/core/registry.h"
-#include "gpu/core/tiles.h"
+#include "gpu/engine/tiles.h"
+#include "gpu/engine/variant_choice.h"
+#include "gpu/filters/registry.h"
 #include "tests/gpu/filters/cases.h"
 #include "tests/gpu/filters/harness.h"
 #include "tests/support/gpu.h"
@@ -61,7 +62,7 @@ protected:
             const Image row(last_row(output).info);
             std::memset(row.view().data, 0x4d, row.info().bytes());
             backend_->upload(row.view(), last_row(output));
-            backend_->run(step, choose_variant(step, huge, *backend_), input, output, {});
+            backend_->run(step, choose_variant(step, huge, backend_->processor()), input, output, {});
             backend_->finish();
             backend_->download(last_row(output), row.view());
             backend_->release_scratch();

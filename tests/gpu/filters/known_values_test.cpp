@@ -3,6 +3,7 @@
 #include "gpu/core/compare.h"
 #include "gpu/core/pixel.h"
 #include "gpu/cpu/backend.h"
+#include "gpu/filters/registry.h"
 #include "tests/gpu/filters/cases.h"
 #include "tests/gpu/filters/harness.h"
 #include "tests/support/gpu.h"

@@ -8,8 +8,8 @@
 #include <random>
 
 #include "gpu/core/compare.h"
-#include "gpu/core/registry.h"
 #include "gpu/cpu/backend.h"
+#include "gpu/filters/registry.h"
 #include "tests/gpu/filters/cases.h"
 #include "tests/gpu/filters/harness.h"
 #include "tests/support/gpu.h"

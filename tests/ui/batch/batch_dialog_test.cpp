@@ -5,6 +5,7 @@
 #include <QTreeWidget>
 #include <filesystem>
 
+#include "gpu/filters/registry.h"
 #include "tests/app/scratch_test.h"
 
 namespace warpshop {
@@ -34,7 +35,7 @@ protected:
         return dialog.findChild<QLabel*>("batchStatus")->text();
     }
 
-    BatchDialog dialog{{.steps = {parse_step("grayscale")}, .engine = {.device = parse_device("cpu")}}};
+    BatchDialog dialog{{.stack = {{parse_step("grayscale")}}, .engine = {.device = parse_device("cpu")}}};
 };
 
 TEST_F(BatchFromDialog, ANameThatIsNotUtf8IsReported) {

@@ -43,7 +43,9 @@ protected:
         return canvas->picture().grabFramebuffer().convertToFormat(QImage::Format_RGB32);
     }
 
-    QImage expected_result() const { return as_qimage(apply_on_cpu(*canvas->scene().source, canvas->scene().steps)); }
+    QImage expected_result() const {
+        return as_qimage(apply_on_cpu(*canvas->scene().source, canvas->scene().stack.steps));
+    }
 
     void drag(QPoint from, QPoint to) const {
         QTest::mousePress(canvas, Qt::LeftButton, {}, from);

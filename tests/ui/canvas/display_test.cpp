@@ -24,7 +24,7 @@ protected:
     }
 
     void expect_picture_survives_rearranging() {
-        canvas->set_steps(stack_of({"box:radius=1"}));
+        canvas->set_stack({stack_of({"box:radius=1"})});
         const QImage expected = expected_result();
         ASSERT_EQ(shown(), expected);
         const auto expect_same = [&](const char* after) {
@@ -168,18 +168,18 @@ TEST_F(Display, WhenRegistrationFailsTheSamePixelsComeByHostCopy) {
     };
     open(shared_noise({400, 300}),
          {{.open_device = [&](int, size_t) { return std::make_unique<Card>(cpu::open_backend(), 0, log); }}});
-    canvas->set_steps(stack_of({"box:radius=1,variant=cpu"}));
+    canvas->set_stack({stack_of({"box:radius=1,variant=cpu"})});
     EXPECT_EQ(shown(), expected_result());
     EXPECT_EQ(worker->status().path, DisplayPath::host_copy);
     EXPECT_EQ(worker->status().reason, "the picture is not in GPU memory");
     EXPECT_TRUE(worker->system_information().contains(worker->status().reason));
-    EXPECT_EQ(canvas->frame()->steps.at(0).timing.processor, Processor::cpu);
+    EXPECT_EQ(canvas->frame()->passes.at(0).timing.processor, Processor::cpu);
 }
 
 TEST_F(Display, ARefusedStepLeavesTheLastPicture) {
     open(shared_noise({400, 300}));
     const QImage before = shown();
-    canvas->set_steps(stack_of({"crop:x=500"}));
+    canvas->set_stack({stack_of({"crop:x=500"})});
     EXPECT_EQ(shown(), before);
     EXPECT_NE(canvas->frame()->error, "");
 }
@@ -188,9 +188,9 @@ TEST_F(Display, EachNewPictureIsTimedFromItsInput) {
     open(shared_noise({400, 300}));
     std::vector<double> latencies;
     QObject::connect(canvas, &Canvas::frame_painted, [&](double latency) { latencies.push_back(latency); });
-    canvas->set_steps(stack_of({"invert"}));
+    canvas->set_stack({stack_of({"invert"})});
     QTest::qSleep(30);
-    canvas->set_steps(stack_of({"flip"}));
+    canvas->set_stack({stack_of({"flip"})});
     settle();
     QTest::mouseMove(window->windowHandle(), {20, 20});
     EXPECT_TRUE(QTest::qWaitFor([&] { return canvas->frame()->readout_only; }));
@@ -201,7 +201,7 @@ TEST_F(Display, EachNewPictureIsTimedFromItsInput) {
 
 TEST_F(Display, TheWorkerMayGoFirst) {
     open(shared_noise({400, 300}));
-    canvas->set_steps(stack_of({"invert"}));
+    canvas->set_stack({stack_of({"invert"})});
     worker.reset();
     QCoreApplication::processEvents();
     EXPECT_EQ(qRed(canvas->picture().grabFramebuffer().pixel(9, 9)), backdrop_level);
@@ -224,7 +224,7 @@ TEST_F(GpuDisplay, InteropAndHostCopyShowTheSamePixels) {
         if (allow_interop && !worker->status().gl_renderer.contains("NVIDIA") && !gpu_required()) {
             GTEST_SKIP() << "OpenGL draws with " << worker->status().gl_renderer.toStdString();
         }
-        canvas->set_steps(stack_of({"box:radius=9", "rotate:angle=20"}));
+        canvas->set_stack({stack_of({"box:radius=9", "rotate:angle=20"})});
         screens.push_back(shown());
         EXPECT_EQ(worker->status().path, allow_interop ? DisplayPath::interop : DisplayPath::host_copy)
             << worker->status().reason.toStdString();
@@ -236,7 +236,7 @@ TEST_F(GpuDisplay, EveryFrameOfADragIsRightThroughADeviceError) {
     open(shared_noise({400, 300}), {faulty_engine(Processor::cuda, log)});
     log.failing_run = 20;
     for (int radius = 1; radius <= 30; ++radius) {
-        canvas->set_steps(stack_of({"box:radius=" + std::to_string(radius)}));
+        canvas->set_stack({stack_of({"box:radius=" + std::to_string(radius)})});
         ASSERT_EQ(shown(), expected_result()) << radius;
     }
     EXPECT_EQ(worker->status().path, DisplayPath::cpu);

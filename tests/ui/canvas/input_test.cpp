@@ -5,6 +5,8 @@
 
 #include "tests/ui/canvas/canvas_test.h"
 #include "ui/canvas/frame_rate.h"
+#include "ui/tools/crop_tool.h"
+#include "ui/tools/horizon_tool.h"
 
 namespace warpshop::test {
 namespace {
@@ -14,8 +16,8 @@ class CanvasInput : public CanvasTest {
 protected:
     void SetUp() override {
         open(shared_noise({1600, 1200}));
-        QObject::connect(canvas, &Canvas::crop_chosen, [this](const QRect& rectangle) { crops.push_back(rectangle); });
-        QObject::connect(canvas, &Canvas::horizon_drawn, [this](double degrees) { angles.push_back(degrees); });
+        QObject::connect(&crop, &CropTool::chosen, [this](const QRect& rectangle) { crops.push_back(rectangle); });
+        QObject::connect(&horizon, &HorizonTool::drawn, [this](double degrees) { angles.push_back(degrees); });
     }
 
     void turn_wheel(QPointF position, int notches) const {
@@ -29,6 +31,8 @@ protected:
         return crops.empty() ? QRect() : crops.back();
     }
 
+    CropTool crop;
+    HorizonTool horizon;
     std::vector<QRect> crops;
     std::vector<double> angles;
 };
@@ -92,33 +96,33 @@ TEST_F(CanvasInput, TheWipeFollowsThePointerAndTheKeys) {
 }
 
 TEST_F(CanvasInput, ACropIsDrawnResizedAndMovedWithinThePicture) {
-    canvas->set_tool(CanvasTool::crop);
+    canvas->set_tool(&crop);
     EXPECT_EQ(confirmed_crop(), QRect());
     drag({200, 150}, {100, 50});
     drag({200, 100}, {250, 130});
     drag({150, 100}, {0, 110});
     EXPECT_EQ(confirmed_crop(), QRect(0, 240, 600, 400));
-    EXPECT_EQ(canvas->tool(), CanvasTool::pan);
+    EXPECT_EQ(canvas->tool(), nullptr);
 }
 
 TEST_F(CanvasInput, ACropKeepsItsRatioUpToTheEdge) {
-    canvas->set_tool(CanvasTool::crop);
-    canvas->set_crop_ratio(1.5);
+    canvas->set_tool(&crop);
+    crop.set_ratio(1.5);
     drag({100, 200}, {390, 210});
     QTest::mouseDClick(canvas, Qt::LeftButton, {}, {150, 250});
     EXPECT_EQ(crops, std::vector{QRect(400, 800, 600, 400)});
 }
 
 TEST_F(CanvasInput, ACropWorksFromTheKeyboardAndEscapeGivesUp) {
-    canvas->set_tool(CanvasTool::crop);
+    canvas->set_tool(&crop);
     QTest::keyClick(canvas, Qt::Key_Left, Qt::ShiftModifier);
     QTest::keyClick(canvas, Qt::Key_Right);
     EXPECT_EQ(confirmed_crop(), QRect(32, 0, 1568, 1200));
 
-    canvas->set_tool(CanvasTool::crop);
+    canvas->set_tool(&crop);
     drag({10, 10}, {90, 90});
     QTest::keyClick(canvas, Qt::Key_Escape);
-    EXPECT_EQ(canvas->tool(), CanvasTool::pan);
+    EXPECT_EQ(canvas->tool(), nullptr);
     EXPECT_EQ(crops.size(), 1U);
 }
 
@@ -126,7 +130,7 @@ TEST_F(CanvasInput, AHorizonGivesTheTurnThatLevelsIt) {
     // Falling to the right, drawn from either end; a leaning mast; a click.
     for (const QLine line :
          {QLine(100, 100, 300, 120), QLine(300, 120, 100, 100), QLine(100, 50, 120, 250), QLine(9, 9, 10, 11)}) {
-        canvas->set_tool(CanvasTool::horizon);
+        canvas->set_tool(&horizon);
         drag(line.p1(), line.p2());
     }
     ASSERT_EQ(angles.size(), 3U);

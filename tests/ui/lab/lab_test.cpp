@@ -17,6 +17,7 @@
 
 #include "app/document/document.h"
 #include "app/files/picture.h"
+#include "gpu/filters/registry.h"
 #include "tests/gpu/bench/scripted_backend.h"
 #include "ui/canvas/canvas.h"
 #include "ui/lab/bar_plot.h"
@@ -61,7 +62,7 @@ protected:
         layout->addWidget(tabs);
         window.addActions(lab->compare_actions() << lab->race_action() << lab->sweep_action());
         QObject::connect(lab, &KernelLab::panel_wanted, tabs, &QTabWidget::setCurrentWidget);
-        QObject::connect(&document, &Document::steps_changed, canvas, [this] { canvas->set_steps(document.steps()); });
+        QObject::connect(&document, &Document::steps_changed, canvas, [this] { canvas->set_stack(document.stack()); });
         window.resize(1050, 500);
         window.show();
         ASSERT_TRUE(QTest::qWaitForWindowExposed(&window));

@@ -4,6 +4,7 @@
 #include <QPushButton>
 #include <QTest>
 
+#include "gpu/filters/registry.h"
 #include "tests/app/scratch_test.h"
 
 namespace warpshop {
@@ -14,7 +15,7 @@ protected:
     void SetUp() override {
         write_noise("photo.png");
         WorkFolder(path("kept/work-1"))
-            .write({nullptr, path("photo.png"), "photo.png"}, file_stamp(path("photo.png")), edits);
+            .write({nullptr, path("photo.png"), "photo.png"}, file_stamp(path("photo.png")), {edits});
         dialog.emplace(WorkFolder::claim_abandoned(path("kept")), default_max_pixels);
         dialog->show();
         ASSERT_TRUE(QTest::qWaitForWindowExposed(&*dialog));
@@ -39,7 +40,7 @@ protected:
 TEST_F(RecoveryOffer, EnterRecoversThePictureAndItsSteps) {
     QTest::keyClick(&*dialog, Qt::Key_Return);
     ASSERT_TRUE(QTest::qWaitFor([&] { return dialog->work().has_value(); }, 10'000));
-    EXPECT_EQ(dialog->work()->steps, edits);
+    EXPECT_EQ(dialog->work()->stack.steps, edits);
     EXPECT_EQ(dialog->work()->source.picture->image.info().width, 37);
     EXPECT_FALSE(dialog->isVisible());
 }

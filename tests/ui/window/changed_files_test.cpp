@@ -2,6 +2,7 @@
 #include <QSpinBox>
 
 #include "app/recipe/recipe.h"
+#include "gpu/filters/registry.h"
 #include "tests/ui/window/editor_test.h"
 #include "ui/widgets/notice_bar.h"
 

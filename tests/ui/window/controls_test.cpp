@@ -10,7 +10,7 @@
 #include <QSlider>
 #include <set>
 
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 #include "tests/ui/window/editor_test.h"
 #include "ui/dialogs/source_dialog.h"
 #include "ui/widgets/notice_bar.h"

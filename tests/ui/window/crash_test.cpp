@@ -63,7 +63,7 @@ TEST_F(Crash, AnOpenWindowsWorkIsLeftAloneAndAFileOpensAfterTheOffer) {
     wait_until("the edit is kept", [] { return kept_recipes().size() == 1; });
     const QString own = kept_recipes().first();
     edit_and_die();
-    EXPECT_EQ(load_recipe(own).steps, document.steps());
+    EXPECT_EQ(load_recipe(own).stack.steps, document.steps());
 
     quit();
     start();

@@ -26,7 +26,7 @@ class Device : public EditorTest {
 protected:
     void add_ten_steps() {
         document.edit(test::stack_of({"box:radius=2", "gaussian:sigma=1", "rotate:angle=3", "levels:gamma=1.2",
-                                      "unsharp", "median", "exposure:stops=0.3", "flip", "color:hue=10", "gain"}),
+                                      "unsharp", "median", "exposure:stops=0.3", "flip", "box", "gain"}),
                       9, "Ten steps");
         settle();
     }
@@ -36,7 +36,8 @@ protected:
         const QObject listener;
         QObject::connect(worker.get(), &RenderWorker::frame_ready, &listener, [&](const FramePointer& frame) {
             frames += frame->ran_steps() ? 1 : 0;
-            for (const StepTiming& step : frame->steps) EXPECT_TRUE(step.cached || step.index == 9) << step.index;
+            for (const PassTiming& step : frame->passes)
+                EXPECT_TRUE(step.cached || step.steps == std::vector<size_t>{9}) << step.name;
         });
         const int runs = log.runs;
         drag_slider("Gain: Scale", 0.7);

@@ -213,7 +213,7 @@ QString EditorTest::words_in(const QWidget* widget) {
 
 QStringList EditorTest::steps() const {
     QStringList texts;
-    for (const Step& step : enabled_steps(document.steps())) texts << QString::fromStdString(format_step(step));
+    for (const Step& step : in_effect(document.stack()).steps) texts << QString::fromStdString(format_step(step));
     return texts;
 }
 

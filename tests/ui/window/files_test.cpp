@@ -4,6 +4,7 @@
 #include <QWindow>
 
 #include "app/recipe/recipe.h"
+#include "gpu/filters/registry.h"
 #include "tests/ui/window/editor_test.h"
 #include "ui/widgets/notice_bar.h"
 
@@ -123,7 +124,7 @@ TEST_F(WindowFiles, TheCopiedResultPastesAsUnsavedWork) {
 TEST_F(WindowFiles, ADroppedRecipeOpensWithAWarningForEachSurprise) {
     write_noise("фото #1.png");
     save_recipe(path("recipe.json"),
-                {path("фото #1.png"), QString(64, '0'), {parse_step("sobel:variant=texture,threads=64")}});
+                {path("фото #1.png"), QString(64, '0'), {{parse_step("sobel:variant=texture,threads=64")}}});
     start();
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(path("recipe.json"))});

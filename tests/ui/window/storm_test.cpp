@@ -4,7 +4,7 @@
 #include <QThread>
 #include <random>
 
-#include "gpu/core/registry.h"
+#include "gpu/filters/registry.h"
 #include "tests/support/gpu.h"
 #include "tests/ui/window/editor_test.h"
 
@@ -76,8 +76,8 @@ private:
         document.set_value(0, "radius", 5.0);
         settle();
         EXPECT_EQ(canvas().frame()->error, "");
-        EXPECT_EQ(canvas().frame()->request.scene.steps, document.steps());
-        EXPECT_TRUE(same_pixels(result(), Engine(options.engine).apply(picture("a.png"), document.steps())));
+        EXPECT_EQ(canvas().frame()->request.scene.stack.steps, document.steps());
+        EXPECT_TRUE(same_pixels(result(), Engine(options.engine).apply(picture("a.png"), document.stack())));
     }
 
     std::minstd_rand random_;  // NOLINT(bugprone-random-generator-seed): seeded in `blow`

@@ -1,0 +1,63 @@
+#include "gpu/core/stack.h"
+
+#include "gpu/core/error.h"
+#include "gpu/core/text.h"
+
+namespace warpshop {
+
+Precision parse_precision(std::string_view text) {
+    if (text == "file") return Precision::file;
+    if (text == "full") return Precision::full;
+    throw UsageError("precision must be file or full, not " + in_quotes(text));
+}
+
+Stack in_effect(Stack stack) {
+    std::erase_if(stack.steps, [](const Step& step) { return !step.enabled; });
+    return stack.steps.empty() ? Stack() : stack;
+}
+
+Stack joined(Stack first, const Stack& second) {
+    first.steps.insert(first.steps.end(), second.steps.begin(), second.steps.end());
+    if (second.precision == Precision::full) first.precision = Precision::full;
+    return first;
+}
+
+void check_limits(std::span<const Step> steps) {
+    const auto check = [](size_t count, size_t most, const std::string& things) {
+        if (count <= most) return;
+        throw UsageError("a stack holds at most " + std::to_string(most) + " " + things + ", not " +
+                         std::to_string(count));
+    };
+    check(steps.size(), max_steps, "steps");
+    size_t strokes = 0;
+    size_t points = 0;
+    for (const Step& step : steps) {
+        for (const Shape& shape : step.mask) {
+            strokes += shape.strokes.size();
+            points += shape.strokes.point_count();
+        }
+    }
+    check(strokes, max_strokes, "brush strokes");
+    check(points, max_stroke_points, "points of brush strokes");
+}
+
+ImageInfo output_info(std::span<const Step> steps, const ImageInfo& source, uint64_t max_pixels) {
+    ImageInfo info = source;
+    for (const Step& step : steps) {
+        if (step.enabled) info = output_info(step, info, max_pixels);
+    }
+    return info;
+}
+
+Affine to_source(std::span<const Step> steps, const ImageInfo& source) {
+    Affine transform;
+    ImageInfo info = source;
+    for (const Step& step : steps) {
+        if (!step.enabled) continue;
+        if (step.filter->to_input != nullptr) transform = transform * step.filter->to_input(step, info);
+        info = output_info(step, info);
+    }
+    return transform;
+}
+
+}  // namespace warpshop

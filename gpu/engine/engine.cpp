@@ -1,0 +1,122 @@
+#include "gpu/engine/engine.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "gpu/core/error.h"
+#include "gpu/cpu/backend.h"
+#include "gpu/cuda/device.h"
+#include "gpu/engine/tiles.h"
+#include "gpu/engine/variant_choice.h"
+
+namespace warpshop {
+namespace {
+
+constexpr size_t most_cache_bytes = size_t{4} << 30U;
+
+}  // namespace
+
+DeviceChoice parse_device(std::string_view text) {
+    if (text == "auto") return {};
+    if (text == "cpu") return {DeviceChoice::Kind::cpu};
+    if (text == "cuda") return {DeviceChoice::Kind::cuda};
+    constexpr std::string_view prefix = "cuda:";
+    if (text.starts_with(prefix)) {
+        int index = -1;
+        const char* end = text.data() + text.size();
+        if (std::from_chars(text.data() + prefix.size(), end, index).ptr == end && index >= 0) {
+            return {DeviceChoice::Kind::cuda, index};
+        }
+    }
+    throw UsageError("unknown device '" + std::string(text) + "'; the devices are auto, cpu, cuda and cuda:N");
+}
+
+Engine::Engine(const EngineOptions& options)
+    : cuda_demanded_(options.device.kind == DeviceChoice::Kind::cuda),
+      max_pixels_(options.max_pixels),
+      cpu_(cpu::open_backend()) {
+    if (options.device.kind == DeviceChoice::Kind::cpu) return;
+    try {
+        device_ = options.open_device ? options.open_device(options.device.index, options.memory_cap)
+                                      : cuda::open_backend(options.device.index, options.memory_cap);
+        tiled_ = open_tiled_backend(*device_, *cpu_);
+    } catch (const DeviceError& error) {
+        if (cuda_demanded_) throw;
+        cpu_reason_ = error.what();
+    }
+}
+
+Image Engine::apply(const Image& source, const Stack& stack, const std::stop_token& stop) {
+    // A variant that was never available is an error. One that is lost with the GPU is replaced below.
+    make_plan(stack, source.info(), processor(), max_pixels_);
+    // The kept pictures go, but the working memory serves the next picture of a batch.
+    pipeline_.reset();
+    last_source_.reset();
+    mode_ = Mode::lean;
+    Image result;
+    recovering([&] { result = Pipeline::run_once(holder(), source, plan(stack, source.info()), stop); });
+    return result;
+}
+
+void Engine::with_pipeline(const std::shared_ptr<const Image>& source,
+                           const std::function<void(Pipeline&, Backend&)>& work) {
+    if (last_source_.lock() != source) release_memory();
+    last_source_ = source;
+    recovering([&] {
+        if (!pipeline_) {
+            const size_t cache_bytes = std::min(holder().available_bytes() / 2, most_cache_bytes);
+            pipeline_ = std::make_unique<Pipeline>(holder(), mode_ == Mode::lean ? 0 : cache_bytes);
+        }
+        work(*pipeline_, holder());
+    });
+}
+
+Plan Engine::plan(Stack stack, const ImageInfo& source) const {
+    make_runnable(stack.steps, processor());
+    return make_plan(stack, source, processor(), max_pixels_);
+}
+
+void Engine::release_memory() {
+    last_source_.reset();
+    enter(Mode::cached);
+}
+
+void Engine::enter(Mode mode) {
+    mode_ = mode;
+    pipeline_.reset();
+    try {
+        backend().finish();
+        backend().release_scratch();
+    } catch (const DeviceError& error) {
+        if (cuda_demanded_) throw;
+        close_device(error.what());
+    }
+}
+
+void Engine::close_device(const std::string& reason) {
+    if (before_closing_device) before_closing_device();
+    pipeline_.reset();
+    tiled_.reset();
+    device_.reset();
+    mode_ = Mode::cached;
+    cpu_reason_ = reason;
+}
+
+void Engine::recovering(const std::function<void()>& work) {
+    while (device_) {
+        try {
+            return work();
+        } catch (const DeviceError& error) {
+            if (dynamic_cast<const OutOfDeviceMemory*>(&error) != nullptr && mode_ != Mode::tiled) {
+                enter(mode_ == Mode::cached ? Mode::lean : Mode::tiled);
+            } else if (cuda_demanded_) {
+                throw;
+            } else {
+                close_device(error.what());
+            }
+        }
+    }
+    work();
+}
+
+}  // namespace warpshop

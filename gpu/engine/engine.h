@@ -1,0 +1,79 @@
+#pragma once
+
+#include "gpu/engine/pipeline.h"
+
+namespace warpshop {
+
+struct DeviceChoice {
+    enum class Kind { automatic, cpu, cuda };
+    Kind kind = Kind::automatic;
+    int index = 0;
+};
+
+/// Reads `auto`, `cpu`, `cuda` or `cuda:N`. Throws UsageError.
+DeviceChoice parse_device(std::string_view text);
+
+struct EngineOptions {
+    DeviceChoice device = {};
+    /// Bytes of GPU memory; 0 means no cap.
+    size_t memory_cap = 0;
+    /// The largest result that any step may have.
+    uint64_t max_pixels = default_max_pixels;
+    /// Replaces cuda::open_backend, so that a test can supply a device that fails.
+    std::function<std::unique_ptr<Backend>(int index, size_t memory_cap)> open_device = {};
+};
+
+/// Runs steps on the chosen device and survives its faults. Short of GPU memory it drops its caches, then works in
+/// tiles. After a device error it goes on with the CPU, unless CUDA was demanded. One thread uses it at a time.
+class Engine {
+public:
+    /// Starts CUDA unless the choice is `cpu`. Throws DeviceError if CUDA is demanded and cannot start.
+    explicit Engine(const EngineOptions& options = {});
+
+    /// The GPU while it works, else the CPU.
+    Backend& backend() const { return device_ ? *device_ : *cpu_; }
+    Processor processor() const { return backend().processor(); }
+    /// Why the CPU does the work although the choice was `auto`, or nothing.
+    const std::string& cpu_reason() const { return cpu_reason_; }
+    /// The last picture did not fit in GPU memory.
+    bool is_tiled() const { return mode_ == Mode::tiled; }
+
+    /// The caches have been given up, and stay so until `release_memory` or another source.
+    bool is_short_of_memory() const { return mode_ != Mode::cached; }
+    uint64_t max_pixels() const { return max_pixels_; }
+
+    /// The result of the enabled steps, keeping no pixels afterwards. Throws UsageError, DeviceError or Cancelled.
+    Image apply(const Image& source, const Stack& stack, const std::stop_token& stop = {});
+
+    /// Calls `work` with the caching pipeline and the backend that holds its pictures, and again after each fault
+    /// that the engine recovers from.
+    void with_pipeline(const std::shared_ptr<const Image>& source,
+                       const std::function<void(Pipeline&, Backend&)>& work);
+    /// With `auto` for each variant that cannot run here. Throws UsageError.
+    Plan plan(Stack stack, const ImageInfo& source) const;
+    /// Frees all pictures and working memory.
+    void release_memory();
+
+    /// Called before a failed GPU is closed, by when the caller's own buffers on it must go.
+    std::function<void()> before_closing_device;
+
+private:
+    enum class Mode { cached, lean, tiled };
+
+    Backend& holder() const { return mode_ == Mode::tiled ? *tiled_ : backend(); }
+    void enter(Mode mode);
+    void close_device(const std::string& reason);
+    void recovering(const std::function<void()>& work);
+
+    bool cuda_demanded_;
+    uint64_t max_pixels_;
+    std::string cpu_reason_;
+    Mode mode_ = Mode::cached;
+    std::weak_ptr<const Image> last_source_;
+    std::unique_ptr<Backend> cpu_;
+    std::unique_ptr<Backend> device_;
+    std::unique_ptr<Backend> tiled_;
+    std::unique_ptr<Pipeline> pipeline_;
+};
+
+}  // namespace warpshop

@@ -1,0 +1,169 @@
+#include "gpu/engine/plan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "gpu/engine/variant_choice.h"
+
+namespace warpshop {
+namespace {
+
+namespace fusion = filters::fusion;
+
+/// Undoing a stroke repaints no more than this many.
+constexpr size_t strokes_between_checkpoints = 32;
+
+/// A crop or a flip gives the same values at any depth.
+bool computes(const Step& step) { return step.enabled && (step.filter->to_input == nullptr || step.filter->resamples); }
+
+class Planner {
+public:
+    Planner(const ImageInfo& source, Processor processor) : source_(source), processor_(processor), info_(source) {}
+
+    void add_step(const Step& step, size_t index) {
+        if (!step.is_blended()) return add_filter(step, index);
+        flush();
+        const size_t input = picture_;
+        const ImageInfo input_info = info_;
+        add_filter(step, index);
+        flush();
+        add_blend(step, index, input, input_info);
+    }
+
+    void convert_depth(Depth depth, size_t index) {
+        if (depth != info_.depth()) add_stage({std::nullopt, info_, with_depth(info_, depth)}, index);
+    }
+
+    Plan finish() {
+        flush();
+        return std::move(plan_);
+    }
+
+private:
+    void add_filter(const Step& step, size_t index) {
+        const Step alone = bare(step);
+        const float gamma = info_.gamma;
+        if (step.light == Light::stored || gamma == linear_gamma) return add_bare_filter(alone, index);
+        const Depth depth = output_info(alone, info_).depth();
+        convert_depth(Depth::f32, index);
+        convert_gamma(linear_gamma, index);
+        add_bare_filter(alone, index);
+        convert_gamma(gamma, index);
+        convert_depth(depth, index);
+    }
+
+    void add_bare_filter(const Step& step, size_t index) {
+        const ImageInfo output = output_info(step, info_);
+        const Step resolved = resolve(step, info_);
+        // Whoever names a variant wants that very code to run.
+        if (step.filter->formula != nullptr && step.variant == "auto") return add_stage({step, info_, output}, index);
+        flush();
+        if (step.filter->to_input != nullptr) to_source_ = to_source_ * step.filter->to_input(step, info_);
+        picture_ = add_pass({resolved, {picture_}, info_, output, {index}});
+        info_ = output;
+    }
+
+    Step resolve(const Step& step, const ImageInfo& input) const {
+        return with_variant(step, choose_variant(step, input, processor_).id);
+    }
+
+    void convert_gamma(float gamma, size_t index) {
+        ImageInfo output = info_;
+        output.gamma = gamma;
+        add_stage({std::nullopt, info_, output}, index);
+    }
+
+    void add_stage(fusion::Stage stage, size_t index) {
+        if (stages_.size() == fusion::most_stages) flush();
+        info_ = stage.output;
+        stages_.push_back(std::move(stage));
+        if (staged_steps_.empty() || staged_steps_.back() != index) staged_steps_.push_back(index);
+    }
+
+    void flush() {
+        if (stages_.empty()) return;
+        const fusion::Stages stages = std::exchange(stages_, {});
+        const fusion::Stage& first = stages.front();
+        const Work work = stages.size() == 1 && first.step ? Work(resolve(*first.step, first.input)) : Work(stages);
+        picture_ = add_pass({work, {picture_}, first.input, info_, std::exchange(staged_steps_, {})});
+    }
+
+    void add_blend(const Step& step, size_t index, size_t input, const ImageInfo& input_info) {
+        masks::Blending blending{step.mask, MaskSpace::of(to_source_, source_), step.opacity, step.blend};
+        std::vector<size_t> inputs{input};
+        for (Shape& shape : blending.mask) {
+            const Strokes strokes = std::exchange(shape.strokes, {});
+            if (shape.form == Form::brush) inputs.push_back(add_painting(strokes, blending.space, index));
+        }
+        inputs.push_back(picture_);
+        info_ = output_info(step, input_info);
+        picture_ = add_pass({std::move(blending), std::move(inputs), input_info, info_, {index}});
+    }
+
+    /// The last stroke has a pass of its own, since it grows with each move of the brush.
+    size_t add_painting(const Strokes& strokes, const MaskSpace& space, size_t index) {
+        const ImageInfo plane{info_.width, info_.height, PixelFormat::gray32f};
+        const size_t settled = std::max<size_t>(strokes.size(), 1) - 1;
+        std::vector<size_t> earlier;
+        size_t painted = 0;
+        const auto paint_up_to = [&](size_t count) {
+            earlier = {
+                add_pass({masks::Painting{strokes.first(count), painted, space}, earlier, plane, plane, {index}})};
+            painted = count;
+        };
+        for (const size_t count : {settled - settled % strokes_between_checkpoints, settled}) {
+            if (count > painted) paint_up_to(count);
+        }
+        paint_up_to(strokes.size());
+        return earlier.front();
+    }
+
+    size_t add_pass(Pass pass) {
+        plan_.push_back(std::move(pass));
+        return plan_.size();
+    }
+
+    ImageInfo source_;
+    Processor processor_;
+    Plan plan_;
+    Affine to_source_;
+    /// The picture that the stages in hand start from, and what they make of it.
+    size_t picture_ = 0;
+    ImageInfo info_;
+    fusion::Stages stages_;
+    std::vector<size_t> staged_steps_;
+};
+
+}  // namespace
+
+Plan make_plan(const Stack& stack, const ImageInfo& source, Processor processor, uint64_t max_pixels) {
+    const Depth saved_depth = output_info(stack.steps, source, max_pixels).depth();
+    const auto in_floats = stack.precision == Precision::full ? std::ranges::count_if(stack.steps, computes) : 0;
+    Planner planner(source, processor);
+    ptrdiff_t computed = 0;
+    for (size_t index = 0; index < stack.steps.size(); ++index) {
+        const Step& step = stack.steps[index];
+        const bool is_in_floats = in_floats > 0 && computes(step);
+        if (is_in_floats && ++computed == 1) planner.convert_depth(Depth::f32, index);
+        if (step.enabled) planner.add_step(step, index);
+        if (is_in_floats && computed == in_floats) planner.convert_depth(saved_depth, index);
+    }
+    return planner.finish();
+}
+
+Plan plan_mask(Plan plan, size_t step) {
+    const auto found = std::ranges::find_if(plan, [step](const Pass& pass) {
+        const auto* blending = std::get_if<masks::Blending>(&pass.work);
+        return blending != nullptr && !blending->mask.empty() && pass.steps.front() == step;
+    });
+    if (found == plan.end()) return {};
+    plan.erase(found + 1, plan.end());
+    Pass& pass = plan.back();
+    auto& blending = std::get<masks::Blending>(pass.work);
+    blending = {.mask = std::move(blending.mask), .space = blending.space, .weights_only = true};
+    pass.inputs.pop_back();
+    pass.output = {pass.input.width, pass.input.height, PixelFormat::gray8};
+    return plan;
+}
+
+}  // namespace warpshop

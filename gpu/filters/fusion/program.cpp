@@ -1,0 +1,66 @@
+#include "gpu/filters/fusion/program.h"
+
+#include <algorithm>
+
+namespace warpshop::filters::fusion {
+namespace {
+
+AnyFormula formula_of(const Stage& stage) {
+    if (stage.step) return stage.step->filter->formula(*stage.step, stage.input).any;
+    if (stage.input.gamma == stage.output.gamma) return Linear::between(stage.input, stage.output);
+    return exposure::Tone{1, 1, 1, stage.input.gamma, stage.output.gamma};
+}
+
+bool is_tone(const Operation& operation) {
+    return std::visit([]<class Formula>(const Formula&) { return IsTone<Formula>; }, operation.formula);
+}
+
+bool is_mixer(const Operation& operation) {
+    return std::visit([]<class Formula>(const Formula&) { return IsMixer<Formula>; }, operation.formula);
+}
+
+}  // namespace
+
+Program compile(const Stages& stages, bool wide_tables) {
+    Program program;
+    std::vector<Operation> operations;
+    for (const Stage& stage : stages) {
+        const Scales scales{stage.input.full_scale(), stage.output.full_scale(), stage.input.is_gray()};
+        operations.push_back({formula_of(stage), scales});
+        if (stage.input.has_alpha && scales.input != scales.output) {
+            program.alpha.push_back({Linear::between(stage.input, stage.output), scales});
+        }
+    }
+
+    for (auto first = operations.begin(); first != operations.end();) {
+        const float full = first->scales.input;
+        const bool holds_floats = wide_tables || full == full_scale<uint8_t>;
+        const auto end = std::find_if(first, operations.end(), [&](const Operation& operation) {
+            return is_mixer(operation) || (operation.scales.output == 1 && !holds_floats);
+        });
+        const bool tabulates = full != 1 && std::any_of(first, end, is_tone);
+        const auto next = tabulates ? end : first + 1;
+        program.colors.push_back({{first, next}, tabulates ? static_cast<int>(full) + 1 : 0});
+        first = next;
+    }
+    return program;
+}
+
+bool stays_gray(const Stages& stages) {
+    return std::ranges::all_of(stages,
+                               [](const Stage& stage) { return stage.input.is_gray() && stage.output.is_gray(); });
+}
+
+float table_entry(const Segment& segment, int channel, int level) {
+    auto value = static_cast<float>(level);
+    for (const Operation& operation : segment.operations) {
+        const auto map = [&]<class Formula>(const Formula& formula) {
+            if constexpr (!IsMixer<Formula>) value = map_level<double>(formula, operation.scales, channel, value);
+        };
+        std::visit(map, operation.formula);
+        value = rounded_level(value, operation.scales.output);
+    }
+    return value;
+}
+
+}  // namespace warpshop::filters::fusion

@@ -1,0 +1,258 @@
+// Why it is fast: the picture crosses the memory bus once, however many steps there are. A thread holds eight pixels in
+// registers and takes them through a short list of operations, so choosing an operation costs an eighth a pixel. Tones
+// of integers are looked up: any run of them is one table, which for 8 bits lies in shared memory.
+
+#include <cstring>
+
+#include "gpu/cuda/context.h"
+#include "gpu/cuda/samples.cuh"
+#include "gpu/filters/fusion/program.h"
+
+namespace warpshop::filters::fusion {
+namespace {
+
+constexpr int block_threads = 256;
+constexpr int rows_at_once = 8;
+/// A block takes several turns, to spread the cost of filling its shared memory.
+constexpr int block_rows = 2 * rows_at_once;
+constexpr int byte_levels = 1 << 8;
+constexpr int word_levels = 1 << 16;
+
+/// The kinds below these are AnyFormula's indices.
+enum : int { byte_table = std::variant_size_v<AnyFormula>, word_table, linear_on_alpha };
+
+struct Instruction {
+    int kind;
+    /// Of its formula or byte table in the data, in vectors; or the number of its word table.
+    int place;
+    Scales scales;
+};
+
+struct Instructions {
+    int count = 0;
+    Instruction list[2 * most_stages] = {};
+};
+
+/// Four levels a row: an RGBA pixel, or four gray pixels side by side.
+using Quads = float[rows_at_once][4];
+
+template <size_t Index = 0, class Visit>
+__device__ __forceinline__ void visit_formula(int kind, const uint4* place, const Visit& visit) {
+    if constexpr (Index < std::variant_size_v<AnyFormula>) {
+        using Formula = std::variant_alternative_t<Index, AnyFormula>;
+        if (kind == Index) return visit(*reinterpret_cast<const Formula*>(place));
+        visit_formula<Index + 1>(kind, place, visit);
+    }
+}
+
+/// Adding 2^23 leaves a whole level in a float's low bits, with no conversion instruction.
+__device__ __forceinline__ uint32_t level_bits(float level) { return __float_as_uint(level + 0x1p23F); }
+
+__device__ __forceinline__ float rounded(float level, float full) {
+    return __fadd_rd(__fadd_rd(fminf(fmaxf(level, 0.F), full), 0.5F), 0x1p23F) - 0x1p23F;
+}
+
+template <class T, int Count>
+__device__ __forceinline__ void load_as(const ImageView& image, int x, int top, Quads& quads) {
+    cuda::Samples<T, Count> rows[rows_at_once];
+#pragma unroll
+    for (int row = 0; row < rows_at_once; ++row) {
+        rows[row] = rows[row].load(image.row<T>(min(top + row, image.info.height - 1)) + size_t{Count} * x);
+    }
+#pragma unroll
+    for (int row = 0; row < rows_at_once; ++row) {
+#pragma unroll
+        for (int lane = 0; lane < 4; ++lane) quads[row][lane] = rows[row].level(lane % Count);
+    }
+}
+
+template <class T, int Count>
+__device__ __forceinline__ void store_as(const ImageView& image, int x, int top, const Quads& quads) {
+    const bool is_opaque_rgba = !image.info.is_gray() && !image.info.has_alpha;
+#pragma unroll
+    for (int row = 0; row < rows_at_once; ++row) {
+        cuda::Samples<T, Count> samples;
+#pragma unroll
+        for (int lane = 0; lane < Count; ++lane) {
+            const float level = lane == 3 && is_opaque_rgba ? full_scale<T> : quads[row][lane];
+            samples.set_bits(lane, std::is_same_v<T, float> ? __float_as_uint(level) : level_bits(level));
+        }
+        if (top + row < image.info.height) samples.store(image.row<T>(top + row) + size_t{Count} * x);
+    }
+}
+
+template <int Count>
+__device__ __forceinline__ void load(const ImageView& image, int x, int top, Quads& quads) {
+    if (image.info.depth() == Depth::u8) return load_as<uint8_t, Count>(image, x, top, quads);
+    if (image.info.depth() == Depth::u16) return load_as<uint16_t, Count>(image, x, top, quads);
+    load_as<float, Count>(image, x, top, quads);
+}
+
+template <int Count>
+__device__ __forceinline__ void store(const ImageView& image, int x, int top, const Quads& quads) {
+    if (image.info.depth() == Depth::u8) return store_as<uint8_t, Count>(image, x, top, quads);
+    if (image.info.depth() == Depth::u16) return store_as<uint16_t, Count>(image, x, top, quads);
+    store_as<float, Count>(image, x, top, quads);
+}
+
+template <bool Gray, class Map>
+__device__ __forceinline__ void map_colors(Quads& quads, const Map& map) {
+#pragma unroll
+    for (int row = 0; row < rows_at_once; ++row) {
+#pragma unroll
+        for (int lane = 0; lane < (Gray ? 4 : 3); ++lane) quads[row][lane] = map(Gray ? 0 : lane, quads[row][lane]);
+    }
+}
+
+template <bool Gray, class Formula>
+__device__ __forceinline__ void apply(const Formula& formula, const Scales& scales, Quads& quads) {
+    if constexpr (!IsMixer<Formula>) {
+        map_colors<Gray>(quads, [&](int c, float level) { return map_level<float>(formula, scales, c, level); });
+    } else if (Gray || scales.is_gray) {
+        map_colors<Gray>(quads, [&](int, float level) { return formula(level); });
+    } else {
+#pragma unroll
+        for (auto& pixel : quads) {
+            const float red = pixel[0];
+            const float green = pixel[1];
+            const float blue = pixel[2];
+#pragma unroll
+            for (int c = 0; c < 3; ++c) pixel[c] = formula(c, red, green, blue);
+        }
+    }
+}
+
+template <bool Gray>
+__device__ __forceinline__ void execute(const Instruction& instruction, const uint4* data, const uint16_t* word_tables,
+                                        Quads& quads) {
+    const uint4* place = data + instruction.place;
+    const float full = instruction.scales.output;
+    if (instruction.kind == byte_table) {
+        const auto* table = reinterpret_cast<const float*>(place);
+        map_colors<Gray>(quads,
+                         [&](int c, float level) { return table[c * byte_levels + level_bits(level) % byte_levels]; });
+    } else if (instruction.kind == word_table) {
+        const uint16_t* table = word_tables + instruction.place * 3 * word_levels;
+        map_colors<Gray>(quads, [&](int c, float level) {
+            return static_cast<float>(__ldg(table + c * word_levels + level_bits(level) % word_levels));
+        });
+    } else if (instruction.kind == linear_on_alpha) {
+#pragma unroll
+        for (auto& pixel : quads) {
+            pixel[3] = (*reinterpret_cast<const Linear*>(place))(0, pixel[3]);
+            if (full != 1) pixel[3] = rounded(pixel[3], full);
+        }
+    } else {
+        visit_formula(instruction.kind, place,
+                      [&](const auto& formula) { apply<Gray>(formula, instruction.scales, quads); });
+        if (full != 1) map_colors<Gray>(quads, [&](int, float level) { return rounded(level, full); });
+    }
+}
+
+template <bool Gray>
+__global__ void __launch_bounds__(block_threads)
+    run_instructions(cuda::Slice slice, ImageView input, ImageView output, int columns, const uint4* data, int vectors,
+                     const uint16_t* word_tables, const __grid_constant__ Instructions instructions) {
+    uint4* shared_data = cuda::shared_array<uint4>();
+    for (int index = threadIdx.x; index < vectors; index += block_threads) shared_data[index] = data[index];
+    __syncthreads();
+
+    const int x = blockIdx.x * block_threads + threadIdx.x;
+    if (x >= columns) return;
+    const int end = min((slice.block_y() + 1) * block_rows, output.info.height);
+    for (int top = slice.block_y() * block_rows; top < end; top += rows_at_once) {
+        Quads quads;
+        Gray || !input.info.is_gray() ? load<4>(input, x, top, quads) : load<1>(input, x, top, quads);
+        for (int index = 0; index < instructions.count; ++index) {
+            execute<Gray>(instructions.list[index], shared_data, word_tables, quads);
+        }
+        Gray || !output.info.is_gray() ? store<4>(output, x, top, quads) : store<1>(output, x, top, quads);
+    }
+}
+
+__global__ void tabulate(cuda::Slice, uint16_t* table, const uint4* data,
+                         const __grid_constant__ Instructions instructions) {
+    const int entry = blockIdx.x * blockDim.x + threadIdx.x;
+    float level = entry % word_levels;
+    for (int index = 0; index < instructions.count; ++index) {
+        const Instruction& instruction = instructions.list[index];
+        visit_formula(instruction.kind, data + instruction.place, [&]<class Formula>(const Formula& formula) {
+            if constexpr (!IsMixer<Formula>) {
+                level = map_level<double>(formula, instruction.scales, entry / word_levels, level);
+            }
+        });
+        level = rounded_level(level, instruction.scales.output);
+    }
+    table[entry] = static_cast<uint16_t>(level);
+}
+
+/// A Program as plain data.
+struct Assembly {
+    Instructions main;
+    /// What fills each word table.
+    std::vector<Instructions> tables;
+    std::vector<uint4> data;
+
+    int append(const void* bytes, size_t size) {
+        const size_t place = data.size();
+        data.resize(place + divide_up(size, sizeof(uint4)));
+        std::memcpy(&data[place], bytes, size);
+        return static_cast<int>(place);
+    }
+
+    Instruction instruction_for(const Operation& operation) {
+        const int place =
+            std::visit([&](const auto& formula) { return append(&formula, sizeof formula); }, operation.formula);
+        return {static_cast<int>(operation.formula.index()), place, operation.scales};
+    }
+
+    Instruction instruction_for(const Segment& segment, int colors) {
+        if (segment.table_levels == 0) return instruction_for(segment.operations[0]);
+        if (segment.table_levels == byte_levels) {
+            std::vector<float> table;
+            for (int entry = 0; entry < colors * byte_levels; ++entry) {
+                table.push_back(table_entry(segment, entry / byte_levels, entry % byte_levels));
+            }
+            return {byte_table, append(table.data(), table.size() * sizeof(float)), {}};
+        }
+        Instructions& filling = tables.emplace_back();
+        for (const Operation& operation : segment.operations)
+            filling.list[filling.count++] = instruction_for(operation);
+        return {word_table, static_cast<int>(tables.size()) - 1, {}};
+    }
+
+    Assembly(const Program& program, int colors) {
+        for (const Segment& segment : program.colors) main.list[main.count++] = instruction_for(segment, colors);
+        for (const Operation& operation : program.alpha) {
+            main.list[main.count++] = {linear_on_alpha, instruction_for(operation).place, operation.scales};
+        }
+    }
+};
+
+}  // namespace
+
+void run_on_gpu(const Job& job, const Stages& stages) {
+    cuda::Context& gpu = *job.gpu;
+    const bool gray = stays_gray(stages);
+    const int colors = gray ? 1 : 3;
+    const Assembly assembly(compile(stages, false), colors);
+    constexpr size_t table_entries = 3 * word_levels;
+    auto* word_tables =
+        reinterpret_cast<uint16_t*>(gpu.scratch(0, assembly.tables.size() * table_entries * sizeof(uint16_t)));
+    const uint4* data = gpu.upload(1, assembly.data);
+    for (size_t index = 0; index < assembly.tables.size(); ++index) {
+        const Instructions& filling = assembly.tables[index];
+        gpu.launch("tone_table", tabulate,
+                   {colors * word_levels / block_threads, 1, dim3(block_threads), 500.0 * filling.count},
+                   word_tables + index * table_entries, data, filling);
+    }
+
+    const ImageInfo& info = job.output.info;
+    const int columns = gray ? divide_up(info.width, 4) : info.width;
+    const cuda::Grid grid{divide_up(columns, block_threads), divide_up(info.height, block_rows), dim3(block_threads),
+                          100.0 * block_rows * assembly.main.count, assembly.data.size() * sizeof(uint4)};
+    gpu.launch("fused", gray ? run_instructions<true> : run_instructions<false>, grid, job.input, job.output, columns,
+               data, static_cast<int>(assembly.data.size()), word_tables, assembly.main);
+}
+
+}  // namespace warpshop::filters::fusion

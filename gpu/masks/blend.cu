@@ -1,0 +1,129 @@
+// One kernel serves every format and mode: its branches go the same way in all threads, and a thread holds several
+// rows, so that their loads are under way together and each choice is made once for all of them.
+
+#include <algorithm>
+
+#include "gpu/cuda/context.h"
+#include "gpu/cuda/samples.cuh"
+#include "gpu/masks/blend.h"
+#include "gpu/masks/mixing.h"
+
+namespace warpshop::masks {
+namespace {
+
+constexpr int block_threads = 256;
+constexpr int thread_rows = 4;
+
+struct Pictures {
+    ImageView input;
+    ImageView output;
+    /// Null where only the weights are wanted.
+    ImageView filtered;
+    ImageView planes[max_brushes];
+    int left;
+    int top;
+};
+
+using Column = Levels[thread_rows];
+
+template <class Visit>
+__device__ __forceinline__ void visit_format(PixelFormat format, const Visit& visit) {
+    switch (format) {
+        case PixelFormat::gray8:
+            return visit(Pixel<uint8_t, 1>{});
+        case PixelFormat::gray16:
+            return visit(Pixel<uint16_t, 1>{});
+        case PixelFormat::gray32f:
+            return visit(Pixel<float, 1>{});
+        case PixelFormat::rgba8:
+            return visit(Pixel<uint8_t, 4>{});
+        case PixelFormat::rgba16:
+            return visit(Pixel<uint16_t, 4>{});
+        case PixelFormat::rgba32f:
+            return visit(Pixel<float, 4>{});
+    }
+}
+
+__device__ __forceinline__ void load_column(const ImageView& image, int x, int top, Column& column) {
+    visit_format(image.info.format, [&]<class P>(P) {
+#pragma unroll
+        for (int row = 0; row < thread_rows; ++row) {
+            const auto pixel = cuda::load_pixels<P>(image, x, min(top + row, image.info.height - 1));
+            column[row] = {pixel.level(0), pixel.level(1 % P::channels), pixel.level(2 % P::channels),
+                           P::channels == 4 ? pixel.level(3 % P::channels) : full_scale<typename P::Sample>};
+        }
+    });
+}
+
+__device__ __forceinline__ void store_column(const ImageView& image, int x, int top, const Column& column) {
+    visit_format(image.info.format, [&]<class P>(P) {
+#pragma unroll
+        for (int row = 0; row < thread_rows; ++row) {
+            cuda::Pixels<P> pixel;
+            pixel.set_level(0, column[row].red);
+            if constexpr (P::channels == 4) {
+                pixel.set_level(1, column[row].green);
+                pixel.set_level(2, column[row].blue);
+                pixel.set_level(3, image.info.has_alpha ? column[row].alpha : full_scale<typename P::Sample>);
+            }
+            if (top + row < image.info.height) cuda::store_pixels<P>(image, x, top + row, pixel);
+        }
+    });
+}
+
+__global__ void __launch_bounds__(block_threads)
+    blend(cuda::Slice slice, const __grid_constant__ Pictures pictures, const PlacedShape* __restrict__ shapes,
+          int shape_count, Mixer mixer, float opacity) {
+    const int x = blockIdx.x * block_threads + threadIdx.x;
+    const int top = slice.block_y() * thread_rows;
+    if (x >= pictures.output.info.width) return;
+    Column levels = {};
+    Column filtered = {};
+    load_column(pictures.input, x, top, levels);
+    if (pictures.filtered.data != nullptr) load_column(pictures.filtered, x, top, filtered);
+
+    float weights[thread_rows];
+#pragma unroll
+    for (float& weight : weights) weight = shape_count == 0 ? 1 : shapes[0].start();
+    for (int index = 0, brush = 0; index < shape_count; ++index) {
+        const PlacedShape& shape = shapes[index];
+        shape.visit_form([&]<Form Which>(std::integral_constant<Form, Which>) {
+#pragma unroll
+            for (int row = 0; row < thread_rows; ++row) {
+                const int y = min(top + row, pictures.output.info.height - 1);
+                const float painted = Which == Form::brush ? pictures.planes[brush].template row<float>(y)[x] : 0;
+                const float own = shape.template weight<Which>(pictures.left + x, pictures.top + y,
+                                                               mixer.fractions_of(levels[row]), painted);
+                weights[row] = shape.combined(weights[row], own);
+            }
+        });
+        if (shape.form == Form::brush) ++brush;
+    }
+
+#pragma unroll
+    for (int row = 0; row < thread_rows; ++row) {
+        if (pictures.filtered.data == nullptr) {
+            levels[row].red = weights[row] * full_scale<uint8_t>;
+        } else {
+            levels[row] = mixer(levels[row], filtered[row], weights[row] * opacity);
+        }
+    }
+    store_column(pictures.output, x, top, levels);
+}
+
+}  // namespace
+
+void run_on_gpu(const Job& job, const Blending& blending) {
+    Pictures pictures{job.input, job.output, blending.weights_only ? ImageView{} : job.others.back(),
+                      {},        job.left,   job.top};
+    std::copy(job.others.begin(), job.others.end() - (blending.weights_only ? 0 : 1), pictures.planes);
+    const std::vector<PlacedShape> shapes = place_shapes(blending.mask, blending.space);
+    const ImageInfo& info = job.output.info;
+    const cuda::Grid grid{divide_up(info.width, block_threads), divide_up(info.height, thread_rows),
+                          dim3(block_threads), thread_rows * (100.0 + 60.0 * shapes.size())};
+    job.gpu->launch("blend", blend, grid, pictures, shapes.empty() ? nullptr : job.gpu->upload(0, shapes),
+                    static_cast<int>(shapes.size()), Mixer(blending.mode, job.input.info, info),
+                    static_cast<float>(blending.opacity));
+}
+
+}  // namespace warpshop::masks

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gpu/core/filter.h"
+
+namespace warpshop::masks {
+
+/// Mixes a filter's result into its input. The job's other inputs are a painted plane for each brush, in order, and
+/// last that result.
+struct Blending {
+    /// Without its strokes, which the planes stand for.
+    Mask mask;
+    MaskSpace space;
+    double opacity = 1;
+    BlendMode mode = BlendMode::normal;
+    /// The output is the mask itself, in gray8, and no result is read.
+    bool weights_only = false;
+
+    friend bool operator==(const Blending&, const Blending&) = default;
+};
+
+void run_on_cpu(const Job& job, const Blending& blending);
+void run_on_gpu(const Job& job, const Blending& blending);
+
+}  // namespace warpshop::masks

@@ -1,0 +1,79 @@
+#include <algorithm>
+
+#include "gpu/cpu/parallel.h"
+#include "gpu/masks/trails.h"
+
+namespace warpshop::masks {
+namespace {
+
+constexpr int tile_width = 128;
+constexpr int tile_height = 32;
+
+class TilePainter {
+public:
+    TilePainter(const Job& job, const MaskSpace& space, const cpu::Tile& tile)
+        : job_(job), to_plane_(space.from_picture), box_{tile.x, tile.y, tile.x + tile.width, tile.y + tile.height} {}
+
+    void paint(const Trails& trails) {
+        copy_earlier_strokes();
+        const Trail* open = nullptr;
+        for (const Trail& trail : trails.list) {
+            if (!trail.reach.meets(box_)) continue;
+            cpu::check_stop(job_);
+            if (open != nullptr && open->stroke != trail.stroke) lay_down(open->erases);
+            open = &trail;
+            for (int leg = trail.first_leg; leg < trail.end_leg; ++leg) gather(trails.legs[leg]);
+        }
+        if (open != nullptr) lay_down(open->erases);
+    }
+
+private:
+    void copy_earlier_strokes() const {
+        for (int y = box_.top; y < box_.bottom; ++y) {
+            float* row = job_.output.row<float>(y) + box_.left;
+            if (job_.input.data == nullptr) {
+                std::fill_n(row, box_.right - box_.left, 0.F);
+            } else {
+                std::copy_n(job_.input.row<float>(y) + box_.left, box_.right - box_.left, row);
+            }
+        }
+    }
+
+    void gather(const Leg leg) {
+        const PixelMap to_plane = to_plane_;
+        const int first = std::max(leg.reach.left, box_.left) - box_.left;
+        const int end = std::min(leg.reach.right, box_.right) - box_.left;
+        const int left = job_.left + box_.left;
+        for (int y = std::max(leg.reach.top, box_.top); y < std::min(leg.reach.bottom, box_.bottom); ++y) {
+            float* row = strengths_[y - box_.top].data();
+            const int picture_row = job_.top + y;
+            for (int x = first; x < end; ++x)
+                row[x] = at_least(leg.strength_at(to_plane(left + x, picture_row)), row[x]);
+        }
+    }
+
+    void lay_down(bool erases) {
+        for (int y = box_.top; y < box_.bottom; ++y) {
+            float* row = job_.output.row<float>(y) + box_.left;
+            const float* strengths = strengths_[y - box_.top].data();
+            for (int x = 0; x < box_.right - box_.left; ++x) row[x] = laid_down(row[x], strengths[x], erases);
+        }
+        strengths_ = {};
+    }
+
+    const Job& job_;
+    PixelMap to_plane_;
+    PixelBox box_;
+    /// Of the stroke that is being gathered.
+    std::array<std::array<float, tile_width>, tile_height> strengths_{};
+};
+
+}  // namespace
+
+void run_on_cpu(const Job& job, const Painting& painting) {
+    const Trails trails(painting, job);
+    cpu::for_each_tile(job, tile_width, tile_height,
+                       [&](const cpu::Tile& tile) { TilePainter(job, painting.space, tile).paint(trails); });
+}
+
+}  // namespace warpshop::masks

@@ -1,0 +1,81 @@
+#include "gpu/masks/trails.h"
+
+#include <algorithm>
+
+namespace warpshop::masks {
+namespace {
+
+constexpr int most_trail_legs = 32;
+
+class LegMaker {
+public:
+    LegMaker(const MaskSpace& space, const Job& job)
+        : space_(space),
+          to_output_(Affine::shift(-job.left, -job.top) * space.from_picture.inverse()),
+          pixel_(1 / std::sqrt(std::abs(to_output_.xx * to_output_.yy - to_output_.xy * to_output_.yx))),
+          info_(job.output.info) {}
+
+    Leg operator()(const Stroke& stroke, const StrokePoint& first, const StrokePoint& second) const {
+        const Point from = space_.from_fractions({first.x, first.y});
+        const Point to = space_.from_fractions({second.x, second.y});
+        const Point along{to.x - from.x, to.y - from.y};
+        const double length = std::hypot(along.x, along.y);
+        // The hardest brush still fades over one pixel.
+        const double rim = std::max((1 - stroke.hardness) * stroke.radius, pixel_);
+        return {reach(to_output_(from), to_output_(to), stroke.radius),
+                {static_cast<float>(from.x), static_cast<float>(from.y)},
+                {static_cast<float>(along.x), static_cast<float>(along.y)},
+                length < least_mask_length ? 0 : static_cast<float>(1 / (length * length)),
+                static_cast<float>(stroke.flow * first.pressure),
+                static_cast<float>(stroke.flow * (second.pressure - first.pressure)),
+                static_cast<float>(stroke.radius - rim),
+                static_cast<float>(1 / rim)};
+    }
+
+private:
+    PixelBox reach(Point from, Point to, double radius) const {
+        const double across = radius * std::hypot(to_output_.xx, to_output_.xy) + 2;
+        const double down = radius * std::hypot(to_output_.yx, to_output_.yy) + 2;
+        const auto within = [](double place, int size) { return static_cast<int>(std::clamp<double>(place, 0, size)); };
+        return {
+            within(std::min(from.x, to.x) - across, info_.width), within(std::min(from.y, to.y) - down, info_.height),
+            within(std::max(from.x, to.x) + across, info_.width), within(std::max(from.y, to.y) + down, info_.height)};
+    }
+
+    MaskSpace space_;
+    Affine to_output_;
+    /// A pixel's side in the plane.
+    double pixel_;
+    ImageInfo info_;
+};
+
+PixelBox united(const PixelBox& one, const PixelBox& other) {
+    return {std::min(one.left, other.left), std::min(one.top, other.top), std::max(one.right, other.right),
+            std::max(one.bottom, other.bottom)};
+}
+
+}  // namespace
+
+Trails::Trails(const Painting& painting, const Job& job) {
+    const LegMaker make_leg(painting.space, job);
+    const PixelBox output{0, 0, job.output.info.width, job.output.info.height};
+    int number = 0;
+    for (const Stroke* stroke : painting.strokes.list(painting.skipped)) {
+        ++number;
+        const std::vector<StrokePoint>& points = stroke->points;
+        const size_t last = points.size() - 1;
+        for (size_t index = 0; index < std::max<size_t>(last, 1); ++index) {
+            const Leg leg = make_leg(*stroke, points[index], points[std::min(index + 1, last)]);
+            if (!leg.reach.meets(output)) continue;
+            const int place = static_cast<int>(legs.size());
+            legs.push_back(leg);
+            if (list.empty() || list.back().stroke != number || place - list.back().first_leg == most_trail_legs) {
+                list.push_back({leg.reach, place, place, number, stroke->erase});
+            }
+            list.back().reach = united(list.back().reach, leg.reach);
+            ++list.back().end_leg;
+        }
+    }
+}
+
+}  // namespace warpshop::masks

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <random>
+#include <set>
+
+#include "gpu/core/pixel_difference.h"
+#include "tests/support/processors.h"
+#include "tests/support/stacks.h"
+
+namespace warpshop::test {
+namespace {
+
+using Fusion = OnProcessor;
+
+std::vector<Step> random_point_steps(std::mt19937& random, size_t count) {
+    static const std::vector<Step> choices =
+        stack_of({"exposure:stops=0.7", "exposure:stops=-1", "levels:black=0.1,white=0.9,gamma=0.8",
+                  "curves:points=0/0 0.3/0.4 1/1", "color:saturation=1.3,hue=20", "invert", "gain:scale=0.8",
+                  "grayscale", "channels:green=off", "depth:bits=16", "depth:bits=8"});
+    std::vector<Step> steps;
+    while (steps.size() < count) steps.push_back(choices[random() % choices.size()]);
+    return steps;
+}
+
+std::string steps_text(const std::vector<Step>& steps) {
+    std::string text;
+    for (const Step& step : steps) text += format_step(step) + ' ';
+    return text;
+}
+
+Image flat_gray(uint8_t level, float gamma = 0) {
+    Image image({1, 1, PixelFormat::gray8, false, gamma});
+    *image.view().row<uint8_t>(0) = level;
+    return image;
+}
+
+float only_level(const Image& image) { return read_levels(image.view(), 0, 0).c[0]; }
+
+TEST_P(Fusion, GivesWhatTheStepsGiveOneByOne) {
+    std::mt19937 random(2);
+    for (const ImageInfo& info : every_kind(131, 37)) {
+        const Image source = make_noise(info, 1);
+        for (const size_t count : {2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8, 20}) {
+            std::vector<Step> steps = random_point_steps(random, count);
+            if (count == 4 && info.depth() != Depth::f32) steps.push_back(parse_step("threshold"));
+            Image expected = applied(source, {});
+            for (const Step& step : steps) expected = applied(expected, {step});
+            EXPECT_EQ(engine().plan({steps}, info).size(), count == 20 ? 2U : 1U);
+            const int levels = expected.info().depth() == Depth::f32 ? 1 : 0;
+            EXPECT_TRUE(same_picture(applied(source, steps), expected, levels)) << steps_text(steps) << kind_name(info);
+        }
+    }
+}
+
+TEST_P(Fusion, FullPrecisionIsFloatsRoundedOnce) {
+    std::mt19937 random(3);
+    for (const ImageInfo& info : every_kind(131, 37)) {
+        const Image source = make_noise(info, 1);
+        for (int round = 0; round < 10; ++round) {
+            std::vector<Step> steps = random_point_steps(random, 4);
+            std::erase_if(steps, [](const Step& step) { return step.filter->id == "depth"; });
+            if (round % 2 == 0) steps.insert(steps.begin() + std::ssize(steps) / 2, parse_step("box:radius=1"));
+            Image expected = applied(source, stack_of({"depth:bits=32"}));
+            for (const Step& step : steps) expected = applied(expected, {with_variant(step, "reference")});
+            expected = applied(expected, {parse_step("depth:bits=" + std::to_string(8 * info.sample_bytes()))});
+            EXPECT_TRUE(same_picture(applied(source, steps, Precision::full), expected, 1))
+                << steps_text(steps) << kind_name(info);
+        }
+    }
+}
+
+TEST_P(Fusion, AStopUpAndAStopDownKeepWhiteAtFullPrecision) {
+    const std::vector<Step> steps = stack_of({"exposure:stops=1", "exposure:stops=-1"});
+    EXPECT_EQ(only_level(applied(flat_gray(255), steps)), 188);
+    EXPECT_EQ(only_level(applied(flat_gray(255), steps, Precision::full)), 255);
+}
+
+TEST_P(Fusion, ASixteenBitExportAtFullPrecisionHasTheLevelsBetween) {
+    const auto count_levels = [&](Precision precision) {
+        const Image result = applied(make_noise({100, 100, PixelFormat::gray8}, 1),
+                                     stack_of({"box:radius=1", "depth:bits=16"}), precision);
+        const uint16_t* levels = result.view().row<uint16_t>(0);
+        return std::set(levels, levels + result.info().pixels()).size();
+    };
+    EXPECT_LE(count_levels(Precision::file), 256U);
+    EXPECT_GT(count_levels(Precision::full), 1000U);
+}
+
+TEST_P(Fusion, AStopDoublesALinearFile) {
+    EXPECT_EQ(only_level(applied(flat_gray(60, linear_gamma), stack_of({"exposure:stops=1"}))), 120);
+}
+
+TEST_P(Fusion, ANamedVariantKeepsItsOwnPass) {
+    const Plan plan = engine().plan({stack_of({"exposure", "levels", "invert:variant=reference", "gain"})}, {8, 8});
+    ASSERT_EQ(plan.size(), 3U);
+    EXPECT_EQ(pass_name(plan[0]), "exposure+levels");
+    EXPECT_EQ(pass_variant(plan[0], GetParam()), "fused");
+    EXPECT_EQ(plan[0].steps, (std::vector<size_t>{0, 1}));
+}
+
+WARPSHOP_ON_BOTH_PROCESSORS(Fusion);
+
+}  // namespace
+}  // namespace warpshop::test

@@ -1,0 +1,74 @@
+#include <QMenu>
+#include <QToolBar>
+
+#include "ui/canvas/canvas.h"
+#include "ui/menus/menus.h"
+#include "ui/menus/tool_actions.h"
+#include "ui/tools/brush_tool.h"
+#include "ui/tools/pick_tool.h"
+#include "ui/tools/shape_tool.h"
+
+namespace warpshop {
+namespace {
+
+/// It comes on with a mask tool, and goes off when that is put down or a slider of the step is moved.
+QAction* add_tint_switch(QMenu* menu, const Workspace& workspace) {
+    Document& document = workspace.document;
+    Canvas& canvas = workspace.canvas;
+    QAction* action = workspace.add(
+        menu, {QObject::tr("Show &Mask"), QObject::tr("Show the selected step's mask in red"), {Qt::Key_M}, "mask"},
+        [] {});
+    action->setCheckable(true);
+    const auto follow = [action, &document, &canvas] {
+        const bool shows = action->isChecked() && document.selected() >= 0;
+        canvas.set_tinted_step(shows ? std::optional<size_t>(document.selected()) : std::nullopt);
+    };
+    QObject::connect(action, &QAction::toggled, &canvas, follow);
+    QObject::connect(&document, &Document::selection_changed, action, [action, &document, follow] {
+        const std::string& touched = document.selected_parameter();
+        if (!touched.empty() && touched != mask_parameter) action->setChecked(false);
+        follow();
+    });
+    QObject::connect(&canvas, &Canvas::tool_changed, action,
+                     [action, &canvas] { action->setChecked(qobject_cast<MaskTool*>(canvas.tool()) != nullptr); });
+    return action;
+}
+
+}  // namespace
+
+void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace) {
+    Document& document = workspace.document;
+    const auto add = [&](const Command& command, Tool* tool) {
+        canvas_tools->addAction(add_tool(menu, tools, workspace, command, tool));
+    };
+    canvas_tools->addSeparator();
+    add({QObject::tr("&Gradient"),
+         QObject::tr("Gradient: fade the selected step out along a line"),
+         {Qt::Key_G},
+         "gradient"},
+        new ShapeTool(document, Form::gradient, menu));
+    add({QObject::tr("&Rectangle"),
+         QObject::tr("Rectangle: keep the selected step inside one"),
+         {Qt::Key_R},
+         "rectangle"},
+        new ShapeTool(document, Form::rectangle, menu));
+    add({QObject::tr("&Ellipse"), QObject::tr("Ellipse: keep the selected step inside one"), {Qt::Key_E}, "ellipse"},
+        new ShapeTool(document, Form::ellipse, menu));
+    add({QObject::tr("&Brush"), QObject::tr("Brush: paint the selected step on"), {Qt::Key_B}, "brush"},
+        new BrushTool(document, menu));
+    add({QObject::tr("Pick &Tones"),
+         QObject::tr("Tones: keep the selected step to a range of brightness"),
+         {Qt::Key_L},
+         "tones"},
+        new PickTool(workspace, Form::tones, menu));
+    add({QObject::tr("Pick a &Colour"),
+         QObject::tr("Colour: keep the selected step to one colour"),
+         {Qt::Key_K},
+         "pick-color"},
+        new PickTool(workspace, Form::color, menu));
+    menu->addSeparator();
+    canvas_tools->addSeparator();
+    canvas_tools->addAction(add_tint_switch(menu, workspace));
+}
+
+}  // namespace warpshop

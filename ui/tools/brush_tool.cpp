@@ -1,0 +1,117 @@
+#include "ui/tools/brush_tool.h"
+
+#include <QCheckBox>
+#include <QDoubleSpinBox>
+#include <QHBoxLayout>
+#include <cmath>
+
+#include "ui/canvas/marks.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/controls.h"
+
+namespace warpshop {
+namespace {
+
+constexpr double least_brush_radius = 0.0005;
+constexpr double most_brush_radius = 0.25;
+
+/// Few digits keep a recipe short.
+float rounded_to(double value, double parts) { return static_cast<float>(std::round(value * parts) / parts); }
+
+/// The selected shape or the last, if it is a brush; else the place of a new one.
+size_t brush_place(const Mask& mask, int selected) {
+    if (selected >= 0 && mask[selected].form == Form::brush) return selected;
+    return !mask.empty() && mask.back().form == Form::brush ? mask.size() - 1 : mask.size();
+}
+
+}  // namespace
+
+QWidget* BrushTool::make_options() {
+    auto* options = new QWidget;
+    auto* row = new QHBoxLayout(options);
+    row->setContentsMargins({});
+    const auto add_number = [&](const QString& name, const QString& tip, double& value, double percent, double least,
+                                double most) {
+        auto* box = described(new QDoubleSpinBox, tr("Brush: %1").arg(name), tip);
+        box->setPrefix(name + ' ');
+        box->setSuffix("%");
+        box->setDecimals(most < 1 ? 1 : 0);
+        box->setRange(least * percent, most * percent);
+        box->setValue(value * percent);
+        box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+        connect(box, &QDoubleSpinBox::valueChanged, this, [&value, percent](double shown) { value = shown / percent; });
+        connect(box, &QDoubleSpinBox::editingFinished, this, [this, box] {
+            if (box->hasFocus()) emit options_settled();
+        });
+        row->addWidget(box);
+        return box;
+    };
+    QDoubleSpinBox* size = add_number(tr("Size"), tr("The brush's width, as a part of the picture's longer side"),
+                                      brush_.radius, 200, least_brush_radius, most_brush_radius);
+    connect(this, &BrushTool::resized, size, [this, size] {
+        const QSignalBlocker quiet(size);
+        size->setValue(200 * brush_.radius);
+    });
+    add_number(tr("Hardness"), tr("The part of the brush that has full strength"), brush_.hardness, 100, 0, 1);
+    add_number(tr("Flow"), tr("How much one stroke adds or takes away"), brush_.flow, 100, 0.01, 1);
+    auto* erase = described(new QCheckBox(tr("Erase")), tr("Brush: Erase"), tr("Take away from the mask"));
+    connect(erase, &QCheckBox::toggled, this, [this](bool on) {
+        brush_.erase = on;
+        emit options_settled();
+    });
+    row->addWidget(erase);
+    return options;
+}
+
+void BrushTool::press(const Touch& touch) {
+    const Edit* begun = begin_edit();
+    if (begun == nullptr) return;
+    erases_ = touch.is_eraser || brush_.erase != touch.modifiers.testFlag(Qt::ControlModifier);
+    shape_index_ = brush_place(begun->mask, document().selected_shape());
+    shape_ = shape_index_ < begun->mask.size()
+                 ? begun->mask[shape_index_]
+                 : Shape{.form = Form::brush, .combine = erases_ ? Combine::subtract : Combine::add};
+    stroke_ = brush_;
+    // Paint always adds to the mask, so it takes away from a shape that counts against it.
+    stroke_.erase = erases_ != ((shape_.combine == Combine::subtract) != shape_.invert);
+    add_point(touch);
+}
+
+void BrushTool::drag(const Touch& touch) {
+    hover(touch);
+    if (QLineF(last_point_, touch.point).length() >= touch.reach / 5) add_point(touch);
+}
+
+void BrushTool::add_point(const Touch& touch) {
+    if (edit() == nullptr) return;
+    last_point_ = touch.point;
+    const Point place = edit()->space.to_fractions(to_plane(touch, edit()->space));
+    const auto fraction = [](double value) { return rounded_to(std::clamp(value, -mask_reach, mask_reach), 1e5); };
+    stroke_.points.push_back(
+        {fraction(place.x), fraction(place.y), rounded_to(std::clamp(touch.pressure, 0.0, 1.0), 100)});
+    Shape painted = shape_;
+    painted.strokes = shape_.strokes.with(stroke_);
+    put_shape(shape_index_, painted, erases_ ? tr("erase") : tr("paint"));
+}
+
+void BrushTool::press_key(int key, const Touch& /*touch*/) {
+    constexpr double growth = 1.25;
+    brush_.radius = std::clamp(brush_.radius * (key == Qt::Key_BracketRight ? growth : 1 / growth), least_brush_radius,
+                               most_brush_radius);
+    emit resized();
+}
+
+void BrushTool::draw(QPainter& painter, const QTransform& to_canvas) const {
+    const std::optional<MaskSpace> shown = space();
+    if (!pointer_ || !shown) return;
+    const QTransform from_plane = plane_to_picture(*shown) * to_canvas;
+    const auto draw_ring = [&](double radius, Qt::PenStyle style) {
+        QPainterPath ring;
+        ring.addEllipse(plane_to_picture(*shown).inverted().map(*pointer_), radius, radius);
+        draw_outlined(painter, from_plane.map(ring), theme::text, 1, style);
+    };
+    draw_ring(brush_.radius, Qt::DashLine);
+    draw_ring(brush_.radius * brush_.hardness, Qt::SolidLine);
+}
+
+}  // namespace warpshop

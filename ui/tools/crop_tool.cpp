@@ -1,0 +1,107 @@
+#include "ui/tools/crop_tool.h"
+
+#include <QComboBox>
+#include <cmath>
+
+#include "ui/canvas/marks.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/controls.h"
+
+namespace warpshop {
+namespace {
+
+Qt::CursorShape resize_cursor(Qt::Edges edges) {
+    if (!edges.testAnyFlags(Qt::TopEdge | Qt::BottomEdge)) return Qt::SizeHorCursor;
+    if (!edges.testAnyFlags(Qt::LeftEdge | Qt::RightEdge)) return Qt::SizeVerCursor;
+    return edges.testFlag(Qt::TopEdge) == edges.testFlag(Qt::LeftEdge) ? Qt::SizeFDiagCursor : Qt::SizeBDiagCursor;
+}
+
+void draw_crop(QPainter& painter, const QRectF& crop, const QRectF& canvas) {
+    QPainterPath outline;
+    outline.addRect(crop);
+    QPainterPath outside = outline;
+    outside.addRect(canvas.united(crop));
+    painter.fillPath(outside, mark_shadow);
+
+    painter.setPen(QColor(255, 255, 255, 90));
+    for (const double third : {1.0 / 3, 2.0 / 3}) {
+        const QPointF cross = crop.topLeft() + third * QPointF(crop.width(), crop.height());
+        painter.drawLine(QLineF(cross.x(), crop.top(), cross.x(), crop.bottom()));
+        painter.drawLine(QLineF(crop.left(), cross.y(), crop.right(), cross.y()));
+    }
+    draw_outlined(painter, outline, theme::text, 1);
+
+    painter.setPen(mark_shadow);
+    painter.setBrush(theme::accent);
+    for (const double x : {crop.left(), crop.center().x(), crop.right()}) {
+        for (const double y : {crop.top(), crop.center().y(), crop.bottom()}) {
+            if (QPointF(x, y) != crop.center()) painter.drawRect(QRectF(x - 4, y - 4, 8, 8));
+        }
+    }
+}
+
+}  // namespace
+
+void CropTool::set_ratio(double ratio) {
+    ratio_ = ratio;
+    frame_.set_ratio(ratio < 0 ? 1.0 * picture_.width() / picture_.height() : ratio);
+    emit changed();
+}
+
+QWidget* CropTool::make_options() {
+    auto* chooser = described(new QComboBox, tr("Crop ratio"), tr("Width to height of the crop"));
+    chooser->setMaxVisibleItems(16);
+    chooser->addItem(tr("Free"), 0.0);
+    chooser->addItem(tr("As the picture"), -1.0);
+    for (const QSize size : {QSize(1, 1), {3, 2}, {2, 3}, {4, 3}, {3, 4}, {5, 4}, {4, 5}, {16, 9}, {9, 16}}) {
+        chooser->addItem(QStringLiteral("%1:%2").arg(size.width()).arg(size.height()),
+                         1.0 * size.width() / size.height());
+    }
+    connect(chooser, &QComboBox::activated, this, [this, chooser] {
+        set_ratio(chooser->currentData().toDouble());
+        emit options_settled();
+    });
+    return chooser;
+}
+
+void CropTool::reset(QSize picture) {
+    picture_ = picture;
+    frame_.reset(picture);
+    set_ratio(ratio_);
+}
+
+bool CropTool::takes_key(int key) const {
+    return key == Qt::Key_Return || key == Qt::Key_Enter || !arrow_direction(key).isNull();
+}
+
+void CropTool::press_key(int key, const Touch& touch) {
+    constexpr double key_step = 8;
+    const QPointF distance = arrow_direction(key) * std::max(1.0, std::floor(key_step * touch.reach / handle_reach));
+    if (distance.isNull()) return confirm();
+    touch.modifiers.testFlag(Qt::ShiftModifier) ? frame_.resize_by(distance) : frame_.move_by(distance);
+}
+
+Qt::CursorShape CropTool::cursor(const Touch& touch) const {
+    const Qt::Edges edges = frame_.edges_at(touch.point, touch.reach);
+    if (edges != Qt::Edges()) return resize_cursor(edges);
+    return frame_.contains(touch.point) ? Qt::SizeAllCursor : Qt::CrossCursor;
+}
+
+void CropTool::draw(QPainter& painter, const QTransform& to_canvas) const {
+    const QRectF crop = frame_.rectangle();
+    if (!crop.isEmpty()) draw_crop(painter, to_canvas.mapRect(crop), painter.window());
+}
+
+QString CropTool::measure() const {
+    const QRect crop = frame_.rectangle();
+    return crop.isEmpty() ? QString() : tr("%1 × %2").arg(crop.width()).arg(crop.height());
+}
+
+void CropTool::confirm() {
+    const QRect rectangle = frame_.rectangle();
+    if (rectangle.isEmpty()) return;
+    emit chosen(rectangle);
+    emit finished();
+}
+
+}  // namespace warpshop

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/canvas/tool.h"
+#include "ui/tools/crop_frame.h"
+
+namespace warpshop {
+
+/// Drag a rectangle, adjust it, and confirm with Enter or a double click. The arrow keys move it; with Shift they
+/// resize it.
+class CropTool : public Tool {
+    Q_OBJECT
+
+public:
+    using Tool::Tool;
+
+    /// Width over height; 0 is free, and a negative ratio is the picture's.
+    void set_ratio(double ratio);
+
+    QString hint() const override { return tr("Drag a rectangle. Enter crops; Esc gives up."); }
+    QWidget* make_options() override;
+    void reset(QSize picture) override;
+    void press(const Touch& touch) override { frame_.press(touch.point, touch.reach); }
+    void drag(const Touch& touch) override { frame_.drag(touch.point); }
+    void double_click(const Touch& touch) override { frame_.contains(touch.point) ? confirm() : press(touch); }
+    bool takes_key(int key) const override;
+    void press_key(int key, const Touch& touch) override;
+    Qt::CursorShape cursor(const Touch& touch) const override;
+    void draw(QPainter& painter, const QTransform& to_canvas) const override;
+    QString measure() const override;
+
+signals:
+    /// In pixels of the picture shown.
+    void chosen(const QRect& rectangle);
+
+private:
+    void confirm();
+
+    CropFrame frame_;
+    QSize picture_{1, 1};
+    double ratio_ = 0;
+};
+
+}  // namespace warpshop

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/document/document.h"
+#include "ui/canvas/tool.h"
+
+namespace warpshop {
+
+/// A tool that edits the mask of the selected step. All that one drag does is one entry in the history.
+class MaskTool : public Tool {
+    Q_OBJECT
+
+public:
+    MaskTool(Document& document, QObject* parent);
+
+    void reset(QSize /*picture*/) override { end_edit(); }
+    void release(const Touch& /*touch*/) override { end_edit(); }
+
+protected:
+    struct Edit {
+        int step;
+        /// As it was when the drag began.
+        Mask mask;
+        MaskSpace space;
+    };
+
+    Document& document() const { return document_; }
+    /// Of the picture shown. Nothing while a step cannot run.
+    std::optional<MaskSpace> space() const;
+    /// Null, after saying why, if the selected step takes no mask.
+    const Edit* begin_edit();
+    /// Null between drags, and once anything else has changed the document.
+    const Edit* edit() const { return edit_ ? &*edit_ : nullptr; }
+    /// Puts the shape at this place in the edit's mask, or just after its end, and selects it.
+    void put_shape(size_t index, const Shape& shape, const QString& description);
+    void end_edit();
+
+    static Point to_plane(const Touch& touch, const MaskSpace& space);
+    /// A length of the picture's pixels in the plane.
+    static double to_plane(double length, const MaskSpace& space);
+    static QTransform plane_to_picture(const MaskSpace& space);
+    /// Ctrl subtracts, and Shift intersects.
+    static Combine combine_for(const Touch& touch);
+
+private:
+    Document& document_;
+    std::optional<Edit> edit_;
+    bool is_editing_ = false;
+};
+
+}  // namespace warpshop
