@@ -40,7 +40,9 @@ Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan
     pipeline.will_rerun_ = false;
     const std::shared_ptr<const Image> borrowed(std::shared_ptr<void>(), &source);
     const ImageView picture = pipeline.render(borrowed, plan, 0, stop).picture;
-    if (backend.gpu() == nullptr) return {picture.info, std::move(pipeline.lanes_[0].nodes.back()->storage->buffer)};
+    if (backend.gpu() == nullptr && picture.pitch == picture.info.row_bytes()) {
+        return {picture.info, std::move(pipeline.lanes_[0].nodes.back()->storage->buffer)};
+    }
     Image result(picture.info);
     backend.download(picture, result.view());
     return result;

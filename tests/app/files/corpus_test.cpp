@@ -67,7 +67,9 @@ TEST_P(Corpus, OpensAsAnIndependentDecoderDoes) {
         EXPECT_EQ(error, "");
         if (!error.isEmpty()) continue;
         const ImageInfo& info = picture.image.info();
-        EXPECT_EQ(probe_picture(file).info, info);
+        ImageInfo probed = probe_picture(file).info;
+        probed.gamma = info.gamma;  // The profile is not read with the header.
+        EXPECT_EQ(probed, info);
 
         const auto found = corpus_exceptions.find(entries.fileName());
         const CorpusException how = found == corpus_exceptions.end() ? CorpusException() : found->second;

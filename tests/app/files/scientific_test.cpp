@@ -22,9 +22,9 @@ imwrite('alpha.tif', np.tile(np.uint8([30, 90, 150, 7, 0]), (8, 8, 1)), photomet
     EXPECT_TRUE(mentions(convert("alpha.tif", "a.tif"), "further channels"));
 
     // OpenCV writes RGBA with no tag at all.
-    exiftool("-n -IFD0:ExtraSamples= rgbx.tif || true");
-    put("untagged.tif", file_bytes(path("rgbx.tif"))
-                            .replace(QByteArray("\x52\x01\x03\x00\x01", 5), QByteArray("\x53\x01\x03\x00\x00", 5)));
+    const QByteArray extra_samples("\x52\x01\x03\x00\x01", 5);
+    const QByteArray unknown_tag("\x5f\x01\x03\x00\x01", 5);
+    put("untagged.tif", file_bytes(path("rgbx.tif")).replace(extra_samples, unknown_tag));
     EXPECT_TRUE(picture("untagged.tif").info().has_alpha);
 }
 
@@ -77,7 +77,7 @@ TEST_F(Scientific, ImageJsScaleFollowsThePixels) {
 TEST_F(Scientific, AFineResolutionIsAScaleAndACoarseOneAWish) {
     python(
         "for n, r in (('fine', 20000), ('print', 300 / 2.54)): imwrite(n + '.tif', np.zeros((40, 60), 'u1'), "
-        "resolution=(r, r), resolutionunit=3)");
+        "resolution=(r, r), resolutionunit=3, metadata=None)");
     convert("fine.tif", "a.tif", {"resize:width=30"});
     convert("print.tif", "b.tif", {"resize:width=30"});
     EXPECT_EQ(exiftool("-s3 -XResolution a.tif b.tif"), "25400\n300");

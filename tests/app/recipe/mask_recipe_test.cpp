@@ -63,11 +63,11 @@ TEST_F(MaskRecipe, AMalformedMaskIsRefusedByName) {
         {QByteArray(R"({"shape": "brush"},)").repeated(max_brushes + 1).chopped(1), {"at most 8 brush"}},
         {QByteArray("{},").repeated(max_shapes + 1).chopped(1), {"at most 256 shapes"}}};
     for (const auto& [shapes, words] : cases) {
-        EXPECT_TRUE(mentions(error_of([&json = shapes] { parse_recipe(with_mask(json)); }), words))
+        EXPECT_TRUE(mentions(refusal([&json = shapes] { parse_recipe(with_mask(json)); }), words))
             << shapes.toStdString();
     }
     EXPECT_TRUE(
-        mentions(error_of([] { parse_recipe(with_mask(R"({"shape": "brush"})", "crop")); }), {"crop", "no mask"}));
+        mentions(refusal([] { parse_recipe(with_mask(R"({"shape": "brush"})", "crop")); }), {"crop", "no mask"}));
 }
 
 TEST_F(MaskRecipe, AnHourOfPaintingIsKeptAndFarMoreIsRefused) {
@@ -82,8 +82,8 @@ TEST_F(MaskRecipe, AnHourOfPaintingIsKeptAndFarMoreIsRefused) {
     const Recipe hour = painted(3600, 200);
     save_recipe(path("hour.json"), hour);
     EXPECT_TRUE(load_recipe(path("hour.json")) == hour);
-    EXPECT_TRUE(mentions(error_of([&] { parse_recipe(format_recipe(painted(max_strokes + 1, 1))); }),
-                         {"100000 brush strokes"}));
+    EXPECT_TRUE(
+        mentions(refusal([&] { parse_recipe(format_recipe(painted(max_strokes + 1, 1))); }), {"100000 brush strokes"}));
 }
 
 }  // namespace

@@ -130,7 +130,7 @@ TEST_F(RecipeFile, ARefusalNamesTheFileAndTheCause) {
         {"{\"warpshop\": 1, \"steps\": [],\n}", {"line 1, column 28", "no comma after"}},
         {"{\"warpshop\": 1\n \"steps\": []}", {"line 2, column 2", "\"steps\""}},
         {"[]", {"not a Warpshop recipe"}},
-        {R"({"warpshop": 2, "layers": []})", {"format 2", "newer"}},
+        {R"({"warpshop": 3, "layers": []})", {"format 3", "newer"}},
         {R"({"warpshop": 1})", {"steps"}},
         {R"({"warpshop": 1, "steps": [], "sorce": "a"})", {"'sorce'"}},
         {R"({"warpshop": 1, "steps": [], "source_sha256": "12"})", {"source_sha256"}},
@@ -143,7 +143,8 @@ TEST_F(RecipeFile, ARefusalNamesTheFileAndTheCause) {
         {with_steps(invert + R"(, {"filter": "box", "enabled": false, "parameters": {"size": 1}})"),
          {"step 2", "'size'"}},
         {with_steps(invert + (',' + invert).repeated(max_steps)), {"1000 steps"}},
-        {with_steps(QByteArray(max_recipe_bytes, ' ')), {"1 MB"}},
+        {with_steps(QByteArray(1 << 20, ' ')), {"format 1", "1 MB"}},
+        {QByteArray(max_recipe_bytes + 1, ' '), {"128 MB"}},
         {QByteArray(100'000, '['), {"JSON"}},
     };
     for (const auto& [json, words] : cases) {

@@ -73,7 +73,7 @@ protected:
             scene.stack.steps[0].set("radius", static_cast<double>(radius));
             const Frame& frame = render();
             ASSERT_EQ(frame.error, "");
-            EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack)));
+            EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack.steps)));
         }
         EXPECT_EQ(worker->status(),
                   (RenderStatus{"CPU", Processor::cpu, DisplayPath::cpu, "the test device is lost", {}}));
@@ -92,7 +92,7 @@ protected:
 TEST_F(Worker, ThePreviewIsTheResult) {
     scene.stack.steps = stack_of({"box:radius=2", "invert"});
     const Frame& frame = render();
-    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack)));
+    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack.steps)));
     EXPECT_TRUE(frame.ran_steps());
     EXPECT_EQ(frame.status.path, DisplayPath::cpu);
     EXPECT_EQ(worker->status(), frame.status);
@@ -130,7 +130,7 @@ TEST_F(Worker, ComparesVariantsAndTheOriginal) {
 
     scene.comparison.left = {.original = true};
     EXPECT_EQ(render().difference.value_or(Difference{}).psnr_db,
-              difference(scene.source->view(), apply_on_cpu(*scene.source, scene.stack).view()).psnr_db);
+              difference(scene.source->view(), apply_on_cpu(*scene.source, scene.stack.steps).view()).psnr_db);
     scene.stack.steps.push_back(parse_step("crop:x=5"));
     EXPECT_FALSE(render().difference);
 }
@@ -152,7 +152,7 @@ TEST_F(Worker, TheNewestRequestWinsAndASaveUsesItsOwnSteps) {
         post();
     }
     std::future<Image> saved = worker->fetch_result(scene.source, scene.stack);
-    const Image expected = apply_on_cpu(*scene.source, scene.stack);
+    const Image expected = apply_on_cpu(*scene.source, scene.stack.steps);
     scene.stack.steps = stack_of({"invert"});
     post();
     resume.release();
@@ -229,7 +229,7 @@ TEST_F(GpuWorker, WithNoOpenGlTheSamePixelsComeByHostCopy) {
     EXPECT_EQ(frame.status.path, DisplayPath::host_copy);
     EXPECT_TRUE(frame.status.reason.contains("OpenGL"));
     EXPECT_EQ(frame.passes.at(0).timing.processor, Processor::cuda);
-    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack)));
+    EXPECT_TRUE(same_picture(frame.surface->pixels, apply_on_cpu(*scene.source, scene.stack.steps)));
 }
 
 TEST_F(Worker, AResultThatIsGivenUpFreesTheWorker) {
@@ -259,7 +259,7 @@ TEST_F(Worker, ClosingAPictureGivesBackItsStepsMemory) {
     };
     const qint64 before = resident_megabytes();
     scene.source = shared_noise({600, 400});
-    scene.stack.steps.assign(max_steps / 2, parse_step("invert"));
+    scene.stack.steps.assign(max_steps / 2, parse_step("flip"));
     render();
     ASSERT_GT(resident_megabytes(), before + 400);
     scene = {};

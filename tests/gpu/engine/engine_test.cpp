@@ -10,7 +10,7 @@
 namespace warpshop::test {
 namespace {
 
-Image preview(Engine& engine, const std::shared_ptr<const Image>& source, std::span<const Step> steps) {
+Image preview(Engine& engine, const std::shared_ptr<const Image>& source, const std::vector<Step>& steps) {
     Image result;
     engine.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
         result = download_from(backend, pipeline.render(source, engine.plan({steps}, source->info())).picture);

@@ -39,7 +39,7 @@ protected:
 };
 
 TEST_F(GpuSmallCard, GaussianDoesWithoutTensorCores) {
-    engine->with_pipeline(shared_noise({64, 64}), [](Pipeline& pipeline, Backend&) {
+    engine->with_pipeline(shared_noise({64, 64}), [&](Pipeline& pipeline, Backend&) {
         const Rendered rendered =
             pipeline.render(shared_noise({64, 64}), engine->plan({stack_of({"gaussian"})}, {64, 64}));
         EXPECT_EQ(rendered.passes.at(0).timing.launches.at(0).kernel, "gaussian_fused");

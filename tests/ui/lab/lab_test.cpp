@@ -71,7 +71,7 @@ protected:
 
     void open_picture() {
         const auto picture = std::make_shared<const Picture>(Picture{make_noise({48, 32}, 1), {}, {}});
-        document.open({picture, {}, R"(=a,"b".png)"}, {Step(box), Step(invert)});
+        document.open({picture, {}, R"(=a,"b".png)"}, {{Step(box), Step(invert)}});
         canvas->set_source({picture, &picture->image});
         ASSERT_TRUE(settles());
     }
