@@ -5,6 +5,7 @@
 
 #include "gpu/bench/race.h"
 #include "gpu/core/compare.h"
+#include "gpu/core/error.h"
 #include "gpu/filters/registry.h"
 
 namespace warpshop {
