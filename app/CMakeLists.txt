@@ -3,7 +3,7 @@ find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vips exiv2 lcms2 libjpeg libtiff-4 libwebp libwebpmux zlib)
 
-file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS files/*.cpp recipe/*.cpp batch/*.cpp timing/*.cpp)
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS files/*.cpp recipe/*.cpp batch/*.cpp timing/*.cpp kernels/*.cpp)
 add_library(warpshop_app STATIC ${app_sources})
 target_link_libraries(warpshop_app PUBLIC warpshop_gpu Qt6::Core Qt6::Gui PRIVATE PkgConfig::CODECS TBB::tbb)
 # oneTBB has a function of that name.
@@ -12,6 +12,15 @@ target_compile_definitions(warpshop_app PRIVATE QT_NO_EMIT)
 set(preset_folder ${PROJECT_SOURCE_DIR}/resources/presets)
 file(GLOB presets CONFIGURE_DEPENDS ${preset_folder}/*.json)
 qt_add_resources(warpshop_app presets PREFIX /presets BASE ${preset_folder} FILES ${presets})
+
+file(GLOB kernel_texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/prelude/* ${PROJECT_SOURCE_DIR}/resources/starters/*)
+qt_add_resources(warpshop_app kernel_texts PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${kernel_texts})
+# A build for this machine finds NVRTC in its own toolkit, which may be one that bootstrap fetched.
+set(toolkit_libraries "")
+if(WARPSHOP_HAS_CUDA AND NOT WARPSHOP_ALL_ARCHITECTURES)
+  set(toolkit_libraries ${CUDAToolkit_LIBRARY_DIR}/)
+endif()
+set_property(SOURCE kernels/nvrtc.cpp PROPERTY COMPILE_DEFINITIONS "WARPSHOP_TOOLKIT_LIBRARIES=\"${toolkit_libraries}\"")
 
 file(GLOB_RECURSE editor_sources CONFIGURE_DEPENDS render/*.cpp render/*.h document/*.cpp document/*.h autosave/*.cpp
      autosave/*.h)

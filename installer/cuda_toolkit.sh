@@ -39,7 +39,7 @@ install_from_conda() {
 
 # Usage: install_toolkit_from_conda FOLDER VERSIONS
 install_toolkit_from_conda() {
-    install_from_conda "$1" cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static "cuda-version$2"
+    install_from_conda "$1" cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-nvrtc "cuda-version$2"
 }
 
 distribution_has_toolkit() {

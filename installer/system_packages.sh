@@ -4,7 +4,8 @@
 # Debian 12 and 13 and Ubuntu 24.04 share these names.
 build_packages=(
     g++ cmake ninja-build pkgconf
-    qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl1-mesa-dri fonts-dejavu-core
+    qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libqscintilla2-qt6-dev
+    libgl1-mesa-dri fonts-dejavu-core
     libvips-dev libexiv2-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
 )
 test_packages=(
@@ -15,11 +16,11 @@ test_packages=(
 # Those of build_packages, elsewhere.
 fedora_packages=(
     gcc-c++ cmake ninja-build pkgconf
-    qt6-qtbase-devel qt6-qtsvg-devel qcustomplot-qt6-devel mesa-dri-drivers dejavu-sans-fonts
+    qt6-qtbase-devel qt6-qtsvg-devel qcustomplot-qt6-devel qscintilla-qt6-devel mesa-dri-drivers dejavu-sans-fonts
     vips-devel exiv2-devel lcms2-devel libjpeg-turbo-devel libtiff-devel libwebp-devel zlib-devel highway-devel tbb-devel cli11-devel
 )
 arch_packages=(
-    gcc cmake ninja pkgconf qt6-base qt6-svg mesa ttf-dejavu
+    gcc cmake ninja pkgconf qt6-base qt6-svg qscintilla-qt6 mesa ttf-dejavu
     libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11
 )
 

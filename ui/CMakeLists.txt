@@ -1,11 +1,12 @@
 include(qcustomplot.cmake)
+include(qscintilla.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/ui/main/[^/]*$")
 add_library(warpshop_ui STATIC ${sources})
 set_target_properties(warpshop_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(warpshop_ui PUBLIC warpshop_editor Qt6::Concurrent Qt6::Widgets Qt6::OpenGLWidgets
-                                         Qt6::PrintSupport Qt6::Svg QCustomPlot)
+                                         Qt6::PrintSupport Qt6::Svg QCustomPlot QScintilla)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 file(GLOB styles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.qss)

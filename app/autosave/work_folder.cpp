@@ -97,7 +97,7 @@ WorkFolder::Summary WorkFolder::summary() const {
     const QJsonObject origin = read_origin(origin_path());
     Summary summary{origin["name"].toString(), {}, QFileInfo(recipe_path()).lastModified()};
     try {
-        const Recipe recipe = load_recipe(recipe_path());
+        const Recipe recipe = load_recipe(recipe_path(), Unknown::keep_as_placeholder);
         if (!origin["pasted"].toBool()) summary.source = recipe.source;
         summary.steps = static_cast<int>(std::ranges::count_if(recipe.stack.steps, &Step::enabled));
     } catch (const Error&) {
@@ -109,7 +109,7 @@ WorkFolder::Summary WorkFolder::summary() const {
 RecoveredWork WorkFolder::recover(const LoadOptions& options) {
     const QJsonObject origin = read_origin(origin_path());
     const bool pasted = origin["pasted"].toBool();
-    const Recipe recipe = load_recipe(recipe_path());
+    const Recipe recipe = load_recipe(recipe_path(), Unknown::keep_as_placeholder);
     const auto picture =
         std::make_shared<const Picture>(load_picture(recipe.source, {options.max_pixels, options.stop, true}));
     RecoveredWork work{.source = {picture, pasted ? QString() : recipe.source, origin["name"].toString()},

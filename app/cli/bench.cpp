@@ -10,6 +10,7 @@
 #include "app/cli/console.h"
 #include "app/cli/options.h"
 #include "app/files/atomic_file.h"
+#include "app/timing/replay.h"
 #include "app/timing/wording.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
@@ -17,26 +18,7 @@
 namespace warpshop {
 namespace {
 
-ImageInfo noise_info(const BenchRequest& request) {
-    const auto match = QRegularExpression("^\\s*([0-9]+)\\s*[xX×]\\s*([0-9]+)\\s*$").match(request.size.c_str());
-    const ImageInfo info{match.captured(1).toInt(), match.captured(2).toInt(), parse_format(request.format),
-                         request.alpha};
-    if (info.pixels() == 0) {
-        throw UsageError("--size takes WIDTHxHEIGHT, such as 8192x8192, not " + in_quotes(request.size));
-    }
-    if (info.pixels() > request.engine.max_pixels) {
-        throw UsageError("--size " + request.size + " is above the limit of " +
-                         std::to_string(request.engine.max_pixels) + " pixels; --max-pixels raises it");
-    }
-    if (info.has_alpha && info.is_gray()) throw UsageError("--alpha needs an rgba format");
-    return info;
-}
-
 RaceOptions race_options(const BenchRequest& request, const Step& step) {
-    constexpr double most_seconds = 3600;
-    if (!(request.seconds > 0) || request.seconds > most_seconds) {
-        throw UsageError("--seconds takes a number above 0, up to " + format_value(most_seconds));
-    }
     RaceOptions options{.caches = {}, .seconds = request.seconds, .max_pixels = request.engine.max_pixels};
     if (request.cache != "hot") options.caches.push_back(CacheState::cold);
     if (request.cache != "cold") options.caches.push_back(CacheState::hot);
@@ -79,6 +61,9 @@ void check_csv_path(const BenchRequest& request) {
     if (csv.exists() && !request.input.empty() && csv == QFileInfo(path_argument(request.input))) {
         throw UsageError(request.csv + ": --csv would replace the picture");
     }
+    if (csv.exists() && !request.replay.empty() && csv == QFileInfo(path_argument(request.replay))) {
+        throw UsageError(request.csv + ": --csv would replace the file of --replay");
+    }
 }
 
 void print(const QString& text) {
@@ -86,34 +71,111 @@ void print(const QString& text) {
     std::cout << text.toStdString() << std::flush;
 }
 
-/// Prints the step's report, and gives its races.
-std::vector<Race> measure(Backend& backend, const Image& picture, const Step& step, const BenchRequest& request) {
-    const RaceControl control{
-        interruption(), [&](double done, const std::string& activity) {
-            show_progress(
-                QStringLiteral("%1% %2: %3").arg(qRound(100 * done)).arg(step.filter->id.c_str(), activity.c_str()));
-        }};
-    const auto end_progress = qScopeGuard([] { show_progress({}); });
-    const RaceOptions options = race_options(request, step);
-    const LaunchRows launch_rows = request.kernels ? LaunchRows::include : LaunchRows::omit;
-    const QString title = QStringLiteral("%1 on %2, %3\n")
-                              .arg(format_step(step).c_str(), picture_text(picture.info()), backend.name().c_str());
-    if (request.sweep.empty()) {
-        const Race race = run_race(backend, picture.view(), step, options, control);
-        print(title + race_report(race, launch_rows));
-        return {race};
+struct Results {
+    std::vector<TimingRow> rows;
+    QStringList failures;
+
+    void add(const QString& image, const Step& step, const std::vector<Race>& races) {
+        const size_t rows_before = rows.size();
+        const QString subject = QString::fromStdString(step.filter->id) + ": ";
+        for (const Race& race : races) {
+            for (const Measurement& measurement : race.measurements) rows.push_back({image, measurement});
+            if (race.has_wrong_result()) failures << subject + "a variant gave a wrong result";
+        }
+        if (rows.size() == rows_before) failures << subject + "no variant could run";
     }
+};
+
+RaceControl console_control(const Step& step) {
+    return {interruption(), [id = QString::fromStdString(step.filter->id)](double done, const std::string& activity) {
+                show_progress(QStringLiteral("%1% %2: %3").arg(qRound(100 * done)).arg(id, activity.c_str()));
+            }};
+}
+
+QString title_of(const Backend& backend, const Image& picture, const Step& step) {
+    return QStringLiteral("%1 on %2, %3\n")
+        .arg(format_step(step).c_str(), picture_text(picture.info()), backend.name().c_str());
+}
+
+Race race_and_print(Backend& backend, const Image& picture, const Step& step, const RaceOptions& options,
+                    const BenchRequest& request) {
+    Race race = run_race(backend, picture.view(), step, options, console_control(step));
+    print(title_of(backend, picture, step) +
+          race_report(race, request.kernels ? LaunchRows::include : LaunchRows::omit));
+    if (request.explain || request.profile) {
+        print(explanation_report(race, options.caches.front(),
+                                 request.profile ? std::optional(request.engine.device.index) : std::nullopt));
+    }
+    return race;
+}
+
+std::vector<Race> sweep_and_print(Backend& backend, const Image& picture, const Step& step,
+                                  const BenchRequest& request) {
     const SweepPlan plan = plan_sweep(request.sweep, step);
-    Sweep sweep = run_sweep(backend, picture.view(), step, plan.parameter, plan.values, options, control);
-    print(title + sweep_report(sweep, launch_rows));
+    Sweep sweep = run_sweep(backend, picture.view(), step, plan.parameter, plan.values, race_options(request, step),
+                            console_control(step));
+    print(title_of(backend, picture, step) +
+          sweep_report(sweep, request.kernels ? LaunchRows::include : LaunchRows::omit));
     std::vector<Race> races;
     races.reserve(sweep.points.size());
     for (SweepPoint& point : sweep.points) races.push_back(std::move(point.race));
     return races;
 }
 
+Image load_subject(const BenchRequest& request) {
+    return load_picture(path_argument(request.input), {request.engine.max_pixels, interruption()}).image;
+}
+
+QString subject_name(const BenchRequest& request) {
+    return request.input.empty() ? QStringLiteral("noise") : QFileInfo(path_argument(request.input)).fileName();
+}
+
+void warn_of_cpu(const Engine& engine) {
+    if (!engine.cpu_reason().empty()) print_warning("timing the CPU: " + QString::fromStdString(engine.cpu_reason()));
+}
+
+void measure_steps(const BenchRequest& request, Results& results) {
+    const auto end_progress = qScopeGuard([] { show_progress({}); });
+    const Image picture = request.input.empty() ? make_noise(noise_info(request), 1) : load_subject(request);
+    const Engine engine(request.engine);
+    warn_of_cpu(engine);
+    for (const Step& step : request.steps) {
+        if (&step != request.steps.data()) print("\n");
+        results.add(subject_name(request), step,
+                    request.sweep.empty() ? std::vector{race_and_print(engine.backend(), picture, step,
+                                                                       race_options(request, step), request)}
+                                          : sweep_and_print(engine.backend(), picture, step, request));
+    }
+}
+
+void replay_records(const BenchRequest& request, Results& results) {
+    const auto end_progress = qScopeGuard([] { show_progress({}); });
+    const std::vector<Record> records = load_records(path_argument(request.replay));
+    Image picture = request.input.empty() ? Image() : load_subject(request);
+    const Engine engine(request.engine);
+    warn_of_cpu(engine);
+    Replay replay = plan_replay(records, engine.processor(), request.engine.max_pixels);
+    for (const QString& omission : replay.omissions) print_warning(omission);
+    if (replay.heats.empty()) results.failures << "none of the measurements can be repeated here";
+    for (ReplayHeat& heat : replay.heats) {
+        if (request.input.empty() && picture.info() != heat.input) picture = make_noise(heat.input, 1);
+        heat.options.seconds = request.seconds;
+        if (&heat != replay.heats.data()) print("\n");
+        const Race race = race_and_print(engine.backend(), picture, heat.step, heat.options, request);
+        print(replay_report(heat.records, race));
+        results.add(subject_name(request), heat.step, {race});
+    }
+}
+
 void check_request(const BenchRequest& request) {
-    if (request.input.empty() && request.size.empty()) throw UsageError("bench needs a picture or --size");
+    constexpr double most_seconds = 3600;
+    if (!(request.seconds > 0) || request.seconds > most_seconds) {
+        throw UsageError("--seconds takes a number above 0, up to " + format_value(most_seconds));
+    }
+    if (request.replay.empty() && request.steps.empty())
+        throw UsageError("--filter is required, unless --replay is given");
+    if (request.replay.empty() && request.input.empty() && request.size.empty())
+        throw UsageError("bench needs a picture or --size");
     for (const Step& step : request.steps) {
         if (step != bare(step)) {
             throw UsageError(step.filter->id + ": bench times a filter alone, so it takes no opacity, blend or light");
@@ -126,34 +188,32 @@ void check_request(const BenchRequest& request) {
 
 }  // namespace
 
+ImageInfo noise_info(const BenchRequest& request) {
+    const auto match = QRegularExpression("^\\s*([0-9]+)\\s*[xX×]\\s*([0-9]+)\\s*$").match(request.size.c_str());
+    const ImageInfo info{match.captured(1).toInt(), match.captured(2).toInt(), parse_format(request.format),
+                         request.alpha};
+    if (info.pixels() == 0) {
+        throw UsageError("--size takes WIDTHxHEIGHT, such as 8192x8192, not " + in_quotes(request.size));
+    }
+    if (info.pixels() > request.engine.max_pixels) {
+        throw UsageError("--size " + request.size + " is above the limit of " +
+                         std::to_string(request.engine.max_pixels) + " pixels; --max-pixels raises it");
+    }
+    if (info.has_alpha && info.is_gray()) throw UsageError("--alpha needs an rgba format");
+    return info;
+}
+
 int run_bench(const BenchRequest& request) {
     check_request(request);
-    const QString path = request.input.empty() ? QString() : path_argument(request.input);
-    const QString name = path.isEmpty() ? QStringLiteral("noise") : QFileInfo(path).fileName();
-    const Image picture = path.isEmpty() ? make_noise(noise_info(request), 1)
-                                         : load_picture(path, {request.engine.max_pixels, interruption()}).image;
-    const Engine engine(request.engine);
-    if (!engine.cpu_reason().empty()) print_warning("timing the CPU: " + QString::fromStdString(engine.cpu_reason()));
-
-    std::vector<TimingRow> rows;
-    QStringList failures;
-    for (const Step& step : request.steps) {
-        if (&step != request.steps.data()) print("\n");
-        const size_t rows_before = rows.size();
-        const QString subject = QString::fromStdString(step.filter->id) + ": ";
-        for (const Race& race : measure(engine.backend(), picture, step, request)) {
-            for (const Measurement& measurement : race.measurements) rows.push_back({name, measurement});
-            if (race.has_wrong_result()) failures << subject + "a variant gave a wrong result";
-        }
-        if (rows.size() == rows_before) failures << subject + "no variant could run";
-    }
+    Results results;
+    request.replay.empty() ? measure_steps(request, results) : replay_records(request, results);
     if (!request.csv.empty()) {
         write_atomically(path_argument(request.csv),
-                         timing_csv(rows, request.kernels ? LaunchRows::include : LaunchRows::omit));
+                         timing_csv(results.rows, request.kernels ? LaunchRows::include : LaunchRows::omit));
     }
-    failures.removeDuplicates();
-    for (const QString& failure : failures) print_error(failure);
-    return failures.isEmpty() ? 0 : 1;
+    results.failures.removeDuplicates();
+    for (const QString& failure : results.failures) print_error(failure);
+    return results.failures.isEmpty() ? 0 : 1;
 }
 
 }  // namespace warpshop

@@ -17,9 +17,15 @@ struct BenchRequest {
     std::string cache = "cold";
     double seconds = 0.5;
     bool kernels = false;
+    bool explain = false;
+    bool profile = false;
     std::string csv;
+    std::string replay;
     EngineOptions engine;
 };
+
+/// Throws UsageError.
+ImageInfo noise_info(const BenchRequest& request);
 
 /// Prints the tables and returns the exit status.
 int run_bench(const BenchRequest& request);

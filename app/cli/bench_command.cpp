@@ -16,17 +16,26 @@ void add_bench_command(CLI::App& program, Command& chosen) {
         ->capture_default_str()
         ->needs(size);
     bench.add_flag("--alpha", request->alpha, "Give the noise real alpha")->needs(size);
-    add_step_option(bench, request->steps)->required();
-    bench.add_option("--variants", request->variants, "The variants to race; by default the step's own")
-        ->type_name("all|A,B");
-    bench.add_option("--sweep", request->sweep, "Race at several values of a parameter, threads or blocks")
-        ->type_name("NAME=A,B,C|NAME=A..Z");
-    bench.add_option("--cache", request->cache, "Empty the cache before each run, or not")
-        ->check(CLI::IsMember({"cold", "hot", "both"}))
-        ->capture_default_str();
+    CLI::Option* steps = add_step_option(bench, request->steps);
+    CLI::Option* variants =
+        bench.add_option("--variants", request->variants, "The variants to race; by default the step's own")
+            ->type_name("all|A,B");
+    CLI::Option* sweep = bench
+                             .add_option("--sweep", request->sweep,
+                                         "Race at several values of a parameter, threads, blocks or a constant")
+                             ->type_name("NAME=A,B,C|NAME=A..Z");
+    CLI::Option* cache = bench.add_option("--cache", request->cache, "Empty the cache before each run, or not")
+                             ->check(CLI::IsMember({"cold", "hot", "both"}))
+                             ->capture_default_str();
     bench.add_option("--seconds", request->seconds, "The time budget of each variant")->capture_default_str();
     bench.add_flag("--kernels", request->kernels, "Add a row for each launch");
     bench.add_option("--csv", request->csv, "Write the figures to this file too")->type_name("FILE");
+    bench.add_flag("--explain", request->explain, "Say how the winner differs from each other variant")
+        ->excludes(sweep);
+    bench.add_flag("--profile", request->profile, "The same, with Nsight Compute's counters")->excludes(sweep);
+    bench.add_option("--replay", request->replay, "Repeat the measurements of a CSV")
+        ->type_name("FILE")
+        ->excludes(steps, size, variants, sweep, cache);
     add_device_options(bench, request->engine);
     add_max_pixels_option(bench, request->engine.max_pixels);
     bench.callback([request, &chosen] { chosen = [request] { return run_bench(*request); }; });

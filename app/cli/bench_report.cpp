@@ -1,5 +1,7 @@
 #include "app/cli/bench_report.h"
 
+#include "app/cli/console.h"
+#include "app/kernels/nvidia_tools.h"
 #include "app/timing/text_table.h"
 #include "app/timing/wording.h"
 #include "gpu/bench/verdict.h"
@@ -42,8 +44,10 @@ public:
             if (!verdict.isEmpty()) verdicts_ << where + text(cache_name(cache)) + ": " + verdict;
         }
         for (const SkippedVariant& skipped : race.skipped) {
-            remarks_ << "skipped " + text(skipped.variant) + ": " + text(skipped.reason);
+            remarks_ << (skipped.has_faulted ? "failed " : "skipped ") + text(skipped.variant) + ": " +
+                            text(skipped.reason);
         }
+        if (was_throttled(race)) remarks_ << where + clocks_text(race);
         if (transfers_.isEmpty()) transfers_ = transfer_text(race);
     }
 
@@ -87,6 +91,47 @@ QString race_report(const Race& race, LaunchRows launch_rows) {
     Report report({}, launch_rows);
     report.add(race, {});
     return report.finish();
+}
+
+QString replay_report(const std::vector<Record>& records, const Race& race) {
+    QList<QStringList> rows{{"variant", "cache", "recorded_ms", "now_ms", "now/recorded", "recorded on"}};
+    for (const Record& record : records) {
+        for (const Measurement* now : ranking(race, record.cache)) {
+            if (text(now->step.variant) != record.variant) continue;
+            rows << QStringList{
+                record.variant,
+                text(cache_name(record.cache)),
+                time_cells(record.time)[1],
+                time_cells(now->time)[1],
+                QString::number(now->time.median / record.time.median, 'f', 2),
+                record.device + ", " + picture_text(record.input) + (record.was_throttled ? ", throttled" : "")};
+        }
+    }
+    return rows.size() > 1 ? aligned_table(rows, QLatin1String("llrrrl")) : QString();
+}
+
+QString explanation_report(const Race& race, CacheState cache, std::optional<int> profiled_device) {
+    const std::vector<const Measurement*> ranked = ranking(race, cache);
+    std::vector<std::optional<Counters>> counters(ranked.size());
+    try {
+        for (size_t index = 0; profiled_device && index < ranked.size(); ++index) {
+            const Measurement& entrant = *ranked[index];
+            if (entrant.processor == Processor::cuda)
+                counters[index] = read_counters({entrant.step, entrant.input, *profiled_device}, interruption());
+        }
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        print_warning(QString("no counters were read: ") + error.what());
+    }
+    QString report;
+    for (size_t index = 1; index < ranked.size(); ++index) {
+        QStringList paragraphs = explain_times(*ranked[0], *ranked[index]);
+        const auto& [first, other] = std::tie(counters[0], counters[index]);
+        if (first && other) paragraphs += explain_counters(*ranked[0], *first, *ranked[index], *other);
+        report += '\n' + paragraphs.join('\n') + '\n';
+    }
+    return report;
 }
 
 QString sweep_report(const Sweep& sweep, LaunchRows launch_rows) {

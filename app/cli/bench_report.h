@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include "app/timing/records.h"
 #include "app/timing/timing_csv.h"
 #include "gpu/bench/sweep.h"
 
@@ -11,5 +12,9 @@ namespace warpshop {
 QString race_report(const Race& race, LaunchRows launch_rows);
 /// One table with the races at each value.
 QString sweep_report(const Sweep& sweep, LaunchRows launch_rows);
+/// The recorded medians beside the race's.
+QString replay_report(const std::vector<Record>& records, const Race& race);
+/// The fastest entrant against each of the others. With `profiled_device`, Nsight Compute's counters too.
+QString explanation_report(const Race& race, CacheState cache, std::optional<int> profiled_device);
 
 }  // namespace warpshop

@@ -4,7 +4,6 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <array>
 #include <iomanip>
 #include <sstream>
 
@@ -54,11 +53,10 @@ QJsonValue json_value(const Value& value) {
 }
 
 QJsonObject parameter_json(const Parameter& parameter) {
-    constexpr std::array type_names{"integer", "real", "choice", "points"};
     QJsonObject object{{"id", json_value(parameter.id)},
                        {"label", json_value(parameter.label)},
                        {"help", json_value(parameter.help)},
-                       {"type", type_names.at(static_cast<size_t>(parameter.type))},
+                       {"type", QString::fromUtf8(parameter_type_names.at(static_cast<size_t>(parameter.type)))},
                        {"default", json_value(parameter.default_value)}};
     if (!parameter.unit.empty()) object["unit"] = json_value(parameter.unit);
     if (parameter.type == ParameterType::choice) {

@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/kernels/user_catalogue.h"
 #include "app/recipe/command.h"
 #include "app/recipe/presets.h"
 #include "gpu/core/error.h"
@@ -28,6 +29,7 @@ int print_devices() {
 }
 
 int print_presets() {
+    for (const QString& warning : install_user_code({})) print_warning(warning);
     const PresetList list = list_presets();
     for (const Preset& preset : list.presets) {
         std::cout << preset.name.toStdString() << (preset.built_in ? "" : " (yours)") << "\n   ";

@@ -7,6 +7,7 @@
 #include "app/cli/console.h"
 #include "app/cli/filter_listing.h"
 #include "app/cli/options.h"
+#include "app/kernels/user_catalogue.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
 #include "gpu/cuda/device.h"
@@ -99,15 +100,33 @@ struct FiltersArguments {
     bool json = false;
     bool markdown = false;
     bool complete = false;
+    QStringList loaded;
 };
+
+/// No GPU is needed to learn whether a file compiles.
+void compile_for_errors(const QString& path) {
+    const UserCodePointer code = load_user_code(path);
+    const KernelFile& file = code->file();
+    try {
+        const auto warnings = code->build_for(Step(find_filter(file.is_variant() ? file.of : file.id)), 0).warnings;
+        if (!warnings.empty()) print_error(diagnostics_text(path, warnings));
+    } catch (const KernelError&) {
+        throw;
+    } catch (const Error& error) {
+        print_warning(path + " was not compiled: " + error.what());
+    }
+}
 
 int print_filters(const FiltersArguments& arguments) {
     if (arguments.complete) {
         for (const std::string& step : step_completions(arguments.filter)) std::cout << step << '\n';
         return exit_done;
     }
-    std::span<const Filter> filters = all_filters();
-    if (!arguments.filter.empty()) filters = {&find_filter(arguments.filter), 1};
+    std::ranges::for_each(arguments.loaded, compile_for_errors);
+    std::vector<Filter> filters;
+    for (const FilterPointer& filter :
+         arguments.filter.empty() ? current_catalogue() : Catalogue{find_filter(arguments.filter)})
+        filters.push_back(*filter);
     if (arguments.json || arguments.markdown) {
         std::cout << (arguments.json ? filters_json(filters) : filters_markdown(filters));
     } else {
@@ -119,6 +138,7 @@ int print_filters(const FiltersArguments& arguments) {
 void add_filters_command(CLI::App& program, Command& chosen) {
     CLI::App& command = *program.add_subcommand("filters", "List the filters, or explain one");
     FiltersArguments& arguments = bind_command(command, chosen, print_filters);
+    add_load_option(command, [&arguments](const QStringList& paths) { arguments.loaded = paths; });
     command.add_option("FILTER", arguments.filter, "The filter to explain")->type_name("");
     CLI::Option* json = command.add_flag("--json", arguments.json, "As JSON");
     command.add_flag("--markdown", arguments.markdown, "As a page of the manual")->excludes(json);
@@ -134,6 +154,7 @@ void add_commands(CLI::App& program, Command& chosen) {
     add_bench_command(program, chosen);
     add_compare_command(program, chosen);
     add_filters_command(program, chosen);
+    add_helper_commands(program, chosen);
     program.add_subcommand("presets", "List the presets and their steps")->callback([&chosen] {
         chosen = print_presets;
     });

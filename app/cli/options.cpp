@@ -2,9 +2,12 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/cli/console.h"
 #include "app/files/load.h"
+#include "app/kernels/user_catalogue.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 
@@ -32,7 +35,26 @@ CLI::Option* add_whole_number_option(CLI::App& subcommand, const std::string& na
     return subcommand.add_option_function<std::string>(name, read, help)->type_name("N");
 }
 
+void add_load_option(CLI::App& subcommand, const std::function<void(const QStringList&)>& loaded) {
+    const auto install = [loaded](const std::vector<std::string>& names) {
+        QStringList paths;
+        for (const std::string& name : names) {
+            if (!name.empty()) paths << path_argument(name);
+        }
+        for (const QString& warning : install_user_code(paths)) print_warning(warning);
+        if (loaded) loaded(paths);
+    };
+    // It also runs where the option is not given, with one empty name, for the sake of the installed files.
+    subcommand
+        .add_option_function<std::vector<std::string>>(
+            "--load", install, "A .cu file with a filter or variant of your own; repeat for more")
+        ->option_text("FILE")
+        ->allow_extra_args(false)
+        ->force_callback();
+}
+
 CLI::Option* add_step_option(CLI::App& subcommand, std::vector<Step>& steps) {
+    add_load_option(subcommand);
     const auto read = [&steps](const std::vector<std::string>& texts) {
         for (const std::string& text : texts) steps.push_back(parse_step(text));
     };

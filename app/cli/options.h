@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -26,7 +26,9 @@ QString batch_input(const std::string& argument);
 /// Takes 1 to `most`.
 CLI::Option* add_whole_number_option(CLI::App& subcommand, const std::string& name, double most,
                                      const std::function<void(uint64_t)>& set, const std::string& help);
-/// `-f STEP`, any number of times.
+/// `--load FILE`. It installs these files and the user's folder, for the options that are added after it.
+void add_load_option(CLI::App& subcommand, const std::function<void(const QStringList&)>& loaded = {});
+/// `-f STEP`, any number of times, and `--load`.
 CLI::Option* add_step_option(CLI::App& subcommand, std::vector<Step>& steps);
 /// `--device` and `--device-memory`.
 void add_device_options(CLI::App& subcommand, EngineOptions& engine);
@@ -34,5 +36,7 @@ void add_max_pixels_option(CLI::App& subcommand, uint64_t& max_pixels);
 
 /// Adds the subcommand, whose callback sets `chosen`. Defined beside the rest of `bench`.
 void add_bench_command(CLI::App& program, Command& chosen);
+/// `sandbox` and `probe`, which only Warpshop itself runs.
+void add_helper_commands(CLI::App& program, Command& chosen);
 
 }  // namespace warpshop

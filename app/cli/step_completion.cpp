@@ -33,7 +33,8 @@ std::vector<std::string> step_completions(std::string_view typed) {
     const size_t colon = typed.find(':');
     const std::string done(typed.substr(0, typed.find_last_of(":,") + 1));
     std::vector<std::string> found;
-    for (const Filter& filter : all_filters()) {
+    for (const FilterPointer& known : current_catalogue()) {
+        const Filter& filter = *known;
         if (colon == std::string_view::npos) {
             found.push_back(filter.id);
         } else if (filter.id == typed.substr(0, colon)) {

@@ -8,6 +8,7 @@
 #include "app/files/picture.h"
 #include "gpu/core/backend.h"
 #include "gpu/core/error.h"
+#include "gpu/filters/placeholder.h"
 #include "gpu/filters/registry.h"
 
 namespace warpshop {
@@ -42,7 +43,8 @@ public:
           selected_before_(document.selected_),
           selected_after_(selected),
           parameter_(parameter),
-          drag_(document.drag_) {}
+          drag_(document.drag_),
+          catalogue_(document.catalogues_followed_) {}
 
     void redo() override { swap_in(selected_after_); }
     void undo() override { swap_in(parameter_.empty() ? selected_before_ : selected_after_); }
@@ -58,6 +60,8 @@ public:
 
 private:
     void swap_in(int selected) {
+        if (std::exchange(catalogue_, document_.catalogues_followed_) != document_.catalogues_followed_)
+            other_ = rebound(std::move(other_));
         std::swap(other_, document_.stack_);
         document_.announce(selected, parameter_);
     }
@@ -68,6 +72,8 @@ private:
     int selected_after_;
     std::string parameter_;
     int drag_;
+    /// The one that `other_` is bound to.
+    int catalogue_;
 };
 
 std::vector<Step> starting_steps() {
@@ -80,7 +86,7 @@ Document::Document(QObject* parent) : QObject(parent), history_(new QUndoStack(t
 
 void Document::open(Source source, Stack stack) {
     source_ = std::move(source);
-    stack_ = std::move(stack);
+    stack_ = rebound(std::move(stack));
     saved_stack_ = in_effect(stack_);
     saved_file_ = last_picture_ = {};
     source_change_noticed_ = false;
@@ -220,6 +226,16 @@ void Document::edit(std::vector<Step> steps, int selected, const QString& descri
 
 void Document::edit(Stack stack, int selected, const QString& description) {
     push(std::move(stack), selected, description, {});
+}
+
+void Document::follow_catalogue() {
+    ++catalogues_followed_;
+    const bool was_saved = !is_modified();
+    Stack followed = rebound(stack_);
+    if (saved_stack_) saved_stack_ = was_saved ? in_effect(followed) : rebound(*saved_stack_);
+    if (followed == stack_) return;
+    stack_ = std::move(followed);
+    announce(selected_, selected_parameter_);
 }
 
 void Document::begin_drag() { drag_ = ++drags_begun_; }

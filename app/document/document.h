@@ -91,6 +91,9 @@ public:
     void edit(Stack stack, int selected, const QString& description);
     void edit(std::vector<Step> steps, int selected, const QString& description);
 
+    /// Gives each step its filter from the current catalogue. That is no edit, and the history follows when it is used.
+    void follow_catalogue();
+
     /// Between these two, changes of one value, or of one mask, are one entry in the history.
     void begin_drag();
     void end_drag();
@@ -137,6 +140,7 @@ private:
     /// The number of the drag under way, or 0.
     int drag_ = 0;
     int drags_begun_ = 0;
+    int catalogues_followed_ = 0;
 };
 
 }  // namespace warpshop

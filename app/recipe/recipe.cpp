@@ -13,7 +13,7 @@
 namespace warpshop {
 namespace {
 
-Recipe read_recipe(QFile& file, const QString& name, const QString& folder) {
+Recipe read_recipe(QFile& file, const QString& name, const QString& folder, Unknown unknown) {
     constexpr qsizetype chunk_bytes = qsizetype{1} << 20;
     QByteArray json;
     for (qsizetype before = -1; file.isOpen() && json.size() > before && json.size() <= max_recipe_bytes;) {
@@ -25,7 +25,7 @@ Recipe read_recipe(QFile& file, const QString& name, const QString& folder) {
         throw Error(QString("cannot read %1: %2").arg(name, cause).toStdString());
     }
     try {
-        return parse_recipe(json, folder);
+        return parse_recipe(json, folder, unknown);
     } catch (const UsageError& error) {
         throw UsageError(name.toStdString() + ": " + error.what());
     }
@@ -40,16 +40,16 @@ QString real_folder(const QString& path) {
 
 }  // namespace
 
-Recipe load_recipe(const QString& path) {
+Recipe load_recipe(const QString& path, Unknown unknown) {
     QFile file(path);
     std::ignore = file.open(QIODevice::ReadOnly);
-    return read_recipe(file, path, real_folder(path));
+    return read_recipe(file, path, real_folder(path), unknown);
 }
 
 Recipe load_piped_recipe() {
     QFile file;
     std::ignore = file.open(STDIN_FILENO, QIODevice::ReadOnly);
-    return read_recipe(file, "standard input", QDir::currentPath());
+    return read_recipe(file, "standard input", QDir::currentPath(), Unknown::refuse);
 }
 
 void save_recipe(const QString& path, const Recipe& recipe) {

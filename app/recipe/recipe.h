@@ -21,13 +21,16 @@ struct Recipe {
     friend bool operator==(const Recipe&, const Recipe&) = default;
 };
 
+/// What becomes of a step whose filter or variant is unknown, as a user's is on another machine.
+enum class Unknown { refuse, keep_as_placeholder };
+
 /// `source` is resolved against `folder`. Throws UsageError, naming the step or line and the cause.
-Recipe parse_recipe(const QByteArray& json, const QString& folder = {});
+Recipe parse_recipe(const QByteArray& json, const QString& folder = {}, Unknown unknown = Unknown::refuse);
 /// `source` is written relative to `folder`, or as it is where there is none.
 QByteArray format_recipe(const Recipe& recipe, const QString& folder = {});
 
 /// Throws Error if the file cannot be read and UsageError for its content, naming it either way.
-Recipe load_recipe(const QString& path);
+Recipe load_recipe(const QString& path, Unknown unknown = Unknown::refuse);
 /// The same from standard input; `source` is relative to the working folder.
 Recipe load_piped_recipe();
 /// All or nothing. Throws Error.

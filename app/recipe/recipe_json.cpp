@@ -9,6 +9,7 @@
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
+#include "gpu/filters/placeholder.h"
 #include "gpu/filters/registry.h"
 
 namespace warpshop {
@@ -54,7 +55,18 @@ Value to_value(const QJsonValue& value) {
     return value.isObject() ? "{...}" : "null";
 }
 
-Step parse_json_step(const QJsonValue& value) {
+FilterPointer filter_or_placeholder(const std::string& id, const QJsonObject& step) {
+    FilterPointer filter = look_up_filter(id);
+    if (!filter) {
+        const QJsonObject parameters = step["parameters"].toObject();
+        std::vector<std::pair<std::string, Value>> values;
+        for (const QString& key : parameters.keys()) values.emplace_back(key.toStdString(), to_value(parameters[key]));
+        filter = missing_filter(id, values);
+    }
+    return with_missing_variant(filter, step["variant"].toString("auto").trimmed().toStdString());
+}
+
+Step parse_json_step(const QJsonValue& value, Unknown unknown) {
     if (!value.isObject()) refuse(R"(a step is an object such as {"filter": "box"})");
     const QJsonObject object = value.toObject();
     refuse_other_keys(object, {"filter", "enabled", "variant", "threads", "blocks", "parameters", "opacity", "blend",
@@ -62,7 +74,8 @@ Step parse_json_step(const QJsonValue& value) {
     const QJsonValue filter = member(object, "filter", QJsonValue::String, "a filter's name");
     if (filter.isNull()) refuse("\"filter\" is missing");
 
-    Step step(find_filter(trimmed(filter.toString().toStdString())));
+    const std::string id = filter.toString().trimmed().toStdString();
+    Step step(unknown == Unknown::refuse ? find_filter(id) : filter_or_placeholder(id, object));
     step.enabled = member(object, "enabled", QJsonValue::Bool, "true or false").toBool(true);
     for (const char* key : {"variant", "threads", "blocks", "opacity", "blend", "light"}) {
         if (object.contains(key) && !object[key].isNull()) step.set(key, to_value(object[key]));
@@ -75,7 +88,7 @@ Step parse_json_step(const QJsonValue& value) {
     return step;
 }
 
-std::vector<Step> parse_json_steps(const QJsonObject& recipe) {
+std::vector<Step> parse_json_steps(const QJsonObject& recipe, Unknown unknown) {
     const QJsonValue member_value = member(recipe, "steps", QJsonValue::Array, "an array");
     if (member_value.isNull()) refuse("\"steps\" is missing");
     const QJsonArray array = member_value.toArray();
@@ -85,7 +98,7 @@ std::vector<Step> parse_json_steps(const QJsonObject& recipe) {
     std::vector<Step> steps;
     for (const auto& element : array) {
         try {
-            steps.push_back(parse_json_step(element));
+            steps.push_back(parse_json_step(element, unknown));
         } catch (const UsageError& error) {
             throw UsageError("step " + std::to_string(steps.size() + 1) + ": " + error.what());
         }
@@ -115,6 +128,7 @@ QByteArray format_json_step(const Step& step) {
     for (const Parameter& parameter : step.filter->parameters) {
         parameters << json_member(parameter.id, step.value(parameter.id));
     }
+    for (const auto& [id, value] : step.tuning) parameters << json_member(id, static_cast<double>(value));
     if (!parameters.isEmpty()) text += ", \"parameters\": {" + parameters.join(", ") + "}";
     for (const Parameter& setting : settings_of(*step.filter)) {
         const Value value = step.setting(setting.id);
@@ -126,7 +140,7 @@ QByteArray format_json_step(const Step& step) {
 
 }  // namespace
 
-Recipe parse_recipe(const QByteArray& json, const QString& folder) {
+Recipe parse_recipe(const QByteArray& json, const QString& folder, Unknown unknown) {
     if (json.size() > max_recipe_bytes) refuse("a recipe holds at most 128 MB");
     const QJsonObject object = parse_json_object(json);
     if (read_format(object) == 1 && json.size() > max_format_1_bytes) refuse("a recipe of format 1 holds at most 1 MB");
@@ -135,7 +149,7 @@ Recipe parse_recipe(const QByteArray& json, const QString& folder) {
 
     Recipe recipe{.source = member(object, "source", QJsonValue::String, "a file's name").toString(),
                   .source_sha256 = member(object, "source_sha256", QJsonValue::String, "text").toString().toLower(),
-                  .stack = {parse_json_steps(object), parse_precision(precision.toStdString())}};
+                  .stack = {parse_json_steps(object, unknown), parse_precision(precision.toStdString())}};
     if (!recipe.source.isEmpty() && !recipe.source.startsWith('/') && !folder.isEmpty()) {
         recipe.source = QDir::cleanPath(QDir(folder).absolutePath() + '/' + recipe.source);
     }

@@ -22,6 +22,8 @@ struct RenderStatus {
     QString reason;
     /// The GL renderer of the worker's context, if it has one.
     QString gl_renderer;
+    /// 90 for sm_90; 0 for the CPU.
+    int architecture = 0;
 
     /// A few translated words for a status bar.
     QString path_name() const;
@@ -52,6 +54,8 @@ struct Frame {
     RenderStatus status = {};
     /// Why there is no picture, if a step or the device refused.
     QString error = {};
+    /// How a user's variant failed, so that `auto` made the picture in its place.
+    QString fault = {};
     /// Made from a shrunken source; the exact frame follows. A draft has no timings, readout or difference.
     bool draft = false;
     /// Only the readout differs from the frame before.

@@ -5,6 +5,7 @@
 #include <QCoreApplication>
 #include <algorithm>
 
+#include "gpu/core/error.h"
 #include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
@@ -61,6 +62,26 @@ Stack with_compared_step_apart(Stack stack, const Scene& scene, Processor proces
     return stack;
 }
 
+Stack without_users_variants(Stack stack) {
+    for (Step& step : stack.steps) {
+        if (step.variant != "auto" && find_variant(*step.filter, step.variant).role == Role::user)
+            step = with_variant(step, "auto");
+    }
+    return stack;
+}
+
+/// Calls `work` with a function that it must pass its stacks through. Every variant is meant to give the same picture,
+/// so after a fault in a user's it is called again without them. Gives the fault, or nothing.
+QString surviving_faults(const std::function<void(Stack (*)(Stack))>& work) {
+    try {
+        work([](Stack stack) { return stack; });
+        return {};
+    } catch (const KernelFault& fault) {
+        work(without_users_variants);
+        return QString::fromUtf8(fault.what());
+    }
+}
+
 std::optional<PassTiming> compared_pass(const Scene& scene, const Rendered& side) {
     const size_t compared = scene.comparison.step;
     for (const PassTiming& pass : side.passes) {
@@ -86,8 +107,12 @@ Renderer::Renderer(const RenderOptions& options, ScreenFeed& feed)
 Renderer::~Renderer() { feed_.detach(); }
 
 RenderStatus Renderer::status() const {
-    RenderStatus status{QString::fromStdString(engine_.backend().name()), engine_.processor(), feed_.path(),
-                        feed_.reason(), feed_.gl_renderer()};
+    RenderStatus status{QString::fromStdString(engine_.backend().name()),
+                        engine_.processor(),
+                        feed_.path(),
+                        feed_.reason(),
+                        feed_.gl_renderer(),
+                        engine_.backend().architecture()};
     if (cpu_chosen_) {
         status.reason = QCoreApplication::translate("Renderer", "the CPU is the chosen device");
     } else if (!engine_.cpu_reason().empty()) {
@@ -167,11 +192,13 @@ void Renderer::render(Frame& frame, const Scene& scene, const std::stop_token& s
     lay_out(frame, engine_.max_pixels());
     engine_.with_pipeline(scene.source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
-        const auto plan = [&](Stack stack) {
-            return engine_.plan(with_compared_step_apart(std::move(stack), scene, engine_.processor()),
-                                scene.source->info());
-        };
-        present(frame, scene, render_scene(pipeline, scene.source, scene, plan, stop), backend);
+        frame.fault = surviving_faults([&](Stack (*trusted)(Stack)) {
+            const auto plan = [&](Stack stack) {
+                return engine_.plan(with_compared_step_apart(trusted(std::move(stack)), scene, engine_.processor()),
+                                    scene.source->info());
+            };
+            present(frame, scene, render_scene(pipeline, scene.source, scene, plan, stop), backend);
+        });
     });
 }
 
@@ -199,8 +226,11 @@ Image Renderer::result(const std::shared_ptr<const Image>& source, const Stack& 
     Image image(output_info(stack.steps, source->info(), engine_.max_pixels()));
     engine_.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
-        backend.download(pipeline.render(source, engine_.plan(stack, source->info()), spare_lane, stop).picture,
-                         image.view());
+        surviving_faults([&](Stack (*trusted)(Stack)) {
+            backend.download(
+                pipeline.render(source, engine_.plan(trusted(stack), source->info()), spare_lane, stop).picture,
+                image.view());
+        });
         pipeline.forget(spare_lane);
     });
     return image;

@@ -22,11 +22,14 @@ QString fixed_cell(std::optional<double> value, int decimals) {
 
 QString count_cell(int64_t count) { return count > 0 ? QString::number(count) : QString(); }
 
+QString yes_or_no(bool answer) { return answer ? "yes" : "no"; }
+
 QStringList parameters_of(const Step& step, const std::string& prefix = {}) {
     QStringList list;
     for (size_t i = 0; i < step.values.size(); ++i) {
         list << QString::fromStdString(prefix + step.filter->parameters[i].id + '=' + format_value(step.values[i]));
     }
+    for (const auto& [id, value] : step.tuning) list << QString::fromStdString(id + '=' + std::to_string(value));
     return list;
 }
 
@@ -42,6 +45,7 @@ QString csv_line(const TimingRow& row, const LaunchMeasurement* part) {
     const Measurement& whole = row.measurement;
     const Statistics& time = part ? part->time : whole.time;
     const auto rate = [&](std::optional<double> value) { return part ? QString() : fixed_cell(value, 3); };
+    const Clocks clocks = whole.clocks.value_or(Clocks());
     const QStringList cells = {text_cell(row.image),
                                text_cell(row.pass.empty() ? whole.step.filter->id : row.pass),
                                text_cell(parameter_list(row)),
@@ -66,7 +70,12 @@ QString csv_line(const TimingRow& row, const LaunchMeasurement* part) {
                                part ? text_cell(part->launch.kernel) : QString(),
                                part ? count_cell(part->launch.registers) : QString(),
                                part && part->launch.registers > 0 ? QString::number(part->launch.shared_bytes) : "",
-                               part && part->launch.occupancy > 0 ? fixed_cell(100 * part->launch.occupancy, 1) : ""};
+                               part && part->launch.occupancy > 0 ? fixed_cell(100 * part->launch.occupancy, 1) : "",
+                               yes_or_no(whole.input.has_alpha),
+                               count_cell(clocks.multiprocessor_mhz),
+                               count_cell(clocks.memory_mhz),
+                               whole.clocks ? yes_or_no(clocks.throttled) : QString(),
+                               part && part->launch.registers > 0 ? QString::number(part->launch.local_bytes) : ""};
     return cells.join(',') + "\r\n";
 }
 
@@ -76,7 +85,7 @@ QByteArray timing_csv(const std::vector<TimingRow>& rows, LaunchRows launch_rows
     QString csv =
         "image,filter,parameters,variant,device,format,width,height,cache,samples,median_ms,min_ms,p95_ms,"
         "noise_percent,gigabytes_per_second,times_copy,max_difference,megapixels_per_second,threads,blocks,status,"
-        "kernel,registers,shared_bytes,occupancy_percent\r\n";
+        "kernel,registers,shared_bytes,occupancy_percent,alpha,sm_clock_mhz,memory_clock_mhz,throttled,local_bytes\r\n";
     for (const TimingRow& row : rows) {
         csv += csv_line(row, nullptr);
         if (launch_rows == LaunchRows::omit) continue;

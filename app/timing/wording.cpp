@@ -44,6 +44,18 @@ QString verdict_text(const Race& race, CacheState cache, const QLocale& locale) 
     return Wording::tr("%1 wins, %2 times as fast as %3").arg(first, figure_text(speed_up, locale), second);
 }
 
+bool was_throttled(const Race& race) {
+    return std::ranges::any_of(race.measurements,
+                               [](const Measurement& one) { return one.clocks && one.clocks->throttled; });
+}
+
+QString clocks_text(const Race& race) {
+    const std::optional<Clocks> clocks = race.measurements.empty() ? std::nullopt : race.measurements.front().clocks;
+    if (!clocks) return {};
+    const QString rates = Wording::tr("%1 MHz, memory %2 MHz").arg(clocks->multiprocessor_mhz).arg(clocks->memory_mhz);
+    return was_throttled(race) ? Wording::tr("THROTTLED, so these times are too long: %1").arg(rates) : rates;
+}
+
 QString transfer_text(const Race& race, const QLocale& locale) {
     if (!race.upload_milliseconds || !race.download_milliseconds) return {};
     return Wording::tr("not counted: upload %1, download %2")

@@ -15,6 +15,9 @@ QString time_text(double milliseconds, const QLocale& locale = QLocale::c());
 QString picture_text(const ImageInfo& info);
 /// Who won and by how much, or that there is no clear difference. Empty without two checked variants.
 QString verdict_text(const Race& race, CacheState cache, const QLocale& locale = QLocale::c());
+/// Empty where no clocks were read.
+QString clocks_text(const Race& race);
+bool was_throttled(const Race& race);
 /// Empty for a race on the CPU.
 QString transfer_text(const Race& race, const QLocale& locale = QLocale::c());
 

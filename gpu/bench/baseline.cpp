@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "gpu/bench/stopwatch.h"
@@ -54,6 +55,8 @@ void Baseline::compute(const ImageView& picture, const Step& step, const std::st
 
 void Baseline::check_on_patches(const ImageView& picture, const Step& step, const std::stop_token& stop) {
     fault_.clear();
+    // A user's filter has no formula apart from its own.
+    if (step.filter->is_users()) return;
     double seconds = 0;
     bool is_whole = false;
     for (int side = smallest_patch; side <= largest_patch && seconds < patch_seconds && !is_whole; side *= 2) {
@@ -67,7 +70,7 @@ void Baseline::check_on_patches(const ImageView& picture, const Step& step, cons
         } catch (const UsageError&) {
             // Rounding has moved a crop off the patch.
             if (side < largest_patch) continue;
-            small = Step(*step.filter);
+            small = Step(step.filter);
         }
         Image plain;
         Image fast;
@@ -83,11 +86,13 @@ void Baseline::check_on_patches(const ImageView& picture, const Step& step, cons
 
 ImageView Baseline::spoiled() {
     if (spoiled_.info() != expected_.info()) spoiled_ = Image(expected_.info());
+    // The two high bits make any sample far wrong; the low ones count the runs.
+    poison_ = static_cast<std::byte>(std::to_integer<unsigned>(poison_) + 1) | std::byte{0xc0};
     const ImageView from = expected_.view();
     const ImageView to = spoiled_.view();
     tbb::parallel_for(0, from.info.height, [&](int y) {
         std::transform(from.row(y), from.row(y) + from.info.row_bytes(), to.row(y),
-                       [](std::byte value) { return value ^ std::byte{0xc0}; });
+                       [poison = poison_](std::byte value) { return value ^ poison; });
     });
     return to;
 }
@@ -103,7 +108,32 @@ CheckResult Baseline::check(const Entrant& entrant, const ImageView& result) con
                               : entrant.variant->role == Role::reference ? of_cpu
                                                                          : combined(own, of_cpu);
     const Agreement agreement = check_tolerance(result, expected_.view(), allowed);
-    return {agreement.ok() ? CheckStatus::ok : CheckStatus::wrong, agreement.max_difference, agreement.problem};
+    if (agreement.ok()) return {CheckStatus::ok, agreement.max_difference};
+    return {CheckStatus::wrong, agreement.max_difference, describe_wrong(result, agreement)};
+}
+
+std::string Baseline::describe_wrong(const ImageView& result, const Agreement& agreement) const {
+    const ImageView expected = expected_.view();
+    const auto pixel_bytes = static_cast<size_t>(expected.info.pixel_bytes());
+    const auto is_poison = [this](std::byte found, std::byte right) { return found == (right ^ poison_); };
+    std::atomic<size_t> unwritten = 0;
+    tbb::parallel_for(0, expected.info.height, [&](int y) {
+        size_t in_row = 0;
+        for (size_t at = 0; at < expected.info.row_bytes(); at += pixel_bytes) {
+            in_row += std::equal(result.row(y) + at, result.row(y) + at + pixel_bytes, expected.row(y) + at, is_poison)
+                          ? 1
+                          : 0;
+        }
+        unwritten += in_row;
+    });
+    std::string text = std::to_string(agreement.wrong_pixels) + " of " + std::to_string(expected.info.pixels()) +
+                       " pixels are wrong, first at (" + std::to_string(agreement.first_x) + ", " +
+                       std::to_string(agreement.first_y) + "); ";
+    if (unwritten == agreement.wrong_pixels) return text + "none of them was ever written";
+    // One in 256 wrong bytes equals its poison by chance.
+    const bool is_chance = pixel_bytes == 1 && 50 * unwritten < agreement.wrong_pixels;
+    if (unwritten > 0 && !is_chance) text += std::to_string(unwritten) + " of them were never written; ";
+    return text + "at worst, " + agreement.problem;
 }
 
 }  // namespace warpshop

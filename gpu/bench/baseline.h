@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/bench/entrants.h"
+#include "gpu/core/compare.h"
 
 namespace warpshop {
 
@@ -20,14 +21,19 @@ public:
     /// A guess from the patch at one run of `reference` on the whole picture.
     double reference_seconds() const { return reference_seconds_; }
 
-    /// A host picture in which every sample is wrong. Written over an output first, it shows up unwritten pixels.
+    /// A host picture in which every sample is wrong, and otherwise than the last time. Written over an output first,
+    /// it shows up unwritten pixels.
     ImageView spoiled();
     CheckResult check(const Entrant& entrant, const ImageView& result) const;
 
 private:
     void check_on_patches(const ImageView& picture, const Step& step, const std::stop_token& stop);
 
+    std::string describe_wrong(const ImageView& result, const Agreement& agreement) const;
+
     ImageInfo input_;
+    /// What the last poison differs by from the expected bytes.
+    std::byte poison_{};
     Image expected_;
     Image spoiled_;
     std::string fault_;

@@ -33,6 +33,7 @@ struct Measurement {
     /// Why the status is not `ok`.
     std::string remark = {};
     std::vector<LaunchMeasurement> launches = {};
+    std::optional<Clocks> clocks = {};
 
     /// Input and output bytes, each counted once.
     double gigabytes_per_second() const;

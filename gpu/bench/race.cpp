@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gpu/bench/baseline.h"
-#include "gpu/bench/rig.h"
-#include "gpu/bench/stopwatch.h"
+#include "gpu/bench/check.h"
+#include "gpu/bench/clock_log.h"
 #include "gpu/core/error.h"
 #include "gpu/cpu/backend.h"
 
@@ -26,15 +25,12 @@ void skip_slow_reference(std::vector<Entrant>& entrants, double seconds, const R
 
 CheckResult check_output(const Rig& rig, const Entrant& entrant, Baseline& baseline, const std::stop_token& stop,
                          Race& race) {
-    const ImageView result = baseline.spoiled();
-    rig.backend().upload(result, rig.output());
-    rig.contender(entrant, stop).run();
-    const double download = milliseconds_of([&] { rig.backend().download(rig.output(), result); });
+    const auto [result, download] = check_entrant(rig, entrant, baseline, stop);
     if (entrant.variant->processor() == Processor::cuda) {
         race.upload_milliseconds = rig.upload_milliseconds();
         race.download_milliseconds = std::min(download, race.download_milliseconds.value_or(download));
     }
-    return baseline.check(entrant, result);
+    return result;
 }
 
 void time_entrants(const Rig& rig, const std::vector<CheckedEntrant>& entrants, CacheState cache, double seconds,
@@ -43,12 +39,14 @@ void time_entrants(const Rig& rig, const std::vector<CheckedEntrant>& entrants, 
     contenders.reserve(entrants.size() + 1);
     for (const CheckedEntrant& checked : entrants) contenders.push_back(rig.contender(checked.entrant, control.stop));
     contenders.push_back(rig.copy());
-    const auto runs = sample_in_turns(contenders, cache, seconds, control);
+    ClockLog clocks(rig.backend());
+    const auto runs = sample_in_turns(contenders, cache, seconds, control, [&clocks] { clocks.read(); });
     const double copy = summarize_totals(runs.back()).median;
     for (size_t i = 0; i < entrants.size(); ++i) {
         const auto& [entrant, check] = entrants[i];
         Measurement measurement = summarize_runs(entrant.step, rig.input().info, rig.backend().name(), runs[i]);
         measurement.cache = cache;
+        measurement.clocks = clocks.summary();
         measurement.copy_milliseconds = copy;
         measurement.status = check.status;
         measurement.max_difference = check.max_difference;
@@ -72,6 +70,8 @@ void run_heat(const Rig& rig, const std::vector<Entrant>& entrants, Baseline& ba
             // Only the launch itself shows whether a kernel fits a shape.
             if (!may_skip) throw;
             race.skipped.push_back({entrant.variant->id, refusal.what()});
+        } catch (const KernelFault& fault) {
+            race.skipped.push_back({entrant.variant->id, fault.what(), true});
         } catch (const OutOfDeviceMemory& shortage) {
             if (!may_skip) throw;
             race.skipped.push_back({entrant.variant->id, shortage.what()});
@@ -91,9 +91,8 @@ void run_heat(const Rig& rig, const std::vector<Entrant>& entrants, Baseline& ba
 }  // namespace
 
 bool Race::has_wrong_result() const {
-    return !baseline_fault.empty() || std::any_of(measurements.begin(), measurements.end(), [](const Measurement& one) {
-        return one.status == CheckStatus::wrong;
-    });
+    return !baseline_fault.empty() || std::ranges::any_of(skipped, &SkippedVariant::has_faulted) ||
+           std::ranges::count(measurements, CheckStatus::wrong, &Measurement::status) > 0;
 }
 
 struct Racetrack::State {

@@ -28,6 +28,8 @@ struct RaceControl {
 struct SkippedVariant {
     std::string variant;
     std::string reason;
+    /// A user's kernel that crashed, ran out of time or wrote astray.
+    bool has_faulted = false;
 };
 
 struct Race {

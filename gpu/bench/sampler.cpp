@@ -75,7 +75,8 @@ private:
 }  // namespace
 
 std::vector<std::vector<Timing>> sample_in_turns(const std::vector<Contender>& contenders, CacheState cache,
-                                                 double seconds, const RaceControl& control) {
+                                                 double seconds, const RaceControl& control,
+                                                 const std::function<void()>& after_round) {
     std::vector<Lane> lanes;
     lanes.reserve(contenders.size());
     std::vector<Lane*> active;
@@ -96,6 +97,7 @@ std::vector<std::vector<Timing>> sample_in_turns(const std::vector<Contender>& c
             checkpoint(control, done / static_cast<double>(lanes.size()), {});
             lane->sample(cache);
         }
+        if (after_round) after_round();
         std::erase_if(active, [](const Lane* lane) { return !lane->has_budget(); });
     }
     std::vector<std::vector<Timing>> runs;

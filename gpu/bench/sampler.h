@@ -14,7 +14,8 @@ struct Contender {
 /// Warms the contenders up, then times them in turns until the noise settles or each has spent `seconds`.
 /// Gives the runs of each. Reports the part done with no text.
 std::vector<std::vector<Timing>> sample_in_turns(const std::vector<Contender>& contenders, CacheState cache,
-                                                 double seconds, const RaceControl& control);
+                                                 double seconds, const RaceControl& control,
+                                                 const std::function<void()>& after_round = {});
 
 /// Reports progress, and throws Cancelled if a stop was requested.
 void checkpoint(const RaceControl& control, double done, const std::string& activity);

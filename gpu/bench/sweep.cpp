@@ -18,17 +18,30 @@ void require_shaped_variant(const Backend& backend, const Step& step, const std:
                             const RaceOptions& options) {
     for (const std::string& id : named_variants(backend, step, options)) {
         const Variant& variant = find_variant(*step.filter, id);
-        const bool takes_shape = shape == "threads" ? variant.takes_threads : variant.takes_blocks;
+        const bool takes_shape = shape == "threads"  ? variant.takes_threads
+                                 : shape == "blocks" ? variant.takes_blocks
+                                                     : variant.find_constant(shape) != nullptr;
         if (takes_shape && unavailable_reason(variant, backend.processor()).empty()) return;
     }
     throw UsageError(step.filter->id + ": none of the chosen variants that can run here takes " + shape);
+}
+
+std::vector<Value> listed_values(const Parameter& constant, double first, double last) {
+    std::vector<Value> values;
+    for (const std::string& text : constant.choices) {
+        if (const double value = std::stod(text); value >= first && value <= last) values.emplace_back(value);
+    }
+    std::ranges::sort(values);
+    return values.empty() ? std::vector<Value>{first} : values;
 }
 
 }  // namespace
 
 Sweep run_sweep(Backend& backend, const ImageView& picture, const Step& step, const std::string& parameter,
                 const std::vector<Value>& values, const RaceOptions& options, const RaceControl& control) {
-    if (is_launch_shape(swept_parameter(step, parameter).id)) require_shaped_variant(backend, step, parameter, options);
+    if (is_launch_shape(swept_parameter(step, parameter).id) || step.filter->find_constant(parameter) != nullptr) {
+        require_shaped_variant(backend, step, parameter, options);
+    }
     std::vector<Step> steps(values.size(), step);
     for (size_t i = 0; i < values.size(); ++i) {
         steps[i].set(parameter, values[i]);
@@ -52,6 +65,12 @@ Sweep run_sweep(Backend& backend, const ImageView& picture, const Step& step, co
 
 Parameter swept_parameter(const Step& step, const std::string& id) {
     if (id == "variant") throw UsageError("a sweep varies a parameter, threads or blocks, not the variant");
+    if (const TuneConstant* constant = step.filter->find_constant(id)) {
+        Parameter tuned{
+            .id = id, .label = id, .help = {}, .type = ParameterType::integer, .max = std::numeric_limits<int>::max()};
+        for (const int value : constant->values) tuned.choices.push_back(std::to_string(value));
+        return tuned;
+    }
     if (!is_launch_shape(id)) return step.filter->parameters.at(&step.value(id) - step.values.data());
     return {.id = id,
             .label = id == "threads" ? "Threads a block" : "Blocks",
@@ -63,6 +82,7 @@ Parameter swept_parameter(const Step& step, const std::string& id) {
 
 std::vector<Value> sweep_values(const Parameter& parameter, double first, double last) {
     if (first > last) std::swap(first, last);
+    if (!parameter.choices.empty()) return listed_values(parameter, first, last);
     const bool whole = parameter.type == ParameterType::integer;
     const bool doubles = is_launch_shape(parameter.id);
     const int steps = doubles ? std::max(1, static_cast<int>(std::ceil(std::log2(last / first)))) : 12;

@@ -10,7 +10,7 @@ struct SweepPoint {
 };
 
 struct Sweep {
-    /// A parameter's id, `threads` or `blocks`.
+    /// A parameter's id, `threads`, `blocks` or a constant of a user's variant.
     std::string parameter;
     std::vector<SweepPoint> points;
 };
@@ -19,11 +19,12 @@ struct Sweep {
 Sweep run_sweep(Backend& backend, const ImageView& picture, const Step& step, const std::string& parameter,
                 const std::vector<Value>& values, const RaceOptions& options, const RaceControl& control = {});
 
-/// The declaration of one of the step's parameters, or one made up for `threads` or `blocks`. Throws UsageError.
+/// The declaration of one of the step's parameters, or one made up for `threads`, `blocks` or a constant, whose
+/// declared values are its `choices`. Throws UsageError.
 Parameter swept_parameter(const Step& step, const std::string& id);
 
 /// About a dozen rising values of a numeric parameter, from `first` to `last`. Launch shapes double, other whole
-/// numbers from 1 up grow by a constant factor, and the rest by a constant step.
+/// numbers from 1 up grow by a constant factor, and the rest by a constant step. A constant takes its declared values.
 std::vector<Value> sweep_values(const Parameter& parameter, double first, double last);
 
 }  // namespace warpshop

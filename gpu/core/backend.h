@@ -5,6 +5,9 @@
 
 namespace warpshop {
 
+/// What keeps more of a kernel's threads from being resident on a multiprocessor.
+enum class OccupancyLimit { none, block_size, registers, shared_memory };
+
 struct LaunchTiming {
     std::string kernel;
     double milliseconds = 0;
@@ -15,6 +18,18 @@ struct LaunchTiming {
     size_t shared_bytes = 0;
     /// Resident threads over the most that a multiprocessor holds.
     double occupancy = 0;
+    OccupancyLimit limit = OccupancyLimit::none;
+    /// How many blocks the whole device runs at once: one wave.
+    int resident_blocks = 0;
+    /// Of a thread: spilled registers, and arrays that no register can hold.
+    size_t local_bytes = 0;
+};
+
+struct Clocks {
+    int multiprocessor_mhz = 0;
+    int memory_mhz = 0;
+    /// The card was held well below its rated clock, or reported that heat or its power supply slowed it.
+    bool throttled = false;
 };
 
 struct Timing {
@@ -36,6 +51,10 @@ public:
     virtual Processor processor() const = 0;
     /// The program has no machine code for this card, so the driver takes seconds over each filter's first run.
     virtual bool compiles_on_first_use() const { return false; }
+    /// 90 for sm_90; 0 for the CPU.
+    virtual int architecture() const { return 0; }
+    /// At this moment. Nothing where they cannot be read.
+    virtual std::optional<Clocks> clocks() { return std::nullopt; }
     /// Null where the buffers are host memory.
     virtual cuda::Context* gpu() = 0;
 

@@ -61,6 +61,16 @@ struct Largest {
     }
 };
 
+struct PixelCount {
+    size_t count = 0;
+    int first_x = 0;
+    int first_y = 0;
+
+    void add(const PixelCount& later) {
+        *this = count == 0 ? later : PixelCount{count + later.count, first_x, first_y};
+    }
+};
+
 /// Full scale, unless finite values lie beyond it.
 double float_range(const ImageView& image) {
     const size_t samples = static_cast<size_t>(image.info.width) * image.info.channels();
@@ -118,19 +128,25 @@ Agreement check_tolerance(const ImageView& result, const ImageView& expected, co
     }
     const bool is_float = info.depth() == Depth::f32;
     const bool weighted = info.has_alpha && (is_float || tolerance.levels > 0);
-    const auto worst = sum_rows<Largest>(info.height, [&](Largest& largest, int y) {
+    const auto for_each_error = [&](int y, const auto& visit) {
         if (same_row(result, expected, y)) return;
         for (int x = 0; x < info.width; ++x) {
             const double error = pixel_error(read_levels(result, x, y), read_levels(expected, x, y), info, weighted);
-            if (error > largest.value && !(tolerance.exempt && tolerance.exempt(x, y))) largest = {error, x, y};
+            if (error > 0 && !(tolerance.exempt && tolerance.exempt(x, y))) visit(Largest{error, x, y});
         }
+    };
+    const auto worst = sum_rows<Largest>(info.height, [&](Largest& largest, int y) {
+        for_each_error(y, [&](const Largest& pixel) { largest.add(pixel); });
     });
     if (worst.value == 0) return {};
     const double allowed = is_float ? float_tolerance * float_range(expected) : tolerance.levels;
     if (worst.value <= allowed) return {{}, worst.value};
+    const auto wrong = sum_rows<PixelCount>(info.height, [&](PixelCount& count, int y) {
+        for_each_error(y, [&](const Largest& pixel) { count.add({pixel.value > allowed ? 1U : 0U, pixel.x, y}); });
+    });
     return {"pixel (" + std::to_string(worst.x) + ", " + std::to_string(worst.y) + ") is " +
                 describe(result, worst.x, worst.y) + ", not " + describe(expected, worst.x, worst.y),
-            worst.value};
+            worst.value, wrong.count, wrong.first_x, wrong.first_y};
 }
 
 }  // namespace warpshop

@@ -28,6 +28,10 @@ struct Agreement {
     std::string problem;
     /// As the tolerance measures it, over the pixels that are not exempt.
     double max_difference = 0;
+    /// How many pixels are beyond the tolerance, and the first of them in reading order.
+    size_t wrong_pixels = 0;
+    int first_x = 0;
+    int first_y = 0;
 
     bool ok() const { return problem.empty(); }
 };

@@ -24,6 +24,11 @@ struct OutOfDeviceMemory : DeviceError {
     using DeviceError::DeviceError;
 };
 
+/// A user's own code crashed, ran out of time or wrote where it must not. The device is unharmed.
+struct KernelFault : Error {
+    using Error::Error;
+};
+
 struct Cancelled : Error {
     Cancelled() : Error("cancelled") {}
 };

@@ -15,7 +15,22 @@ namespace {
 
 }  // namespace
 
+const TuneConstant* Variant::find_constant(std::string_view name) const {
+    const auto found = std::ranges::find(constants, name, &TuneConstant::id);
+    return found == constants.end() ? nullptr : &*found;
+}
+
+const TuneConstant* Filter::find_constant(std::string_view name) const {
+    for (const Variant& variant : variants) {
+        if (const TuneConstant* constant = variant.find_constant(name)) return constant;
+    }
+    return nullptr;
+}
+
 ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pixels) {
+    if (step.filter->is_missing) {
+        throw UsageError(step.filter->id + ": this filter is not installed; install its file, or switch the step off");
+    }
     if (step.filter->output == nullptr) return input;
     ImageInfo output = step.filter->output(step, input);
     output.gamma = input.gamma;

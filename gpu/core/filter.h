@@ -36,12 +36,14 @@ struct Job {
     /// Where a tile's top left corner lies in the whole picture.
     int left = 0;
     int top = 0;
+    /// The output holds wrong values on purpose, so that pixels which are never written show up.
+    bool output_is_poisoned = false;
 };
 
 enum class Processor { cpu, cuda };
 
 /// `reference` judges the others. `auto` is the `cpu` or the `tuned` one. A `peer` is NPP's.
-enum class Role { reference, cpu, tuned, textbook, peer };
+enum class Role { reference, cpu, tuned, textbook, peer, user };
 
 /// How closely a result must match `reference`.
 struct Tolerance {
@@ -53,6 +55,13 @@ struct Tolerance {
     bool other_formula = false;
 };
 
+/// A constant that a user's kernel is compiled with.
+struct TuneConstant {
+    std::string id;
+    /// The first is the default.
+    std::vector<int> values;
+};
+
 struct Variant {
     std::string id;
     /// How it works and, for NPP, how its result differs.
@@ -60,15 +69,20 @@ struct Variant {
     Role role = Role::cpu;
     /// Null for a CUDA variant in a build without CUDA.
     std::function<void(const Job&)> run = nullptr;
-    /// The file to read, relative to gpu/filters.
+    /// The file to read: relative to gpu/filters, or absolute if it is a user's.
     std::string source = {};
     /// Why it cannot take this step, or nothing.
-    std::string (*refusal)(const Step&, const ImageInfo& input) = nullptr;
+    std::function<std::string(const Step&, const ImageInfo& input)> refusal = nullptr;
     /// Replaces the filter's tolerance.
     Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
     bool takes_threads = false;
     bool takes_blocks = false;
+    std::vector<TuneConstant> constants = {};
+    /// It only keeps the name of a user's variant that is not installed.
+    bool is_missing = false;
 
+    bool is_users() const { return source.starts_with('/'); }
+    const TuneConstant* find_constant(std::string_view name) const;
     Processor processor() const {
         return role == Role::reference || role == Role::cpu ? Processor::cpu : Processor::cuda;
     }
@@ -93,6 +107,12 @@ struct Filter {
     std::optional<int> (*halo)(const Step&, const ImageInfo& input) = nullptr;
     /// Null for exact results.
     Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
+    /// It only keeps the step of a user's filter that is not installed, and refuses every picture.
+    bool is_missing = false;
+
+    bool is_users() const { return is_missing || variants.front().is_users(); }
+    /// Of any of its variants; null if none has it.
+    const TuneConstant* find_constant(std::string_view name) const;
 };
 
 /// Throws UsageError where the values do not fit together, or the result passes `max_pixels` or `longest_side`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -8,6 +9,7 @@
 namespace warpshop {
 
 enum class ParameterType { integer, real, choice, points };
+inline constexpr std::array<std::string_view, 4> parameter_type_names{"integer", "real", "choice", "points"};
 
 /// A number, the name of a choice, or points as `0/0 0.5/0.6 1/1`.
 using Value = std::variant<double, std::string>;

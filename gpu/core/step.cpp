@@ -92,8 +92,8 @@ std::vector<Parameter> settings_of(const Filter& filter) {
 
 bool takes_mask(const Filter& filter) { return takes_setting(filter, "mask"); }
 
-Step::Step(const Filter& declaration) : filter(&declaration) {
-    for (const Parameter& parameter : declaration.parameters) values.push_back(parameter.default_value);
+Step::Step(FilterPointer declaration) : filter(std::move(declaration)) {
+    for (const Parameter& parameter : filter->parameters) values.push_back(parameter.default_value);
 }
 
 Value Step::setting(std::string_view id) const {
@@ -122,6 +122,8 @@ void Step::set(std::string_view id, const Value& new_value) {
         threads = launch_count(*filter, id, new_value);
     } else if (id == "blocks") {
         blocks = launch_count(*filter, id, new_value);
+    } else if (filter->find_constant(id) != nullptr) {
+        tuning[std::string(id)] = launch_count(*filter, id, new_value);
     } else if (const Parameter* declared = find_setting(id)) {
         assign_setting(*this, *declared, new_value);
     } else {
@@ -137,12 +139,13 @@ void Step::set_mask(Mask shapes) {
 }
 
 Step bare(const Step& step) {
-    Step alone(*step.filter);
+    Step alone(step.filter);
     alone.values = step.values;
     alone.enabled = step.enabled;
     alone.variant = step.variant;
     alone.threads = step.threads;
     alone.blocks = step.blocks;
+    alone.tuning = step.tuning;
     return alone;
 }
 
@@ -151,6 +154,9 @@ Step with_variant(Step step, const std::string& variant) {
     step.variant = variant;
     if (declared == nullptr || !declared->takes_threads) step.threads = 0;
     if (declared == nullptr || !declared->takes_blocks) step.blocks = 0;
+    std::erase_if(step.tuning, [declared](const auto& constant) {
+        return declared == nullptr || declared->find_constant(constant.first) == nullptr;
+    });
     return step;
 }
 
@@ -187,6 +193,7 @@ std::string format_step(const Step& step) {
     if (step.variant != "auto") add("variant", step.variant);
     if (step.threads != 0) add("threads", std::to_string(step.threads));
     if (step.blocks != 0) add("blocks", std::to_string(step.blocks));
+    for (const auto& [id, value] : step.tuning) add(id, std::to_string(value));
     return step.filter->id + settings;
 }
 

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <map>
+#include <memory>
+
 #include "gpu/core/mask.h"
 #include "gpu/core/parameter.h"
 
 namespace warpshop {
 
 struct Filter;
+using FilterPointer = std::shared_ptr<const Filter>;
 
 enum class BlendMode { normal, multiply, screen, overlay, soft_light, darken, lighten, difference, color, luminosity };
 enum class Light { stored, linear };
@@ -18,9 +22,12 @@ bool takes_mask(const Filter& filter);
 /// A filter with a value for each of its parameters.
 struct Step {
     /// With every default.
-    explicit Step(const Filter& declaration);
+    explicit Step(FilterPointer declaration);
+    /// For a declaration that outlives the step, as a built-in one does.
+    explicit Step(const Filter& declaration) : Step(FilterPointer(FilterPointer(), &declaration)) {}
 
-    const Filter* filter;
+    /// A user's filter gets a new declaration whenever its file changes, so that no step equals one of before.
+    FilterPointer filter;
     /// In the order of the filter's parameters.
     std::vector<Value> values;
     bool enabled = true;
@@ -28,6 +35,8 @@ struct Step {
     /// The launch shape of a textbook variant; 0 leaves the choice to it.
     int threads = 0;
     int blocks = 0;
+    /// Those constants of a user's variant that are not left at their defaults.
+    std::map<std::string, int, std::less<>> tuning;
     double opacity = 1;
     BlendMode blend = BlendMode::normal;
     Light light = Light::stored;
@@ -48,8 +57,8 @@ struct Step {
         return static_cast<Enum>(choice_index(id));
     }
 
-    /// Sets a parameter, a setting, `variant`, `threads` or `blocks`. Throws UsageError, naming filter, parameter and
-    /// cause.
+    /// Sets a parameter, a setting, `variant`, `threads`, `blocks` or a constant. Throws UsageError, naming filter,
+    /// parameter and cause.
     void set(std::string_view id, const Value& new_value);
     /// Throws UsageError.
     void set_mask(Mask shapes);
@@ -59,7 +68,7 @@ struct Step {
 
 /// The filter alone: with no mask, and every setting at its default.
 Step bare(const Step& step);
-/// The step with another variant, or `auto`, and only as much of its launch shape as that variant takes.
+/// The step with another variant, or `auto`, and only as much of its launch shape and tuning as that takes.
 Step with_variant(Step step, const std::string& variant);
 
 /// Sets each of `radius=14,variant=rolling`. Throws UsageError.

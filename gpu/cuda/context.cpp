@@ -6,7 +6,9 @@
 #include <cstring>
 
 #include "gpu/core/error.h"
+#include "gpu/core/pixel.h"
 #include "gpu/cuda/device.h"
+#include "gpu/cuda/gpu_sandbox.h"
 
 namespace warpshop::cuda {
 namespace {
@@ -34,6 +36,19 @@ cudaDeviceProp select_device(int device) {
     return properties;
 }
 
+/// The card's own count of resident blocks is known; this finds which of its limits gives that count.
+OccupancyLimit limit_of(const cudaDeviceProp& card, int threads, const sandbox::KernelFacts& facts) {
+    const int blocks = facts.blocks_per_multiprocessor;
+    if (blocks * threads == card.maxThreadsPerMultiProcessor) return OccupancyLimit::none;
+    if (blocks >= card.maxBlocksPerMultiProcessor ||
+        (blocks + 1) * round_up(threads, card.warpSize) > card.maxThreadsPerMultiProcessor) {
+        return OccupancyLimit::block_size;
+    }
+    const size_t block_bytes = round_up<size_t>(facts.shared_bytes + card.reservedSharedMemPerBlock, 128);
+    return (blocks + 1) * block_bytes > card.sharedMemPerMultiprocessor ? OccupancyLimit::shared_memory
+                                                                        : OccupancyLimit::registers;
+}
+
 }  // namespace
 
 Context::Context(int device, size_t memory_cap)
@@ -44,9 +59,48 @@ Context::Context(int device, size_t memory_cap)
       memory_(memory_cap),
       timeline_(stream_.get()) {}
 
+Context::~Context() = default;
+
+int Context::architecture() const {
+    int major = 0;
+    int minor = 0;
+    check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device_), "query the device");
+    check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device_), "query the device");
+    return 10 * major + minor;
+}
+
+GpuSandbox& Context::sandbox() {
+    if (!sandbox_) sandbox_ = std::make_unique<GpuSandbox>(*this);
+    return *sandbox_;
+}
+
 void Context::activate() const { check(cudaSetDevice(device_), "select the device"); }
 
 void Context::synchronize() const { check(cudaStreamSynchronize(stream()), "run a kernel"); }
+
+void Context::require_fit(int threads, int most_threads, size_t shared_bytes) const {
+    if (threads > most_threads) {
+        throw UsageError("threads: this device runs at most " + std::to_string(most_threads) +
+                         " threads a block of this kernel");
+    }
+    if (shared_bytes > properties_.sharedMemPerBlockOptin) {
+        throw UsageError("this kernel asks for " + std::to_string(shared_bytes) +
+                         " bytes of shared memory a block, and this device has " +
+                         std::to_string(properties_.sharedMemPerBlockOptin));
+    }
+}
+
+LaunchTiming Context::describe_launch(std::string name, int threads, int64_t blocks, const KernelFacts& facts) const {
+    return {.kernel = std::move(name),
+            .threads = threads,
+            .blocks = blocks,
+            .registers = facts.registers,
+            .shared_bytes = facts.shared_bytes,
+            .occupancy = 1.0 * facts.blocks_per_multiprocessor * threads / properties_.maxThreadsPerMultiProcessor,
+            .limit = limit_of(properties_, threads, facts),
+            .resident_blocks = facts.blocks_per_multiprocessor * properties_.multiProcessorCount,
+            .local_bytes = facts.local_bytes};
+}
 
 // This also loads the kernel, which would otherwise happen between the events of its first launch.
 const Context::KernelFacts& Context::describe(const void* kernel, int threads, size_t shared_bytes) {
@@ -55,20 +109,12 @@ const Context::KernelFacts& Context::describe(const void* kernel, int threads, s
 
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
-    if (threads > attributes.maxThreadsPerBlock) {
-        throw UsageError("threads: this device runs at most " + std::to_string(attributes.maxThreadsPerBlock) +
-                         " threads a block of this kernel");
-    }
-    if (attributes.sharedSizeBytes + shared_bytes > properties_.sharedMemPerBlockOptin) {
-        throw UsageError("this kernel asks for " + std::to_string(attributes.sharedSizeBytes + shared_bytes) +
-                         " bytes of shared memory a block, and this device has " +
-                         std::to_string(properties_.sharedMemPerBlockOptin));
-    }
+    require_fit(threads, attributes.maxThreadsPerBlock, attributes.sharedSizeBytes + shared_bytes);
     if (shared_bytes > static_cast<size_t>(attributes.maxDynamicSharedSizeBytes)) {
         check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)),
               "reserve shared memory");
     }
-    KernelFacts facts{attributes.numRegs, attributes.sharedSizeBytes + shared_bytes, 0};
+    KernelFacts facts{attributes.numRegs, attributes.sharedSizeBytes + shared_bytes, attributes.localSizeBytes};
     check(
         cudaOccupancyMaxActiveBlocksPerMultiprocessor(&facts.blocks_per_multiprocessor, kernel, threads, shared_bytes),
         "compute occupancy");
@@ -84,14 +130,7 @@ void Context::launch_slices(const char* name, const void* kernel, const Grid& gr
     const double affordable_rows = slice_work_per_multiprocessor * properties_.multiProcessorCount / row_work;
     const int slice_rows = static_cast<int>(std::clamp<double>(affordable_rows, 1, max_grid_rows));
 
-    const LaunchTiming launch{
-        .kernel = name,
-        .threads = threads,
-        .blocks = int64_t{grid.columns} * grid.rows,
-        .registers = facts.registers,
-        .shared_bytes = facts.shared_bytes,
-        .occupancy = 1.0 * facts.blocks_per_multiprocessor * threads / properties_.maxThreadsPerMultiProcessor};
-    timeline_.record_launch(launch, [&] {
+    timeline_.record_launch(describe_launch(name, threads, int64_t{grid.columns} * grid.rows, facts), [&] {
         for (Slice slice{0}; slice.first_row < grid.rows; slice.first_row += slice_rows) {
             arguments[0] = &slice;
             const dim3 blocks(grid.columns, std::min(slice_rows, grid.rows - slice.first_row));
@@ -139,6 +178,7 @@ void Context::release_scratch() {
     synchronize();
     texture_.reset();
     scratch_.clear();
+    if (sandbox_) sandbox_->release_memory();
 }
 
 }  // namespace warpshop::cuda

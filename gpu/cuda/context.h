@@ -8,8 +8,11 @@
 #include "gpu/cuda/memory.h"
 #include "gpu/cuda/texture.h"
 #include "gpu/cuda/timeline.h"
+#include "gpu/sandbox/protocol.h"
 
 namespace warpshop::cuda {
+
+class GpuSandbox;
 
 /// Every kernel's first parameter. A tall or slow grid is launched in slices of rows, which keeps it
 /// within the 65535 rows that a grid may have and far from a desktop's watchdog.
@@ -43,8 +46,11 @@ static_assert(!std::is_aggregate_v<Grid>);
 class Context {
 public:
     Context(int device, size_t memory_cap);
+    ~Context();
 
     int device() const { return device_; }
+    /// The real one, also where the limits are clamped: 90 for sm_90.
+    int architecture() const;
     const cudaDeviceProp& properties() const { return properties_; }
     /// Without them, matrix instructions are emulated and slow.
     bool has_tensor_cores() const { return has_tensor_cores_; }
@@ -52,6 +58,8 @@ public:
     Memory& memory() { return memory_; }
     const Memory& memory() const { return memory_; }
     Timeline& timeline() { return timeline_; }
+    /// Its child process starts at the first use.
+    GpuSandbox& sandbox();
     /// Makes this the calling thread's device.
     void activate() const;
     void synchronize() const;
@@ -63,6 +71,11 @@ public:
         std::array<void*, 1 + sizeof...(Parameters)> addresses{nullptr, &arguments...};
         launch_slices(name, reinterpret_cast<const void*>(kernel), grid, addresses.data());
     }
+
+    /// Throws UsageError unless a block of so many threads, of the kernel's `most_threads`, fits the card.
+    void require_fit(int threads, int most_threads, size_t shared_bytes) const;
+    LaunchTiming describe_launch(std::string name, int threads, int64_t blocks,
+                                 const sandbox::KernelFacts& facts) const;
 
     /// How many blocks of this kernel the whole device runs at once.
     template <class... Parameters>
@@ -83,12 +96,11 @@ public:
     cudaTextureObject_t texture(const ImageView& image, const Sampling& sampling);
     void release_scratch();
 
+    /// Set from the preparation of a sample until it is finished.
+    std::optional<CacheState> sample_cache;
+
 private:
-    struct KernelFacts {
-        int registers;
-        size_t shared_bytes;
-        int blocks_per_multiprocessor;
-    };
+    using KernelFacts = sandbox::KernelFacts;
     struct Scratch {
         Buffer buffer;
         size_t bytes = 0;
@@ -107,6 +119,7 @@ private:
     std::map<size_t, Scratch> scratch_;
     std::optional<Texture> texture_;
     std::map<std::tuple<const void*, int, size_t>, KernelFacts> kernels_;
+    std::unique_ptr<GpuSandbox> sandbox_;
 };
 
 }  // namespace warpshop::cuda

@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include "gpu/core/error.h"
+#include "gpu/cuda/clocks.h"
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/device.h"
 #include "gpu/cuda/sampling_aids.h"
@@ -15,6 +16,8 @@ public:
     std::string name() const override { return context_.properties().name; }
     Processor processor() const override { return Processor::cuda; }
     bool compiles_on_first_use() const override { return code_ == KernelCode::compiled_by_driver; }
+    int architecture() const override { return architecture_; }
+    std::optional<Clocks> clocks() override { return read_clocks(context_.device()); }
     Context* gpu() override {
         context_.activate();
         return &context_;
@@ -58,9 +61,11 @@ public:
             flush_cache(context_, cache_filler_.get(), bytes);
         }
         hold_stream(context_);
+        context_.sample_cache = cache;
     }
 
     std::vector<Timing> finish() override {
+        context_.sample_cache.reset();
         gpu()->synchronize();
         return context_.timeline().take();
     }
@@ -89,6 +94,7 @@ private:
 
     Context context_;
     KernelCode code_ = require_kernels();
+    int architecture_ = context_.architecture();
     Buffer cache_filler_;
     Image host_input_;
     Image host_output_;

@@ -40,6 +40,8 @@ std::vector<DeviceInfo> list_devices() {
     return devices;
 }
 
+int built_major_version() { return CUDART_VERSION / 1000; }
+
 std::string build_description() { return "CUDA " + version_text(CUDART_VERSION) + " (" WARPSHOP_ARCHITECTURES ")"; }
 
 }  // namespace warpshop::cuda

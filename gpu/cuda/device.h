@@ -31,6 +31,8 @@ Buffer allocate_mapped(size_t bytes);
 
 /// The runtime and architectures built in, such as `CUDA 13.0 (sm_90, PTX compute_75)`.
 std::string build_description();
+/// 12 or 13; 0 without CUDA.
+int built_major_version();
 /// The newest CUDA that the driver supports, or nothing without a driver.
 std::string driver_version();
 /// Why NPP cannot be loaded, or nothing.

@@ -5,7 +5,7 @@
 namespace warpshop::cuda {
 
 void Timeline::record_step(const std::function<void()>& queue) {
-    add({Processor::cuda});
+    steps_.push_back({{Processor::cuda}, events_used_});
     recording_ = true;
     try {
         queue();
@@ -30,8 +30,9 @@ void Timeline::record_launch(LaunchTiming launch, const std::function<void()>& q
 std::vector<Timing> Timeline::take() {
     events_used_ = 0;
     std::vector<Timing> timings;
-    for (auto& [timing, event] : std::exchange(steps_, {})) {
-        if (timing.processor == Processor::cuda) {
+    for (auto& [timing, first_event] : std::exchange(steps_, {})) {
+        if (first_event) {
+            size_t event = *first_event;
             for (LaunchTiming& launch : timing.launches) {
                 float elapsed = 0;
                 check(cudaEventElapsedTime(&elapsed, events_[event].get(), events_[event + 1].get()), "read an event");

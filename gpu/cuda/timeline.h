@@ -16,14 +16,17 @@ public:
     void record_step(const std::function<void()>& queue);
     void record_launch(LaunchTiming launch, const std::function<void()>& queue);
     /// For a step that ran on the CPU.
-    void add(Timing timing) { steps_.push_back({std::move(timing), events_used_}); }
+    void add(Timing timing) { steps_.push_back({std::move(timing), std::nullopt}); }
+    /// The step that is being recorded was timed in another process; what it launched here does not count.
+    void substitute(Timing timing) { steps_.back() = {std::move(timing), std::nullopt}; }
     /// The stream must have finished.
     std::vector<Timing> take();
 
 private:
     struct PendingStep {
         Timing timing;
-        size_t first_event;
+        /// Nothing if the timing is complete.
+        std::optional<size_t> first_event;
     };
 
     cudaStream_t stream_;

@@ -52,6 +52,9 @@ bool cpu_is_sooner(const ImageInfo& source, const Stack& stack, size_t pictures,
     constexpr double cuda_start_milliseconds = 400;
     constexpr double bus_bytes_per_millisecond = 8e6;
     if (names_variant_on(stack.steps, Processor::cuda)) return false;
+    // Compiling it for the CPU takes as long as starting CUDA.
+    if (std::ranges::any_of(stack.steps, [](const Step& step) { return step.enabled && step.filter->is_users(); }))
+        return false;
 
     const auto moved_bytes = static_cast<double>(source.bytes() + output_info(stack.steps, source).bytes());
     const double gpu_milliseconds = cuda_start_milliseconds / static_cast<double>(std::max<size_t>(pictures, 1)) +

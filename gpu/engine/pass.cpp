@@ -37,6 +37,7 @@ std::string pass_variant(const Pass& pass, Processor processor) {
     const auto* step = std::get_if<Step>(&pass.work);
     // A step that no tile can hold is handed to the CPU.
     if (step != nullptr && find_variant(*step->filter, step->variant).processor() == processor) return step->variant;
+    if (step != nullptr) return fastest_variant(*step->filter, processor).id;
     const auto* stages = std::get_if<filters::fusion::Stages>(&pass.work);
     if (stages != nullptr && stages->size() > 1) return "fused";
     return processor == Processor::cuda ? "tuned" : "cpu";

@@ -14,6 +14,9 @@ constexpr int most_threads_per_block = 1024;
 std::string launch_shape_problem(const Step& step, const Variant& variant) {
     if (step.threads != 0 && !variant.takes_threads) return "it does not take threads";
     if (step.blocks != 0 && !variant.takes_blocks) return "it does not take blocks";
+    for (const auto& constant : step.tuning) {
+        if (variant.find_constant(constant.first) == nullptr) return "it has no constant " + constant.first;
+    }
     if (step.threads <= most_threads_per_block) return {};
     return "threads=" + std::to_string(step.threads) + " is above the device's limit of " +
            std::to_string(most_threads_per_block) + " a block";
@@ -22,6 +25,7 @@ std::string launch_shape_problem(const Step& step, const Variant& variant) {
 }  // namespace
 
 std::string unavailable_reason(const Variant& variant, Processor processor) {
+    if (variant.is_missing) return "its file is not installed";
     if (variant.processor() == Processor::cpu) return {};
     if (variant.run == nullptr) return "this program was built without CUDA";
     if (processor != Processor::cuda) return "it needs an NVIDIA GPU, and the CPU is in use";

@@ -1,5 +1,7 @@
 #include "gpu/filters/registry.h"
 
+#include <mutex>
+
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
 
@@ -22,9 +24,19 @@ Filter with_default_sources(Filter filter) {
     return filter;
 }
 
+struct CatalogueInUse {
+    std::mutex mutex;
+    Catalogue catalogue = built_in_catalogue();
+};
+
+CatalogueInUse& in_use() {
+    static CatalogueInUse state;
+    return state;
+}
+
 }  // namespace
 
-const std::vector<Filter>& all_filters() {
+const std::vector<Filter>& built_in_filters() {
     static const std::vector<Filter> declared{
 #define WARPSHOP_FILTER(id) with_default_sources(filters::id::declare()),
 #include "gpu/filters/list.inc"
@@ -33,12 +45,33 @@ const std::vector<Filter>& all_filters() {
     return declared;
 }
 
-const Filter& find_filter(std::string_view id) {
-    for (const Filter& filter : all_filters()) {
-        if (filter.id == id) return filter;
+Catalogue built_in_catalogue() {
+    Catalogue catalogue;
+    for (const Filter& filter : built_in_filters()) catalogue.push_back(Step(filter).filter);
+    return catalogue;
+}
+
+Catalogue current_catalogue() {
+    const std::scoped_lock lock(in_use().mutex);
+    return in_use().catalogue;
+}
+
+void install_catalogue(Catalogue catalogue) {
+    const std::scoped_lock lock(in_use().mutex);
+    in_use().catalogue = std::move(catalogue);
+}
+
+FilterPointer look_up_filter(std::string_view id) {
+    for (const FilterPointer& filter : current_catalogue()) {
+        if (filter->id == id) return filter;
     }
+    return nullptr;
+}
+
+FilterPointer find_filter(std::string_view id) {
+    if (FilterPointer filter = look_up_filter(id)) return filter;
     std::vector<std::string> known;
-    for (const Filter& filter : all_filters()) known.push_back(filter.id);
+    for (const FilterPointer& filter : current_catalogue()) known.push_back(filter->id);
     throw UsageError("unknown filter " + in_quotes(id) + "; the filters are " + comma_list(known));
 }
 

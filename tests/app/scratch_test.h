@@ -41,7 +41,11 @@ protected:
     QStringList files(const QString& name = {}) const {
         return QDir(path(name)).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot, QDir::Name);
     }
-    void write(const QString& name, const QByteArray& bytes) const { write_atomically(new_path(name), bytes); }
+    /// Gives its path.
+    QString write(const QString& name, const QByteArray& bytes) const {
+        write_atomically(new_path(name), bytes);
+        return path(name);
+    }
     QByteArray read(const QString& name) const {
         QFile file(name.startsWith(":/") ? name : path(name));
         EXPECT_TRUE(file.open(QIODevice::ReadOnly)) << name.toStdString();

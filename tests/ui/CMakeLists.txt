@@ -25,3 +25,5 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_dependencies(warpshop-window-tests warpshop warpshop-cli)
+qt_add_resources(warpshop-window-tests worked_example PREFIX /project BASE ${PROJECT_SOURCE_DIR}
+                 FILES ${PROJECT_SOURCE_DIR}/docs/own-kernels.md)

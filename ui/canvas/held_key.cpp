@@ -31,7 +31,9 @@ bool HeldKey::eventFilter(QObject* receiver, QEvent* event) {
 }
 
 bool HeldKey::listens_to(const QWidget* receiver) const {
-    if (receiver == nullptr || qobject_cast<const QLineEdit*>(receiver) != nullptr) return false;
+    if (receiver == nullptr || receiver->testAttribute(Qt::WA_InputMethodEnabled) ||
+        qobject_cast<const QLineEdit*>(receiver) != nullptr)
+        return false;
     const QWidget* window = receiver->window();
     if (qobject_cast<const QDockWidget*>(window) != nullptr) window = window->parentWidget();
     return window == widget_->window();

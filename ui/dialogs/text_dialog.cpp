@@ -12,12 +12,11 @@
 
 namespace warpshop {
 
-QPlainTextEdit* show_text(QWidget* parent, const QString& title, const QString& text, QSize size, QLayout* heading) {
+void show_text(QWidget* parent, const QString& title, const QString& text) {
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
     auto* column = new QVBoxLayout(dialog);
-    if (heading != nullptr) column->addLayout(heading);
     auto* view = new QPlainTextEdit(text);
     view->setReadOnly(true);
     view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
@@ -32,9 +31,8 @@ QPlainTextEdit* show_text(QWidget* parent, const QString& title, const QString& 
     QObject::connect(copy, &QPushButton::clicked, dialog,
                      [view] { QGuiApplication::clipboard()->setText(view->toPlainText()); });
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    dialog->resize(size);
+    dialog->resize(720, 380);
     dialog->show();
-    return view;
 }
 
 }  // namespace warpshop

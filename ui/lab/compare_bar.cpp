@@ -113,6 +113,13 @@ void CompareBar::set_mode(CompareMode mode) {
     canvas_->set_compare_mode(mode);
 }
 
+void CompareBar::show_difference_from_usual() {
+    const std::string& usual = fastest_variant(*listed_, worker_->status().processor).id;
+    sides_[0].choice->setCurrentIndex(sides_[0].choice->findData(QString::fromStdString(usual)));
+    sides_[1].choice->setCurrentIndex(result_entry);
+    set_mode(CompareMode::difference);
+}
+
 void CompareBar::follow_document() {
     for (QAction* action : mode_actions_) action->setEnabled(document_->is_open());
     if (!document_->is_open() && !isHidden()) set_mode(CompareMode::off);

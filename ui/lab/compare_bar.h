@@ -22,6 +22,8 @@ public:
 
     /// One for each mode; at most one is checked.
     const QList<QAction*>& mode_actions() const { return mode_actions_; }
+    /// Needs a selected step.
+    void show_difference_from_usual();
 
 private:
     struct Side {
@@ -45,7 +47,7 @@ private:
     QComboBox* gain_;
     QLabel* summary_;
     /// The filter whose variants are listed.
-    const Filter* listed_ = nullptr;
+    FilterPointer listed_;
 };
 
 }  // namespace warpshop

@@ -15,12 +15,12 @@ namespace warpshop {
 
 KernelLab::KernelLab(Document& document, RenderWorker& worker, Canvas& canvas, QWidget* window)
     : QObject(window),
+      runner_(new LabRunner(document, worker, this)),
       timing_panel_(new TimingPanel(window)),
       compare_bar_(new CompareBar(document, worker, canvas, window)),
       export_action_(new QAction(tr("&Export Timings…"), this)) {
-    auto* runner = new LabRunner(document, worker, this);
-    race_panel_ = new RacePanel(document, *runner, window);
-    sweep_panel_ = new SweepPanel(document, worker, *runner, window);
+    race_panel_ = new RacePanel(document, *runner_, window);
+    sweep_panel_ = new SweepPanel(document, worker, *runner_, window);
     for (RunPanel* panel : std::initializer_list<RunPanel*>{race_panel_, sweep_panel_}) {
         connect(panel->start_action(), &QAction::triggered, this, [this, panel] { emit panel_wanted(panel); });
     }
@@ -48,6 +48,7 @@ QWidget* KernelLab::compare_bar() const { return compare_bar_; }
 QAction* KernelLab::race_action() const { return race_panel_->start_action(); }
 QAction* KernelLab::sweep_action() const { return sweep_panel_->start_action(); }
 QList<QAction*> KernelLab::compare_actions() const { return compare_bar_->mode_actions(); }
+void KernelLab::show_difference() const { compare_bar_->show_difference_from_usual(); }
 
 void KernelLab::export_timings(const Document& document, QWidget* window) const {
     std::vector<TimingRow> rows = timing_panel_->rows(document.source().name);

@@ -11,6 +11,7 @@ namespace warpshop {
 class Canvas;
 class CompareBar;
 class Document;
+class LabRunner;
 class RacePanel;
 class RenderWorker;
 class SweepPanel;
@@ -35,6 +36,9 @@ public:
     QAction* race_action() const;
     QAction* sweep_action() const;
     QList<QAction*> compare_actions() const;
+    LabRunner& runner() const { return *runner_; }
+    /// Between the result and what the selected step's usual variant makes of it.
+    void show_difference() const;
 
 signals:
     /// A run has started, and its panel should be seen.
@@ -43,6 +47,7 @@ signals:
 private:
     void export_timings(const Document& document, QWidget* window) const;
 
+    LabRunner* runner_;
     TimingPanel* timing_panel_;
     RacePanel* race_panel_ = nullptr;
     SweepPanel* sweep_panel_ = nullptr;

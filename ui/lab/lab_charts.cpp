@@ -133,7 +133,8 @@ BarChart race_chart(const Race& race, CacheState cache) {
     }
     for (const Measurement* measurement : ranking(race, cache)) chart.rows.push_back(race_row(*measurement));
     for (const SkippedVariant& skipped : race.skipped) {
-        const QString note = LabCharts::tr("Skipped: %1").arg(QString::fromStdString(skipped.reason));
+        const QString note = (skipped.has_faulted ? LabCharts::tr("Failed: %1") : LabCharts::tr("Skipped: %1"))
+                                 .arg(QString::fromStdString(skipped.reason));
         chart.rows.push_back({.label = QString::fromStdString(skipped.variant), .note = note, .tooltip = note});
     }
     return chart;

@@ -1,20 +1,33 @@
 #include "ui/lab/race_panel.h"
 
 #include <QAction>
+#include <QGridLayout>
+#include <QPushButton>
 
 #include "app/timing/wording.h"
+#include "gpu/bench/verdict.h"
 #include "ui/lab/lab_charts.h"
+#include "ui/lab/record_charts.h"
+#include "ui/lab/why_dialog.h"
+#include "ui/widgets/controls.h"
 
 namespace warpshop {
 
 RacePanel::RacePanel(Document& document, LabRunner& runner, QWidget* parent)
-    : RunPanel(document, runner, new BarPlot, tr("Race %1"), parent), plot_(static_cast<BarPlot*>(plot())) {
+    : RunPanel(document, runner, new BarPlot, tr("Race %1"), parent),
+      plot_(static_cast<BarPlot*>(plot())),
+      why_(described(new QPushButton(tr("Why…")), tr("Why is it faster?"),
+                     tr("How two of the variants differ, by what was measured"))) {
     setObjectName("race");
     setWindowTitle(tr("Race"));
     plot_->setAccessibleName(tr("Times of the variants"));
     start_action()->setText(tr("&Race Variants"));
     start_action()->setToolTip(tr("Check and time every variant of the selected step"));
     start_action()->setShortcut(tr("Ctrl+R"));
+    controls().addWidget(why_, 0, 0);
+    connect(why_, &QPushButton::clicked, this, [this] {
+        if (race_) (new WhyDialog(*race_, cache(), window()))->show();
+    });
     show_result();
     update_controls();
 }
@@ -24,9 +37,8 @@ LabRunner::Task RacePanel::make_task(const Step& step) {
         const RaceOptions options = lab_options(engine, {CacheState::cold, CacheState::hot});
         return [this, step, race = run_race(engine.backend(), input, step, options, control)] {
             race_ = race;
-            Step shown = step;
-            shown.variant = "auto";
-            raced_step_ = QString::fromStdString(format_step(shown));
+            raced_step_ = bare(step);
+            raced_step_->variant = "auto";
             show_result();
         };
     };
@@ -35,7 +47,8 @@ LabRunner::Task RacePanel::make_task(const Step& step) {
 std::vector<const Race*> RacePanel::races() const { return race_ ? std::vector{&*race_} : std::vector<const Race*>(); }
 
 void RacePanel::show_result() {
-    if (!race_) {
+    why_->setEnabled(race_ && ranking(*race_, cache()).size() > 1);
+    if (!race_ || !raced_step_) {
         plot_->set_chart({});
         plot_->set_heading(
             tr("Which variant is fastest on this picture?"),
@@ -48,9 +61,14 @@ void RacePanel::show_result() {
     QStringList details = {subject_text(), cache() == CacheState::cold ? tr("cold cache") : tr("hot cache"),
                            tr("whiskers: minimum to p95"), transfer_text(*race_, locale())};
     details.removeAll(QString());
-    plot_->set_chart(race_chart(*race_, cache()));
-    plot_->set_heading(raced_step_ + " — " + verdict, details.join("  ·  "),
-                       race_->has_wrong_result() ? Plot::Tone::problem : Plot::Tone::normal);
+    BarChart chart = race_chart(*race_, cache());
+    const size_t own_rows = chart.rows.size();
+    add_records(chart, records(), *raced_step_, cache());
+    if (!records().empty() && chart.rows.size() == own_rows)
+        details.prepend(tr("the import has no times of this step"));
+    plot_->set_chart(std::move(chart));
+    plot_->set_heading(QString::fromStdString(format_step(*raced_step_)) + " — " + verdict, details.join("  ·  "),
+                       race_->has_wrong_result() || was_throttled(*race_) ? Plot::Tone::problem : Plot::Tone::normal);
 }
 
 }  // namespace warpshop

@@ -20,7 +20,8 @@ private:
 
     BarPlot* plot_;
     std::optional<Race> race_;
-    QString raced_step_;
+    std::optional<Step> raced_step_;
+    QPushButton* why_;
 };
 
 }  // namespace warpshop

@@ -10,6 +10,7 @@
 
 #include "app/document/document.h"
 #include "app/timing/wording.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/lab/export_dialog.h"
 #include "ui/lab/plot.h"
 #include "ui/widgets/controls.h"
@@ -37,7 +38,8 @@ RunPanel::RunPanel(Document& document, LabRunner& runner, Plot* plot, QString ve
       start_button_(new QPushButton),
       progress_(new QProgressBar),
       cache_(new QComboBox),
-      export_button_(new QPushButton(tr("Export…"))) {
+      export_button_(new QPushButton(tr("Export…"))),
+      import_button_(new QPushButton(tr("Import…"))) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 4, 4, 4);
     layout->addLayout(controls_);
@@ -70,11 +72,13 @@ void RunPanel::add_controls() {
     describe(logarithmic, tr("Log scale"), tr("Show equal ratios of time as equal distances"));
     describe(export_button_, tr("Export"), tr("Save the plot as PNG or PDF, or the figures as CSV"));
 
+    describe(import_button_, tr("Import"), tr("Lay the times of a CSV, such as another card's, beside these"));
+
     controls_->setSpacing(3);
     controls_->setColumnMinimumWidth(0, 118);
     int row = 1;
-    for (QWidget* control :
-         std::initializer_list<QWidget*>{start_button_, progress_, cache_, logarithmic, export_button_}) {
+    for (QWidget* control : std::initializer_list<QWidget*>{start_button_, progress_, cache_, logarithmic,
+                                                            export_button_, import_button_}) {
         controls_->addWidget(control, row++, 0);
     }
     controls_->setRowStretch(row, 1);
@@ -85,6 +89,25 @@ void RunPanel::add_controls() {
     connect(cache_, &QComboBox::currentIndexChanged, this, [this] { show_result(); });
     connect(export_button_, &QPushButton::clicked, this,
             [this] { ask_and_export(this, export_name(*document_, objectName()), rows(), plot_); });
+    connect(import_button_, &QPushButton::clicked, this,
+            [this] { records_.empty() ? import_records() : set_records({}); });
+    connect(&reader_, &JobQueue::failed, this,
+            [this](const QString& headline, const QString& cause) { show_error(this, headline, cause); });
+}
+
+void RunPanel::import_records() {
+    ask_file_to_open(this, tr("Import Timings"), {tr("Timings as CSV (*.csv *.CSV)")}, [this](const QString& path) {
+        const auto read = [this, path](const std::stop_token&) {
+            return [this, imported = load_records(path)] { set_records(imported); };
+        };
+        reader_.run({tr("Reading…"), tr("The timings were not imported."), false, read});
+    });
+}
+
+void RunPanel::set_records(std::vector<Record> imported) {
+    records_ = std::move(imported);
+    import_button_->setText(records_.empty() ? tr("Import…") : tr("Drop Import"));
+    show_result();
 }
 
 void RunPanel::follow_runner() {
@@ -129,10 +152,14 @@ std::vector<TimingRow> RunPanel::rows() const {
 }
 
 QString RunPanel::subject_text() const {
-    for (const Race* race : races()) {
+    const std::vector<const Race*> all = races();
+    for (const Race* race : all) {
         if (race->measurements.empty()) continue;
         const Measurement& first = race->measurements.front();
-        return picture_text(first.input) + ", " + QString::fromStdString(first.device);
+        const auto throttled = std::ranges::find_if(all, [](const Race* one) { return was_throttled(*one); });
+        const QString clocks = clocks_text(throttled == all.end() ? *race : **throttled);
+        return picture_text(first.input) + ", " + QString::fromStdString(first.device) +
+               (clocks.isEmpty() ? QString() : ", " + clocks);
     }
     return {};
 }

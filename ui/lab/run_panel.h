@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include "app/document/job_queue.h"
+#include "app/timing/records.h"
 #include "app/timing/timing_csv.h"
 #include "ui/lab/lab_runner.h"
 
@@ -14,7 +16,7 @@ namespace warpshop {
 
 class Plot;
 
-/// What the race and the sweep share: a column of controls beside a plot, progress, cancelling and export.
+/// What the race and the sweep share: a column of controls beside a plot, progress, cancelling, export and import.
 class RunPanel : public QWidget {
     Q_OBJECT
 
@@ -36,17 +38,21 @@ protected:
     virtual void show_result() = 0;
 
     void update_controls();
-    /// Picture, size and device of the last run.
+    /// Picture, device and clocks of the last run.
     QString subject_text() const;
     CacheState cache() const;
     Document& document() const { return *document_; }
     QGridLayout& controls() const { return *controls_; }
     Plot* plot() const { return plot_; }
+    /// Of the CSV that was imported, if any.
+    const std::vector<Record>& records() const { return records_; }
 
 private:
     void start();
     void add_controls();
     void follow_runner();
+    void import_records();
+    void set_records(std::vector<Record> imported);
     bool is_running() const { return runner_->owner() == this; }
 
     Document* document_;
@@ -59,6 +65,9 @@ private:
     QProgressBar* progress_;
     QComboBox* cache_;
     QPushButton* export_button_;
+    QPushButton* import_button_;
+    std::vector<Record> records_;
+    JobQueue reader_;
 };
 
 /// Beside kernels, `reference` is not worth the wait that it is where it is the only rival.

@@ -9,6 +9,7 @@
 #include "app/document/document.h"
 #include "gpu/core/error.h"
 #include "ui/lab/lab_charts.h"
+#include "ui/lab/record_charts.h"
 #include "ui/widgets/controls.h"
 
 namespace warpshop {
@@ -18,6 +19,10 @@ namespace {
 std::pair<double, double> usual_range(const Parameter& parameter, const ImageInfo& input) {
     constexpr double widest_radius = 1000;
     if (parameter.id == "threads") return {32, 1024};
+    if (!parameter.choices.empty()) {
+        const std::vector<Value> declared = sweep_values(parameter, parameter.min, parameter.max);
+        return {std::get<double>(declared.front()), std::get<double>(declared.back())};
+    }
     if (parameter.unit != "px") return {parameter.min < -180 ? 0 : parameter.min, parameter.max};
     if (parameter.type != ParameterType::integer) return {parameter.min, std::min(parameter.max, 16.0)};
     // Beyond any radius it is a size or a place in the picture.
@@ -95,7 +100,7 @@ bool SweepPanel::can_start() const { return parameter_->count() > 0; }
 
 void SweepPanel::list_parameters() {
     const Step* step = document().selected_step();
-    const Filter* filter = step == nullptr ? nullptr : step->filter;
+    const FilterPointer filter = step == nullptr ? nullptr : step->filter;
     if (std::exchange(listed_, filter) == filter && filter != nullptr) return;
     parameter_->clear();
     if (filter != nullptr) {
@@ -108,6 +113,13 @@ void SweepPanel::list_parameters() {
                 return variant.takes_threads && worker_->status().unavailable_reason(variant).isEmpty();
             })) {
             parameter_->addItem("threads");
+        }
+        for (const Variant& variant : filter->variants) {
+            for (const TuneConstant& constant : variant.constants) {
+                const QString id = QString::fromStdString(constant.id);
+                if (parameter_->findText(id) < 0 && worker_->status().unavailable_reason(variant).isEmpty())
+                    parameter_->addItem(id);
+            }
         }
     }
     for (QWidget* field : std::initializer_list<QWidget*>{parameter_, first_, last_}) field->setEnabled(can_start());
@@ -166,15 +178,29 @@ void SweepPanel::show_result() {
     const QString title = tr("%1 against %2").arg(step.filter->id.c_str(), sweep.parameter.c_str());
     const bool has_wrong_result = std::any_of(sweep.points.begin(), sweep.points.end(),
                                               [](const SweepPoint& point) { return point.race.has_wrong_result(); });
-    const QStringList details = {subject_text(), state == CacheState::cold ? tr("cold medians") : tr("hot medians"),
-                                 tr("click the plot to set %1").arg(sweep.parameter.c_str())};
-    plot_->set_chart(sweep_chart(sweep, state));
+    QStringList details = {subject_text(), state == CacheState::cold ? tr("cold medians") : tr("hot medians")};
+    if (swept_step() >= 0) details << tr("click the plot to set %1").arg(sweep.parameter.c_str());
+    CurveChart chart = sweep_chart(sweep, state);
+    add_records(chart, records(), step, sweep.parameter, state);
+    plot_->set_chart(std::move(chart));
     plot_->set_heading(verdict.isEmpty() ? title : title + " — " + verdict, details.join("  ·  "),
                        has_wrong_result ? Plot::Tone::problem : Plot::Tone::normal);
 }
 
-void SweepPanel::place_marker() {
+int SweepPanel::swept_step() const {
     const int index = result_ ? document().find_step(result_->step.filter->id) : -1;
+    if (!result_ || index < 0) return -1;
+    // A constant is set in its file, and a file may have dropped the parameter since.
+    const std::string& id = result_->sweep.parameter;
+    const Filter& filter = *document().steps()[index].filter;
+    const auto is_swept = [&](const Parameter& parameter) {
+        return parameter.id == id && std::holds_alternative<double>(parameter.default_value);
+    };
+    return id == "threads" || (!filter.is_missing && std::ranges::any_of(filter.parameters, is_swept)) ? index : -1;
+}
+
+void SweepPanel::place_marker() {
+    const int index = swept_step();
     if (!result_ || index < 0) return plot_->set_marker(std::nullopt);
     const Step& step = document().steps()[index];
     if (result_->sweep.parameter != "threads") return plot_->set_marker(step.number(result_->sweep.parameter));
@@ -182,7 +208,7 @@ void SweepPanel::place_marker() {
 }
 
 void SweepPanel::move_slider(double x) {
-    const int index = result_ ? document().find_step(result_->step.filter->id) : -1;
+    const int index = swept_step();
     if (!result_ || index < 0) return;
     const auto& [id, points] = result_->sweep;
     if (id == "threads") {
@@ -192,7 +218,7 @@ void SweepPanel::move_slider(double x) {
                                return distance(one) < distance(other);
                            }));
     }
-    const Parameter parameter = swept_parameter(result_->step, id);
+    const Parameter parameter = swept_parameter(document().steps()[index], id);
     const double rounded = parameter.type == ParameterType::integer ? std::round(x) : std::round(x * 100) / 100;
     document().set_value(index, id, std::clamp(rounded, parameter.min, parameter.max));
 }

@@ -31,6 +31,8 @@ private:
     void add_range_controls();
     void list_parameters();
     void propose_range();
+    /// The step whose slider the marker stands for, or -1.
+    int swept_step() const;
     void place_marker();
     void move_slider(double x);
     void set_threads(int index, const SweepPoint& point);
@@ -41,7 +43,7 @@ private:
     QDoubleSpinBox* first_;
     QDoubleSpinBox* last_;
     /// The filter whose parameters are listed.
-    const Filter* listed_ = nullptr;
+    FilterPointer listed_;
     std::optional<Result> result_;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 void pick_filter(const Workspace& workspace, const QToolBar* tools) {
     auto* picker = new FilterPicker(&workspace.window);
-    QObject::connect(picker, &FilterPicker::picked, picker, [workspace](const Filter& filter) {
+    QObject::connect(picker, &FilterPicker::picked, picker, [workspace](const FilterPointer& filter) {
         workspace.attempt([&] { workspace.document.add_step(Step(filter)); });
     });
     picker->show_at(tools->isVisible() ? tools->mapToGlobal(QPoint(6, tools->height())) : QCursor::pos());

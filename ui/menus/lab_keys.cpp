@@ -22,7 +22,7 @@ void nudge_parameter(Document& document, const char* filter, const std::string& 
 }
 
 void use_sobel_variant(const Workspace& workspace, const std::string& id) {
-    const QString obstacle = workspace.worker.status().unavailable_reason(find_variant(find_filter("sobel"), id));
+    const QString obstacle = workspace.worker.status().unavailable_reason(find_variant(*find_filter("sobel"), id));
     if (!obstacle.isEmpty())
         return workspace.notices.tell(QObject::tr("Sobel's variant %1 is unavailable: %2").arg(id.c_str(), obstacle));
     workspace.document.set_value(workspace.document.find_or_add_step("sobel"), "variant", id);

@@ -7,7 +7,6 @@
 #include <QScreen>
 #include <QVBoxLayout>
 
-#include "gpu/filters/registry.h"
 #include "ui/widgets/controls.h"
 
 namespace warpshop {
@@ -75,10 +74,10 @@ void FilterPicker::list_matches(const QString& words) {
     list_->clear();
     matches_.clear();
     for (int rank = 0; rank < no_match; ++rank) {
-        for (const Filter& filter : all_filters()) {
-            if (match_rank(filter, words.trimmed()) != rank) continue;
-            matches_.push_back(&filter);
-            list_->addItem(QString::fromStdString(filter.label));
+        for (const FilterPointer& filter : current_catalogue()) {
+            if (match_rank(*filter, words.trimmed()) != rank) continue;
+            matches_.push_back(filter);
+            list_->addItem(QString::fromStdString(filter->label));
         }
     }
     list_->setCurrentRow(0);
@@ -87,7 +86,7 @@ void FilterPicker::list_matches(const QString& words) {
 void FilterPicker::pick() {
     if (list_->currentRow() < 0) return;
     close();
-    emit picked(*matches_[list_->currentRow()]);
+    emit picked(matches_[list_->currentRow()]);
 }
 
 }  // namespace warpshop

@@ -2,15 +2,15 @@
 
 #include <QFrame>
 
+#include "gpu/filters/registry.h"
+
 class QLabel;
 class QLineEdit;
 class QListWidget;
 
 namespace warpshop {
 
-struct Filter;
-
-/// A popup that lists the registry's filters, narrowed by what is typed. It deletes itself.
+/// A popup that lists the catalogue's filters, narrowed by what is typed. It deletes itself.
 class FilterPicker : public QFrame {
     Q_OBJECT
 
@@ -21,7 +21,7 @@ public:
     void show_at(QPoint global_corner);
 
 signals:
-    void picked(const warpshop::Filter& filter);
+    void picked(const warpshop::FilterPointer& filter);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -33,7 +33,7 @@ private:
     QLineEdit* search_;
     QListWidget* list_;
     QLabel* help_;
-    std::vector<const Filter*> matches_;
+    Catalogue matches_;
 };
 
 }  // namespace warpshop

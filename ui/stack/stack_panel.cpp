@@ -110,6 +110,8 @@ StepCard* StackPanel::make_card(int index) {
     auto* card = new StepCard(document_, document_.steps()[index]);
     card->set_unfolded(document_.step_count() <= most_unfolded);
     connect(card, &StepCard::refused, this, &StackPanel::refused);
+    connect(card, &StepCard::code_wanted, this, &StackPanel::code_wanted);
+    connect(card, &StepCard::new_variant_wanted, this, &StackPanel::new_variant_wanted);
     connect(card, &StepCard::controls_made, this, &StackPanel::order_tab_stops);
     connect(card, &StepCard::dragged, this, &StackPanel::mark_gap);
     connect(card, &StepCard::dropped, this, [this, card](int y) {

@@ -3,6 +3,8 @@
 #include <QScrollArea>
 #include <vector>
 
+#include "gpu/core/step.h"
+
 class QVBoxLayout;
 
 namespace warpshop {
@@ -22,6 +24,9 @@ public:
 
 signals:
     void refused(const QString& cause);
+    void code_wanted(const warpshop::FilterPointer& filter, const std::string& variant);
+    /// For the selected step.
+    void new_variant_wanted();
 
 private:
     void show_steps();

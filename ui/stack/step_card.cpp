@@ -107,6 +107,13 @@ void StepCard::make_controls() {
     }
     variant_ = new VariantEditor(*step_.filter, form);
     connect(variant_, &VariantEditor::edited, this, &StepCard::set_value);
+    connect(variant_, &VariantEditor::code_wanted, this,
+            [this](const std::string& variant) { emit code_wanted(step_.filter, variant); });
+    connect(variant_, &VariantEditor::new_variant_wanted, this, [this] {
+        document_.select(index_);
+        emit new_variant_wanted();
+    });
+    body_->setEnabled(!step_.filter->is_missing);
     layout()->addWidget(body_);
     emit controls_made();
 }
@@ -149,7 +156,7 @@ void StepCard::set_value(const std::string& id, const Value& value) {
 }
 
 void StepCard::reset() {
-    Step fresh(*step_.filter);
+    Step fresh(step_.filter);
     fresh.enabled = step_.enabled;
     document_.replace_step(index_, fresh, tr("Reset %1").arg(title_->accessibleName()));
 }

@@ -32,6 +32,9 @@ public:
 signals:
     void refused(const QString& cause);
     void controls_made();
+    void code_wanted(const warpshop::FilterPointer& filter, const std::string& variant);
+    /// For this step, which is then the selected one.
+    void new_variant_wanted();
     /// The header is dragged, and then let go, at this height in the parent.
     void dragged(int y);
     void dropped(int y);

@@ -7,7 +7,6 @@
 #include <QStandardItemModel>
 #include <QToolButton>
 
-#include "ui/dialogs/source_dialog.h"
 #include "ui/stack/value_editor.h"
 #include "ui/widgets/controls.h"
 
@@ -22,10 +21,13 @@ VariantEditor::VariantEditor(const Filter& filter, QFormLayout* form)
     chooser_->setMaxVisibleItems(16);
     auto* source =
         icon_button("source", control_name(filter, tr("Source").toStdString()), tr("Read this variant's source"));
+    auto* write = icon_button("write", control_name(filter, tr("Write a variant").toStdString()),
+                              tr("Write a variant: a CUDA kernel of your own for this step"));
     auto* row = new QHBoxLayout;
     row->setSpacing(2);
     row->addWidget(chooser_, 1);
     row->addWidget(source);
+    row->addWidget(write);
     form->addRow(plain_label(tr("Variant"), "muted"), row);
     sentence_->setWordWrap(true);
     form->addRow(sentence_);
@@ -35,8 +37,8 @@ VariantEditor::VariantEditor(const Filter& filter, QFormLayout* form)
 
     connect(chooser_, &QComboBox::activated, this,
             [this] { emit edited("variant", chooser_->currentData().toString().toStdString()); });
-    connect(source, &QToolButton::clicked, this,
-            [this] { show_source(chooser_->window(), control_name(filter_, variant_->id), *variant_); });
+    connect(source, &QToolButton::clicked, this, [this] { emit code_wanted(variant_->id); });
+    connect(write, &QToolButton::clicked, this, &VariantEditor::new_variant_wanted);
 }
 
 QSpinBox* VariantEditor::add_count(const char* id, const QString& label, const QString& tip, int most, int step) {
@@ -71,9 +73,9 @@ void VariantEditor::list_variants(const RenderStatus& status) {
 void VariantEditor::show_step(const Step& step, const RenderStatus& status) {
     if (status != status_) list_variants(status);
     const bool automatic = step.variant == "auto";
-    const char* fastest = status.processor == Processor::cuda ? "tuned" : "cpu";
+    const std::string& fastest = fastest_variant(filter_, status.processor).id;
     variant_ = &find_variant(filter_, automatic ? fastest : step.variant);
-    chooser_->setItemText(0, QStringLiteral("auto (%1)").arg(fastest));
+    chooser_->setItemText(0, QStringLiteral("auto (%1)").arg(QString::fromStdString(fastest)));
     chooser_->setCurrentIndex(chooser_->findData(QString::fromStdString(step.variant)));
     sentence_->setText(QString::fromStdString(variant_->help));
 

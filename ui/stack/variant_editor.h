@@ -11,7 +11,7 @@ class QSpinBox;
 
 namespace warpshop {
 
-/// The rows of a step that choose its variant and launch shape, and open its source.
+/// The rows of a step that choose its variant and launch shape, open its source, and start a new one.
 class VariantEditor : public QObject {
     Q_OBJECT
 
@@ -23,6 +23,8 @@ public:
 signals:
     /// Of `variant`, `threads` or `blocks`.
     void edited(const std::string& id, const warpshop::Value& value);
+    void code_wanted(const std::string& variant);
+    void new_variant_wanted();
 
 private:
     QSpinBox* add_count(const char* id, const QString& label, const QString& tip, int most, int step);

@@ -11,6 +11,8 @@
 #include "app/files/color.h"
 #include "gpu/core/error.h"
 #include "ui/canvas/canvas.h"
+#include "ui/code/code_panel.h"
+#include "ui/code/workshop.h"
 #include "ui/dialogs/settings_dialog.h"
 #include "ui/lab/kernel_lab.h"
 #include "ui/menus/menus.h"
@@ -44,14 +46,15 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
       saver_(new Saver(workspace_)),
       opener_(new Opener(workspace_, *saver_)),
       lab_(new KernelLab(document, worker, workspace_.canvas, this)),
+      workshop_(new Workshop(workspace_, *lab_, library_)),
       autosave_(new Autosave(&document, this)) {
     document.set_max_pixels(settings_.max_pixels());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     make_pages();
     auto* stack_tools = new QToolBar(tr("Steps"));
-    panels_ =
-        new Panels(*this, workspace_, stack_tools, {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()});
+    panels_ = new Panels(*this, workspace_, stack_tools,
+                         {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()}, *workshop_);
     make_menus(stack_tools);
     setStatusBar(new StatusBar(workspace_));
 
@@ -77,6 +80,7 @@ MainWindow::~MainWindow() {
     // The children go after the members, and must not reach them on their way out.
     if (QWidget* focused = focusWidget()) focused->clearFocus();
     workspace_.document.disconnect(this);
+    delete workshop_;
     delete lab_;
 }
 
@@ -100,6 +104,10 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     event->ignore();
     closing_after_save_ = jobs_.is_writing();
     if (closing_after_save_) return;
+    if (workshop_->panel().is_modified()) {
+        return workshop_->panel().confirm_leaving(
+            [this] { QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection); });
+    }
     saver_->notice_changed_files();
     if (workspace_.document.is_modified() && !may_close_) {
         saver_->confirm_discard([this] {
@@ -171,6 +179,8 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
 
     QMenu* lab = add_menu(tr("&Lab"));
     const QList<QAction*> measurements = {lab_->race_action(), lab_->sweep_action()};
+    workshop_->add_menus(lab);
+    lab->addSeparator();
     lab->addActions(lab_->compare_actions());
     lab->addSeparator();
     lab->addActions(measurements);

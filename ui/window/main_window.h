@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "app/document/job_queue.h"
+#include "app/document/kernel_library.h"
 #include "app/document/settings.h"
 #include "ui/window/workspace.h"
 
@@ -15,6 +16,7 @@ class KernelLab;
 class Opener;
 class Panels;
 class Saver;
+class Workshop;
 
 /// Puts the parts of the editor together.
 class MainWindow : public QMainWindow {
@@ -47,11 +49,13 @@ private:
 
     EditorSettings settings_;
     JobQueue jobs_;
+    KernelLibrary library_;
     QStackedWidget* pages_;
     Workspace workspace_;
     Saver* saver_;
     Opener* opener_;
     KernelLab* lab_;
+    Workshop* workshop_;
     Autosave* autosave_;
     Panels* panels_ = nullptr;
     bool closing_after_save_ = false;

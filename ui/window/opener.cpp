@@ -45,7 +45,7 @@ void Opener::open(const QString& path) {
             probe_picture(path, {.max_pixels = limit});
             return [=, this] { open_picture(path, {.source = path, .stack = {starting_steps()}}); };
         }
-        const Recipe recipe = load_recipe(path);
+        const Recipe recipe = load_recipe(path, Unknown::keep_as_placeholder);
         if (!recipe.source.isEmpty()) probe_picture(recipe.source, {.max_pixels = limit});
         return [=, this] { open_recipe(path, recipe); };
     };
@@ -66,7 +66,9 @@ void Opener::choose_recipe() {
 void Opener::choose_recipe_to_apply() {
     ask_file_to_open(&workspace_.window, tr("Apply Recipe"), {tr("Recipes (*.json)")}, [this](const QString& path) {
         const auto read = [this, path](const std::stop_token&) {
-            return [this, path, stack = load_recipe(path).stack] { apply_stack(path, stack); };
+            return [this, path, stack = load_recipe(path, Unknown::keep_as_placeholder).stack] {
+                apply_stack(path, stack);
+            };
         };
         workspace_.jobs.run({tr("Reading the recipe…"), tr("The recipe was not applied."), false, read});
     });

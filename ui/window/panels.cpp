@@ -12,6 +12,8 @@
 
 #include "app/document/document.h"
 #include "ui/canvas/canvas.h"
+#include "ui/code/code_panel.h"
+#include "ui/code/workshop.h"
 #include "ui/stack/stack_panel.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/histogram_view.h"
@@ -24,15 +26,19 @@ constexpr int layout_format = 1;
 
 }  // namespace
 
-Panels::Panels(QMainWindow& window, const Workspace& workspace, QToolBar* stack_tools, const QList<QWidget*>& lab_pages)
+Panels::Panels(QMainWindow& window, const Workspace& workspace, QToolBar* stack_tools, const QList<QWidget*>& lab_pages,
+               Workshop& workshop)
     : QObject(&window),
       window_(window),
       workspace_(workspace),
       lab_tabs_(new QTabWidget),
       histogram_(add_dock("histogram", tr("Histogram"), make_histogram())),
-      stack_(add_dock("stack", tr("Stack"), make_stack(stack_tools))),
+      stack_(add_dock("stack", tr("Stack"), make_stack(stack_tools, workshop))),
       history_(add_dock("history", tr("History"), make_history())),
-      lab_(add_dock("lab", tr("Kernel Lab"), lab_tabs_)) {
+      lab_(add_dock("lab", tr("Kernel Lab"), lab_tabs_)),
+      code_(add_dock("code", tr("Your Code"), &workshop.panel())) {
+    window.addDockWidget(Qt::LeftDockWidgetArea, code_);
+    connect(&workshop, &Workshop::panel_wanted, this, &Panels::show_code);
     lab_tabs_->setDocumentMode(true);
     lab_tabs_->tabBar()->setDrawBase(false);
     describe(lab_tabs_->tabBar(), tr("Kernel Lab pages"), tr("Live timings, the race and the sweep"));
@@ -62,9 +68,11 @@ QDockWidget* Panels::add_dock(const char* id, const QString& title, QWidget* con
     return dock;
 }
 
-QWidget* Panels::make_stack(QToolBar* tools) {
+QWidget* Panels::make_stack(QToolBar* tools, Workshop& workshop) {
     auto* steps = new StackPanel(workspace_.document, workspace_.worker);
     connect(steps, &StackPanel::refused, &workspace_.notices, &NoticeBar::tell);
+    connect(steps, &StackPanel::code_wanted, &workshop, &Workshop::show_code);
+    connect(steps, &StackPanel::new_variant_wanted, &workshop, &Workshop::offer_variant_starters);
     auto* panel = new QWidget;
     auto* column = new QVBoxLayout(panel);
     column->setContentsMargins({});
@@ -90,7 +98,7 @@ QWidget* Panels::make_history() const {
 
 void Panels::add_actions(QMenu* menu) {
     menu->addSeparator();
-    for (QDockWidget* dock : {histogram_, stack_, history_, lab_}) menu->addAction(dock->toggleViewAction());
+    for (QDockWidget* dock : docks()) menu->addAction(dock->toggleViewAction());
     lab_->toggleViewAction()->setShortcut(Qt::CTRL | Qt::Key_L);
     QAction* unlock =
         workspace_.add(menu, {tr("&Move Panels"), tr("Give every panel a title bar, to drag or float it by")}, [] {});
@@ -111,6 +119,12 @@ void Panels::show_lab_page(QWidget* page) {
     lab_->raise();
 }
 
+void Panels::show_code() {
+    if (code_->isVisible()) return;
+    code_->show();
+    window_.resizeDocks({code_}, {window_.width() * 2 / 5}, Qt::Horizontal);
+}
+
 void Panels::remember_layout() const {
     QSettings stored;
     stored.setValue("window/geometry", window_.saveGeometry());
@@ -118,11 +132,14 @@ void Panels::remember_layout() const {
 }
 
 void Panels::arrange_by_default() {
-    for (QDockWidget* dock : {histogram_, stack_, history_, lab_}) {
+    for (QDockWidget* dock : docks()) {
         dock->setFloating(false);
         window_.removeDockWidget(dock);
-        window_.addDockWidget(dock == lab_ ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea, dock);
-        dock->show();
+        window_.addDockWidget(dock == lab_    ? Qt::BottomDockWidgetArea
+                              : dock == code_ ? Qt::LeftDockWidgetArea
+                                              : Qt::RightDockWidgetArea,
+                              dock);
+        dock->setVisible(dock != code_);
     }
     window_.tabifyDockWidget(stack_, history_);
     stack_->raise();
@@ -139,7 +156,7 @@ void Panels::follow_document() {
     } else if (!window_.restoreState(layout_, layout_format)) {
         arrange_by_default();
     }
-    for (QDockWidget* dock : {histogram_, stack_, history_, lab_}) {
+    for (QDockWidget* dock : docks()) {
         if (put_away_) dock->hide();
         dock->toggleViewAction()->setEnabled(!put_away_);
     }

@@ -84,8 +84,8 @@ TEST_F(Program, DescribesItself) {
 
 TEST_F(Program, ListsTheFiltersAsJson) {
     const QJsonArray filters = QJsonDocument::fromJson(run({"filters", "--json"}).out.toUtf8()).array();
-    ASSERT_EQ(static_cast<size_t>(filters.size()), all_filters().size());
-    const QJsonValue box = filters[&find_filter("box") - all_filters().data()];
+    ASSERT_EQ(static_cast<size_t>(filters.size()), built_in_filters().size());
+    const QJsonValue box = filters[find_filter("box").get() - built_in_filters().data()];
     EXPECT_EQ(box.toObject().keys(), (QStringList{"help", "id", "label", "parameters", "variants"}));
     EXPECT_TRUE(box["variants"].toArray().contains("rolling"));
     const QJsonValue radius = box["parameters"][0];

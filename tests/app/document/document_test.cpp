@@ -66,7 +66,7 @@ TEST_F(Editing, HistoryReturnsToEveryStateInAnyOrder) {
     while (states.size() < 300) {
         const int kind = document.steps().empty() ? 0 : below(6);
         const int step = kind == 0 ? 0 : below(document.steps().size());
-        if (kind == 0) document.add_step(Step(all_filters()[below(all_filters().size())]));
+        if (kind == 0) document.add_step(Step(built_in_filters()[below(built_in_filters().size())]));
         if (kind == 1) document.duplicate_step(step);
         if (kind == 2 || kind == 3) document.remove_step(step);
         if (kind == 4) document.move_step(step, below(document.steps().size()));
@@ -99,7 +99,7 @@ TEST_F(Editing, TurnsFlipsAndCropsJoinTheLastStep) {
 }
 
 TEST(SliderScale, GivesOnlyValuesThatItsParameterTakes) {
-    for (const Filter& filter : all_filters()) {
+    for (const Filter& filter : built_in_filters()) {
         for (const Parameter& parameter : filter.parameters) {
             const auto* start = std::get_if<double>(&parameter.default_value);
             if (start == nullptr) continue;

@@ -19,7 +19,7 @@ QByteArray with_steps(const QByteArray& steps) { return R"({"warpshop": 1, "step
 
 Step random_step(std::mt19937& random) {
     const auto pick = [&](const auto& list) -> const auto& { return list[random() % list.size()]; };
-    Step step(pick(all_filters()));
+    Step step(pick(built_in_filters()));
     for (const Parameter& parameter : step.filter->parameters) {
         const double number = std::uniform_real_distribution(parameter.min, parameter.max)(random);
         if (parameter.type == ParameterType::real) step.set(parameter.id, number);

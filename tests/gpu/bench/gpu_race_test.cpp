@@ -22,7 +22,7 @@ protected:
 TEST_F(GpuRace, AVariantBeatsItselfAtMostOnceInTwentyRaces) {
     // A long kernel on a large picture, and one so short that the timer's resolution shows.
     for (const auto& [id, info] : {std::pair("box", ImageInfo{5472, 3648}), std::pair("sobel", ImageInfo{640, 480})}) {
-        Filter filter = find_filter(id);
+        Filter filter = *find_filter(id);
         filter.variants.push_back(find_variant(filter, "tuned"));
         filter.variants.back().id = "twin";
         const Image picture = make_noise(info, 1);
@@ -45,14 +45,14 @@ TEST_F(GpuRace, AVariantBeatsItselfAtMostOnceInTwentyRaces) {
 }
 
 TEST_F(GpuRace, AKernelThatSkipsTheLastRowIsCaught) {
-    Filter filter = find_filter("invert");
+    Filter filter = *find_filter("invert");
     filter.variants.push_back(find_variant(filter, "tuned"));
     filter.variants.back().id = "short";
     filter.variants.back().run = [](const Job& job) {
         Job shorter = job;
         --shorter.input.info.height;
         --shorter.output.info.height;
-        find_variant(find_filter("invert"), "tuned").run(shorter);
+        find_variant(*find_filter("invert"), "tuned").run(shorter);
     };
     const Image picture = make_noise({1001, 777}, 1);
     const Race race = run_race(*gpu, picture.view(), Step(filter), {.variants = {"tuned", "short"}, .seconds = 0.02});
@@ -64,7 +64,7 @@ TEST_F(GpuRace, AKernelThatSkipsTheLastRowIsCaught) {
 TEST_F(GpuRace, EveryVariantOfEveryFilterPassesAndDescribesItsLaunches) {
     const Image picture = make_noise({301, 203}, 1);
     Racetrack track(*gpu, picture.view());
-    for (const Filter& filter : all_filters()) {
+    for (const Filter& filter : built_in_filters()) {
         const Race race = track.race(Step(filter), {.longest_reference_seconds = 0, .seconds = 0.002});
         EXPECT_TRUE(race.upload_milliseconds) << filter.id;
         for (const Measurement& measurement : race.measurements) {

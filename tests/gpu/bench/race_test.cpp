@@ -16,7 +16,7 @@ namespace {
 
 constexpr CacheState cold = CacheState::cold;
 
-void run_true_box(const Job& job) { find_variant(find_filter("box"), "cpu").run(job); }
+void run_true_box(const Job& job) { find_variant(*find_filter("box"), "cpu").run(job); }
 
 void spoil_last_pixel(const Job& job) {
     run_true_box(job);
@@ -238,7 +238,7 @@ TEST_F(ScriptedRace, RangesSpreadAsSuitsTheParameter) {
 TEST(CpuRace, EveryFilterPassesItsCheck) {
     std::vector<Step> steps = {parse_step("crop:x=299,y=150"), parse_step("resize:width=900"),
                                parse_step("rotate:angle=33,size=crop"), parse_step("box:radius=1000")};
-    for (const Filter& filter : all_filters()) steps.emplace_back(filter);
+    for (const Filter& filter : built_in_filters()) steps.emplace_back(filter);
     const Image picture = make_noise({300, 151, PixelFormat::rgba8, true}, 2);
     const auto backend = cpu::open_backend();
     Racetrack track(*backend, picture.view());

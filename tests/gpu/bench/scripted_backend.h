@@ -12,7 +12,7 @@ namespace warpshop::test {
 
 /// A filter whose CUDA variants run its `cpu` code, so that a ScriptedBackend can run them.
 inline Filter on_host(const char* id) {
-    Filter filter = find_filter(id);
+    Filter filter = *find_filter(id);
     std::erase_if(filter.variants, [](const Variant& variant) { return variant.id == "npp"; });
     for (Variant& variant : filter.variants) {
         if (variant.processor() == Processor::cuda) variant.run = find_variant(filter, "cpu").run;

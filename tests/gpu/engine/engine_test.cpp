@@ -45,7 +45,7 @@ std::vector<Step> steps_with_halos(const ImageInfo& info) {
     std::vector<Step> steps =
         stack_of({"box:radius=3,iterations=2,border=mirror", "sobel:color=channels", "gain:scale=1.3",
                   "exposure:stops=1,tint=0.5", "color:hue=40", "median:radius=3", "gaussian:sigma=5"});
-    for (const Filter& filter : all_filters()) steps.emplace_back(filter);
+    for (const Filter& filter : built_in_filters()) steps.emplace_back(filter);
     std::erase_if(steps,
                   [&](const Step& step) { return step.filter->halo == nullptr || !step.filter->halo(step, info); });
     return steps;

@@ -227,7 +227,7 @@ std::vector<Case> cases_of(const Filter& filter, Effort effort) {
     for (const Row& row : table) {
         for (const char* text : row.steps) {
             const Step step = parse_step(text);
-            if (step.filter == &filter) dealer.deal(step, row.reach);
+            if (step.filter.get() == &filter) dealer.deal(step, row.reach);
         }
     }
     for (const Step& step : steps_from_declaration(filter)) dealer.deal(step, Reach::small);

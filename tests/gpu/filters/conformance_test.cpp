@@ -79,7 +79,7 @@ TEST_P(Conformance, MatchesReference) {
     const auto backend = cpu::open_backend();
     Faults faults;
     uint32_t turn = 0;
-    for (const auto& [step, info] : cases_of(find_filter(GetParam()), effort_or(Effort::usual))) {
+    for (const auto& [step, info] : cases_of(*find_filter(GetParam()), effort_or(Effort::usual))) {
         const Image input = make_patchwork(info, ++turn);
         const Image expected = expected_of(step, input.view());
         for (const auto& [targets, name] : instruction_sets) {
@@ -98,7 +98,7 @@ TEST_P(GpuConformance, MatchesReference) {
     const auto backend = cuda::open_backend(0);
     Faults faults;
     uint32_t turn = 0;
-    for (const auto& [step, info] : cases_of(find_filter(GetParam()), effort_or(Effort::full))) {
+    for (const auto& [step, info] : cases_of(*find_filter(GetParam()), effort_or(Effort::full))) {
         const Image input = make_patchwork(info, ++turn);
         check_variants(*backend, step, input.view(), expected_of(step, input.view()).view(), turn, faults);
     }

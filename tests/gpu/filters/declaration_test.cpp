@@ -16,7 +16,7 @@ std::pair<int, int> size_after(const char* text, int width, int height) {
 
 TEST(Declarations, AreComplete) {
     std::set<std::string> ids;
-    for (const Filter& filter : all_filters()) {
+    for (const Filter& filter : built_in_filters()) {
         SCOPED_TRACE(filter.id);
         EXPECT_TRUE(ids.insert(filter.id).second);
         EXPECT_FALSE(filter.label.empty() || filter.help.empty());
@@ -71,7 +71,7 @@ TEST(CpuVariants, StopWhenAsked) {
     const std::stop_source source;
     source.request_stop();
     const Image input = make_noise({300, 200}, 1);
-    for (const Filter& filter : all_filters()) {
+    for (const Filter& filter : built_in_filters()) {
         const Step step(filter);
         const Image output(output_info(step, input.info()));
         for (const Variant& variant : filter.variants) {

@@ -11,7 +11,7 @@ namespace warpshop::test {
 
 std::vector<std::string> filter_ids() {
     std::vector<std::string> ids;
-    for (const Filter& filter : all_filters()) ids.push_back(filter.id);
+    for (const Filter& filter : built_in_filters()) ids.push_back(filter.id);
     return ids;
 }
 

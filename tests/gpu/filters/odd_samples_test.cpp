@@ -64,7 +64,7 @@ void check_case(Backend& backend, const Step& step, const ImageInfo& info, uint3
 void check_filter(Backend& backend, const std::string& id, Effort effort) {
     Faults faults;
     uint32_t turn = 0;
-    for (Case one : cases_of(find_filter(id), effort)) {
+    for (Case one : cases_of(*find_filter(id), effort)) {
         // The thinnest effort has too few cases in floats, so there all become that.
         if (effort != Effort::thin && one.input.depth() != Depth::f32) continue;
         one.input.format = one.input.is_gray() ? PixelFormat::gray32f : PixelFormat::rgba32f;

@@ -57,7 +57,7 @@ protected:
 };
 
 TEST_P(Masks, EveryBlendModeIsThePlainOne) {
-    const Parameter blend = settings_of(find_filter("box")).at(1);
+    const Parameter blend = settings_of(*find_filter("box")).at(1);
     for (const std::string& mode : blend.choices) {
         for (const char* start : {"invert:blend=", "box:radius=1,opacity=0.6,blend=", "grayscale:opacity=0.9,blend="}) {
             expect_plain(parse_step(start + mode));

@@ -6,6 +6,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSignalSpy>
 #include <QTabWidget>
@@ -172,6 +173,21 @@ TEST_F(Lab, ARaceSortsItsBarsMarksAWrongVariantAndExports) {
 
     open_picture();
     EXPECT_TRUE(race_plot().chart().rows.empty());
+}
+
+TEST_F(Lab, AnImportedCsvLiesBesideTheRaceAndWhyExplainsIt) {
+    lab->race_action()->trigger();
+    ASSERT_TRUE(finishes());
+    exported("other.csv", [this] { click(lab->race_panel(), "Export"); });
+    exported("other.csv", [this] { click(lab->race_panel(), "Import"); });
+    ASSERT_TRUE(
+        soon([this] { return labels_of(race_plot().chart()).find("tuned,tuned (imported)") != std::string::npos; }));
+    click(lab->race_panel(), "Import");
+    EXPECT_EQ(labels_of(race_plot().chart()).find("imported"), std::string::npos);
+
+    click(lab->race_panel(), "Why is it faster?");
+    EXPECT_TRUE(
+        named<QPlainTextEdit>(&window, "Explanation").toPlainText().contains("tuned is 4.00 times as fast as rolling"));
 }
 
 TEST_F(Lab, ThePreviewWaitsForARaceAndGoesOnAfterACancel) {

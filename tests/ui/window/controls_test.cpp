@@ -3,7 +3,6 @@
 #include <QDockWidget>
 #include <QDoubleSpinBox>
 #include <QLabel>
-#include <QPlainTextEdit>
 #include <QScreen>
 #include <QScrollArea>
 #include <QScrollBar>
@@ -12,7 +11,8 @@
 
 #include "gpu/filters/registry.h"
 #include "tests/ui/window/editor_test.h"
-#include "ui/dialogs/source_dialog.h"
+#include "ui/code/code_edit.h"
+#include "ui/code/source_dialog.h"
 #include "ui/widgets/notice_bar.h"
 
 namespace warpshop {
@@ -131,13 +131,13 @@ TEST_F(Controls, AVariantShowsItsSentenceItsShapeAndItsSource) {
     document.set_value(0, "variant", "rolling");
     enter_number("Box Blur: Threads", "96");
     EXPECT_EQ(steps(), QStringList("box:variant=rolling,threads=96"));
-    EXPECT_TRUE(mentions(words_in(window.get()), {find_variant(find_filter("box"), "rolling").help.c_str()}));
+    EXPECT_TRUE(mentions(words_in(window.get()), {find_variant(*find_filter("box"), "rolling").help.c_str()}));
     click(control("Box Blur: Source"));
-    EXPECT_TRUE(mentions(window->findChild<QPlainTextEdit*>()->toPlainText(), {"__global__"}));
+    EXPECT_TRUE(mentions(window->findChild<CodeEdit*>()->text(), {"__global__"}));
 }
 
 TEST_F(Controls, EveryVariantsSourceIsBuiltIn) {
-    for (const Filter& filter : all_filters()) {
+    for (const Filter& filter : built_in_filters()) {
         for (const Variant& variant : filter.variants) {
             EXPECT_GT(QFile(":/filters/" + QString::fromStdString(variant.source)).size(), 0)
                 << filter.id << ' ' << variant.id;
@@ -146,8 +146,8 @@ TEST_F(Controls, EveryVariantsSourceIsBuiltIn) {
 }
 
 TEST_F(Controls, TheSourceViewReachesTheKernelThatRuns) {
-    EXPECT_TRUE(source_files(find_variant(find_filter("sobel"), "tuned")).contains("sobel/bytes.cu"));
-    EXPECT_TRUE(source_files(find_variant(find_filter("levels"), "tuned")).contains("common/map.cuh"));
+    EXPECT_TRUE(source_files(find_variant(*find_filter("sobel"), "tuned")).contains("sobel/bytes.cu"));
+    EXPECT_TRUE(source_files(find_variant(*find_filter("levels"), "tuned")).contains("common/map.cuh"));
 }
 
 TEST_F(Controls, ANewStepScrollsIntoView) {
@@ -203,7 +203,7 @@ bool is_operated(const QWidget* widget) {
 
 TEST_F(Controls, EveryControlHasANameATooltipAndAWayFromTheKeyboard) {
     start_with_picture();
-    for (const Filter& filter : all_filters()) document.add_step(Step(filter));
+    for (const Filter& filter : built_in_filters()) document.add_step(Step(filter));
     settle();
     int checked = 0;
     for (const QWidget* widget : window->findChildren<QWidget*>()) {
@@ -242,7 +242,7 @@ TEST_F(Controls, NothingIsClippedOnASmallScreen) {
     EXPECT_EQ(stack->verticalScrollBar()->maximum(), 0);
     EXPECT_GT(canvas().width() * canvas().height(), room.width() * room.height() * 2 / 5);
 
-    for (const Filter& filter : all_filters()) document.add_step(Step(filter));
+    for (const Filter& filter : built_in_filters()) document.add_step(Step(filter));
     press("2");
     settle();
     EXPECT_EQ(window->size(), room);

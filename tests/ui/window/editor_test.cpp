@@ -7,9 +7,11 @@
 #include <QPointer>
 #include <QProcess>
 #include <QPushButton>
+#include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
 #include <QSlider>
+#include <QTest>
 #include <QThread>
 
 #include "app/document/sample_picture.h"
@@ -218,6 +220,16 @@ QStringList EditorTest::steps() const {
 }
 
 Image EditorTest::result() const { return request_result(document, *worker)({}); }
+
+void EditorTest::take_screenshot(const QString& name) const {
+    const QString folder = qEnvironmentVariable("WARPSHOP_SCREENSHOTS");
+    if (folder.isEmpty()) return;
+    QTest::qWait(300);
+    const QRect area = window->geometry();
+    EXPECT_TRUE(window->screen()
+                    ->grabWindow(0, area.x(), area.y(), area.width(), area.height())
+                    .save(folder + '/' + name + ".png"));
+}
 
 void EditorTest::run_shell(const QString& command) const {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

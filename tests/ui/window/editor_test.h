@@ -66,6 +66,8 @@ protected:
     /// The steps that are switched on, as the command line writes them.
     QStringList steps() const;
     Image result() const;
+    /// Into the folder that WARPSHOP_SCREENSHOTS names, if it is set.
+    void take_screenshot(const QString& name) const;
     /// With warpshop-cli on the PATH.
     void run_shell(const QString& command) const;
 

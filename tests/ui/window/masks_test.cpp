@@ -51,6 +51,7 @@ protected:
     }
 
     void expect_only_sky_and_pier_edited() const {
+        take_screenshot("masks");
         EXPECT_TRUE(is_edited_at({0.5, 0.25}));
         EXPECT_TRUE(is_edited_at({0.4, 0.62}));
         EXPECT_FALSE(is_edited_at({0.4, 0.53}));

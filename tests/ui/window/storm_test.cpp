@@ -51,7 +51,7 @@ private:
         if (kind == 1) return window->resize(900 + below(600), 600 + below(300));
         if (kind <= 3) return document.history()->setIndex(below(document.history()->count() + 1));
         if (kind <= 6 && document.step_count() < 8)
-            return document.add_step(Step(all_filters()[random_() % all_filters().size()]));
+            return document.add_step(Step(built_in_filters()[random_() % built_in_filters().size()]));
         if (kind <= 12) return action(commands.at(below(static_cast<int>(commands.size()))))->trigger();
         const QList<QSlider*> sliders = window->findChild<QWidget*>("stack")->findChildren<QSlider*>();
         if (sliders.isEmpty()) return;

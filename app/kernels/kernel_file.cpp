@@ -1,0 +1,218 @@
+#include "app/kernels/kernel_file.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QRegularExpression>
+#include <QTextStream>
+
+#include "app/recipe/json_text.h"
+#include "gpu/core/image.h"
+#include "gpu/core/text.h"
+#include "gpu/sandbox/program.h"
+
+namespace warpshop {
+namespace {
+
+constexpr qint64 most_kernel_bytes = 1 << 20;
+const std::vector<std::string> launch_keys{"kernel", "block", "pixels_per_thread", "blocks", "shared_bytes"};
+
+std::string text_at(const QJsonObject& object, const char* key, const std::string& otherwise = {}) {
+    return member(object, key, QJsonValue::String, "text").toString(QString::fromStdString(otherwise)).toStdString();
+}
+
+/// It must fit into a STEP on the command line.
+std::string name_at(const QJsonObject& object, const char* key) {
+    static const QRegularExpression name(R"(\A\w[\w.-]{0,59}\z)", QRegularExpression::UseUnicodePropertiesOption);
+    std::string text = text_at(object, key);
+    if (name.match(QString::fromStdString(text)).hasMatch()) return text;
+    throw UsageError(std::string("\"") + key + "\" must be a name of letters, digits and hyphens, not " +
+                     in_quotes(text));
+}
+
+/// It becomes a name in C++, and a key of a STEP.
+std::string checked_identifier(std::string id) {
+    static const QRegularExpression identifier(R"(\A[A-Za-z_][A-Za-z_0-9]*\z)");
+    static const QStringList taken{"variant", "threads", "blocks", "opacity", "blend", "light", "mask"};
+    const QString text = QString::fromStdString(id);
+    if (!identifier.match(text).hasMatch()) throw UsageError(in_quotes(id) + " is no name that C++ takes");
+    if (taken.contains(text)) throw UsageError(in_quotes(id) + " is a setting of every step; choose another name");
+    return id;
+}
+
+Value value_in(const QJsonValue& value) {
+    if (value.isBool()) return value.toBool() ? "on" : "off";
+    return value.isDouble() ? Value(value.toDouble()) : Value(value.toString().toStdString());
+}
+
+QJsonArray as_list(const QJsonValue& value) { return value.isArray() ? value.toArray() : QJsonArray() << value; }
+
+void read_range(const QJsonObject& object, Parameter& parameter) {
+    const QJsonValue least = member(object, "min", QJsonValue::Double, "a number");
+    const QJsonValue most = member(object, "max", QJsonValue::Double, "a number");
+    if (least.isNull() || most.isNull()) throw UsageError(R"(it needs "min" and "max")");
+    parameter.default_value = parameter.min = least.toDouble();
+    parameter.max = most.toDouble();
+    if (parameter.min >= parameter.max || std::max(-parameter.min, parameter.max) > 1e9) {
+        throw UsageError(R"("min" must be below "max", and both within a billion of 0)");
+    }
+    parameter.unit = text_at(object, "unit");
+}
+
+void read_choices(const QJsonObject& object, Parameter& parameter) {
+    const QJsonArray choices = member(object, "choices", QJsonValue::Array, "an array").toArray();
+    for (const auto& choice : choices) parameter.choices.push_back(name_at({{"choices", choice}}, "choices"));
+    if (choices.isEmpty()) throw UsageError(R"(it needs "choices")");
+    parameter.default_value = parameter.choices.front();
+}
+
+Parameter parse_parameter(const QJsonObject& object) {
+    refuse_other_keys(object, {"id", "label", "help", "type", "default", "min", "max", "choices", "unit"});
+    const std::string id = checked_identifier(text_at(object, "id"));
+    std::string label = id;
+    std::ranges::replace(label, '_', ' ');
+    label[0] = QChar::fromLatin1(label[0]).toUpper().toLatin1();
+    Parameter parameter{.id = id, .label = text_at(object, "label", label), .help = text_at(object, "help")};
+    const std::string type = text_at(object, "type", "real");
+    const auto* const known = std::ranges::find(parameter_type_names, type);
+    if (known == parameter_type_names.end()) {
+        throw UsageError(R"("type" must be integer, real, choice or points, not )" + in_quotes(type));
+    }
+    parameter.type = static_cast<ParameterType>(known - parameter_type_names.begin());
+    if (parameter.type == ParameterType::points) {
+        parameter.default_value = "0/0 1/1";
+    } else {
+        parameter.type == ParameterType::choice ? read_choices(object, parameter) : read_range(object, parameter);
+    }
+    const Value given = object.contains("default") ? value_in(object["default"]) : parameter.default_value;
+    parameter.default_value = checked_value(parameter, given);
+    return parameter;
+}
+
+void read_filter_header(const QJsonObject& header, KernelFile& file) {
+    refuse_other_keys(header, {"filter", "label", "help", "parameters"});
+    file.id = name_at(header, "filter");
+    file.label = text_at(header, "label", file.id);
+    const QJsonArray parameters = member(header, "parameters", QJsonValue::Array, "an array").toArray();
+    for (const auto& element : parameters) {
+        try {
+            Parameter parameter = parse_parameter(element.toObject());
+            if (std::ranges::count(file.parameters, parameter.id, &Parameter::id) > 0) {
+                throw UsageError(in_quotes(parameter.id) + " is declared twice");
+            }
+            file.parameters.push_back(std::move(parameter));
+        } catch (const UsageError& error) {
+            throw UsageError("parameter " + std::to_string(file.parameters.size() + 1) + ": " + error.what());
+        }
+    }
+}
+
+Count parse_count(const QJsonValue& value, const char* key, const KernelFile& file) {
+    const std::string name = value.toString().toStdString();
+    if (std::ranges::count(file.constants, name, &TuneConstant::id) > 0) return name;
+    if (value.toInt() > 0) return value.toInt();
+    throw UsageError(std::string("\"") + key + R"(" takes whole numbers from 1 up, or names from "tune")");
+}
+
+/// What the object leaves out stays as in `launch`.
+LaunchDeclaration parse_launch(const QJsonObject& object, LaunchDeclaration launch, const KernelFile& file) {
+    const auto read_pair = [&](const char* key, std::array<Count, 2>& pair) {
+        if (!object.contains(key)) return;
+        const QJsonArray given = as_list(object[key]);
+        if (given.size() > 2) throw UsageError(std::string("\"") + key + "\" must be [x, y]");
+        pair = {parse_count(given.at(0), key, file), given.size() == 2 ? parse_count(given.at(1), key, file) : 1};
+    };
+    launch.kernel = checked_identifier(text_at(object, "kernel", launch.kernel));
+    read_pair("block", launch.block);
+    read_pair("pixels_per_thread", launch.pixels_per_thread);
+    if (object.contains("blocks")) launch.blocks = parse_count(object["blocks"], "blocks", file);
+    if (object.contains("shared_bytes"))
+        launch.shared_bytes = parse_count(object["shared_bytes"], "shared_bytes", file);
+    return launch;
+}
+
+void read_constants(const QJsonObject& tune, KernelFile& file) {
+    for (auto entry = tune.begin(); entry != tune.end(); ++entry) {
+        TuneConstant constant{checked_identifier(entry.key().toStdString()), {}};
+        const QJsonArray values = as_list(entry.value());
+        for (const auto& value : values) constant.values.push_back(value.toInt(-1));
+        if (values.isEmpty() || std::ranges::min(constant.values) < 0) {
+            throw UsageError(R"("tune" gives each constant a list of whole numbers from 0 up, unlike )" + constant.id);
+        }
+        file.constants.push_back(std::move(constant));
+    }
+}
+
+void read_variant_header(const QJsonObject& header, KernelFile& file) {
+    std::vector<std::string> keys{"variant", "of",          "help", "format",  "opaque",
+                                  "only",    "fixed_block", "tune", "launches"};
+    keys.insert(keys.end(), launch_keys.begin(), launch_keys.end());
+    refuse_other_keys(header, keys);
+    file.id = name_at(header, "variant");
+    file.of = name_at(header, "of");
+    file.format = parse_format(text_at(header, "format", "rgba8"));
+    file.needs_opaque = member(header, "opaque", QJsonValue::Bool, "true or false").toBool();
+    file.has_fixed_block = member(header, "fixed_block", QJsonValue::Bool, "true or false").toBool();
+    const QJsonObject only = member(header, "only", QJsonValue::Object, "an object").toObject();
+    for (auto entry = only.begin(); entry != only.end(); ++entry) {
+        const QJsonArray values = as_list(entry.value());
+        for (const auto& value : values) file.only[entry.key().toStdString()].push_back(value_in(value));
+    }
+    read_constants(member(header, "tune", QJsonValue::Object, "an object").toObject(), file);
+
+    const LaunchDeclaration common = parse_launch(header, {}, file);
+    const QJsonArray launches = member(header, "launches", QJsonValue::Array, "an array").toArray();
+    if (std::cmp_greater(launches.size(), sandbox::most_launches)) throw UsageError("a variant has at most 8 launches");
+    for (const auto& launch : launches) {
+        if (!launch.isObject()) throw UsageError(R"(a launch is an object such as {"kernel": "across"})");
+        refuse_other_keys(launch.toObject(), launch_keys);
+        file.launches.push_back(parse_launch(launch.toObject(), common, file));
+    }
+    if (launches.isEmpty()) file.launches = {common};
+}
+
+/// The JSON of the first comment, in its own lines and columns.
+QByteArray header_json(const QString& text) {
+    static const QRegularExpression comment(R"(\A((?:\s|//[^\n]*+)*+/\*++)(\s*+\{.*?)\*++/)",
+                                            QRegularExpression::DotMatchesEverythingOption);
+    const QRegularExpressionMatch match = comment.match(text);
+    if (!match.hasMatch()) throw UsageError(R"(the file must begin with a comment such as /* {"filter": "mine"} */)");
+    return (match.captured(1).replace(QRegularExpression("[^\n]"), " ") + match.captured(2)).toUtf8();
+}
+
+}  // namespace
+
+QString diagnostics_text(const QString& path, const std::vector<Diagnostic>& diagnostics) {
+    QStringList lines;
+    for (const auto& [line, message, is_error] : diagnostics) {
+        lines << path + (line > 0 ? ':' + QString::number(line) : QString()) +
+                     (is_error ? ": error: " : ": warning: ") + message;
+    }
+    return lines.join('\n');
+}
+
+QString read_kernel_text(const QString& path) {
+    QFile file(path);
+    const auto refusal = [&](const QString& cause) { return Error((path + ": " + cause).toStdString()); };
+    if (!file.open(QIODevice::ReadOnly)) throw refusal(file.errorString());
+    const QByteArray bytes = file.read(most_kernel_bytes + 1);
+    if (bytes.size() > most_kernel_bytes) throw refusal("a kernel's file holds at most 1 MB");
+    return QTextStream(bytes).readAll().replace("\r\n", "\n");
+}
+
+KernelFile parse_kernel_file(const QString& path, const QString& text) try {
+    KernelFile file{QFileInfo(path).absoluteFilePath(), text};
+    const QJsonObject header = parse_json_object(header_json(text));
+    if (header.contains("filter") == header.contains("variant")) {
+        throw UsageError(R"(the first comment must name either a "filter" or a "variant")");
+    }
+    file.help = text_at(header, "help", "Your own code, in " + QFileInfo(path).fileName().toStdString() + '.');
+    header.contains("filter") ? read_filter_header(header, file) : read_variant_header(header, file);
+    return file;
+} catch (const UsageError& error) {
+    static const QRegularExpression place(R"(\Aline (\d+), )");
+    QString message = QString::fromUtf8(error.what());
+    const int line = std::max(place.match(message).captured(1).toInt(), 1);
+    throw KernelError(path, {{line, message.remove(place)}});
+}
+
+}  // namespace warpshop

@@ -1,0 +1,83 @@
+#include "gpu/sandbox/protocol.h"
+
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "gpu/core/error.h"
+
+namespace warpshop::sandbox {
+namespace {
+
+/// It matches `Points` in resources/prelude/common.h.
+struct PointsArgument {
+    int count = 0;
+    std::array<std::array<float, 2>, 16> at = {};
+};
+
+template <class Bytes, class Transfer>
+bool transfer_all(Bytes bytes, const Transfer& transfer) {
+    while (!bytes.empty()) {
+        const ssize_t moved = transfer(bytes);
+        if (moved < 0 && errno == EINTR) continue;
+        if (moved <= 0) return false;
+        bytes = bytes.subspan(static_cast<size_t>(moved));
+    }
+    return true;
+}
+
+}  // namespace
+
+Text to_text(std::string_view words) {
+    Text text{};
+    words.copy(text.data(), text.size() - 1);
+    return text;
+}
+
+Plane plane_of(const ImageInfo& info, size_t offset, size_t pitch) {
+    return {offset, pitch, info.width, info.height, info.pixel_bytes(), info.format, info.has_alpha};
+}
+
+ParameterBytes pack_parameters(const Step& step) {
+    ParameterBytes bytes{};
+    size_t used = 0;
+    const auto append = [&](const auto& member) {
+        std::memcpy(&bytes.at(used), &member, sizeof member);
+        used += sizeof member;
+    };
+    for (const Parameter& parameter : step.filter->parameters) {
+        if (parameter.type == ParameterType::integer) append(step.integer(parameter.id));
+        if (parameter.type == ParameterType::real) append(static_cast<float>(step.number(parameter.id)));
+        if (parameter.type == ParameterType::choice) append(step.choice_index(parameter.id));
+        if (parameter.type != ParameterType::points) continue;
+        PointsArgument points;
+        for (const CurvePoint& point : parse_points(step.text(parameter.id))) {
+            points.at.at(points.count++) = {static_cast<float>(point.x), static_cast<float>(point.y)};
+        }
+        append(points);
+    }
+    return bytes;
+}
+
+std::string parameters_struct(const Filter& filter) {
+    constexpr std::array type_names{"int", "float", "int", "Points"};
+    std::string text = "struct Parameters {";
+    size_t bytes = 0;
+    for (const Parameter& parameter : filter.parameters) {
+        text += std::string(" ") + type_names.at(static_cast<size_t>(parameter.type)) + ' ' + parameter.id + ';';
+        bytes += parameter.type == ParameterType::points ? sizeof(PointsArgument) : sizeof(int);
+    }
+    if (bytes > most_parameter_bytes) throw UsageError("the parameters take more than 2 KB");
+    return text + " };";
+}
+
+bool send_all(int socket, std::span<const std::byte> bytes) {
+    return transfer_all(bytes, [socket](auto rest) { return send(socket, rest.data(), rest.size(), MSG_NOSIGNAL); });
+}
+
+bool receive_all(int socket, std::span<std::byte> bytes) {
+    return transfer_all(bytes, [socket](auto rest) { return recv(socket, rest.data(), rest.size(), 0); });
+}
+
+}  // namespace warpshop::sandbox
