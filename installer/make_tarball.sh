@@ -25,6 +25,16 @@ credit_package_of() {
     dpkg-query -W -f '${Package}: built from source package ${source:Package} ${source:Version}\n' "$package"
 }
 
+# Usage: copy_heif_codecs FOLDER LICENCES_FOLDER
+copy_heif_codecs() {
+    local package plugin
+    for package in $(heif_codec_packages); do
+        plugin=$(dpkg-query -L "$package" | grep '\.so$')
+        install -D -m 644 -t "$1" "$plugin"
+        credit_package_of "$plugin" "$2"
+    done
+}
+
 # Usage: find_libraries_in LIBRARY_FOLDER FILE
 find_libraries_in() {
     local own
@@ -43,6 +53,8 @@ make_tarball() {
     mkdir -p "$libraries"/{plugins,fallback} "$licences"
     copy_qt_plugins "$libraries/plugins"
 
+    copy_heif_codecs "$libraries/heif" "$licences" >"$licences/SOURCES"
+
     needed=$(libraries_needed_in "$tree")
     while read -r file; do
         if [[ ${file##*/} =~ $system_libraries ]]; then
@@ -53,7 +65,7 @@ make_tarball() {
             cp -L "$file" "$libraries"
         fi
         credit_package_of "$file" "$licences"
-    done <<<"$needed" | sort -u >"$licences/SOURCES"
+    done <<<"$needed" | sort -u >>"$licences/SOURCES"
     cp -rL /usr/share/common-licenses "$licences"
 
     find "$tree"/{bin,lib} -type f | while read -r file; do find_libraries_in "$libraries" "$file"; done

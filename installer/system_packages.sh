@@ -7,21 +7,23 @@ build_packages=(
     qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libqscintilla2-qt6-dev
     libgl1-mesa-dri fonts-dejavu-core
     libvips-dev libexiv2-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
+    libraw-dev libheif-dev libjxl-dev libopenexr-dev
 )
 test_packages=(
     libgtest-dev libgmock-dev xvfb xauth xdotool weston qt6-wayland locales
     imagemagick libimage-exiftool-perl netpbm libtiff-tools python3-tifffile libvips-tools time libopencv-imgproc-dev
-    desktop-file-utils appstream
+    desktop-file-utils appstream libraw-bin libheif-examples libavif-bin libjxl-tools openexr
 )
 # Those of build_packages, elsewhere.
 fedora_packages=(
     gcc-c++ cmake ninja-build pkgconf
     qt6-qtbase-devel qt6-qtsvg-devel qcustomplot-qt6-devel qscintilla-qt6-devel mesa-dri-drivers dejavu-sans-fonts
     vips-devel exiv2-devel lcms2-devel libjpeg-turbo-devel libtiff-devel libwebp-devel zlib-devel highway-devel tbb-devel cli11-devel
+    LibRaw-devel libheif-devel libjxl-devel openexr-devel
 )
 arch_packages=(
     gcc cmake ninja pkgconf qt6-base qt6-svg qscintilla-qt6 mesa ttf-dejavu
-    libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11
+    libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11 libraw libheif libjxl openexr
 )
 
 say() { printf 'warpshop: %s\n' "$*" >&2; }
@@ -76,12 +78,20 @@ package_of() {
 
 qt_plugin_folder() { qtpaths6 --query QT_INSTALL_PLUGINS; }
 
+# From 1.16 on, libheif's codecs are plugins in packages of their own. Prints those that are needed here, one a line.
+heif_codec_packages() {
+    ! pkgconf --atleast-version=1.16 libheif || printf 'libheif-plugin-%s\n' libde265 dav1d aomenc
+}
+
 # Usage: install_build_packages [FURTHER_PACKAGE]...
 install_build_packages() {
+    local codecs
     if has_command apt-get; then
         install_missing "${build_packages[@]}" "$@"
         # The icons need it. From Debian 13 on it has a package of its own.
         [[ -f $(qt_plugin_folder)/iconengines/libqsvgicon.so ]] || install_missing qt6-svg-plugins
+        mapfile -t codecs < <(heif_codec_packages)
+        install_missing "${codecs[@]}"
         return
     fi
     if has_command dnf; then

@@ -41,7 +41,8 @@ QString checked_extension(QString extension) {
 QString output_name(const QString& input, const QString& extension) {
     fs::path name = QFileInfo(QDir::cleanPath(input)).fileName().toStdString();
     if (!extension.isEmpty() || !can_save_as(input)) {
-        name = name.stem().string() + "." + (extension.isEmpty() ? "png" : extension.toStdString());
+        name =
+            name.stem().string() + "." + (extension.isEmpty() ? extension_in_place_of(input) : extension).toStdString();
     }
     return QString::fromStdString(name.string());
 }

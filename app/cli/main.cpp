@@ -35,8 +35,8 @@ void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
     add_whole_number_option(
         command, "--quality", 100,
         [&treatment](uint64_t quality) { treatment.save.quality = static_cast<int>(quality); },
-        "For JPEG and WebP, 1 to 100 (default " + std::to_string(SaveOptions().quality) + ")");
-    command.add_flag("--lossless", treatment.save.lossless, "Save WebP without loss");
+        "For JPEG, WebP, AVIF and JPEG XL, 1 to 100 (default " + std::to_string(SaveOptions().quality) + ")");
+    command.add_flag("--lossless", treatment.save.lossless, "Save WebP or JPEG XL without loss");
     command.add_option("--strip", "Leave out all metadata, or only the location; the colour profile stays")
         ->option_text("all|gps")
         ->each([&treatment](const std::string& what) {

@@ -36,7 +36,8 @@ CLI::Option* add_whole_number_option(CLI::App& subcommand, const std::string& na
 }
 
 void add_load_option(CLI::App& subcommand, const std::function<void(const QStringList&)>& loaded) {
-    const auto install = [loaded](const std::vector<std::string>& names) {
+    const auto install = [loaded, &subcommand](const std::vector<std::string>& names) {
+        if (!subcommand.parsed()) return;
         QStringList paths;
         for (const std::string& name : names) {
             if (!name.empty()) paths << path_argument(name);
@@ -44,7 +45,7 @@ void add_load_option(CLI::App& subcommand, const std::function<void(const QStrin
         for (const QString& warning : install_user_code(paths)) print_warning(warning);
         if (loaded) loaded(paths);
     };
-    // It also runs where the option is not given, with one empty name, for the sake of the installed files.
+    // For the sake of the installed files, it also runs with no --load: with one empty name, and for every subcommand.
     subcommand
         .add_option_function<std::vector<std::string>>(
             "--load", install, "A .cu file with a filter or variant of your own; repeat for more")

@@ -86,7 +86,7 @@ Document::Document(QObject* parent) : QObject(parent), history_(new QUndoStack(t
 
 void Document::open(Source source, Stack stack) {
     source_ = std::move(source);
-    stack_ = rebound(std::move(stack));
+    stack_ = std::move(stack);
     saved_stack_ = in_effect(stack_);
     saved_file_ = last_picture_ = {};
     source_change_noticed_ = false;

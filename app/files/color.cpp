@@ -38,12 +38,30 @@ bool changes_nothing(const ColorTransform& transform) {
                               [](float before, float after) { return std::abs(before - after) < 1.5F / 255; });
 }
 
+/// The table is then that of a gamma of 2, in primaries that are as wide as the monitor is likely to need.
+std::shared_ptr<const ColorTable> table_for_linear(const QByteArray& profile, const QByteArray& monitor_profile) {
+    ColorStatement between = monitor_profile.isEmpty() ? ColorStatement() : wide_colors();
+    const auto with_gamma = [&between](double gamma) {
+        between.curve = ColorStatement::Gamma{gamma};
+        return open_profile(profile_of(between));
+    };
+    const ColorTransform matrix(open_profile(profile), TYPE_RGB_FLT, with_gamma(1), TYPE_RGB_FLT);
+    const ColorTransform rest(with_gamma(2), TYPE_RGB_FLT, open_profile(monitor_profile), TYPE_RGB_FLT);
+    if (!matrix || !rest) return nullptr;
+    std::array<float, 9> columns{1, 0, 0, 0, 1, 0, 0, 0, 1};
+    matrix.convert(columns.data(), columns.data(), 3);
+    std::array<float, 9> rows{};
+    for (size_t index = 0; index < rows.size(); ++index) rows.at(index) = columns.at(index % 3 * 3 + index / 3);
+    return std::make_shared<ColorTable>(ColorTable{table_size, converted(grid_colors(table_size), rest), rows});
+}
+
 }  // namespace
 
 std::shared_ptr<const ColorTable> make_color_table(const QByteArray& picture_profile,
                                                    const QByteArray& monitor_profile) {
     const QByteArray profile = fit_profile(picture_profile, ColorModel::rgb);
     if (profile == monitor_profile) return nullptr;
+    if (profile_gamma(profile) == linear_gamma) return table_for_linear(profile, monitor_profile);
     const ColorTransform transform(open_profile(profile), TYPE_RGB_FLT, open_profile(monitor_profile), TYPE_RGB_FLT);
     if (!transform || changes_nothing(transform)) return nullptr;
     return std::make_shared<ColorTable>(ColorTable{table_size, converted(grid_colors(table_size), transform)});

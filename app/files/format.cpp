@@ -4,16 +4,19 @@
 #include <array>
 
 #include "app/files/codecs/reading.h"
+#include "app/files/codecs/tiff.h"
+#include "app/files/file_error.h"
 #include "app/files/foreign_kinds.h"
 
 namespace warpshop {
 
-extern const FileFormat png_format, jpeg_format, tiff_format, webp_format, bmp_format, pnm_format, gif_format;
+extern const FileFormat png_format, jpeg_format, tiff_format, webp_format, bmp_format, pnm_format, gif_format,
+    raw_format, heic_format, avif_format, jxl_format, exr_format;
 
 namespace {
 
-constexpr std::array formats{&png_format, &jpeg_format, &tiff_format, &webp_format,
-                             &bmp_format, &pnm_format,  &gif_format};
+constexpr std::array formats{&png_format, &jpeg_format, &tiff_format, &webp_format, &bmp_format, &pnm_format,
+                             &gif_format, &avif_format, &heic_format, &jxl_format,  &exr_format, &raw_format};
 
 QStringList words(const char* text) { return QString::fromLatin1(text).split(u' ', Qt::SkipEmptyParts); }
 
@@ -28,7 +31,8 @@ const FileFormat* find_saved_format(const QString& path) {
 }  // namespace
 
 const FileFormat& format_of_content(QByteArrayView head) {
-    // First, because some of them also begin like a TIFF file.
+    // First, because some of them begin like a TIFF file.
+    if (raw_format.sniff(head)) return raw_format;
     if (const char* kind = foreign_kind(head)) throw Unsupported(kind);
     QStringList names;
     for (const FileFormat* format : formats) {
@@ -37,6 +41,18 @@ const FileFormat& format_of_content(QByteArrayView head) {
     }
     const QString last = names.takeLast();
     throw Error(("it is not a " + names.join(", ") + " or " + last + " picture").toStdString());
+}
+
+bool is_raw_file(const QString& path) {
+    constexpr qint64 signature_bytes = 16;
+    QFile file(disk_path(path));
+    if (!QFileInfo(file).isFile() || !file.open(QIODevice::ReadOnly)) return false;
+    const QByteArray head = file.peek(signature_bytes);
+    try {
+        return raw_format.sniff(head) || (tiff_format.sniff(head) && holds_sensor_data(file));
+    } catch (const Damaged&) {
+        return false;
+    }
 }
 
 const FileFormat& format_for_saving(const QString& path) {
@@ -48,6 +64,11 @@ const FileFormat& format_for_saving(const QString& path) {
 }
 
 bool can_save_as(const QString& path) { return find_saved_format(path) != nullptr; }
+
+QString extension_in_place_of(const QString& path) {
+    const QStringList of_cameras = words(raw_format.only_opened_as) + words(heic_format.only_opened_as);
+    return of_cameras.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) ? "jpg" : "png";
+}
 
 QStringList openable_extensions() {
     QStringList extensions;

@@ -17,6 +17,10 @@ inline constexpr qsizetype any_size = INT_MAX;
 /// What a format's files can hold. The sizes of metadata are in bytes.
 struct Capacity {
     Depth deepest = Depth::u8;
+    /// The bits that it keeps of a 16-bit sample.
+    int deep_bits = 16;
+    /// It holds nothing but linear light in floats, and so needs no profile.
+    bool only_linear = false;
     int longest_side = warpshop::longest_side;
     uint64_t pixels = any_pixels;
     bool alpha = true;
@@ -56,10 +60,14 @@ struct FileFormat {
 
 /// The format that a file's first bytes show. Throws Error, naming the kind of file where it is a known one.
 const FileFormat& format_of_content(QByteArrayView head);
+/// Whether a camera's RAW file is at this path, whatever its name.
+bool is_raw_file(const QString& path);
 /// The format that a path's extension asks for, in any case. Throws UsageError, listing those that can be saved.
 const FileFormat& format_for_saving(const QString& path);
 /// Whether format_for_saving accepts the path.
 bool can_save_as(const QString& path);
+/// For the result of a file that cannot be saved as what it is: `jpg` for a camera's, and else `png`.
+QString extension_in_place_of(const QString& path);
 
 /// Lower case and without the dot.
 QStringList openable_extensions();

@@ -72,23 +72,23 @@ QString sha256_of(const Reading& reading) {
 const FileFormat& read_file(const QString& path, Reading& reading) {
     QFile file(disk_path(path));
     open_regular_file(file);
-    const FileFormat& format = read_bytes(file, reading);
+    reading.format = &read_bytes(file, reading);
     Metadata& metadata = reading.picture.metadata;
     if (reading.options.hashes) metadata.origin.sha256 = sha256_of(reading);
     try {
-        format.read(reading);
+        reading.format->read(reading);
     } catch (const Damaged& damage) {
-        throw Error(std::string("the ") + format.name + " file is cut off or corrupt (" + damage.what() + ")");
+        throw Error(std::string("the ") + reading.format->name + " file is cut off or corrupt (" + damage.what() + ")");
     }
     reading.file = {};
     if (reading.orientation == 0) reading.orientation = metadata.exif ? exif_orientation(*metadata.exif) : 1;
-    return format;
+    return *reading.format;
 }
 
 void settle_profile(Picture& picture) {
     Metadata& metadata = picture.metadata;
     if (metadata.profile.isEmpty()) {
-        if (metadata.exif) metadata.profile = exif_profile(*metadata.exif);
+        if (metadata.exif && !metadata.origin.states_colors) metadata.profile = exif_profile(*metadata.exif);
         return;
     }
     const std::optional<ColorModel> model = profile_model(metadata.profile);
@@ -118,7 +118,7 @@ Picture load_picture(const QString& path, const LoadOptions& options) {
         if (!metadata.resolution.is_known() && metadata.exif) metadata.resolution = exif_resolution(*metadata.exif);
         picture.image = turn_upright(std::move(picture.image), reading.orientation);
         if (swaps_axes(reading.orientation)) std::swap(metadata.resolution.x, metadata.resolution.y);
-        metadata.reframed = reading.orientation >= 2 && reading.orientation <= 8;
+        metadata.reframed = metadata.reframed || (reading.orientation >= 2 && reading.orientation <= 8);
         metadata.origin.path = QFileInfo(disk_path(path)).absoluteFilePath();
         settle_profile(picture);
         picture.image.set_gamma(profile_gamma(metadata.profile));

@@ -13,6 +13,8 @@ struct LoadOptions {
     std::stop_token stop = {};
     /// Fills in the origin's SHA-256.
     bool hashes = false;
+    /// Gets the upright picture that a RAW file embeds, in sRGB, before the slow decoding begins.
+    std::function<void(const Image&)> on_preview = {};
 };
 
 struct FileHeader {

@@ -2,7 +2,9 @@
 
 #include <QByteArray>
 #include <QStringList>
+#include <array>
 #include <memory>
+#include <optional>
 
 #include "app/files/file_version.h"
 #include "gpu/core/image.h"
@@ -46,6 +48,12 @@ struct Origin {
     ImageInfo info = {};
     /// Its integers are held from the lowest up, so that zero is mid-gray.
     bool signed_samples = false;
+    /// Its format has its own statement of the colours, which counts before the EXIF's.
+    bool states_colors = false;
+    /// Its floats measure a scene's light and may pass white, as a RAW, an EXR or an HDR photograph's do.
+    bool holds_light = false;
+    /// Of such light: x and y of red, green, blue and white.
+    std::optional<std::array<float, 8>> chromaticities = {};
     bool lossy = false;
     /// 1 to 100, or 0 where the file does not show it.
     int quality = 0;

@@ -11,6 +11,7 @@ namespace {
 using Curve = Owned<cmsToneCurve, cmsFreeToneCurve>;
 
 constexpr cmsCIExyYTRIPLE adobe_primaries{{0.64, 0.33, 1}, {0.21, 0.71, 1}, {0.15, 0.06, 1}};
+constexpr cmsCIExyYTRIPLE rec2020_primaries{{0.708, 0.292, 1}, {0.17, 0.797, 1}, {0.131, 0.046, 1}};
 
 Curve srgb_curve() {
     constexpr std::array<double, 5> terms{2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
@@ -109,12 +110,16 @@ float profile_gamma(const QByteArray& bytes) {
 
 QByteArray srgb_profile(ColorModel model) { return build_profile(model, srgb_curve(), {}, "sRGB"); }
 
+QByteArray linear_profile(ColorModel model) {
+    return build_profile(model, Curve(cmsBuildGamma(nullptr, 1)), {}, "Linear sRGB");
+}
+
 QByteArray adobe_rgb_profile() {
     return build_profile(ColorModel::rgb, Curve(cmsBuildGamma(nullptr, 563.0 / 256)), {.primaries = adobe_primaries},
                          "Compatible with Adobe RGB (1998)");
 }
 
-QByteArray profile_of(const ColorStatement& colors) {
+QByteArray profile_of(const ColorStatement& colors, const char* name) {
     const ColorStatement srgb;
     const auto is_near = [](const cmsCIExyY& one, const cmsCIExyY& other) {
         return std::hypot(one.x - other.x, one.y - other.y) < 0.002;
@@ -127,15 +132,17 @@ QByteArray profile_of(const ColorStatement& colors) {
     const bool has_srgb_curve = gamma != nullptr ? std::abs(gamma->exponent - 2.2) < 0.03
                                                  : std::holds_alternative<ColorStatement::Srgb>(colors.curve);
     if ((has_srgb_points && has_srgb_curve) || colors.white.y <= 0) return {};
-    return build_profile(ColorModel::rgb, curve_of(colors), colors, "Colours stated by the original");
+    return build_profile(ColorModel::rgb, curve_of(colors), colors, name);
 }
+
+ColorStatement wide_colors() { return {.primaries = rec2020_primaries}; }
 
 std::optional<ColorStatement> colors_of_codes(int primaries, int transfer) {
     static const std::map<int, cmsCIExyYTRIPLE> known_primaries{
         {1, ColorStatement().primaries},
         {5, {{0.64, 0.33, 1}, {0.29, 0.60, 1}, {0.15, 0.06, 1}}},
         {6, {{0.63, 0.34, 1}, {0.31, 0.595, 1}, {0.155, 0.07, 1}}},
-        {9, {{0.708, 0.292, 1}, {0.17, 0.797, 1}, {0.131, 0.046, 1}}},
+        {9, rec2020_primaries},
         {12, {{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}}}};
     using C = ColorStatement;
     static const std::map<int, decltype(C::curve)> known_curves{

@@ -28,6 +28,8 @@ QByteArray fit_profile(const QByteArray& bytes, ColorModel model);
 /// The ImageInfo::gamma of pixels with this profile. Curves near sRGB's, as Adobe RGB's is, count as sRGB's.
 float profile_gamma(const QByteArray& bytes);
 QByteArray srgb_profile(ColorModel model);
+/// With sRGB's primaries.
+QByteArray linear_profile(ColorModel model);
 /// What cameras mean when they mark a file as Adobe RGB and embed nothing.
 QByteArray adobe_rgb_profile();
 
@@ -46,7 +48,9 @@ struct ColorStatement {
 };
 
 /// An RGB profile. Empty for what stands for sRGB, as a gamma of 2.2 does, and for a statement that makes no sense.
-QByteArray profile_of(const ColorStatement& colors);
+QByteArray profile_of(const ColorStatement& colors, const char* name = "Colours stated by the original");
+/// Rec. 2020's primaries, which hold nearly all colours of real things.
+ColorStatement wide_colors();
 /// By the numbers of ITU-T H.273. Nothing for HDR curves and for rare primaries.
 std::optional<ColorStatement> colors_of_codes(int primaries, int transfer);
 

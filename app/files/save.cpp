@@ -24,6 +24,10 @@ void check_fits(const FileFormat& format, const ImageInfo& info) {
     if (info.pixels() > capacity.pixels) refuse(std::to_string(capacity.pixels) + " pixels");
 }
 
+void refuse_to_replace_raw(const QString& path) {
+    if (is_raw_file(path)) throw Error("it is a camera's RAW file, which is never replaced");
+}
+
 /// Otherwise it is a wish for the size of a print, which a resize leaves as it is.
 bool measures_the_subject(const Metadata& metadata) {
     constexpr double finer_than_print = 2000;
@@ -53,7 +57,10 @@ Metadata metadata_after(const Picture& picture, std::span<const Step> steps) {
 
 void check_can_save(const QString& path, const ImageInfo& info) {
     const FileFormat& format = format_for_saving(path);
-    naming_file("save", path, [&] { check_fits(format, info); });
+    naming_file("save", path, [&] {
+        check_fits(format, info);
+        refuse_to_replace_raw(path);
+    });
     check_writable(path);
 }
 
@@ -69,7 +76,8 @@ FileVersion save_picture(const QString& path, const ImageView& pixels, const Met
     const SavePlan plan(path, pixels.info, metadata, options);
     const auto write = [&](QIODevice& file) {
         check_fits(plan.format(), pixels.info);
-        const RowExporter rows(pixels, plan.layout(), options.srgb ? metadata.profile : QByteArray(), stop);
+        refuse_to_replace_raw(path);
+        const RowExporter rows(pixels, plan.layout(), plan.converts_to_srgb() ? metadata.profile : QByteArray(), stop);
         plan.format().write({rows, plan.metadata(), options, stop}, file);
         if (stop.stop_requested()) throw Cancelled();
     };

@@ -14,9 +14,9 @@ namespace warpshop {
 enum class Strip { none, gps, all };
 
 struct SaveOptions {
-    /// 1 to 100, for JPEG and lossy WebP.
+    /// 1 to 100, for the formats that compress with loss.
     int quality = 92;
-    /// For WebP.
+    /// For WebP and JPEG XL.
     bool lossless = false;
     /// Converts the pixels from the picture's profile to sRGB.
     bool srgb = false;

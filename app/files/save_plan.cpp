@@ -19,7 +19,7 @@ SavePlan::SavePlan(const QString& path, const ImageInfo& info, const Metadata& o
         metadata_.exif = nullptr;
         metadata_.xmp = metadata_.iptc = {};
     }
-    choose_blocks({info, original, format_, options.strip == Strip::gps, options.srgb, losses_});
+    choose_blocks({info, original, format_, options.strip == Strip::gps, converts_to_srgb_, losses_});
     choose_texts(options);
     choose_resolution();
     if (is_same_file(path, original.origin.path)) name_recompression(options);
@@ -36,12 +36,14 @@ void SavePlan::choose_layout(const QString& extension, const ImageInfo& info) {
                       (info.is_gray() && capacity_.gray && extension != capacity_.color_extension);
     const bool alpha = info.has_alpha && capacity_.alpha;
     layout_ = {.depth = std::min(info.depth(), capacity_.deepest), .channels = gray ? 1 : alpha ? 4 : 3};
-    if (layout_.depth != info.depth()) {
+    if (capacity_.only_linear) layout_.depth = Depth::f32;
+    const int bits = layout_.depth == Depth::u8 ? 8 : capacity_.deep_bits;
+    if (layout_.depth < info.depth() || (layout_.depth == Depth::u16 && bits < 16)) {
         losses_ += (info.depth() == Depth::f32
                         ? FileText::tr("%1 cannot keep the floating-point depth: the picture is saved as %2-bit.")
                         : FileText::tr("%1 cannot keep the 16-bit depth: the picture is saved as %2-bit."))
                        .arg(format_.name)
-                       .arg(layout_.depth == Depth::u8 ? 8 : 16);
+                       .arg(bits);
     }
     if (info.has_alpha && !alpha) {
         losses_ +=
@@ -61,9 +63,13 @@ void SavePlan::choose_layout(const QString& extension, const ImageInfo& info) {
 void SavePlan::choose_profile(const SaveOptions& options) {
     QByteArray& profile = metadata_.profile;
     const ColorModel model = layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb;
-    profile = options.srgb ? srgb_profile(model) : fit_profile(profile, model);
+    // Integers are too coarse for linear light, and 8 bits for a wide gamut.
+    const bool is_too_coarse =
+        layout_.depth == Depth::u8 || (layout_.depth == Depth::u16 && profile_gamma(profile) == linear_gamma);
+    converts_to_srgb_ = options.srgb || (metadata_.origin.holds_light && (is_too_coarse || capacity_.profile == 0));
+    profile = converts_to_srgb_ ? srgb_profile(model) : fit_profile(profile, model);
     if (profile.size() <= capacity_.profile) return;
-    if (!options.srgb) {
+    if (!converts_to_srgb_) {
         losses_ += FileText::tr("%1 cannot keep the colour profile (%2): convert to sRGB to keep the look.")
                        .arg(format_.name, profile_name(profile));
     }

@@ -18,6 +18,8 @@ public:
     /// Only what the format holds, and what is true of the picture.
     const Metadata& metadata() const { return metadata_; }
     const QStringList& losses() const { return losses_; }
+    /// Because it was asked for, or because only then does the file look like the canvas in any program.
+    bool converts_to_srgb() const { return converts_to_srgb_; }
 
 private:
     void choose_layout(const QString& extension, const ImageInfo& info);
@@ -33,6 +35,7 @@ private:
     const FileFormat& format_;
     const Capacity& capacity_;
     RowLayout layout_;
+    bool converts_to_srgb_ = false;
     Metadata metadata_;
     QStringList losses_;
 };

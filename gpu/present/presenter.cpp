@@ -17,19 +17,20 @@ using Rows = tbb::blocked_range<int>;
 
 /// Adds `count` pixels times `weight` to their columns' sums, colour times alpha where there is alpha.
 template <class K>
-void add_to_columns(const typename K::Pixel* pixels, int count, float weight, float* __restrict sums) {
+void add_to_columns(const typename K::Pixel* pixels, int count, float weight, present::Bounds bounds,
+                    float* __restrict sums) {
     const typename K::Sample* samples = pixels->c;
     const size_t sample_count = static_cast<size_t>(count) * K::channels;
     if constexpr (K::has_alpha) {
         for (size_t index = 0; index < sample_count; index += 4) {
             const float alpha = weight * present::shown_level(samples[index + 3]);
             for (size_t color = 0; color < 3; ++color)
-                sums[index + color] += alpha * present::shown_level(samples[index + color]);
+                sums[index + color] += alpha * present::shown_level(samples[index + color], bounds);
             sums[index + 3] += alpha;
         }
     } else {
         for (size_t index = 0; index < sample_count; ++index)
-            sums[index] += weight * present::shown_level(samples[index]);
+            sums[index] += weight * present::shown_level(samples[index], bounds);
     }
 }
 
@@ -46,7 +47,7 @@ void draw_rows(const Plan& plan, const Plan::Side& side, int begin, const std::v
         std::ranges::fill(columns, 0.F);
         for (int row = down.first; row <= down.last; ++row) {
             add_to_columns<K>(side.layer.picture.row<const typename K::Pixel>(row) + first_column, column_count,
-                              down.weight(row), columns.data());
+                              down.weight(row), side.bounds, columns.data());
         }
         int x = begin;
         for (const Span& across : spans) {

@@ -19,12 +19,19 @@ inline uint64_t scale_of(int picture_length, int64_t screen_length) {
 }
 
 /// A Composition as plain data that a kernel can take.
+/// What floats are held within before they are averaged, so that one wild value cannot spoil its neighbours.
+struct Bounds {
+    float least = 0;
+    float most = 1;
+};
+
 struct Plan {
     struct Side {
         Layer layer;
         /// Pixels of the picture for each screen pixel.
         uint64_t scale_x;
         uint64_t scale_y;
+        Bounds bounds;
     };
 
     struct Tint {
@@ -43,6 +50,8 @@ struct Plan {
     int right_start;
     const float* color_table;
     int color_table_size;
+    bool is_linear;
+    std::array<float, 9> from_linear;
     Tint tint;
 };
 
@@ -57,9 +66,12 @@ inline Plan::Tint make_tint(const MaskLayer& mask, const Placement& place) {
 
 /// `color_table` holds the composition's table where the pictures live.
 inline Plan make_plan(const Composition& composition, const float* color_table) {
-    const auto side = [](const Layer& layer) {
+    const auto from_linear = composition.colors ? composition.colors->from_linear : std::nullopt;
+    // Linear light is clipped only after its matrix.
+    const Bounds bounds = from_linear ? Bounds{-brightest_light, brightest_light} : Bounds();
+    const auto side = [bounds](const Layer& layer) {
         return Plan::Side{layer, scale_of(layer.picture.info.width, layer.placement.width),
-                          scale_of(layer.picture.info.height, layer.placement.height)};
+                          scale_of(layer.picture.info.height, layer.placement.height), bounds};
     };
     const View& view = composition.view;
     const int split = split_column(view);
@@ -70,6 +82,8 @@ inline Plan make_plan(const Composition& composition, const float* color_table) 
             .right_start = split,
             .color_table = color_table,
             .color_table_size = composition.colors ? composition.colors->size : 0,
+            .is_linear = from_linear.has_value(),
+            .from_linear = from_linear.value_or(std::array<float, 9>()),
             .tint = composition.mask ? make_tint(*composition.mask, composition.right.placement) : Plan::Tint{}};
 }
 
@@ -129,11 +143,13 @@ WARPSHOP_HD Span span_down(const Plan::Side& side, int y) {
 /// NaN becomes 0.
 WARPSHOP_HD float clamp_unit(float value) { return value > 0.F ? (value < 1.F ? value : 1.F) : 0.F; }
 
-/// A screen shows no more than full scale, and one wild float must not spoil an average.
+/// NaN becomes 0.
 template <class T>
-WARPSHOP_HD float shown_level(T sample) {
+WARPSHOP_HD float shown_level(T sample, Bounds bounds = {}) {
     if constexpr (std::is_same_v<T, float>) {
-        return clamp_unit(sample);
+        return sample > bounds.least    ? (sample < bounds.most ? sample : bounds.most)
+               : sample <= bounds.least ? bounds.least
+                                        : 0.F;
     } else {
         return static_cast<float>(sample);
     }
@@ -153,7 +169,7 @@ WARPSHOP_HD Levels finish_average(const Levels& sums, float weight) {
 }
 
 template <class K>
-WARPSHOP_HD Levels average_of_kind(const ImageView& picture, const Footprint& area) {
+WARPSHOP_HD Levels average_of_kind(const ImageView& picture, const Footprint& area, Bounds bounds) {
     Levels sums{};
     for (int y = area.down.first; y <= area.down.last; ++y) {
         const auto* row = picture.row<const typename K::Pixel>(y);
@@ -166,26 +182,33 @@ WARPSHOP_HD Levels average_of_kind(const ImageView& picture, const Footprint& ar
                 sums.c[3] += weight;
             }
             for (int color = 0; color < K::Pixel::colors; ++color)
-                sums.c[color] += weight * shown_level(pixel.c[color]);
+                sums.c[color] += weight * shown_level(pixel.c[color], bounds);
         }
     }
     return finish_average<K>(sums, area.across.total() * area.down.total());
 }
 
 template <class T>
-WARPSHOP_HD Levels average_of_depth(const ImageView& picture, const Footprint& area) {
-    if (picture.info.is_gray()) return average_of_kind<Kind<T, 1>>(picture, area);
-    if (picture.info.has_alpha) return average_of_kind<Kind<T, 4>>(picture, area);
-    return average_of_kind<Kind<T, 3>>(picture, area);
+WARPSHOP_HD Levels average_of_depth(const ImageView& picture, const Footprint& area, Bounds bounds) {
+    if (picture.info.is_gray()) return average_of_kind<Kind<T, 1>>(picture, area, bounds);
+    if (picture.info.has_alpha) return average_of_kind<Kind<T, 4>>(picture, area, bounds);
+    return average_of_kind<Kind<T, 3>>(picture, area, bounds);
 }
 
 /// The mean of what a side shows at a screen pixel that it covers.
 WARPSHOP_HD Levels average(const Plan::Side& side, int x, int y) {
     const ImageView& picture = side.layer.picture;
     const Footprint area{span_across(side, x), span_down(side, y)};
-    if (picture.info.depth() == Depth::u8) return average_of_depth<uint8_t>(picture, area);
-    if (picture.info.depth() == Depth::u16) return average_of_depth<uint16_t>(picture, area);
-    return average_of_depth<float>(picture, area);
+    if (picture.info.depth() == Depth::u8) return average_of_depth<uint8_t>(picture, area, side.bounds);
+    if (picture.info.depth() == Depth::u16) return average_of_depth<uint16_t>(picture, area, side.bounds);
+    return average_of_depth<float>(picture, area, side.bounds);
+}
+
+WARPSHOP_HD float table_coordinate(const Plan& plan, const Levels& stored, int axis) {
+    if (!plan.is_linear) return clamp_unit(stored.c[axis]);
+    float light = 0;
+    for (int color = 0; color < 3; ++color) light += plan.from_linear[3 * axis + color] * stored.c[color];
+    return std::sqrt(clamp_unit(light));
 }
 
 /// Trilinear interpolation in the colour table.
@@ -194,7 +217,7 @@ WARPSHOP_HD Levels to_monitor(const Plan& plan, const Levels& stored) {
     int cell[3];
     float fraction[3];
     for (int axis = 0; axis < 3; ++axis) {
-        const float position = clamp_unit(stored.c[axis]) * static_cast<float>(size - 1);
+        const float position = table_coordinate(plan, stored, axis) * static_cast<float>(size - 1);
         cell[axis] = clamp_index(static_cast<int>(position), size - 1);
         fraction[axis] = position - static_cast<float>(cell[axis]);
     }

@@ -19,6 +19,7 @@ make_deb() (
     libraries=${libraries#shlibs:Depends=}
     svg_plugins=$(package_of "$(qt_plugin_folder)/iconengines/libqsvgicon.so")
     svg_plugins=${svg_plugins%:*}
+    for codec in $(heif_codec_packages); do libraries+=", $codec"; done
     version=$3
     gpu_needs=$5
     architecture=$(dpkg --print-architecture)

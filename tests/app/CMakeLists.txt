@@ -36,4 +36,6 @@ qt_add_resources(warpshop-app-cli-tests manual PREFIX /project BASE ${PROJECT_SO
                        ${PROJECT_SOURCE_DIR}/app/cli/man/warpshop-cli.1 ${PROJECT_SOURCE_DIR}/app/cli/completion.bash)
 
 find_package(ZLIB REQUIRED)
-target_link_libraries(warpshop-app-files-tests PRIVATE ZLIB::ZLIB)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR)
+target_link_libraries(warpshop-app-files-tests PRIVATE ZLIB::ZLIB PkgConfig::OPENEXR)

@@ -36,8 +36,10 @@ BatchForm::BatchForm(Treatment treatment, QWidget* parent)
       steps_(described(new QComboBox, tr("Steps"), tr("The steps that each picture goes through"))),
       folder_(described(new QLineEdit, tr("Output folder"), tr("Where the results go; made if it is missing"))),
       format_(described(new QComboBox, tr("Format"), tr("The format of the results"))),
-      quality_(described(new QSpinBox, tr("Quality"), tr("For JPEG and WebP: higher is truer and larger"))),
-      lossless_(described(new QCheckBox(tr("&Lossless WebP")), tr("Lossless WebP"), tr("Keep every pixel exactly"))),
+      quality_(
+          described(new QSpinBox, tr("Quality"), tr("For JPEG, WebP, AVIF and JPEG XL: higher is truer and larger"))),
+      lossless_(described(new QCheckBox(tr("&Lossless")), tr("Lossless"),
+                          tr("For WebP and JPEG XL: keep every pixel exactly"))),
       strip_(described(new QComboBox, tr("Metadata"), tr("What to leave out; the colour profile always stays"))),
       srgb_(described(new QCheckBox(tr("Convert to sR&GB")), tr("Convert to sRGB"),
                       tr("For programs and sites that ignore colour profiles"))),

@@ -1,7 +1,7 @@
 #include "ui/lab/race_panel.h"
 
 #include <QAction>
-#include <QGridLayout>
+#include <QHBoxLayout>
 #include <QPushButton>
 
 #include "app/timing/wording.h"
@@ -24,7 +24,7 @@ RacePanel::RacePanel(Document& document, LabRunner& runner, QWidget* parent)
     start_action()->setText(tr("&Race Variants"));
     start_action()->setToolTip(tr("Check and time every variant of the selected step"));
     start_action()->setShortcut(tr("Ctrl+R"));
-    controls().addWidget(why_, 0, 0);
+    view_row().addWidget(why_);
     connect(why_, &QPushButton::clicked, this, [this] {
         if (race_) (new WhyDialog(*race_, cache(), window()))->show();
     });

@@ -35,6 +35,7 @@ RunPanel::RunPanel(Document& document, LabRunner& runner, Plot* plot, QString ve
       verb_(std::move(verb)),
       start_action_(new QAction(this)),
       controls_(new QGridLayout),
+      view_row_(new QHBoxLayout),
       start_button_(new QPushButton),
       progress_(new QProgressBar),
       cache_(new QComboBox),
@@ -77,10 +78,14 @@ void RunPanel::add_controls() {
     controls_->setSpacing(3);
     controls_->setColumnMinimumWidth(0, 118);
     int row = 1;
-    for (QWidget* control : std::initializer_list<QWidget*>{start_button_, progress_, cache_, logarithmic,
-                                                            export_button_, import_button_}) {
+    for (QWidget* control : std::initializer_list<QWidget*>{start_button_, progress_, cache_})
         controls_->addWidget(control, row++, 0);
-    }
+    view_row_->addWidget(logarithmic);
+    controls_->addLayout(view_row_, row++, 0);
+    auto* files = new QHBoxLayout;
+    files->addWidget(export_button_);
+    files->addWidget(import_button_);
+    controls_->addLayout(files, row++, 0);
     controls_->setRowStretch(row, 1);
 
     connect(start_button_, &QPushButton::clicked, this,
@@ -106,7 +111,7 @@ void RunPanel::import_records() {
 
 void RunPanel::set_records(std::vector<Record> imported) {
     records_ = std::move(imported);
-    import_button_->setText(records_.empty() ? tr("Import…") : tr("Drop Import"));
+    import_button_->setText(records_.empty() ? tr("Import…") : tr("Drop"));
     show_result();
 }
 

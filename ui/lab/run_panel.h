@@ -9,6 +9,7 @@
 
 class QComboBox;
 class QGridLayout;
+class QHBoxLayout;
 class QProgressBar;
 class QPushButton;
 
@@ -43,6 +44,8 @@ protected:
     CacheState cache() const;
     Document& document() const { return *document_; }
     QGridLayout& controls() const { return *controls_; }
+    /// Beside the choice of scale.
+    QHBoxLayout& view_row() const { return *view_row_; }
     Plot* plot() const { return plot_; }
     /// Of the CSV that was imported, if any.
     const std::vector<Record>& records() const { return records_; }
@@ -61,6 +64,7 @@ private:
     QString verb_;
     QAction* start_action_;
     QGridLayout* controls_;
+    QHBoxLayout* view_row_;
     QPushButton* start_button_;
     QProgressBar* progress_;
     QComboBox* cache_;

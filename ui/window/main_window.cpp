@@ -22,6 +22,7 @@
 #include "ui/widgets/notice_bar.h"
 #include "ui/window/opener.h"
 #include "ui/window/panels.h"
+#include "ui/window/preview_page.h"
 #include "ui/window/result.h"
 #include "ui/window/saver.h"
 #include "ui/window/status_bar.h"
@@ -149,6 +150,17 @@ void MainWindow::make_pages() {
     editor->setFocusProxy(&workspace_.canvas);
     pages_->addWidget(new WelcomePage(*opener_));
     pages_->addWidget(editor);
+    auto* preview = new PreviewPage;
+    pages_->addWidget(preview);
+    connect(opener_, &Opener::preview_found, this, [this, preview](const QImage& picture) {
+        preview->set_picture(picture);
+        pages_->setCurrentWidget(preview);
+    });
+    // Also if the file then fails to open.
+    connect(&jobs_, &JobQueue::activity_changed, this, [this, preview] {
+        preview->set_picture({});
+        if (pages_->currentWidget() == preview) pages_->setCurrentIndex(workspace_.document.is_open() ? 1 : 0);
+    });
     setCentralWidget(pages_);
     workspace_.canvas.keep_in_sight(workspace_.notices);
 }

@@ -10,6 +10,7 @@
 #include "app/files/qt_image.h"
 #include "app/recipe/recipe.h"
 #include "app/render/render_worker.h"
+#include "gpu/filters/placeholder.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/window/result.h"
@@ -105,6 +106,8 @@ void Opener::adopt(Opened opened) {
             &worker, &RenderWorker::status_changed, this, [this, opened] { adopt(opened); }, Qt::SingleShotConnection);
         return;
     }
+    // A file of the user's may have been saved while the picture was loading.
+    opened.stack = rebound(std::move(opened.stack));
     opened.warnings += make_runnable(opened.stack.steps, worker.status()) + opened.source.picture->all_notes();
     opened.warnings.removeAll({});
     opened.warnings.removeDuplicates();
@@ -116,14 +119,19 @@ void Opener::adopt(Opened opened) {
 }
 
 void Opener::open_picture(const QString& file, const Recipe& recipe) {
-    load(QFileInfo(file).fileName(),
-         [file, recipe, limit = workspace_.settings.max_pixels()](const std::stop_token& stop) {
-             const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop, true}));
-             return Opened{.source = {picture, recipe.source, QFileInfo(recipe.source).fileName()},
-                           .stack = recipe.stack,
-                           .warnings = {changed_source_warning(recipe, picture->metadata.origin.sha256)},
-                           .file = file};
-         });
+    load(QFileInfo(file).fileName(), [this, file, recipe,
+                                      limit = workspace_.settings.max_pixels()](const std::stop_token& stop) {
+        const auto show = [this](const Image& preview) {
+            constexpr int longest = 2048;
+            emit preview_found(
+                to_qimage(preview.view(), {}).scaled(longest, longest, Qt::KeepAspectRatio, Qt::SmoothTransformation));
+        };
+        const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop, true, show}));
+        return Opened{.source = {picture, recipe.source, QFileInfo(recipe.source).fileName()},
+                      .stack = recipe.stack,
+                      .warnings = {changed_source_warning(recipe, picture->metadata.origin.sha256)},
+                      .file = file};
+    });
 }
 
 void Opener::open_recipe(const QString& file, const Recipe& recipe) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QImage>
 #include <QObject>
 #include <stop_token>
 
@@ -37,6 +38,8 @@ public:
     void recover(const RecoveredWork& work);
 
 signals:
+    /// From the loading thread: what to show until the file has been decoded.
+    void preview_found(const QImage& preview);
     /// The document now holds the work that this folder kept.
     void recovered(const std::shared_ptr<warpshop::WorkFolder>& claim);
 

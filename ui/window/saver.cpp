@@ -80,7 +80,8 @@ QString Saver::proposed_path() const {
     if (const QString& last = workspace_.document.last_picture().path; !last.isEmpty()) return last;
     const QString& source = workspace_.document.source().path;
     if (source.isEmpty()) return beside_source(".png");
-    return beside_source("-edited." + (can_save_as(source) ? QFileInfo(source).suffix() : "png"));
+    return beside_source("-edited." +
+                         (can_save_as(source) ? QFileInfo(source).suffix() : extension_in_place_of(source)));
 }
 
 QString Saver::beside_source(const QString& ending) const {

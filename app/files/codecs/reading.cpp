@@ -39,6 +39,10 @@ bool Reading::begin(const ImageInfo& stored) {
     return wants_pixels;
 }
 
+void Reading::require_whole_file() const {
+    if (device != nullptr) throw CutOff();
+}
+
 void Reading::check_stop() const {
     if (options.stop.stop_requested()) throw Cancelled();
 }

@@ -31,6 +31,8 @@ enum class ExtraSample { alpha, premultiplied_alpha, other };
 /// A file on its way from bytes to a picture.
 struct Reading {
     QByteArray file = {};
+    /// A reader that finds the file to be of another format says so here.
+    const FileFormat* format = nullptr;
     /// Set while `file` is only the head of a large one, in which a reader looks for a reason to refuse it.
     QIODevice* device = nullptr;
     LoadOptions options = {};
@@ -46,6 +48,8 @@ struct Reading {
     void check_size(uint64_t width, uint64_t height) const;
     /// Checks the size and, if pixels are wanted, makes room for them and returns true.
     bool begin(const ImageInfo& stored);
+    /// For a reader that cannot tell a size from the head of a large file. Throws CutOff.
+    void require_whole_file() const;
     /// Throws Cancelled.
     void check_stop() const;
 

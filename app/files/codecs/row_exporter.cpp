@@ -1,10 +1,13 @@
 #include "app/files/codecs/row_exporter.h"
 
+#include <tbb/parallel_for.h>
+
 #include <cstring>
 #include <vector>
 
 #include "gpu/core/error.h"
 #include "gpu/core/pixel.h"
+#include "gpu/present/color_table.h"
 
 namespace warpshop {
 namespace {
@@ -43,6 +46,13 @@ void drop_fourth_samples(const T* from, int count, T* to) {
     std::memcpy(to, from, 3 * sizeof(T));
 }
 
+/// As on the canvas. One such sample would otherwise spoil its pixel's other colours.
+void make_finite(std::span<std::byte> floats) {
+    for (float& sample : std::span(reinterpret_cast<float*>(floats.data()), floats.size() / sizeof(float))) {
+        sample = std::isnan(sample) ? 0 : std::clamp(sample, -brightest_light, brightest_light);
+    }
+}
+
 }  // namespace
 
 RowExporter::RowExporter(const ImageView& pixels, const RowLayout& layout, const QByteArray& profile,
@@ -56,6 +66,12 @@ RowExporter::RowExporter(const ImageView& pixels, const RowLayout& layout, const
     if (!to_srgb_) throw Error("the picture's colour profile cannot be converted to sRGB");
 }
 
+Buffer RowExporter::copy_all() const {
+    Buffer samples = allocate_host(row_bytes() * height());
+    tbb::parallel_for(0, height(), [&](int y) { copy(y, samples.get() + y * row_bytes()); });
+    return samples;
+}
+
 void RowExporter::copy(int y, int left, int count, void* to) const {
     if (stop_.stop_requested()) throw Cancelled();
     const ImageInfo& info = pixels_.info;
@@ -64,7 +80,8 @@ void RowExporter::copy(int y, int left, int count, void* to) const {
     std::vector<std::byte> in_srgb;
     if (to_srgb_) {
         in_srgb.assign(from, from + bytes);
-        to_srgb_.convert(from, in_srgb.data(), count);
+        if (info.depth() == Depth::f32 && layout_.depth != Depth::f32) make_finite(in_srgb);
+        to_srgb_.convert(in_srgb.data(), in_srgb.data(), count);
         from = in_srgb.data();
     }
     const bool same_depth = layout_.depth == info.depth();

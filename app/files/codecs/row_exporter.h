@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "app/files/profile.h"
+#include "gpu/core/image.h"
 
 namespace warpshop {
 
@@ -30,6 +31,8 @@ public:
     /// Safe on several threads at once. Throws Cancelled.
     void copy(int y, void* to) const { copy(y, 0, width(), to); }
     void copy(int y, int left, int count, void* to) const;
+    /// All rows, with no gaps, for an encoder that wants them at once.
+    Buffer copy_all() const;
 
 private:
     ImageView pixels_;

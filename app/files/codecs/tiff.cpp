@@ -12,6 +12,9 @@
 #include "app/files/metadata/exif.h"
 
 namespace warpshop {
+
+extern const FileFormat raw_format;
+
 namespace {
 
 /// How the first page is stored.
@@ -56,21 +59,21 @@ std::map<uint16_t, QByteArray> further_tags(const TiffFile& tiff) {
 
 /// Most RAW files are TIFF files whose first picture is a small preview.
 bool is_camera_raw(const TiffFile& tiff) {
-    const auto holds_sensor_data = [&] {
+    const auto is_of_sensor = [&] {
         constexpr int linear_raw = 34892;
         const int photometric = tiff.value(TIFFTAG_PHOTOMETRIC);
         const auto tags = further_tags(tiff);
         return photometric == PHOTOMETRIC_CFA || photometric == linear_raw || tags.contains(TIFFTAG_CFAPATTERN) ||
                tags.contains(TIFFTAG_DNGVERSION);
     };
-    if (holds_sensor_data()) return true;
+    if (is_of_sensor()) return true;
     constexpr int most_previews = 4;
     uint16_t count = 0;
     const uint64_t* offsets = nullptr;
     if (TIFFGetField(tiff.get(), TIFFTAG_SUBIFD, &count, &offsets) != 1) return false;
     const bool found = std::ranges::any_of(
         std::vector(offsets, offsets + std::min<int>(count, most_previews)),
-        [&](uint64_t offset) { return TIFFSetSubDirectory(tiff.get(), offset) == 1 && holds_sensor_data(); });
+        [&](uint64_t offset) { return TIFFSetSubDirectory(tiff.get(), offset) == 1 && is_of_sensor(); });
     tiff.check(found || TIFFSetDirectory(tiff.get(), 0) == 1);
     return found;
 }
@@ -177,14 +180,8 @@ void invert_floats(const ImageView& pixels) {
     }
 }
 
-std::pair<TiffPage, ExtraSample> survey_tiff(Reading& reading) {
-    QBuffer buffer;
-    buffer.setData(reading.file);
-    buffer.open(QIODevice::ReadOnly);
-    // The directory may lie anywhere, also beyond what has been read so far.
-    QIODevice& device = reading.device != nullptr ? *reading.device : buffer;
+std::pair<TiffPage, ExtraSample> survey_tiff(QIODevice& device, Reading& reading) {
     const TiffFile tiff(device, "rc");
-    if (is_camera_raw(tiff)) throw Unsupported("camera RAW");
     reading.check_size(tiff.value<uint32_t>(TIFFTAG_IMAGEWIDTH), tiff.value<uint32_t>(TIFFTAG_IMAGELENGTH));
     const TiffPage page(tiff);
     refuse_undecodable(page);
@@ -195,7 +192,20 @@ std::pair<TiffPage, ExtraSample> survey_tiff(Reading& reading) {
 }
 
 void read_tiff(Reading& reading) {
-    const auto [page, extra] = survey_tiff(reading);
+    QBuffer buffer;
+    buffer.setData(reading.file);
+    buffer.open(QIODevice::ReadOnly);
+    // The directory may lie anywhere, also beyond what has been read so far.
+    QIODevice& device = reading.device != nullptr ? *reading.device : buffer;
+    if (holds_sensor_data(device)) {
+        reading.format = &raw_format;
+        return raw_format.read(reading);
+    }
+    device.seek(0);
+    const auto [page, extra] = survey_tiff(device, reading);
+    // The bytes are changed next, which would copy them if they were still shared.
+    buffer.close();
+    buffer.setData(QByteArray());
     relabel_for_vips(page, reading.file);
     VipsPicture image = open_with_vips("tiffload_source", reading);
     read_vips_blocks(image, reading);
@@ -213,6 +223,11 @@ bool is_tiff(QByteArrayView head) {
 }
 
 }  // namespace
+
+bool holds_sensor_data(QIODevice& file) {
+    file.seek(0);
+    return is_camera_raw(TiffFile(file, "rc"));
+}
 
 extern const FileFormat tiff_format{.name = "TIFF",
                                     .saved_as = "tif tiff",

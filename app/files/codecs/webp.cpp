@@ -5,9 +5,9 @@
 #include <webp/mux.h>
 
 #include <QtEndian>
-#include <future>
 
 #include "app/files/atomic_file.h"
+#include "app/files/codecs/abandonable.h"
 #include "app/files/metadata/exif.h"
 
 namespace warpshop {
@@ -58,8 +58,7 @@ public:
             return static_cast<const std::stop_token*>(picture->user_data)->stop_requested() ? 0 : 1;
         };
         const size_t pitch = writing.rows.row_bytes();
-        const Buffer samples = allocate_host(pitch * picture_.height);
-        for (int y = 0; y < picture_.height; ++y) writing.rows.copy(y, samples.get() + y * pitch);
+        const Buffer samples = writing.rows.copy_all();
         const auto import = writing.rows.layout().channels == 4 ? WebPPictureImportRGBA : WebPPictureImportRGB;
         if (import(&picture_, reinterpret_cast<const uint8_t*>(samples.get()), static_cast<int>(pitch)) == 0)
             throw std::bad_alloc();
@@ -82,19 +81,8 @@ private:
     Owned<WebPMemoryWriter, WebPMemoryWriterClear> output_owner_{&output_};
 };
 
-/// libwebp can go for many seconds without asking whether to stop, so it works on a thread that nobody has to wait for.
-QByteArray encode_webp(const Writing& writing) {
-    std::packaged_task task([encoder = std::make_unique<WebpEncoder>(writing)] { return encoder->encode(); });
-    std::future<QByteArray> result = task.get_future();
-    std::thread(std::move(task)).detach();
-    while (result.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
-        if (writing.stop.stop_requested()) throw Cancelled();
-    }
-    return result.get();
-}
-
 void write_webp(const Writing& writing, QIODevice& file) {
-    const QByteArray webp = encode_webp(writing);
+    const QByteArray webp = encode_unless_stopped(std::make_unique<WebpEncoder>(writing), writing.stop);
     const WebPData bare = as_data(webp);
     const Owned<WebPMux, WebPMuxDelete> mux(WebPMuxCreate(&bare, 0));
     const Metadata& metadata = writing.metadata;

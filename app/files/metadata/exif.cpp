@@ -1,5 +1,6 @@
 #include "app/files/metadata/exif.h"
 
+#include <QtEndian>
 #include <cmath>
 
 #include "app/files/file_error.h"
@@ -82,6 +83,39 @@ void read_exif(const std::map<uint16_t, QByteArray>& tags, Metadata& metadata) {
             exif.fields.add(field);
     }
     adopt_fields(std::move(exif), metadata);
+}
+
+void read_boxed_exif(QByteArrayView box, Metadata& metadata) {
+    if (box.size() < 4) return;
+    read_exif(box.sliced(std::min(4 + qsizetype{qFromBigEndian<quint32>(box.data())}, box.size())), metadata);
+}
+
+void read_raw_metadata(QByteArrayView file, Metadata& metadata) {
+    std::optional<Exif> exif = with_exiv2([&] {
+#if !EXIV2_TEST_VERSION(0, 28, 0) && defined(EXV_ENABLE_BMFF)
+        Exiv2::enableBMFF();  // for Canon's CR3
+#endif
+        const auto image = Exiv2::ImageFactory::open(exiv2_bytes(file), file.size());
+        image->readMetadata();
+        metadata.xmp = QByteArray::fromStdString(image->xmpPacket());
+        return Exif{image->exifData(), image->byteOrder() == Exiv2::bigEndian ? Exiv2::bigEndian : Exiv2::littleEndian};
+    });
+    if (!exif) {
+        metadata.origin.omissions +=
+            {Omission::Kind::tags,
+             FileText::tr("The installed Exiv2 cannot read this camera's metadata, so it is not kept.")};
+        return;
+    }
+    Exiv2::ExifData& fields = exif->fields;
+    for (auto field = fields.begin(); field != fields.end();) {
+        const std::string group = field->groupName();
+        const bool is_of_sensor = (group == "Image" && role_of_tag(field->tag()) != TagRole::descriptive) ||
+                                  group == "PanasonicRaw" || group == "Iop";
+        field = is_of_sensor ? fields.erase(field) : std::next(field);
+    }
+    constexpr uint16_t as_the_profile_says = 0xFFFF;
+    fields["Exif.Photo.ColorSpace"] = as_the_profile_says;
+    adopt_fields(std::move(*exif), metadata);
 }
 
 int exif_orientation(const Exif& exif) {

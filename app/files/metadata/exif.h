@@ -14,6 +14,11 @@ void read_exif(QByteArrayView block, Metadata& metadata);
 /// For a BigTIFF, which Exiv2 cannot read: its first page's tags, each with its text if it is one.
 void read_exif(const std::map<uint16_t, QByteArray>& tags, Metadata& metadata);
 
+/// As HEIF and JPEG XL hold it, after four bytes that give its offset.
+void read_boxed_exif(QByteArrayView box, Metadata& metadata);
+/// The EXIF and XMP of a camera's RAW file, without what describes only the sensor's data.
+void read_raw_metadata(QByteArrayView file, Metadata& metadata);
+
 /// 1 where the fields do not say.
 int exif_orientation(const Exif& exif);
 Resolution exif_resolution(const Exif& exif);

@@ -133,7 +133,7 @@ TEST_F(Controls, AVariantShowsItsSentenceItsShapeAndItsSource) {
     EXPECT_EQ(steps(), QStringList("box:variant=rolling,threads=96"));
     EXPECT_TRUE(mentions(words_in(window.get()), {find_variant(*find_filter("box"), "rolling").help.c_str()}));
     click(control("Box Blur: Source"));
-    EXPECT_TRUE(mentions(window->findChild<CodeEdit*>()->text(), {"__global__"}));
+    EXPECT_TRUE(mentions(control<CodeEdit>("Source")->text(), {"__global__"}));
 }
 
 TEST_F(Controls, EveryVariantsSourceIsBuiltIn) {

@@ -16,7 +16,7 @@ using WindowFiles = EditorTest;
 TEST_F(WindowFiles, ABadFileIsNamedAndTheDocumentStays) {
     start_with_picture();
     write("cut.png", read("photo.png").left(5000));
-    write("unknown.json", R"({"warpshop": 1, "steps": [{"filter": "invert"}, {"filter": "swirl"}]})");
+    write("unknown.json", R"({"warpshop": 1, "steps": [{"filter": "invert"}, {"filter": "box", "swirl": 1}]})");
     write("orphan.json", R"({"warpshop": 1, "source": "gone.png", "steps": []})");
     const auto before = document.source().picture;
     for (const auto& [name, word] : {std::pair("cut.png", "cut.png"),

@@ -1,0 +1,57 @@
+#include "app/files/codecs/light.h"
+
+#include <tbb/parallel_for.h>
+
+#include <cmath>
+
+namespace warpshop {
+namespace {
+
+constexpr float white_nits = 203;
+
+float pq_to_light(float signal) {
+    constexpr float c1 = 3424.F / 4096;
+    constexpr float c2 = 2413.F / 128;
+    constexpr float c3 = 2392.F / 128;
+    const float root = std::pow(std::clamp(signal, 0.F, 1.F), 32.F / 2523);
+    return std::pow(std::max(root - c1, 0.F) / (c2 - c3 * root), 16384.F / 2610) * (10000 / white_nits);
+}
+
+float hlg_to_scene(float signal) {
+    constexpr float a = 0.17883277F;
+    constexpr float b = 1 - 4 * a;
+    constexpr float c = 0.55991073F;
+    signal = std::clamp(signal, 0.F, 1.F);
+    return signal <= 0.5F ? signal * signal / 3 : (std::exp((signal - c) / a) + b) / 12;
+}
+
+}  // namespace
+
+void state_linear_light(ColorStatement colors, Metadata& metadata) {
+    colors.curve = ColorStatement::Gamma{1};
+    metadata.profile = profile_of(colors, "Linear light");
+    if (metadata.profile.isEmpty()) throw Damaged("its primaries make no sense");
+    const auto& [red, green, blue] = colors.primaries;
+    const std::array values{red.x, red.y, green.x, green.y, blue.x, blue.y, colors.white.x, colors.white.y};
+    std::ranges::transform(values, metadata.origin.chromaticities.emplace().begin(),
+                           [](double value) { return static_cast<float>(value); });
+    metadata.origin.holds_light = metadata.origin.states_colors = true;
+}
+
+void decode_hdr(const ImageView& pixels, int transfer) {
+    const size_t colors = pixels.info.is_gray() ? 1 : 3;
+    tbb::parallel_for(0, pixels.info.height, [&](int y) {
+        float* sample = pixels.row<float>(y);
+        for (int x = 0; x < pixels.info.width; ++x, sample += pixels.info.channels()) {
+            const std::span color(sample, colors);
+            std::ranges::transform(color, color.begin(), transfer == pq_transfer ? pq_to_light : hlg_to_scene);
+            if (transfer == pq_transfer) continue;
+            const float luminance =
+                colors == 1 ? color[0] : 0.2627F * color[0] + 0.678F * color[1] + 0.0593F * color[2];
+            const float gain = std::pow(luminance, 0.2F) * (1000 / white_nits);
+            for (float& light : color) light *= gain;
+        }
+    });
+}
+
+}  // namespace warpshop

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/files/codecs/reading.h"
+#include "app/files/profile.h"
+
+/// Files that hold a scene's light open as linear floats in which 1 is diffuse white.
+namespace warpshop {
+
+/// ITU-T H.273's numbers of the two HDR curves.
+inline constexpr int pq_transfer = 16;
+inline constexpr int hlg_transfer = 18;
+inline bool is_hdr_transfer(int transfer) { return transfer == pq_transfer || transfer == hlg_transfer; }
+
+/// Gives the picture a linear profile with these primaries.
+void state_linear_light(ColorStatement colors, Metadata& metadata);
+/// Of a float picture, in place. White is 203 cd/m², and HLG is as on a display of 1000, as ITU-R BT.2408 has it.
+void decode_hdr(const ImageView& pixels, int transfer);
+
+}  // namespace warpshop
