@@ -20,7 +20,9 @@ void declare_options(QCommandLineParser& parser) {
         "  cliffs   sobel, box and rotate in other formats, with alpha and at an odd size\n"
         "  angles   rotate all the way round\n"
         "  fastest  tuned against the other kernels at 1920x1080\n"
-        "  gpu      the four above\n"
+        "  fusion   four point steps in one pass, against a device copy\n"
+        "  brush    a move of the brush over a masked blur\n"
+        "  gpu      the six above\n"
         "  preview  from input to painted frame; needs a display\n"
         "  cpu      the cpu variants against OpenCV\n"
         "  job      warpshop-cli from file to file, against vips");
@@ -39,7 +41,9 @@ std::vector<const Section*> chosen_sections(const std::vector<Section>& sections
         names << "table"
               << "cliffs"
               << "angles"
-              << "fastest";
+              << "fastest"
+              << "fusion"
+              << "brush";
     std::vector<const Section*> chosen;
     for (const Section& section : sections) {
         if (names.removeAll(section.name) > 0 || wants_all) chosen.push_back(&section);

@@ -3,13 +3,20 @@
 #include <Qsci/qscilexercpp.h>
 
 #include <QFontDatabase>
+#include <QFontInfo>
 
 #include "ui/theme/theme.h"
 
 namespace warpshop {
 namespace {
 
-QFont code_font() { return QFontDatabase::systemFont(QFontDatabase::FixedFont); }
+/// QScintilla takes only a font's name, which must then be that of a real one.
+QFont code_font() {
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setFamilies({font.family(), "DejaVu Sans Mono"});
+    font.setFixedPitch(true);
+    return {QFontInfo(font).family(), font.pointSize()};
+}
 
 class CudaLexer : public QsciLexerCPP {
 public:

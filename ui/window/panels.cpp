@@ -121,8 +121,11 @@ void Panels::show_lab_page(QWidget* page) {
 
 void Panels::show_code() {
     if (code_->isVisible()) return;
+    const int stack_width = stack_->width();
     code_->show();
-    window_.resizeDocks({code_}, {window_.width() * 2 / 5}, Qt::Horizontal);
+    // A dock can be resized only once the layout has made room for it.
+    window_.layout()->activate();
+    window_.resizeDocks({code_, stack_}, {window_.width() * 2 / 5, stack_width}, Qt::Horizontal);
 }
 
 void Panels::remember_layout() const {

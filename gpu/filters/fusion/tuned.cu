@@ -104,6 +104,25 @@ __device__ __forceinline__ void map_colors(Quads& quads, const Map& map) {
     }
 }
 
+/// The same values as the formula's, with its choices made once for all eight pixels.
+template <bool Gray>
+__device__ __forceinline__ void apply(const Linear linear, const Scales&, Quads& quads) {
+    if (linear.divides) {
+        // Only whole levels are divided, and for those one correction of the product gives the exact quotient.
+        const float divisor = linear.factors[0];
+        const float inverse = __frcp_rn(divisor);
+        map_colors<Gray>(quads, [&](int, float level) {
+            const float guess = level * inverse;
+            return fmaf(fmaf(-guess, divisor, level), inverse, guess);
+        });
+    } else if (linear.factors[0] != 0 && linear.factors[1] != 0 && linear.factors[2] != 0) {
+        map_colors<Gray>(quads,
+                         [&](int c, float level) { return __fmul_rn(level, linear.factors[c]) + linear.offset; });
+    } else {
+        map_colors<Gray>(quads, linear);
+    }
+}
+
 template <bool Gray, class Formula>
 __device__ __forceinline__ void apply(const Formula& formula, const Scales& scales, Quads& quads) {
     if constexpr (!IsMixer<Formula>) {

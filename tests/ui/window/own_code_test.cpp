@@ -29,7 +29,7 @@ protected:
     CodeEdit* code() const { return control<CodeEdit>("Code"); }
     QString message() const { return window->findChild<QLabel*>("code-message")->text(); }
     void expect_message(const QString& words) {
-        EXPECT_TRUE(QTest::qWaitFor([&] { return message().contains(words); }, 60'000))
+        EXPECT_TRUE(QTest::qWaitFor([&] { return message().contains(words); }, 20'000))
             << words.toStdString() << " is not in: " << message().toStdString();
         settle();
     }
