@@ -193,8 +193,8 @@ void Canvas::update_marks() {
     }
     if (state.shown && state.shown->draft) marks.badge = tr("Draft");
     if (state.shown && state.shown->request.scene.show_original) marks.badge = tr("Original");
-    if (state.shown && !state.shown->fault.isEmpty())
-        marks.badge = tr("Shown with auto, because of %1").arg(state.shown->fault);
+    if (state.frame && !state.frame->fault.isEmpty())
+        marks.badge = tr("Shown with auto, because of %1").arg(state.frame->fault);
     if (state.frame && !state.frame->error.isEmpty()) {
         marks.badge = tr("Not up to date: %1").arg(state.frame->error);
     }

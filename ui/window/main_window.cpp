@@ -148,7 +148,10 @@ void MainWindow::make_pages() {
     column->addWidget(lab_->compare_bar());
     column->addWidget(&workspace_.canvas, 1);
     editor->setFocusProxy(&workspace_.canvas);
-    pages_->addWidget(new WelcomePage(*opener_));
+    auto* welcome = new WelcomePage(*opener_);
+    // Also while it is hidden, it would keep the docks from growing.
+    welcome->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    pages_->addWidget(welcome);
     pages_->addWidget(editor);
     auto* preview = new PreviewPage;
     pages_->addWidget(preview);
