@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <span>
 
 #include "app/cli/bench.h"
 #include "app/cli/options.h"

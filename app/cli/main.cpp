@@ -2,6 +2,7 @@
 #include <csignal>
 #include <filesystem>
 #include <iostream>
+#include <span>
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFileSystemWatcher>
+#include <QMap>
 #include <QTimer>
 
 #include "app/document/job_queue.h"

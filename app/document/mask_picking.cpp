@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "gpu/core/pixel_difference.h"
 #include "gpu/filters/registry.h"

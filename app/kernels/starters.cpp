@@ -4,6 +4,7 @@
 #include <QRegularExpression>
 
 #include "app/files/atomic_file.h"
+#include "gpu/core/image.h"
 #include "gpu/core/text.h"
 
 namespace warpshop {

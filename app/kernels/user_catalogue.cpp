@@ -2,7 +2,9 @@
 
 #include <QDir>
 #include <QStandardPaths>
+#include <span>
 
+#include "gpu/core/image.h"
 #include "gpu/core/text.h"
 #include "gpu/filters/common/declare.h"
 

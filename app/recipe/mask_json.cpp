@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
 #include "app/recipe/json_text.h"
 #include "gpu/core/error.h"

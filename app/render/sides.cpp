@@ -1,6 +1,7 @@
 #include "app/render/sides.h"
 
 #include <cmath>
+#include <span>
 
 #include "gpu/core/pixel_difference.h"
 #include "gpu/engine/tiles.h"

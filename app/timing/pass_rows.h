@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include "app/timing/timing_csv.h"
 #include "gpu/engine/pipeline.h"
 

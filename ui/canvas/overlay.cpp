@@ -24,9 +24,11 @@ void draw_label(QPainter& painter, const QRect& canvas, Qt::Alignment corner, co
     const QMargins padding(10, 5, 10, 5);
     const QRect room = canvas.marginsRemoved(padding + label_margin);
     const int flags = static_cast<int>(corner) | Qt::TextWordWrap;
+    // The painter's own boundingRect() gives nothing while it has no pen.
+    const QRect backing = painter.fontMetrics().boundingRect(room, flags, text).marginsAdded(padding);
     painter.setPen(Qt::NoPen);
     painter.setBrush(QColor(theme::well.red(), theme::well.green(), theme::well.blue(), 225));
-    painter.drawRoundedRect(painter.boundingRect(room, flags, text).marginsAdded(padding), 5, 5);
+    painter.drawRoundedRect(backing, 5, 5);
     painter.setPen(color);
     painter.drawText(room, flags, text);
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <span>
 
 #include "app/files/atomic_file.h"
 #include "app/files/codecs/reading.h"

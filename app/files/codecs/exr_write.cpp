@@ -5,6 +5,7 @@
 #include <ImfStandardAttributes.h>
 
 #include <QBuffer>
+#include <span>
 
 #include "app/files/atomic_file.h"
 #include "app/files/codecs/exr.h"

@@ -5,6 +5,7 @@
 #include <QFileInfo>
 #include <QtEndian>
 #include <mutex>
+#include <span>
 
 #include "app/files/codecs/light.h"
 #include "app/files/codecs/row_importer.h"

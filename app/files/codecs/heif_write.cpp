@@ -1,4 +1,5 @@
 #include <tbb/info.h>
+#include <span>
 
 #include "app/files/atomic_file.h"
 #include "app/files/codecs/abandonable.h"

@@ -4,6 +4,7 @@
 #include <jxl/version.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <span>
 
 #include "app/files/codecs/light.h"
 #include "app/files/codecs/row_importer.h"

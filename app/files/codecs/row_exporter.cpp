@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "gpu/core/error.h"

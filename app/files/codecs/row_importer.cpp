@@ -1,6 +1,7 @@
 #include "app/files/codecs/row_importer.h"
 
 #include <cstring>
+#include <span>
 
 #include "app/files/file_error.h"
 #include "gpu/core/pixel.h"

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <random>
+#include <span>
 
 #include "gpu/core/compare.h"
 #include "gpu/cpu/backend.h"
