@@ -32,12 +32,20 @@ size_t working_bytes(const ImageInfo& source, const Stack& stack) {
     return (std::ranges::any_of(stack.steps, &Step::is_blended) ? 5 : 3) * largest;
 }
 
+Sidecar edits_of(const BatchRequest& request, const QString& input) {
+    if (!request.treatment.edits) return {};
+    const auto open = request.open_edits.find(input);
+    return open == request.open_edits.end() ? read_sidecar(input) : Sidecar{.recipe = {.stack = open->second}};
+}
+
 /// Takes the first picture that can be read as typical.
-EngineOptions batch_engine(const BatchRequest& request, const std::stop_token& stop) {
-    for (const QString& input : request.inputs) {
+EngineOptions batch_engine(const BatchRequest& request, const std::vector<BatchItem>& items,
+                           const std::stop_token& stop) {
+    for (const BatchItem& item : items) {
         try {
-            const ImageInfo info = probe_picture(input, {.max_pixels = request.treatment.engine.max_pixels}).info;
-            return soonest_engine(request.treatment, info, static_cast<size_t>(request.inputs.size()), stop);
+            const ImageInfo info = probe_picture(item.input, {.max_pixels = request.treatment.engine.max_pixels}).info;
+            const Stack stack = whole_stack(request.treatment, edits_of(request, item.input).recipe.stack, info);
+            return soonest_engine(request.treatment.engine, stack, info, items.size(), stop);
         } catch (const Error&) {
             continue;  // The file is reported when its turn comes.
         }
@@ -60,7 +68,7 @@ public:
           items_(plan_batch(request)),
           report_(std::move(report)),
           stop_(std::move(stop)),
-          shared_engine_(batch_engine(request, stop_)),
+          shared_engine_(batch_engine(request, items_, stop_)),
           on_gpu_(shared_engine_.backend().processor() == Processor::cuda) {
         require_variants(request.treatment.stack.steps, shared_engine_);
     }
@@ -103,14 +111,20 @@ private:
             throw Error(item.output.toStdString() + " exists already, and overwriting is off");
         }
         const Treatment& treatment = request_.treatment;
-        const LoadOptions load{.max_pixels = treatment.engine.max_pixels, .stop = stop_};
+        Sidecar edits = edits_of(request_, item.input);
+        make_runnable(edits.recipe.stack.steps, on_gpu_ ? Processor::cuda : Processor::cpu);
+        const LoadOptions load{treatment.engine.max_pixels, stop_, !edits.recipe.source_sha256.isEmpty()};
         const ImageInfo source = probe_picture(item.input, load).info;
-        check_can_save(item.output, output_info(treatment.stack.steps, source, load.max_pixels));
-        const Budget::Claim claim(memory_, working_bytes(source, treatment.stack), stop_);
+        const Stack stack = whole_stack(treatment, edits.recipe.stack, source);
+        make_folder(QFileInfo(item.output).path());
+        check_can_save(item.output, output_info(stack.steps, source, load.max_pixels));
+        const Budget::Claim claim(memory_, working_bytes(source, stack), stop_);
+
         Picture picture = load_picture(item.input, load);
+        refuse_stale_edits(edits, picture.metadata.origin.sha256);
         warnings = picture.notes;
-        const Metadata metadata = metadata_after(picture, treatment.stack.steps);
-        if (!treatment.stack.steps.empty()) picture.image = filter(picture.image, warnings);
+        const Metadata metadata = metadata_after(picture, stack.steps);
+        if (!stack.steps.empty()) picture.image = filter(picture.image, stack, warnings);
         // Another batch may be filling the same folder.
         const auto replaced = request_.overwrite ? std::nullopt : std::optional(FileVersion());
         save_picture(item.output, picture.image.view(), metadata, treatment.save, stop_, replaced);
@@ -118,8 +132,7 @@ private:
     }
 
     /// Workers take turns on a GPU. On the CPU a filter uses all cores and holds the most memory, so few run at once.
-    Image filter(const Image& source, QStringList& warnings) {
-        const Stack& stack = request_.treatment.stack;
+    Image filter(const Image& source, const Stack& stack, QStringList& warnings) {
         const Budget::Claim turn(turns_, 1, stop_);
         if (!on_gpu_)
             return Engine({.device = {.kind = DeviceChoice::Kind::cpu}, .max_pixels = shared_engine_.max_pixels()})

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include "app/batch/treatment.h"
 
 namespace warpshop {
 
 struct BatchRequest {
+    /// Files, or folders of them.
     QStringList inputs = {};
     /// Made if it is missing.
     QString output_folder = {};
@@ -13,6 +15,10 @@ struct BatchRequest {
     /// Without it, a file whose output exists fails, and the others go on.
     bool overwrite = false;
     Treatment treatment = {};
+    /// Sub-folders are taken too, and mirrored in the output.
+    bool recursive = false;
+    /// By input: edits that count in place of a sidecar's, as those of the picture that is open.
+    std::map<QString, Stack> open_edits = {};
 };
 
 struct BatchItem {

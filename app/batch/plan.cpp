@@ -6,6 +6,7 @@
 #include <map>
 
 #include "app/batch/batch.h"
+#include "app/files/folder.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
 
@@ -47,18 +48,45 @@ QString output_name(const QString& input, const QString& extension) {
     return QString::fromStdString(name.string());
 }
 
+void add_folder(const BatchRequest& request, const QString& folder, const QDir& output, const QString& extension,
+                std::vector<BatchItem>& items) {
+    if (!QFileInfo(folder).isReadable()) throw Error("the folder " + folder.toStdString() + " cannot be read");
+    for (const QString& input : pictures_in(folder))
+        items.push_back({input, output.filePath(output_name(input, extension))});
+    if (!request.recursive) return;
+    for (const QString& inner : folders_in(folder)) {
+        // The results of an earlier run are no inputs.
+        if (identity(inner) == identity(request.output_folder)) continue;
+        add_folder(request, inner, output.filePath(QFileInfo(inner).fileName()), extension, items);
+    }
+}
+
+std::vector<BatchItem> list_items(const BatchRequest& request) {
+    const QString extension = checked_extension(request.extension);
+    const QDir output(request.output_folder);
+    std::vector<BatchItem> items;
+    for (const QString& input : request.inputs) {
+        if (!QFileInfo(input).isDir()) {
+            items.push_back({input, output.filePath(output_name(input, extension))});
+            continue;
+        }
+        const size_t before = items.size();
+        add_folder(request, input, output, extension, items);
+        if (items.size() == before) throw UsageError("there are no pictures in " + input.toStdString());
+    }
+    return items;
+}
+
 }  // namespace
 
 std::vector<BatchItem> plan_batch(const BatchRequest& request) {
     if (request.output_folder.isEmpty()) throw UsageError("no output folder is given");
-    const QString extension = checked_extension(request.extension);
+    std::vector<BatchItem> items = list_items(request);
     std::map<std::string, QString> inputs;
-    for (const QString& input : request.inputs) inputs.emplace(identity(input), input);
+    for (const BatchItem& item : items) inputs.emplace(identity(item.input), item.input);
 
-    std::vector<BatchItem> items;
     std::map<std::string, QString> input_of_output;
-    for (const QString& input : request.inputs) {
-        const QString output = QDir(request.output_folder).filePath(output_name(input, extension));
+    for (const auto& [input, output] : items) {
         const std::string file = identity(output);
         if (const auto replaced = inputs.find(file); replaced != inputs.end()) {
             throw UsageError(QString("%1 would replace the input %2; choose another output folder or extension")
@@ -69,7 +97,6 @@ std::vector<BatchItem> plan_batch(const BatchRequest& request) {
             throw UsageError(
                 QString("%1 and %2 would both be saved as %3").arg(first->second, input, output).toStdString());
         }
-        items.push_back({input, output});
     }
     return items;
 }

@@ -1,16 +1,40 @@
 #include "app/batch/treatment.h"
 
+#include <algorithm>
 #include "gpu/core/error.h"
 #include "gpu/engine/forecast.h"
 #include "gpu/engine/variant_choice.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 
-EngineOptions soonest_engine(const Treatment& treatment, const ImageInfo& source, size_t pictures,
+Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const ImageInfo& source) {
+    Stack stack = joined(in_effect(own_edits), treatment.stack);
+    stack.precision = treatment.precision.value_or(stack.precision);
+    check_limits(stack.steps);
+    const ImageInfo result = output_info(stack.steps, source, treatment.engine.max_pixels);
+    // Deepened first, so that the resize is not rounded to the old depth. Saving makes a picture shallower.
+    if (treatment.save.depth > result.depth()) {
+        stack.steps.push_back(parse_step(treatment.save.depth == Depth::u16 ? "depth:bits=16" : "depth:bits=32"));
+    }
+    if (treatment.long_edge > 0 && treatment.long_edge < std::max(result.width, result.height)) {
+        stack.steps.emplace_back(find_filter("resize"))
+            .set(result.width >= result.height ? "width" : "height", 1.0 * treatment.long_edge);
+    }
+    return stack;
+}
+
+void refuse_stale_edits(const Sidecar& sidecar, const QString& sha256) {
+    if (!sidecar.is_stale_for(sha256)) return;
+    throw Error(
+        "the picture has changed since " + sidecar.path.toStdString() +
+        " was written, and may hold those edits already; open it in warpshop and switch on the steps that it lacks");
+}
+
+EngineOptions soonest_engine(EngineOptions options, const Stack& stack, const ImageInfo& source, size_t pictures,
                              const std::stop_token& stop) {
-    EngineOptions options = treatment.engine;
     if (options.device.kind != DeviceChoice::Kind::automatic) return options;
-    if (cpu_is_sooner(source, treatment.stack, pictures, stop)) options.device.kind = DeviceChoice::Kind::cpu;
+    if (cpu_is_sooner(source, stack, pictures, stop)) options.device.kind = DeviceChoice::Kind::cpu;
     return options;
 }
 

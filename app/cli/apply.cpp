@@ -19,17 +19,20 @@ Recipe given_recipe(const TreatmentArguments& arguments) {
 }
 
 /// Stored steps may come from another machine, so their variants give way; those typed with `-f` do not.
+void let_variants_give_way(Stack& stored, const EngineOptions& engine) {
+    if (!names_variant_on(stored.steps, Processor::cuda)) return;
+    for (const std::string& warning : make_runnable(stored.steps, Engine(engine).processor())) {
+        print_warning(QString::fromStdString(warning));
+    }
+}
+
 Treatment whole_treatment(const TreatmentArguments& arguments, Stack stored) {
     for (const QString& name : arguments.presets) stored = joined(std::move(stored), find_preset(name).stack);
     Treatment treatment = arguments.treatment;
     check_limits(joined(stored, treatment.stack).steps);
-    const Precision precision = arguments.precision.value_or(stored.precision);
+    const Precision precision = stored.precision;
     stored = in_effect(std::move(stored));
-    if (names_variant_on(stored.steps, Processor::cuda)) {
-        for (const std::string& warning : make_runnable(stored.steps, Engine(treatment.engine).processor())) {
-            print_warning(QString::fromStdString(warning));
-        }
-    }
+    let_variants_give_way(stored, treatment.engine);
     treatment.stack = {joined(std::move(stored), treatment.stack).steps, precision};
     return treatment;
 }
@@ -63,7 +66,7 @@ QString device_used(const Engine& engine, const Treatment& treatment) {
 int apply(const ApplyArguments& arguments) {
     format_for_saving(arguments.output);
     const Recipe recipe = given_recipe(arguments);
-    const Treatment treatment = whole_treatment(arguments, recipe.stack);
+    Treatment treatment = whole_treatment(arguments, recipe.stack);
     const QString input = input_path(arguments, recipe);
 
     QElapsedTimer clock;
@@ -73,14 +76,20 @@ int apply(const ApplyArguments& arguments) {
     };
     const LoadOptions load{.max_pixels = treatment.engine.max_pixels, .stop = interruption()};
     const FileHeader source = probe_picture(input, load);
+    // A sidecar that is named as the recipe too is applied once.
+    Sidecar edits =
+        treatment.edits && !is_same_file(arguments.recipe, sidecar_path(input)) ? read_sidecar(input) : Sidecar();
+    let_variants_give_way(edits.recipe.stack, treatment.engine);
+    treatment.stack = whole_stack(treatment, edits.recipe.stack, source.info);
     check_job(input, source, treatment, arguments.output);
 
     // The device is chosen, and CUDA starts, beside the decoding.
     auto starting = std::async(std::launch::async, [&] {
-        return std::make_unique<Engine>(soonest_engine(treatment, source.info, 1, load.stop));
+        return std::make_unique<Engine>(soonest_engine(treatment.engine, treatment.stack, source.info, 1, load.stop));
     });
     const bool checks_hash = !recipe.source_sha256.isEmpty() && is_same_file(input, recipe.source);
-    Picture picture = load_picture(input, {load.max_pixels, load.stop, checks_hash});
+    Picture picture = load_picture(input, {load.max_pixels, load.stop, checks_hash || edits.version.exists()});
+    refuse_stale_edits(edits, picture.metadata.origin.sha256);
     if (const QString warning = changed_source_warning(recipe, picture.metadata.origin.sha256);
         checks_hash && !warning.isEmpty()) {
         print_warning(warning);
@@ -104,6 +113,8 @@ int apply(const ApplyArguments& arguments) {
     // What another program has written over the input meanwhile is not in the result.
     const auto replaced = is_same_file(input, arguments.output) ? std::optional(metadata.origin.version) : std::nullopt;
     save_picture(arguments.output, picture.image.view(), metadata, treatment.save, load.stop, replaced);
+    // The picture holds its edits now.
+    if (replaced && edits.version.exists()) remove_sidecar(edits);
     report("saved " + arguments.output);
     return exit_done;
 }
@@ -118,7 +129,7 @@ int batch(const BatchArguments& arguments) {
     };
     const BatchSummary summary = run_batch(request, report, interruption());
     show_progress({});
-    if (summary.written == request.inputs.size()) return exit_done;
+    if (summary.failed + summary.cancelled == 0) return exit_done;
     print_error(QString("%1 written, %2 failed").arg(summary.written).arg(summary.failed) +
                 (summary.cancelled > 0 ? QString(", %1 cancelled").arg(summary.cancelled) : QString()));
     return exit_failed;

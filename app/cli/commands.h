@@ -13,8 +13,7 @@ inline constexpr int exit_usage = 2;
 struct TreatmentArguments {
     QString recipe;
     QStringList presets;
-    /// Overrides that of the recipe and the presets.
-    std::optional<Precision> precision;
+
     /// Its steps are those of `-f`, which follow the recipe's and the presets'.
     Treatment treatment;
 };

@@ -12,6 +12,7 @@ _warpshop_cli_choices() {
     --strip) printf '%s\n' all gps ;;
     --cache) printf '%s\n' cold hot both ;;
     --extension) printf '%s\n' png jpg tif webp avif jxl exr bmp pnm ;;
+    --depth) printf '%s\n' 8 16 32 ;;
     --format) printf '%s\n' {gray,rgba}{8,16,32f} ;;
     --variants) "$program" filters --complete -- "$(sed -nE 's/.* (-f|--filter)[ =]+([a-z0-9-]+).*/\2/p' <<<"$COMP_LINE"):variant=" |
         sed 's/.*=//; s/^auto$/all/' ;;

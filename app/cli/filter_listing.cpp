@@ -25,7 +25,7 @@ std::string definition(const Filter& filter) {
 
 std::string accepted_values(const Parameter& parameter) {
     if (parameter.type == ParameterType::choice) return comma_list(parameter.choices);
-    if (parameter.type == ParameterType::points) return describe_range(parameter);
+    if (!parameter.is_number()) return describe_range(parameter);
     return format_value(parameter.min) + " to " + format_value(parameter.max) +
            (parameter.unit.empty() ? "" : " " + parameter.unit) +
            (parameter.type == ParameterType::integer ? ", whole" : "");

@@ -25,6 +25,8 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, QString& path,
 void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
     Treatment& treatment = arguments.treatment;
     add_step_option(command, treatment.stack.steps);
+    command.add_flag("--edits", treatment.edits,
+                     "Begin with each picture's own edits, from NAME.warpshop.json beside it");
     add_path(command, "--recipe", arguments.recipe, "Begin with this recipe's steps; - reads standard input");
     command.add_option("--preset", "A preset's steps, after the recipe's and before those of -f")
         ->option_text("NAME")
@@ -32,7 +34,17 @@ void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
         ->each([&arguments](const std::string& name) { arguments.presets << QString::fromStdString(name); });
     command.add_option("--precision", "file rounds after each step (the default); full rounds once, at the end")
         ->option_text("file|full")
-        ->each([&arguments](const std::string& text) { arguments.precision = parse_precision(text); });
+        ->each([&treatment](const std::string& text) { treatment.precision = parse_precision(text); });
+    add_whole_number_option(
+        command, "--long-edge", 1e6, [&treatment](uint64_t pixels) { treatment.long_edge = static_cast<int>(pixels); },
+        "Shrink the result so that its longer side has at most this many pixels");
+    command.add_option("--depth", "The bits of a saved sample; by default the result's own")
+        ->option_text("8|16|32")
+        ->each([&treatment](const std::string& bits) {
+            if (bits != "8" && bits != "16" && bits != "32")
+                throw UsageError("--depth must be 8, 16 or 32, not " + in_quotes(bits));
+            treatment.save.depth = bits == "8" ? Depth::u8 : bits == "16" ? Depth::u16 : Depth::f32;
+        });
     add_whole_number_option(
         command, "--quality", 100,
         [&treatment](uint64_t quality) { treatment.save.quality = static_cast<int>(quality); },
@@ -74,7 +86,7 @@ void add_batch_command(CLI::App& program, Command& chosen) {
     const auto read_inputs = [&request](const std::vector<std::string>& names) {
         for (const std::string& name : names) request.inputs << batch_input(name);
     };
-    command.add_option_function<std::vector<std::string>>("IN", read_inputs, "The pictures")
+    command.add_option_function<std::vector<std::string>>("IN", read_inputs, "The pictures, or folders of them")
         ->type_name("FILE")
         ->required();
     add_path(command, "--output-dir", request.output_folder, "Where to save them; made if missing")
@@ -83,6 +95,7 @@ void add_batch_command(CLI::App& program, Command& chosen) {
     command.add_option("--extension", "Save in this format, such as png; by default each keeps its own")
         ->option_text("EXT")
         ->each([&request](const std::string& text) { request.extension = QString::fromStdString(text); });
+    command.add_flag("--recursive", request.recursive, "Take sub-folders too, and mirror them in the output");
     command.add_flag("--overwrite", request.overwrite, "Replace files that exist; never an input");
     add_treatment_options(command, arguments);
 }

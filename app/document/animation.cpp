@@ -6,6 +6,7 @@
 #include "app/document/parameter_scale.h"
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
@@ -25,18 +26,21 @@ Animation::Animation(Document& document, QObject* parent) : QObject(parent), doc
 }
 
 void Animation::start() {
+    document_.begin_drag();
     const Step* selected = document_.selected_step();
     step_ = document_.selected();
     parameter_ = selected != nullptr ? find_parameter(*selected->filter, document_.selected_parameter()) : nullptr;
     if (parameter_ == nullptr || !std::holds_alternative<double>(parameter_->default_value)) {
-        step_ = document_.find_or_add_step("box");
+        if (document_.find_step("box") < 0)
+            document_.set_value_in("box", "radius", Step(find_filter("box")).value("radius"));
+        step_ = document_.find_step("box");
         parameter_ = find_parameter(*document_.steps()[step_].filter, "radius");
     }
-    const double range = ParameterScale(*parameter_, document_.input_info(step_)).everyday_max() - parameter_->min;
+    const ParameterScale scale(*parameter_, document_.input_info(step_));
     const double value = document_.steps()[step_].number(parameter_->id);
-    position_ = qRound(std::min((value - parameter_->min) / range, 1.0) * last_position);
+    position_ =
+        qRound(std::clamp((value - scale.min()) / (scale.everyday_max() - scale.min()), 0.0, 1.0) * last_position);
     direction_ = 1;
-    document_.begin_drag();
     clock_.start();
     emit running_changed(true);
 }
@@ -55,8 +59,7 @@ void Animation::advance() {
     position_ += direction_;
 
     const ParameterScale scale(*parameter_, document_.input_info(step_));
-    const double value =
-        scale.rounded(parameter_->min + (scale.everyday_max() - parameter_->min) * position_ / last_position);
+    const double value = scale.rounded(scale.min() + (scale.everyday_max() - scale.min()) * position_ / last_position);
     if (value == document_.steps()[step_].number(parameter_->id)) return;
     try {
         const QScopedValueRollback own_edit(editing_, true);

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QLocale>
+#include <QUndoGroup>
 #include <QUndoStack>
 #include <algorithm>
 
@@ -63,7 +64,8 @@ private:
         if (std::exchange(catalogue_, document_.catalogues_followed_) != document_.catalogues_followed_)
             other_ = rebound(std::move(other_));
         std::swap(other_, document_.stack_);
-        document_.announce(selected, parameter_);
+        document_.announce(std::min(selected, document_.step_count() - 1), parameter_);
+        emit document_.edited();
     }
 
     Document& document_;
@@ -76,28 +78,76 @@ private:
     int catalogue_;
 };
 
-std::vector<Step> starting_steps() {
-    std::vector<Step> steps;
-    for (const char* id : {"box", "sobel", "rotate"}) steps.emplace_back(find_filter(id)).enabled = false;
-    return steps;
+Stack starting_stack(Layout layout) {
+    const bool is_lab = layout == Layout::lab;
+    Stack stack{{}, is_lab ? Precision::file : Precision::full};
+    for (const char* id : is_lab ? std::array{"box", "sobel", "rotate"} : std::array{"exposure", "tone", "color"}) {
+        stack.steps.emplace_back(find_filter(id)).enabled = false;
+    }
+    return stack;
 }
 
-Document::Document(QObject* parent) : QObject(parent), history_(new QUndoStack(this)) {}
+bool is_a_starting_stack(const Stack& stack) {
+    return stack == starting_stack(Layout::lab) || stack == starting_stack(Layout::photo);
+}
+
+Document::Document(QObject* parent) : QObject(parent), histories_(new QUndoGroup(this)) { close(); }
+
+Document::~Document() = default;
 
 void Document::open(Source source, Stack stack) {
+    Shelved left{source_.path, std::move(stack_), std::move(history_)};
+    const bool is_worth_keeping = !left.path.isEmpty() && left.path != source.path && left.history->count() > 0;
+    Shelved found = unshelve(source.path, stack);
     source_ = std::move(source);
-    stack_ = std::move(stack);
-    saved_stack_ = in_effect(stack_);
+    saved_stack_ = in_effect(stack);
+    stack_ = found.later_edits.empty() ? std::move(stack) : rebound(std::move(found.stack));
     saved_file_ = last_picture_ = {};
     source_change_noticed_ = false;
     selected_ = stack_.steps.empty() ? -1 : 0;
     selected_parameter_.clear();
     drag_ = 0;
-    history_->clear();
+    history_ = std::move(found.history);
+    histories_->addStack(history_.get());
+    histories_->setActiveStack(history_.get());
+    if (is_worth_keeping) shelve(std::move(left));
+    {
+        const QSignalBlocker quiet(this);
+        for (const auto& [later, description] : found.later_edits) edit(rebound(later), 0, description);
+    }
     emit source_changed();
     emit steps_changed();
     emit selection_changed();
     emit modified_changed();
+}
+
+void Document::shelve(Shelved entry) {
+    constexpr size_t most_shelved = 2000;
+    shelf_.push_back(std::move(entry));
+    if (shelf_.size() > most_shelved) shelf_.pop_front();
+}
+
+Document::Shelved Document::unshelve(const QString& path, const Stack& stack) {
+    if (const auto place = std::ranges::find(shelf_, path, &Shelved::path); place != shelf_.end()) {
+        Shelved entry = std::move(*place);
+        shelf_.erase(place);
+        // An untouched picture has no sidecar, and so starts as the layout of the moment has it.
+        const bool is_untouched = is_a_starting_stack(entry.newest()) && is_a_starting_stack(stack);
+        if (is_untouched || rebound(entry.newest()) == stack) return entry;
+    }
+    return {path, stack, std::make_unique<QUndoStack>()};
+}
+
+void Document::note_edit_of(const QString& path, const Stack& before, const Stack& after, const QString& description) {
+    Shelved entry = unshelve(path, before);
+    entry.later_edits.emplace_back(after, description);
+    shelve(std::move(entry));
+}
+
+void Document::restart_with(Stack stack) {
+    if (history_->count() > 0 || !is_a_starting_stack(stack_)) return;
+    stack_ = std::move(stack);
+    announce(0, {});
 }
 
 void Document::close() { open({}, {}); }
@@ -107,11 +157,6 @@ int Document::find_step(std::string_view filter) const {
     const auto found = std::find_if(stack_.steps.begin(), stack_.steps.end(),
                                     [&](const Step& step) { return step.filter->id == filter; });
     return found == stack_.steps.end() ? -1 : static_cast<int>(found - stack_.steps.begin());
-}
-
-int Document::find_or_add_step(std::string_view filter) {
-    if (find_step(filter) < 0) add_step(Step(find_filter(filter)));
-    return find_step(filter);
 }
 
 std::optional<ImageInfo> Document::input_info(int index) const { return input_infos().at(index); }
@@ -158,6 +203,15 @@ void Document::set_value(int index, std::string_view id, const Value& value) {
 
     const QString description = label_of(step) + ": " + describe_setting(id, value);
     push({std::move(steps), stack_.precision}, index, description, id);
+}
+
+void Document::set_value_in(std::string_view filter, std::string_view id, const Value& value) {
+    if (const int index = find_step(filter); index >= 0) return set_value(index, id, value);
+    Stack stack = stack_;
+    Step& step = stack.steps.emplace_back(find_filter(filter));
+    step.set(id, value);
+    const QString description = tr("Add %1").arg(label_of(step));
+    push(std::move(stack), step_count(), description, id);
 }
 
 void Document::set_mask(int index, Mask mask, const QString& description) {

@@ -2,20 +2,25 @@
 
 #include <QObject>
 #include <QStringList>
+#include <deque>
 #include <memory>
 #include <optional>
 
 #include "app/files/file_version.h"
 #include "gpu/core/stack.h"
 
+class QUndoGroup;
 class QUndoStack;
 
 namespace warpshop {
 
 struct Picture;
 
-/// Box, sobel and rotate, all switched off: a picture opens unchanged with the main sliders at hand.
-std::vector<Step> starting_steps();
+enum class Layout { lab, photo };
+
+/// All of its steps are switched off: a picture opens unchanged, with the main sliders at hand.
+Stack starting_stack(Layout layout = Layout::lab);
+bool is_a_starting_stack(const Stack& stack);
 
 /// Stands for the mask where a parameter is named.
 inline constexpr std::string_view mask_parameter = "mask";
@@ -42,9 +47,14 @@ public:
     };
 
     explicit Document(QObject* parent = nullptr);
+    ~Document() override;
 
-    /// Replaces everything, history included.
-    void open(Source source, Stack stack = {starting_steps()});
+    /// A file that comes back with the stack that it was left with gets its history back.
+    void open(Source source, Stack stack = starting_stack());
+    /// Exchanges one starting stack for another, if nothing has been done to it. That is no edit.
+    void restart_with(Stack stack);
+    /// Adds to the history of a file that is not open, whose stored stack has been changed.
+    void note_edit_of(const QString& path, const Stack& before, const Stack& after, const QString& description);
     void close();
     bool is_open() const { return source_.picture != nullptr; }
     const Source& source() const { return source_; }
@@ -54,7 +64,7 @@ public:
     int step_count() const { return static_cast<int>(steps().size()); }
     /// The selected step if it is of this filter, else the first that is, else -1.
     int find_step(std::string_view filter) const;
-    int find_or_add_step(std::string_view filter);
+
     /// The largest result that any step may have.
     uint64_t max_pixels() const { return max_pixels_; }
     void set_max_pixels(uint64_t pixels) { max_pixels_ = pixels; }
@@ -76,6 +86,8 @@ public:
     /// Sets a parameter, a setting, `variant`, `threads` or `blocks`, then switches the step on and selects it.
     /// Throws UsageError, and changes nothing, for a value that the step refuses.
     void set_value(int index, std::string_view id, const Value& value);
+    /// The same for the step that find_step gives, or else for a new one, as one entry in the history.
+    void set_value_in(std::string_view filter, std::string_view id, const Value& value);
     /// Switches the step on and selects it. Throws UsageError.
     void set_mask(int index, Mask mask, const QString& description);
     void remove_shape(int index, int shape);
@@ -98,7 +110,9 @@ public:
     void begin_drag();
     void end_drag();
     bool is_dragging() const { return drag_ != 0; }
-    QUndoStack* history() const { return history_; }
+    QUndoStack* history() const { return history_.get(); }
+    /// Its active stack is always the open picture's history.
+    QUndoGroup* histories() const { return histories_; }
 
     bool is_modified() const;
     /// Records the steps whose result is in a file; nothing means that no file holds any of this work.
@@ -117,11 +131,28 @@ signals:
     /// A picture was opened or closed. The three signals below follow.
     void source_changed();
     void steps_changed();
+    /// After it, where the user made the change: by an edit, an undo or a redo.
+    void edited();
     void selection_changed();
     void modified_changed();
 
 private:
     class Edit;
+
+    /// The history of a file that was open before.
+    struct Shelved {
+        QString path;
+        Stack stack;
+        std::unique_ptr<QUndoStack> history;
+        /// Made since, by note_edit_of.
+        std::vector<std::pair<Stack, QString>> later_edits = {};
+
+        const Stack& newest() const { return later_edits.empty() ? stack : later_edits.back().first; }
+    };
+
+    void shelve(Shelved entry);
+    /// An empty history, unless the file was left with this stack.
+    Shelved unshelve(const QString& path, const Stack& stack);
 
     void push(Stack stack, int selected, const QString& description, std::string_view parameter);
     void announce(int selected, const std::string& parameter);
@@ -136,7 +167,10 @@ private:
     int selected_ = -1;
     std::string selected_parameter_;
     int selected_shape_ = 0;
-    QUndoStack* history_;
+    QUndoGroup* histories_;
+    std::unique_ptr<QUndoStack> history_;
+    /// Oldest first.
+    std::deque<Shelved> shelf_;
     /// The number of the drag under way, or 0.
     int drag_ = 0;
     int drags_begun_ = 0;

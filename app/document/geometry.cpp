@@ -21,17 +21,30 @@ void commit(Document& document, std::vector<Step> steps, const QString& descript
     document.edit(std::move(steps), last, description);
 }
 
+Step with_rectangle(Step crop, const QRect& rectangle) {
+    crop.set("x", static_cast<double>(rectangle.x()));
+    crop.set("y", static_cast<double>(rectangle.y()));
+    crop.set("width", static_cast<double>(rectangle.width()));
+    crop.set("height", static_cast<double>(rectangle.height()));
+    crop.enabled = true;
+    return crop;
+}
+
+QString crop_description(const QRect& rectangle) {
+    return Document::tr("Crop to %1 × %2").arg(rectangle.width()).arg(rectangle.height());
+}
+
 }  // namespace
 
 void crop_to(Document& document, const QRect& rectangle) {
     std::vector<Step> steps = document.steps();
-    Step crop = take_last(steps, "crop").value_or(Step(find_filter("crop")));
-    crop.set("x", crop.number("x") + rectangle.x());
-    crop.set("y", crop.number("y") + rectangle.y());
-    crop.set("width", static_cast<double>(rectangle.width()));
-    crop.set("height", static_cast<double>(rectangle.height()));
-    steps.push_back(crop);
-    commit(document, std::move(steps), Document::tr("Crop to %1 × %2").arg(rectangle.width()).arg(rectangle.height()));
+    const Step crop = take_last(steps, "crop").value_or(Step(find_filter("crop")));
+    steps.push_back(with_rectangle(crop, rectangle.translated(crop.integer("x"), crop.integer("y"))));
+    commit(document, std::move(steps), crop_description(rectangle));
+}
+
+void set_crop(Document& document, int index, const QRect& rectangle) {
+    document.replace_step(index, with_rectangle(document.steps().at(index), rectangle), crop_description(rectangle));
 }
 
 void straighten(Document& document, double degrees) {

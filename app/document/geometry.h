@@ -11,6 +11,9 @@ class Document;
 
 /// Narrows the last step if that is a crop.
 void crop_to(Document& document, const QRect& rectangle);
+
+/// Changes a crop step where it stands. The rectangle is in pixels of that step's input.
+void set_crop(Document& document, int index, const QRect& rectangle);
 /// Turns counter-clockwise, and keeps the largest rectangle that has no border.
 void straighten(Document& document, double degrees);
 /// Counter-clockwise and exact. It adds to the last step if that is such a turn.

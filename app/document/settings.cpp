@@ -11,10 +11,27 @@ constexpr qsizetype most_recent_files = 10;
 /// In the order of Strip.
 constexpr std::array strip_names = {"none", "gps", "all"};
 
-void read_number(const QSettings& stored, const char* key, int& number, int least, int most = INT_MAX) {
+void read_number(const QSettings& stored, const QString& key, int& number, int least, int most = INT_MAX) {
     bool valid = false;
     const int value = stored.value(key).toInt(&valid);
     if (valid && value >= least && value <= most) number = value;
+}
+
+SaveOptions read_save_options(const QSettings& stored, const QString& group) {
+    SaveOptions save;
+    read_number(stored, group + "quality", save.quality, 1, 100);
+    save.lossless = stored.value(group + "lossless").toBool();
+    save.srgb = stored.value(group + "srgb").toBool();
+    const auto* strip = std::find(strip_names.begin(), strip_names.end(), stored.value(group + "strip").toString());
+    if (strip != strip_names.end()) save.strip = static_cast<Strip>(strip - strip_names.begin());
+    return save;
+}
+
+void store_save_options(QSettings& stored, const QString& group, const SaveOptions& save) {
+    stored.setValue(group + "quality", save.quality);
+    stored.setValue(group + "lossless", save.lossless);
+    stored.setValue(group + "srgb", save.srgb);
+    stored.setValue(group + "strip", strip_names.at(static_cast<size_t>(save.strip)));
 }
 
 }  // namespace
@@ -26,11 +43,9 @@ EditorSettings EditorSettings::load() {
     read_number(stored, "device/memory_mb", settings.device_memory_mb, 0);
     read_number(stored, "files/max_megapixels", settings.max_megapixels, 1);
     settings.monitor_profile = stored.value("display/monitor_profile").toString();
-    read_number(stored, "save/quality", settings.save.quality, 1, 100);
-    settings.save.lossless = stored.value("save/lossless").toBool();
-    settings.save.srgb = stored.value("save/srgb").toBool();
-    const auto* strip = std::find(strip_names.begin(), strip_names.end(), stored.value("save/strip").toString());
-    if (strip != strip_names.end()) settings.save.strip = static_cast<Strip>(strip - strip_names.begin());
+    settings.save = read_save_options(stored, "save/");
+    settings.sidecars = stored.value("files/sidecars").toString() != "false";
+    settings.layout = stored.value("window/kind").toString() == "photo" ? Layout::photo : Layout::lab;
     return settings;
 }
 
@@ -41,16 +56,37 @@ void EditorSettings::store() const {
     stored.setValue("device/memory_mb", device_memory_mb);
     stored.setValue("files/max_megapixels", max_megapixels);
     stored.setValue("display/monitor_profile", monitor_profile);
-    stored.setValue("save/quality", save.quality);
-    stored.setValue("save/lossless", save.lossless);
-    stored.setValue("save/srgb", save.srgb);
-    stored.setValue("save/strip", strip_names.at(static_cast<size_t>(save.strip)));
+    store_save_options(stored, "save/", save);
+    stored.setValue("files/sidecars", sidecars);
+    stored.setValue("window/kind", layout == Layout::photo ? "photo" : "lab");
 }
 
 EngineOptions EditorSettings::engine_options() const {
     return {.device = parse_device(use_gpu ? "auto" : "cpu"),
             .memory_cap = static_cast<size_t>(device_memory_mb) << 20U,
             .max_pixels = max_pixels()};
+}
+
+BatchRequest last_export() {
+    const QSettings stored;
+    BatchRequest request{.output_folder = stored.value("export/folder").toString(),
+                         .extension = stored.value("export/extension").toString()};
+    request.treatment.save = read_save_options(stored, "export/");
+    read_number(stored, "export/long_edge", request.treatment.long_edge, 0, 1'000'000);
+    for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
+        if (stored.value("export/bits").toInt() == 8 << static_cast<int>(depth)) request.treatment.save.depth = depth;
+    }
+    return request;
+}
+
+void note_export(const BatchRequest& request) {
+    QSettings stored;
+    const SaveOptions& save = request.treatment.save;
+    stored.setValue("export/folder", request.output_folder);
+    stored.setValue("export/extension", request.extension);
+    store_save_options(stored, "export/", save);
+    stored.setValue("export/long_edge", request.treatment.long_edge);
+    stored.setValue("export/bits", save.depth ? 8 << static_cast<int>(*save.depth) : 0);
 }
 
 QStringList recent_files() { return QSettings().value("files/recent").toStringList(); }

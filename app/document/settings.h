@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/batch/batch.h"
+#include "app/document/document.h"
 #include "app/files/load.h"
 #include "app/files/save.h"
 #include "gpu/engine/engine.h"
@@ -15,6 +17,9 @@ struct EditorSettings {
     /// An ICC file; empty means sRGB.
     QString monitor_profile = {};
     SaveOptions save = {};
+    /// Edits are kept in a file beside their picture.
+    bool sidecars = true;
+    Layout layout = Layout::lab;
 
     static EditorSettings load();
     void store() const;
@@ -22,6 +27,10 @@ struct EditorSettings {
     EngineOptions engine_options() const;
     uint64_t max_pixels() const { return uint64_t{1'000'000} * max_megapixels; }
 };
+
+/// What the last export was made with; it holds no inputs and no steps.
+BatchRequest last_export();
+void note_export(const BatchRequest& request);
 
 /// Newest first.
 QStringList recent_files();

@@ -127,4 +127,12 @@ Picture load_picture(const QString& path, const LoadOptions& options) {
     });
 }
 
+QString file_sha256(const QString& path) {
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    if (!file.open(QIODevice::ReadOnly) || !hash.addData(&file))
+        throw Error("cannot read " + path.toStdString() + ": " + file.errorString().toStdString());
+    return hash.result().toHex();
+}
+
 }  // namespace warpshop

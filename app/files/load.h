@@ -31,4 +31,7 @@ FileHeader probe_picture(const QString& path, const LoadOptions& options = {});
 /// The content decides the format. Safe on several threads at once. Throws Cancelled, or Error naming file and cause.
 Picture load_picture(const QString& path, const LoadOptions& options = {});
 
+/// As an Origin holds it. Throws Error.
+QString file_sha256(const QString& path);
+
 }  // namespace warpshop

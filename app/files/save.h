@@ -21,6 +21,8 @@ struct SaveOptions {
     /// Converts the pixels from the picture's profile to sRGB.
     bool srgb = false;
     Strip strip = Strip::none;
+    /// A shallower depth than the pixels' is then no loss. Nothing keeps theirs.
+    std::optional<Depth> depth = {};
 
     friend bool operator==(const SaveOptions&, const SaveOptions&) = default;
 };

@@ -13,7 +13,8 @@ namespace warpshop {
 SavePlan::SavePlan(const QString& path, const ImageInfo& info, const Metadata& original, const SaveOptions& options)
     : format_(format_for_saving(path)), capacity_(format_.capacity), metadata_(original) {
     name_omissions(options);
-    choose_layout(QFileInfo(path).suffix().toLower(), info);
+    choose_layout(QFileInfo(path).suffix().toLower(),
+                  with_depth(info, std::min(info.depth(), options.depth.value_or(Depth::f32))));
     choose_profile(options);
     if (options.strip == Strip::all) {
         metadata_.exif = nullptr;

@@ -74,12 +74,14 @@ Parameter parse_parameter(const QJsonObject& object) {
     Parameter parameter{.id = id, .label = text_at(object, "label", label), .help = text_at(object, "help")};
     const std::string type = text_at(object, "type", "real");
     const auto* const known = std::ranges::find(parameter_type_names, type);
-    if (known == parameter_type_names.end()) {
-        throw UsageError(R"("type" must be integer, real, choice or points, not )" + in_quotes(type));
+    if (known == parameter_type_names.end() || type == "spots") {
+        throw UsageError(R"("type" must be integer, real, choice, points or color, not )" + in_quotes(type));
     }
     parameter.type = static_cast<ParameterType>(known - parameter_type_names.begin());
     if (parameter.type == ParameterType::points) {
         parameter.default_value = "0/0 1/1";
+    } else if (parameter.type == ParameterType::color) {
+        parameter.default_value = "#000000";
     } else {
         parameter.type == ParameterType::choice ? read_choices(object, parameter) : read_range(object, parameter);
     }

@@ -21,6 +21,8 @@ QString parameter_comments(const Filter& filter) {
         lines += "// p." + parameter.id + ": " +
                  (parameter.type == ParameterType::choice   ? "counts from 0 through " + comma_list(parameter.choices)
                   : parameter.type == ParameterType::points ? "its count, and at[i].x and at[i].y"
+                  : parameter.type == ParameterType::color  ? "its red, green and blue, from 0 to 1"
+                  : parameter.type == ParameterType::spots  ? "its count, and at[i].x, .y, .radius, .from_x and .from_y"
                                                             : describe_range(parameter)) +
                  '\n';
     }

@@ -1,10 +1,6 @@
 #include "app/render/drafter.h"
 
-#include <cmath>
-
 #include "gpu/cpu/backend.h"
-#include "gpu/engine/miniature.h"
-#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
@@ -22,14 +18,11 @@ bool Drafter::is_cheap_for(const ImageInfo& source) { return static_cast<double>
 std::optional<Drafter::Draft> Drafter::run(const Scene& scene, const std::stop_token& stop) {
     try {
         if (source_.lock() != scene.source) shrink(scene.source, stop);
-        const auto plan = [this](Stack stack) {
-            for (Step& step : stack.steps) step = miniature(step, factor_);
-            return make_plan(stack, shrunken_->info(), Processor::cpu);
-        };
-        Draft draft{render_scene(pipeline_, shrunken_, scene, plan, stop)};
+        const auto plan = [this](Stack stack) { return copy_->plan(std::move(stack)); };
+        Draft draft{render_scene(pipeline_, {copy_, &copy_->image()}, scene, plan, stop)};
         const auto& [left, right] = draft.pictures.sides;
         for (const PassTiming& pass : (right.passes.empty() ? left : right).passes) {
-            if (!pass.cached) draft.predicted_ms += pass.timing.milliseconds / (factor_ * factor_);
+            if (!pass.cached) draft.predicted_ms += pass.timing.milliseconds / (copy_->factor() * copy_->factor());
         }
         return draft;
     } catch (const UsageError&) {
@@ -40,19 +33,13 @@ std::optional<Drafter::Draft> Drafter::run(const Scene& scene, const std::stop_t
 void Drafter::clear() {
     pipeline_.clear();
     source_.reset();
-    shrunken_.reset();
+    copy_.reset();
 }
 
 void Drafter::shrink(const std::shared_ptr<const Image>& source, const std::stop_token& stop) {
     clear();
-    const ImageInfo& info = source->info();
-    factor_ = std::min(0.5, std::sqrt(draft_pixels / static_cast<double>(info.pixels())));
-    Step resize(find_filter("resize"));
-    resize.set("width", std::ceil(info.width * factor_));
-    resize.set("height", std::ceil(info.height * factor_));
-    resize.set("filter", "bilinear");
-    const Plan plan = make_plan({{resize}}, info, Processor::cpu);
-    shrunken_ = std::make_shared<const Image>(Pipeline::run_once(*cpu_, *source, plan, stop));
+    const double pixels = std::min(draft_pixels, static_cast<double>(source->info().pixels()) / 4);
+    copy_ = std::make_shared<const SmallCopy>(*source, pixels, SmallCopy::Pixels::averaged, stop);
     source_ = source;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/render/sides.h"
+#include "app/render/small_copy.h"
 
 namespace warpshop {
 
@@ -30,8 +31,7 @@ private:
     std::unique_ptr<Presenter> presenter_;
     Pipeline pipeline_;
     std::weak_ptr<const Image> source_;
-    std::shared_ptr<const Image> shrunken_;
-    double factor_ = 1;
+    std::shared_ptr<const SmallCopy> copy_;
 };
 
 }  // namespace warpshop

@@ -40,6 +40,9 @@ struct PixelReadout {
     ImageInfo info;
     /// The stored values; gray fills the first three alike.
     std::array<float, 4> values = {};
+    /// The same of the source's pixel that lies there, if steps have been at work and one does.
+    std::optional<std::array<float, 4>> source_values = {};
+    ImageInfo source_info = {};
 };
 
 struct SideReport {
@@ -64,7 +67,10 @@ struct Frame {
     /// The size and format of the result; when comparing, of the right side. The passes and histogram are its too.
     ImageInfo result = {};
     std::vector<PassTiming> passes = {};
+    /// Over the view's range.
     Histogram histogram = {};
+    /// A draft has none.
+    Extent extent = {};
     /// Left and right. Without a comparison both describe the picture shown.
     std::array<SideReport, 2> sides = {};
     /// At full resolution, when comparing sides of one size.

@@ -151,7 +151,7 @@ FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token
         lay_out(*frame, engine_.max_pixels());
         const std::optional<Drafter::Draft> draft = drafter_.run(scene, stop);
         if (!draft || (!was_slow && draft->predicted_ms <= fluid_milliseconds)) return nullptr;
-        frame->histogram = drafter_.presenter().histogram(draft->pictures.sides[1].picture);
+        frame->histogram = drafter_.presenter().histogram(draft->pictures.sides[1].picture, scene.view.range);
         frame->surface = feed_.draw_on_host(drafter_.presenter(), compose(*frame, draft->pictures));
         last_frame_.reset();
         return frame;
@@ -204,13 +204,19 @@ void Renderer::render(Frame& frame, const Scene& scene, const std::stop_token& s
 
 void Renderer::present(Frame& frame, const Scene& scene, const ScenePictures& pictures, Backend& backend) {
     frame.passes = pictures.sides[1].passes;
-    for (size_t side = 0; side < frame.sides.size(); ++side)
-        frame.sides[side].step = compared_pass(scene, pictures.sides[side]);
+    for (const int side : {0, 1}) {
+        if (!is_original(scene, side)) frame.sides[side].step = compared_pass(scene, pictures.sides[side]);
+    }
 
     const Composition composition = compose(frame, pictures);
     const ImageView& left = composition.left.picture;
     const ImageView& right = composition.right.picture;
-    frame.histogram = last_frame_ ? last_frame_->histogram : feed_.presenter().histogram(right);
+    const ValueRange range = scene.view.range;
+    const bool has_histogram = last_frame_ && last_scene_.view.range == range;
+    frame.histogram = has_histogram ? last_frame_->histogram : feed_.presenter().histogram(right, range);
+    frame.extent = last_frame_                                           ? last_frame_->extent
+                   : right.info.depth() == Depth::u8 && range.is_whole() ? extent_of_bytes(frame.histogram)
+                                                                         : feed_.presenter().extent(right);
     if (scene.view.compare != CompareMode::off && left.info.width == right.info.width &&
         left.info.height == right.info.height) {
         const bool is_known = last_frame_ && last_frame_->difference;

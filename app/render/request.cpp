@@ -4,11 +4,21 @@
 
 namespace warpshop {
 
+bool is_original(const Scene& scene, int side) {
+    return scene.show_original || (scene.view.compare != CompareMode::off &&
+                                   (side == 0 ? scene.comparison.left : scene.comparison.right).original);
+}
+
 Stack side_stack(const Scene& scene, int side) {
-    if (scene.show_original) return {};
+    if (is_original(scene, side)) {
+        Stack geometry;
+        for (const Step& step : scene.stack.steps) {
+            if (step.enabled && step.filter->to_input != nullptr) geometry.steps.push_back(with_variant(step, "auto"));
+        }
+        return geometry;
+    }
     if (scene.view.compare == CompareMode::off) return scene.stack;
     const CompareSide& choice = side == 0 ? scene.comparison.left : scene.comparison.right;
-    if (choice.original) return {};
 
     Stack stack = scene.stack;
     if (scene.comparison.step < stack.steps.size()) {

@@ -45,6 +45,9 @@ struct Scene {
     friend bool operator==(const Scene&, const Scene&) = default;
 };
 
+/// The original is cropped, turned and resized like the result, so that the two line up.
+bool is_original(const Scene& scene, int side);
+
 /// The steps behind the left (0) or the right (1) side. Without a comparison both are the picture shown.
 Stack side_stack(const Scene& scene, int side);
 /// Their sizes and formats. Throws UsageError.

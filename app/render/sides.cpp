@@ -29,13 +29,13 @@ Affine result_to_mask(const Scene& scene, const ImageInfo& result) {
 ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image>& source, const Scene& scene,
                            const std::function<Plan(Stack)>& plan, const std::stop_token& stop) {
     const auto render = [&](const Plan& passes, size_t lane) {
-        return pipeline.render(source, passes, passes.empty() ? spare_lane : lane, stop);
+        return pipeline.render(source, passes, passes.empty() || scene.show_original ? spare_lane : lane, stop);
     };
     const Sides<Stack> stacks{side_stack(scene, 0), side_stack(scene, 1)};
     const Plan right_plan = plan(stacks[1]);
     const Plan mask_plan = shows_tint(scene) ? plan_mask(right_plan, scene.tinted_step.value_or(0)) : Plan();
     const bool alike = stacks[0] == stacks[1];
-    if (alike && !right_plan.empty()) pipeline.forget(0);
+    if (alike && !right_plan.empty() && !scene.show_original) pipeline.forget(0);
     if (mask_plan.empty()) pipeline.forget(mask_lane);
 
     // The right side goes first, so that the passes which both share are reported with it.
@@ -60,7 +60,8 @@ std::optional<PixelReadout> read_under_pointer(const Frame& frame, const Composi
     const View& view = composition.view;
     const Point pointer{std::floor(frame.request.pointer->x) + 0.5, std::floor(frame.request.pointer->y) + 0.5};
     if (pointer.x < 0 || pointer.y < 0 || pointer.x > view.width || pointer.y > view.height) return std::nullopt;
-    const Layer& layer = side_at(view, pointer.x) == 0 ? composition.left : composition.right;
+    const int side = side_at(view, pointer.x);
+    const Layer& layer = side == 0 ? composition.left : composition.right;
     const ImageInfo& info = layer.picture.info;
     const Point point = screen_to_picture(pointer, layer.placement, info);
     if (point.x < 0 || point.y < 0 || point.x >= info.width || point.y >= info.height) return std::nullopt;
@@ -70,6 +71,15 @@ std::optional<PixelReadout> read_under_pointer(const Frame& frame, const Composi
     const Image pixel(resident.info);
     backend.download(resident, pixel.view());
     readout.values = std::to_array(read_levels(pixel.view(), 0, 0).c);
+
+    const Scene& scene = frame.request.scene;
+    const Stack stack = in_effect(side_stack(scene, side));
+    const ImageInfo& source = readout.source_info = scene.source->info();
+    const auto [x, y] = to_source(stack.steps, source)({readout.x + 0.5, readout.y + 0.5});
+    if (!stack.steps.empty() && x >= 0 && y >= 0 && x < source.width && y < source.height) {
+        readout.source_values =
+            std::to_array(read_levels(scene.source->view(), static_cast<int>(x), static_cast<int>(y)).c);
+    }
     return readout;
 }
 

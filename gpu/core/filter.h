@@ -88,10 +88,16 @@ struct Variant {
     }
 };
 
+/// Where the window lists a filter.
+enum class Group { light, color, detail, retouch, geometry, own };
+
 struct Filter {
     std::string id;
     std::string label;
     std::string help;
+    Group group = Group::own;
+    /// Other words that people look for it by.
+    std::string keywords = {};
     std::vector<Parameter> parameters = {};
     std::vector<Variant> variants = {};
     /// Size and format of the result; null keeps the input's. Throws UsageError where the values do not fit together.

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
 
 #include "gpu/core/error.h"
+#include "gpu/core/spots.h"
 #include "gpu/core/text.h"
 
 namespace warpshop {
@@ -14,15 +16,6 @@ namespace {
 
 constexpr size_t fewest_points = 2;
 constexpr size_t most_points = 16;
-
-std::optional<double> read_number(std::string_view text) {
-    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-    // Adding zero turns -0 into 0, so that equal values print alike.
-    return number + 0.0;
-}
 
 [[noreturn]] void refuse_value(const Parameter& parameter, std::string_view text) {
     throw UsageError(parameter.id + " must be " + describe_range(parameter) + ", not " + in_quotes(text));
@@ -41,9 +34,34 @@ CurvePoint parse_point(std::string_view pair) {
 
 }  // namespace
 
+std::optional<double> read_number(std::string_view text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+    // Adding zero turns -0 into 0, so that equal values print alike.
+    return number + 0.0;
+}
+
+std::array<double, 3> parse_color(std::string_view text) {
+    unsigned bits = 0;
+    const char* const end = text.data() + text.size();
+    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], end, bits, 16).ptr != end) {
+        throw UsageError("a colour is written like #ff8000, not " + in_quotes(text));
+    }
+    return {(bits >> 16U) / 255.0, (bits >> 8U & 255U) / 255.0, (bits & 255U) / 255.0};
+}
+
 Value parse_value(const Parameter& parameter, std::string_view text) {
     text = trimmed(text);
     if (parameter.type == ParameterType::points) return format_points(parse_points(text));
+    if (parameter.type == ParameterType::spots) return format_spots(parse_spots(text));
+    if (parameter.type == ParameterType::color) {
+        parse_color(text);
+        std::string digits(text);
+        for (char& digit : digits) digit = static_cast<char>(std::tolower(digit));
+        return digits;
+    }
     if (parameter.type == ParameterType::choice) {
         const auto choice = std::find(parameter.choices.begin(), parameter.choices.end(), text);
         if (choice == parameter.choices.end()) refuse_value(parameter, text);
@@ -61,6 +79,10 @@ Value checked_value(const Parameter& parameter, const Value& value) {
 
 std::string describe_range(const Parameter& parameter) {
     if (parameter.type == ParameterType::choice) return "one of " + comma_list(parameter.choices);
+    if (parameter.type == ParameterType::color) return "a colour such as #ff8000";
+    if (parameter.type == ParameterType::spots) {
+        return "up to " + std::to_string(most_spots) + " of X/Y/R or X/Y/R/FROM_X/FROM_Y, with spaces between";
+    }
     if (parameter.type == ParameterType::points) {
         return std::to_string(fewest_points) + " to " + std::to_string(most_points) + " pairs x/y within 0 to 1";
     }

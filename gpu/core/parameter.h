@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -8,10 +9,11 @@
 
 namespace warpshop {
 
-enum class ParameterType { integer, real, choice, points };
-inline constexpr std::array<std::string_view, 4> parameter_type_names{"integer", "real", "choice", "points"};
+enum class ParameterType { integer, real, choice, points, color, spots };
+inline constexpr std::array<std::string_view, 6> parameter_type_names{"integer", "real",  "choice",
+                                                                      "points",  "color", "spots"};
 
-/// A number, the name of a choice, or points as `0/0 0.5/0.6 1/1`.
+/// A number, the name of a choice, points as `0/0 0.5/0.6 1/1`, a colour as `#ff8000`, or spots.
 using Value = std::variant<double, std::string>;
 
 struct CurvePoint {
@@ -31,6 +33,10 @@ struct Parameter {
     std::vector<std::string> choices = {};
     /// `px` marks a length, which a draft scales with the picture.
     std::string unit = {};
+    /// A fraction of full scale that stands for a stored value. The window shows it in the picture's own units.
+    bool is_level = false;
+
+    bool is_number() const { return type == ParameterType::integer || type == ParameterType::real; }
 };
 
 /// Checks a typed value against the declaration. Throws UsageError.
@@ -45,5 +51,9 @@ std::string format_value(const Value& value);
 /// Throws UsageError unless these are 2 to 16 pairs within 0 to 1 whose x rises.
 std::vector<CurvePoint> parse_points(std::string_view text);
 std::string format_points(const std::vector<CurvePoint>& points);
+
+/// Red, green and blue from 0 to 1. Throws UsageError unless it is six hexadecimal digits after `#`.
+std::array<double, 3> parse_color(std::string_view text);
+std::optional<double> read_number(std::string_view text);
 
 }  // namespace warpshop

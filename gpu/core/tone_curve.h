@@ -42,6 +42,15 @@ WARPSHOP_HD Real over_constant(Real value, Real divisor) {
     return sizeof(Real) == sizeof(float) ? value * (1 / divisor) : value / divisor;
 }
 
+/// Within two units of the last place, in a quarter of a kernel's instructions for an exact division.
+WARPSHOP_HD float quick_quotient(float dividend, float divisor) {
+#ifdef __CUDA_ARCH__
+    return __fdividef(dividend, divisor);
+#else
+    return dividend / divisor;
+#endif
+}
+
 template <class Real>
 WARPSHOP_HD Real to_light(Real stored, float gamma) {
     using Srgb = SrgbCurve<Real>;

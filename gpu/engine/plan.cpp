@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpu/core/spots.h"
 #include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
@@ -41,7 +42,7 @@ public:
 
 private:
     void add_filter(const Step& step, size_t index) {
-        const Step alone = bare(step);
+        const Step alone = with_spots_placed(bare(step));
         const float gamma = info_.gamma;
         if (step.light == Light::stored || gamma == linear_gamma) return add_bare_filter(alone, index);
         const Depth depth = output_info(alone, info_).depth();
@@ -61,6 +62,18 @@ private:
         if (step.filter->to_input != nullptr) to_source_ = to_source_ * step.filter->to_input(step, info_);
         picture_ = add_pass({resolved, {picture_}, info_, output, {index}});
         info_ = output;
+    }
+
+    /// A filter takes spots as fractions of its own input.
+    Step with_spots_placed(Step step) const {
+        for (const Parameter& parameter : step.filter->parameters) {
+            if (parameter.type != ParameterType::spots ||
+                (to_source_ == Affine() && info_.pixels() == source_.pixels()))
+                continue;
+            const std::vector<Spot> spots = parse_spots(step.text(parameter.id));
+            step.set(parameter.id, format_spots(spots_on(info_, MaskSpace::of(to_source_, source_), spots)));
+        }
+        return step;
     }
 
     Step resolve(const Step& step, const ImageInfo& input) const {

@@ -39,13 +39,14 @@ __device__ void for_each_in_tile(Slice slice, const ImageInfo& info, const Visit
 }
 
 template <class K>
-__global__ void __launch_bounds__(block_threads) histogram_kernel(Slice slice, ImageView picture, uint32_t* totals) {
+__global__ void __launch_bounds__(block_threads)
+    histogram_kernel(Slice slice, ImageView picture, present::Binning binning, uint32_t* totals) {
     __shared__ uint32_t counters[present::counter_count];
     const int thread = threadIdx.y * warp_size + threadIdx.x;
     for (int index = thread; index < present::counter_count; index += block_threads) counters[index] = 0;
     __syncthreads();
     for_each_in_tile(slice, picture.info, [&](int x, int y) {
-        present::tally<K>(picture.row<const typename K::Pixel>(y)[x],
+        present::tally<K>(picture.row<const typename K::Pixel>(y)[x], binning,
                           [&](int index) { atomicAdd(&counters[index], 1U); });
     });
     __syncthreads();
@@ -71,6 +72,22 @@ __global__ void __launch_bounds__(block_threads)
     atomicMax(reinterpret_cast<int*>(&totals->largest), __float_as_int(sums.largest));
 }
 
+/// Leaves an Extent for each warp, for the host to add up.
+template <class K>
+__global__ void __launch_bounds__(block_threads)
+    extent_kernel(Slice slice, ImageView picture, present::ShortExtent* parts) {
+    present::ShortExtent own;
+    for_each_in_tile(slice, picture.info,
+                     [&](int x, int y) { own.add<K>(picture.row<const typename K::Pixel>(y)[x]); });
+    for (int offset = warp_size / 2; offset > 0; offset /= 2) {
+        own = {fminf(own.least, __shfl_down_sync(whole_warp, own.least, offset)),
+               fmaxf(own.most, __shfl_down_sync(whole_warp, own.most, offset)),
+               own.sum + __shfl_down_sync(whole_warp, own.sum, offset),
+               own.count + __shfl_down_sync(whole_warp, own.count, offset)};
+    }
+    if (threadIdx.x == 0) parts[(slice.block_y() * gridDim.x + blockIdx.x) * block_rows + threadIdx.y] = own;
+}
+
 Grid tile_grid(const ImageInfo& info, double work_per_pixel) {
     return {divide_up(info.width, tile_width), divide_up(info.height, tile_height), dim3(warp_size, block_rows),
             work_per_pixel * tile_width * tile_height / block_threads};
@@ -90,14 +107,29 @@ public:
         return std::make_unique<Shared>(*this, gl_buffer);
     }
 
-    Histogram histogram(const ImageView& picture) override {
+    Histogram histogram(const ImageView& picture, ValueRange range) override {
         const auto counters = gather<present::Counters>([&](std::byte* totals) {
             visit_kind(picture.info, [&]<class K>(K) {
                 gpu_.launch("histogram", histogram_kernel<K>, tile_grid(picture.info, 40), picture,
-                            reinterpret_cast<uint32_t*>(totals));
+                            present::Binning(range, picture.info), reinterpret_cast<uint32_t*>(totals));
             });
         });
         return present::to_histogram(counters, picture.info);
+    }
+
+    Extent extent(const ImageView& picture) override {
+        const Grid grid = tile_grid(picture.info, 30);
+        std::vector<present::ShortExtent> parts(static_cast<size_t>(grid.columns) * grid.rows * block_rows);
+        const size_t bytes = parts.size() * sizeof(present::ShortExtent);
+        std::byte* device_parts = reserve(totals_, bytes);
+        visit_kind(picture.info, [&]<class K>(K) {
+            gpu_.launch("extent", extent_kernel<K>, grid, picture,
+                        reinterpret_cast<present::ShortExtent*>(device_parts));
+        });
+        fetch(parts.data(), device_parts, bytes);
+        Extent total;
+        for (const present::ShortExtent& part : parts) total.add(part.widened());
+        return total;
     }
 
     Difference difference(const ImageView& first, const ImageView& second) override {

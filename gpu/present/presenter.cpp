@@ -82,6 +82,19 @@ void draw_side(const Plan& plan, const Plan::Side& side, int from, int to, const
     });
 }
 
+template <class K>
+Extent extent_of_row(const ImageView& picture, int y) {
+    constexpr int piece = 128;
+    const auto* row = picture.row<const typename K::Pixel>(y);
+    Extent total;
+    for (int first = 0; first < picture.info.width; first += piece) {
+        present::ShortExtent part;
+        for (int x = first; x < std::min(first + piece, picture.info.width); ++x) part.add<K>(row[x]);
+        total.add(part.widened());
+    }
+    return total;
+}
+
 class CpuPresenter final : public Presenter {
 public:
     void draw(const Composition& composition, const Image& screen) override {
@@ -104,15 +117,26 @@ public:
         throw InteropError("the picture is not in GPU memory");
     }
 
-    Histogram histogram(const ImageView& picture) override {
+    Histogram histogram(const ImageView& picture, ValueRange range) override {
         tbb::combinable<present::Counters> partial([] { return present::Counters{}; });
         visit_kind(picture.info, [&]<class K>(K) {
-            tbb::parallel_for(Rows(0, picture.info.height),
-                              [&](const Rows& rows) { tally_rows<K>(picture, rows, partial.local()); });
+            tbb::parallel_for(Rows(0, picture.info.height), [&](const Rows& rows) {
+                tally_rows<K>(picture, {range, picture.info}, rows, partial.local());
+            });
         });
         present::Counters total{};
         partial.combine_each([&](const present::Counters& counters) { add_counters(total, counters); });
         return present::to_histogram(total, picture.info);
+    }
+
+    Extent extent(const ImageView& picture) override {
+        std::vector<Extent> rows(picture.info.height);
+        visit_kind(picture.info, [&]<class K>(K) {
+            tbb::parallel_for(0, picture.info.height, [&](int y) { rows[y] = extent_of_row<K>(picture, y); });
+        });
+        Extent total;
+        for (const Extent& row : rows) total.add(row);
+        return total;
     }
 
     Difference difference(const ImageView& first, const ImageView& second) override {
@@ -126,14 +150,15 @@ private:
 
     /// Neighbours are alike, and would wait for each other's increment if they shared their counters.
     template <class K>
-    static void tally_rows(const ImageView& picture, const Rows& rows, present::Counters& total) {
+    static void tally_rows(const ImageView& picture, const present::Binning binning, const Rows& rows,
+                           present::Counters& total) {
         constexpr unsigned copies = 4;
         std::array<present::Counters, copies> counters{};
         const auto width = static_cast<unsigned>(picture.info.width);
         for (int y = rows.begin(); y < rows.end(); ++y) {
             const auto* row = picture.row<const typename K::Pixel>(y);
             for (unsigned x = 0; x < width; ++x) {
-                present::tally<K>(row[x], [&copy = counters[x % copies]](int counter) { ++copy[counter]; });
+                present::tally<K>(row[x], binning, [&copy = counters[x % copies]](int counter) { ++copy[counter]; });
             }
         }
         for (const present::Counters& copy : counters) add_counters(total, copy);
@@ -141,6 +166,17 @@ private:
 };
 
 }  // namespace
+
+Extent extent_of_bytes(const Histogram& histogram) {
+    Extent total;
+    for (const auto& counts : histogram.counts) {
+        for (int bin = 0; bin < Histogram::bins; ++bin) {
+            const auto level = static_cast<float>(bin);
+            if (counts[bin] > 0) total.add({level, level, 1.0 * bin * counts[bin], counts[bin]});
+        }
+    }
+    return total;
+}
 
 std::unique_ptr<Presenter> make_presenter([[maybe_unused]] Backend& backend) {
 #ifdef WARPSHOP_HAS_CUDA

@@ -54,12 +54,16 @@ public:
     virtual void draw(const Composition& composition, const Image& screen) = 0;
     /// The result must not outlive the presenter. Throws InteropError.
     virtual std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) = 0;
-    virtual Histogram histogram(const ImageView& picture) = 0;
+    virtual Histogram histogram(const ImageView& picture, ValueRange range) = 0;
+    virtual Extent extent(const ImageView& picture) = 0;
     /// Of pictures of one size.
     virtual Difference difference(const ImageView& first, const ImageView& second) = 0;
 };
 
 /// For the pictures of `backend`, which must outlive it.
 std::unique_ptr<Presenter> make_presenter(Backend& backend);
+
+/// What `extent` would give for an 8-bit picture, whose histogram over the whole range holds every level.
+Extent extent_of_bytes(const Histogram& histogram);
 
 }  // namespace warpshop

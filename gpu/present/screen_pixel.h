@@ -18,13 +18,13 @@ inline uint64_t scale_of(int picture_length, int64_t screen_length) {
     return divide_up(picture_length * one_pixel, screen_length);
 }
 
-/// A Composition as plain data that a kernel can take.
 /// What floats are held within before they are averaged, so that one wild value cannot spoil its neighbours.
 struct Bounds {
     float least = 0;
     float most = 1;
 };
 
+/// A Composition as plain data that a kernel can take.
 struct Plan {
     struct Side {
         Layer layer;
@@ -68,7 +68,9 @@ inline Plan::Tint make_tint(const MaskLayer& mask, const Placement& place) {
 inline Plan make_plan(const Composition& composition, const float* color_table) {
     const auto from_linear = composition.colors ? composition.colors->from_linear : std::nullopt;
     // Linear light is clipped only after its matrix.
-    const Bounds bounds = from_linear ? Bounds{-brightest_light, brightest_light} : Bounds();
+    const auto [low, high] = composition.view.range;
+    const float reach = brightest_light * (high - low);
+    const Bounds bounds = from_linear ? Bounds{low - reach, low + reach} : Bounds{low, high};
     const auto side = [bounds](const Layer& layer) {
         return Plan::Side{layer, scale_of(layer.picture.info.width, layer.placement.width),
                           scale_of(layer.picture.info.height, layer.placement.height), bounds};
@@ -255,9 +257,22 @@ WARPSHOP_HD float mask_weight(const Plan::Tint& tint, int x, int y) {
            (1.F / 255);
 }
 
+WARPSHOP_HD Levels with_clipping_marked(const Levels& stored, const Levels& color) {
+    // An average of equal values is off by less than this, which is less than a level of 16 bits.
+    constexpr float rounding = 1e-5F;
+    if (fmaxf(stored.c[0], fmaxf(stored.c[1], stored.c[2])) >= 1 - rounding) return {{1, 0, 0, color.c[3]}};
+    if (fminf(stored.c[0], fminf(stored.c[1], stored.c[2])) <= rounding) return {{0, 0.4F, 1, color.c[3]}};
+    return color;
+}
+
 /// A side's average in the monitor's colours, over a checkerboard that moves with the picture.
-WARPSHOP_HD ScreenPixel shade(const Plan& plan, const Plan::Side& side, const Levels& stored, int x, int y) {
+WARPSHOP_HD ScreenPixel shade(const Plan& plan, const Plan::Side& side, Levels stored, int x, int y) {
+    if (const ValueRange range = plan.view.range; !range.is_whole()) {
+        for (int channel = 0; channel < 3; ++channel)
+            stored.c[channel] = (stored.c[channel] - range.low) / (range.high - range.low);
+    }
     Levels color = plan.color_table_size > 0 ? to_monitor(plan, stored) : stored;
+    if (plan.view.marks_clipping) color = with_clipping_marked(stored, color);
     if (side.layer.picture.info.has_alpha) {
         const int64_t column = (x - side.layer.placement.left) / plan.view.checker_size;
         const int64_t row = (y - side.layer.placement.top) / plan.view.checker_size;

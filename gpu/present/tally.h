@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cfloat>
 
 #include "gpu/core/pixel.h"
 #include "gpu/present/view.h"
@@ -14,22 +15,42 @@ inline constexpr int counter_count = clipped_high_counter + 1;
 
 using Counters = std::array<uint32_t, counter_count>;
 
-template <class T>
-WARPSHOP_HD int bin_of(T sample) {
-    if constexpr (std::is_same_v<T, float>) {
-        return sample >= 1.F ? Histogram::bins - 1 : sample > 0.F ? static_cast<int>(sample * Histogram::bins) : 0;
-    } else {
-        return sample >> (8 * (sizeof(T) - 1));
+/// Spreads a range of levels over the bins.
+struct Binning {
+    Binning(ValueRange range, const ImageInfo& picture)
+        : low(range.low * picture.full_scale()),
+          high(range.high * picture.full_scale()),
+          bins_a_level(Histogram::bins / (high - low)),
+          is_whole(range.is_whole()) {}
+
+    template <class T>
+    WARPSHOP_HD int operator()(T sample) const {
+        if constexpr (!std::is_same_v<T, float>) {
+            if (is_whole) return sample >> (8 * (sizeof(T) - 1));
+        }
+        const float bin = (static_cast<float>(sample) - low) * bins_a_level;
+        return bin >= Histogram::bins ? Histogram::bins - 1 : bin > 0 ? static_cast<int>(bin) : 0;
     }
+
+    float low;
+    float high;
+    float bins_a_level;
+    bool is_whole;
+};
+
+template <class K>
+WARPSHOP_HD bool is_counted(const typename K::Pixel& pixel) {
+    if constexpr (K::has_alpha)
+        return !(pixel.c[3] <= typename K::Sample{0});
+    else
+        return true;
 }
 
 /// Calls `raise` with each counter that the pixel adds one to. Gray raises only the first channel's.
 template <class K, class Raise>
-WARPSHOP_HD void tally(const typename K::Pixel pixel, const Raise& raise) {
+WARPSHOP_HD void tally(const typename K::Pixel pixel, const Binning& bin_of, const Raise& raise) {
     using Sample = typename K::Sample;
-    if constexpr (K::has_alpha) {
-        if (pixel.c[3] <= Sample{0}) return;
-    }
+    if (!is_counted<K>(pixel)) return;
     Sample lowest = pixel.c[0];
     Sample highest = pixel.c[0];
     for (int color = 0; color < K::Pixel::colors; ++color) {
@@ -38,9 +59,31 @@ WARPSHOP_HD void tally(const typename K::Pixel pixel, const Raise& raise) {
         lowest = sample < lowest ? sample : lowest;
         highest = sample > highest ? sample : highest;
     }
-    if (lowest <= Sample{0}) raise(clipped_low_counter);
-    if (highest >= static_cast<Sample>(full_scale<Sample>)) raise(clipped_high_counter);
+    if (static_cast<float>(lowest) <= bin_of.low) raise(clipped_low_counter);
+    if (static_cast<float>(highest) >= bin_of.high) raise(clipped_high_counter);
 }
+
+/// The Extent of so few pixels that a float holds their sum to six digits.
+struct ShortExtent {
+    float least = INFINITY;
+    float most = -INFINITY;
+    float sum = 0;
+    unsigned count = 0;
+
+    template <class K>
+    WARPSHOP_HD void add(const typename K::Pixel pixel) {
+        if (!is_counted<K>(pixel)) return;
+        for (int color = 0; color < K::Pixel::colors; ++color) {
+            const auto level = static_cast<float>(pixel.c[color]);
+            if (!(fabsf(level) <= FLT_MAX)) continue;
+            least = level < least ? level : least;
+            most = level > most ? level : most;
+            sum += level;
+            ++count;
+        }
+    }
+    WARPSHOP_HD Extent widened() const { return {least, most, sum, count}; }
+};
 
 inline Histogram to_histogram(const Counters& counters, const ImageInfo& picture) {
     Histogram histogram{.clipped_low = counters[clipped_low_counter], .clipped_high = counters[clipped_high_counter]};

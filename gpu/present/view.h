@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 #include "gpu/core/affine.h"
 
@@ -10,6 +11,16 @@ enum class CompareMode { off, side_by_side, wipe, difference };
 
 /// The gray around the picture.
 inline constexpr uint8_t backdrop_level = 0x18;
+
+/// Stored values, as fractions of full scale.
+struct ValueRange {
+    float low = 0;
+    float high = 1;
+
+    WARPSHOP_HD bool is_whole() const { return low == 0 && high == 1; }
+
+    friend bool operator==(const ValueRange&, const ValueRange&) = default;
+};
 
 /// What part of the picture the screen shows. Lengths are in device pixels.
 struct View {
@@ -27,6 +38,10 @@ struct View {
     double wipe = 0.5;
     float difference_gain = 16;
     int checker_size = 8;
+    /// What is shown from black to white. `high` lies above `low`.
+    ValueRange range = {};
+    /// Paints what reaches the range's high end red, and its low end blue.
+    bool marks_clipping = false;
 
     friend bool operator==(const View&, const View&) = default;
 };
@@ -59,11 +74,29 @@ Point picture_to_screen(Point point, const Placement& placement, const ImageInfo
 struct Histogram {
     static constexpr int bins = 256;
     std::array<std::array<uint32_t, bins>, 3> counts = {};
-    /// Pixels with a channel at or below 0, and at or above full scale.
+    /// Pixels with a channel at or beyond the low end of its range, and the high end.
     uint32_t clipped_low = 0;
     uint32_t clipped_high = 0;
 
     friend bool operator==(const Histogram&, const Histogram&) = default;
+};
+
+/// Of the finite colour samples of those pixels, in levels.
+struct Extent {
+    float least = INFINITY;
+    float most = -INFINITY;
+    double sum = 0;
+    unsigned long long count = 0;
+
+    WARPSHOP_HD void add(const Extent& more) {
+        least = more.least < least ? more.least : least;
+        most = more.most > most ? more.most : most;
+        sum += more.sum;
+        count += more.count;
+    }
+    double mean() const { return sum / static_cast<double>(count); }
+    /// From the least to the most, and never empty.
+    ValueRange range(const ImageInfo& picture) const;
 };
 
 }  // namespace warpshop

@@ -2,10 +2,12 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
 #include "gpu/core/error.h"
+#include "gpu/core/spots.h"
 
 namespace warpshop::sandbox {
 namespace {
@@ -15,6 +17,30 @@ struct PointsArgument {
     int count = 0;
     std::array<std::array<float, 2>, 16> at = {};
 };
+
+/// It matches `Spots` there.
+struct SpotsArgument {
+    int count = 0;
+    std::array<std::array<float, 5>, most_spots> at = {};
+};
+
+PointsArgument points_argument(const std::string& text) {
+    PointsArgument points;
+    for (const CurvePoint& point : parse_points(text)) {
+        points.at.at(points.count++) = {static_cast<float>(point.x), static_cast<float>(point.y)};
+    }
+    return points;
+}
+
+SpotsArgument spots_argument(const std::string& text) {
+    SpotsArgument spots;
+    for (const Spot& spot : parse_spots(text)) {
+        const Point from = spot.from.value_or(spot.center);
+        std::ranges::copy(std::array{spot.center.x, spot.center.y, spot.radius, from.x, from.y},
+                          spots.at.at(spots.count++).begin());
+    }
+    return spots;
+}
 
 template <class Bytes, class Transfer>
 bool transfer_all(Bytes bytes, const Transfer& transfer) {
@@ -50,23 +76,23 @@ ParameterBytes pack_parameters(const Step& step) {
         if (parameter.type == ParameterType::integer) append(step.integer(parameter.id));
         if (parameter.type == ParameterType::real) append(static_cast<float>(step.number(parameter.id)));
         if (parameter.type == ParameterType::choice) append(step.choice_index(parameter.id));
-        if (parameter.type != ParameterType::points) continue;
-        PointsArgument points;
-        for (const CurvePoint& point : parse_points(step.text(parameter.id))) {
-            points.at.at(points.count++) = {static_cast<float>(point.x), static_cast<float>(point.y)};
-        }
-        append(points);
+        if (parameter.type == ParameterType::points) append(points_argument(step.text(parameter.id)));
+        if (parameter.type == ParameterType::spots) append(spots_argument(step.text(parameter.id)));
+        if (parameter.type != ParameterType::color) continue;
+        for (const double fraction : parse_color(step.text(parameter.id))) append(static_cast<float>(fraction));
     }
     return bytes;
 }
 
 std::string parameters_struct(const Filter& filter) {
-    constexpr std::array type_names{"int", "float", "int", "Points"};
+    constexpr std::array type_names{"int", "float", "int", "Points", "Color", "Spots"};
+    constexpr std::array sizes{sizeof(int),       sizeof(float),        sizeof(int), sizeof(PointsArgument),
+                               3 * sizeof(float), sizeof(SpotsArgument)};
     std::string text = "struct Parameters {";
     size_t bytes = 0;
     for (const Parameter& parameter : filter.parameters) {
         text += std::string(" ") + type_names.at(static_cast<size_t>(parameter.type)) + ' ' + parameter.id + ';';
-        bytes += parameter.type == ParameterType::points ? sizeof(PointsArgument) : sizeof(int);
+        bytes += sizes.at(static_cast<size_t>(parameter.type));
     }
     if (bytes > most_parameter_bytes) throw UsageError("the parameters take more than 2 KB");
     return text + " };";

@@ -39,6 +39,19 @@ struct Points {
     } at[16];
 };
 
+/// Fractions of full scale.
+struct Color {
+    float red, green, blue;
+};
+
+/// Fractions of the input's sides, and of its longer side. A spot that names no source has its own centre there.
+struct Spots {
+    int count;
+    struct {
+        float x, y, radius, from_x, from_y;
+    } at[100];
+};
+
 namespace warpshop {
 // The helpers that users are likely to write themselves stay in here.
 __device__ inline int clamp_index(int index, int size) { return index < 0 ? 0 : index < size ? index : size - 1; }

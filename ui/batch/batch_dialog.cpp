@@ -6,6 +6,7 @@
 #include <QMimeData>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScreen>
 #include <QShortcut>
 #include <QStyle>
 #include <QVBoxLayout>
@@ -33,13 +34,13 @@ QPushButton* batch_button(const QString& text, const QString& tip) {
 
 }  // namespace
 
-BatchDialog::BatchDialog(Treatment treatment, QWidget* parent)
+BatchDialog::BatchDialog(const BatchRequest& start, QWidget* parent)
     : QDialog(parent),
       files_(new BatchFileList),
       add_files_(batch_button(tr("&Add Pictures…"), tr("Add files to the list"))),
       add_folder_(batch_button(tr("A&dd Folder…"), tr("Add every picture in a folder"))),
       remove_(batch_button(tr("&Remove"), tr("Take the selected pictures off the list (Delete)"))),
-      form_(new BatchForm(std::move(treatment))),
+      form_(new BatchForm(start)),
       progress_(described(new QProgressBar, tr("Progress"), tr("How many pictures are done"))),
       status_(new QLabel),
       start_(batch_button(tr("&Start"), tr("Process the pictures on the list"))),
@@ -66,7 +67,7 @@ BatchDialog::BatchDialog(Treatment treatment, QWidget* parent)
         layout->addWidget(widget);
     }
     start_->setDefault(true);
-    resize(760, 580);
+    resize(QSize(760, 580).boundedTo(screen()->availableSize() * 0.9));
 
     connect(add_files_, &QPushButton::clicked, this, &BatchDialog::choose_files);
     connect(add_folder_, &QPushButton::clicked, this, &BatchDialog::choose_folder);
@@ -81,6 +82,7 @@ BatchDialog::BatchDialog(Treatment treatment, QWidget* parent)
     connect(buttons, &QDialogButtonBox::accepted, this, &BatchDialog::start);
     connect(buttons, &QDialogButtonBox::rejected, this, &BatchDialog::reject);
     update_controls();
+    if (!start.inputs.isEmpty()) add_inputs(start.inputs);
 }
 
 void BatchDialog::add_inputs(const QStringList& paths) { files_->add(paths); }
@@ -120,6 +122,7 @@ void BatchDialog::start() {
         return show_status(error.what(), true);
     }
     request.inputs = files_->paths();
+    emit started(request);
     files_->clear_results();
     progress_->setRange(0, static_cast<int>(request.inputs.size()));
     progress_->setValue(0);

@@ -19,14 +19,17 @@ class BatchDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// `treatment` holds the open picture's steps and the settings to start from.
-    explicit BatchDialog(Treatment treatment, QWidget* parent = nullptr);
+    /// `start` holds the inputs, the open picture's steps and the settings to start from.
+    explicit BatchDialog(const BatchRequest& start, QWidget* parent = nullptr);
 
     /// Files, or folders of them.
     void add_inputs(const QStringList& paths);
     bool is_running() const { return worker_.joinable(); }
     /// Cancels a running batch; otherwise closes.
     void reject() override;
+
+signals:
+    void started(const warpshop::BatchRequest& request);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;

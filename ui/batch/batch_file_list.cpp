@@ -4,8 +4,8 @@
 #include <QHeaderView>
 #include <QPainter>
 #include <QTextDocument>
-#include <filesystem>
 
+#include "app/files/folder.h"
 #include "ui/theme/theme.h"
 
 namespace warpshop {
@@ -16,23 +16,6 @@ constexpr int result_column = 1;
 
 /// Tooltips are rich text, and a file's name is not.
 QString plain_tooltip(const QString& text) { return Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal); }
-
-QFileInfoList pictures_at(const QString& path) {
-    if (!QFileInfo(path).isDir()) return {QFileInfo(path)};
-    // Qt's own listing would leave out a name that is not UTF-8, unseen.
-    const QStringList extensions = openable_extensions();
-    QFileInfoList files;
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry(path.toStdString(), error), end; entry != end;
-         entry.increment(error)) {
-        const QFileInfo file(QDir(path).filePath(decoded_name(entry->path().filename().string())));
-        const bool is_picture =
-            extensions.contains(file.suffix(), Qt::CaseInsensitive) && !file.fileName().startsWith('.');
-        if (is_picture && !file.isDir()) files += file;
-    }
-    std::ranges::sort(files, {}, &QFileInfo::fileName);
-    return files;
-}
 
 }  // namespace
 
@@ -48,15 +31,12 @@ BatchFileList::BatchFileList(QWidget* parent) : QTreeWidget(parent) {
 }
 
 void BatchFileList::add(const QStringList& paths) {
-    for (const QString& path : paths) {
-        for (const QFileInfo& file : pictures_at(path)) {
-            const QString absolute = file.absoluteFilePath();
-            if (rows_.contains(absolute)) continue;
-            auto* row = new QTreeWidgetItem(this, {file.fileName()});
-            row->setData(name_column, Qt::UserRole, absolute);
-            row->setToolTip(name_column, plain_tooltip(absolute));
-            rows_.insert(absolute, row);
-        }
+    for (const QString& path : pictures_among(paths)) {
+        if (rows_.contains(path)) continue;
+        auto* row = new QTreeWidgetItem(this, {QFileInfo(path).fileName()});
+        row->setData(name_column, Qt::UserRole, path);
+        row->setToolTip(name_column, plain_tooltip(path));
+        rows_.insert(path, row);
     }
     emit paths_changed();
 }

@@ -30,12 +30,15 @@ void add_form_row(QFormLayout& form, const QString& text, std::initializer_list<
 
 }  // namespace
 
-BatchForm::BatchForm(Treatment treatment, QWidget* parent)
+BatchForm::BatchForm(BatchRequest start, QWidget* parent)
     : QWidget(parent),
-      treatment_(std::move(treatment)),
+      start_(std::move(start)),
       steps_(described(new QComboBox, tr("Steps"), tr("The steps that each picture goes through"))),
       folder_(described(new QLineEdit, tr("Output folder"), tr("Where the results go; made if it is missing"))),
       format_(described(new QComboBox, tr("Format"), tr("The format of the results"))),
+      long_edge_(described(new QSpinBox, tr("Long edge"),
+                           tr("Shrink each result so that its longer side has at most this many pixels"))),
+      depth_(described(new QComboBox, tr("Depth"), tr("The bits of a sample, as far as the format has them"))),
       quality_(
           described(new QSpinBox, tr("Quality"), tr("For JPEG, WebP, AVIF and JPEG XL: higher is truer and larger"))),
       lossless_(described(new QCheckBox(tr("&Lossless")), tr("Lossless"),
@@ -45,22 +48,35 @@ BatchForm::BatchForm(Treatment treatment, QWidget* parent)
                       tr("For programs and sites that ignore colour profiles"))),
       overwrite_(described(new QCheckBox(tr("Replace e&xisting files")), tr("Replace existing files"),
                            tr("Otherwise a picture whose result exists is skipped. Inputs are never replaced."))) {
-    const auto enabled = std::ranges::count_if(treatment_.stack.steps, &Step::enabled);
-    if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), treatment_.stack);
-    offer_steps(tr("None: only convert"), {});
+    const Treatment& treatment = start_.treatment;
+    const auto enabled = std::ranges::count_if(treatment.stack.steps, &Step::enabled);
+    if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), treatment.stack);
+    offer_steps(tr("None: only convert"), Stack());
+    offer_steps(tr("Each picture's own edits"), std::nullopt);
+    if (treatment.edits) steps_->setCurrentIndex(steps_->count() - 1);
     for (const Preset& preset : list_presets().presets) offer_steps(tr("Preset: %1").arg(preset.name), preset.stack);
 
     format_->addItem(tr("The same as each picture"));
     for (const QString& filter : save_name_filters()) {
-        format_->addItem(filter.section(u' ', 0, 0), filter.section("*.", 1, 1).remove(u')').trimmed());
+        format_->addItem(filter.section(" (", 0, 0), filter.section("*.", 1, 1).remove(u')').trimmed());
     }
+    format_->setCurrentIndex(std::max(format_->findData(start_.extension), 0));
+    folder_->setText(start_.output_folder);
+    long_edge_->setRange(0, 1'000'000);
+    long_edge_->setSingleStep(100);
+    long_edge_->setSuffix(tr(" px"));
+    long_edge_->setSpecialValueText(tr("Full size"));
+    long_edge_->setValue(treatment.long_edge);
+    // After the first, in the order of Depth.
+    depth_->addItems({tr("Each picture's depth"), tr("8 bits"), tr("16 bits"), tr("32-bit floats")});
+    depth_->setCurrentIndex(treatment.save.depth ? static_cast<int>(*treatment.save.depth) + 1 : 0);
     quality_->setRange(1, 100);
-    quality_->setValue(treatment_.save.quality);
-    lossless_->setChecked(treatment_.save.lossless);
+    quality_->setValue(treatment.save.quality);
+    lossless_->setChecked(treatment.save.lossless);
     // In the order of Strip.
     strip_->addItems({tr("Keep all"), tr("Remove the location"), tr("Remove all")});
-    strip_->setCurrentIndex(static_cast<int>(treatment_.save.strip));
-    srgb_->setChecked(treatment_.save.srgb);
+    strip_->setCurrentIndex(static_cast<int>(treatment.save.strip));
+    srgb_->setChecked(treatment.save.srgb);
     auto* recipe = described(new QPushButton(tr("Re&cipe…")), tr("Choose a recipe"), tr("Use a recipe's steps"));
     auto* browse = described(new QPushButton(tr("C&hoose…")), tr("Choose the folder"), tr("Find the output folder"));
 
@@ -69,6 +85,7 @@ BatchForm::BatchForm(Treatment treatment, QWidget* parent)
     add_form_row(*form, tr("S&teps"), {steps_, recipe});
     add_form_row(*form, tr("&Output folder"), {folder_, browse});
     add_form_row(*form, tr("&Format"), {format_, overwrite_});
+    add_form_row(*form, tr("Lo&ng edge"), {long_edge_, depth_});
     add_form_row(*form, tr("&Quality"), {quality_, lossless_});
     add_form_row(*form, tr("&Metadata"), {strip_, srgb_});
 
@@ -76,6 +93,7 @@ BatchForm::BatchForm(Treatment treatment, QWidget* parent)
     connect(browse, &QPushButton::clicked, this, &BatchForm::choose_folder);
     connect(format_, &QComboBox::currentIndexChanged, this, &BatchForm::follow_format);
     connect(lossless_, &QCheckBox::toggled, this, &BatchForm::follow_format);
+    follow_format();
 }
 
 BatchRequest BatchForm::request() const {
@@ -85,16 +103,22 @@ BatchRequest BatchForm::request() const {
     BatchRequest request{.output_folder = QDir::cleanPath(QDir::home().absoluteFilePath(folder)),
                          .extension = format_->currentData().toString(),
                          .overwrite = overwrite_->isChecked(),
-                         .treatment = treatment_};
-    request.treatment.stack = offered_stacks_.at(steps_->currentIndex());
+                         .treatment = start_.treatment,
+                         .open_edits = start_.open_edits};
+    const std::optional<Stack>& stack = offered_stacks_.at(steps_->currentIndex());
+    request.treatment.stack = stack.value_or(Stack());
+    request.treatment.edits = !stack;
+    request.treatment.long_edge = long_edge_->value();
     request.treatment.save = {.quality = quality_->value(),
                               .lossless = lossless_->isChecked(),
                               .srgb = srgb_->isChecked(),
                               .strip = static_cast<Strip>(strip_->currentIndex())};
+    if (depth_->isEnabled() && depth_->currentIndex() > 0)
+        request.treatment.save.depth = static_cast<Depth>(depth_->currentIndex() - 1);
     return request;
 }
 
-void BatchForm::offer_steps(const QString& name, Stack stack) {
+void BatchForm::offer_steps(const QString& name, std::optional<Stack> stack) {
     offered_stacks_.push_back(std::move(stack));
     steps_->addItem(name);
 }
@@ -118,6 +142,7 @@ void BatchForm::follow_format() {
     const QString extension = format_->currentData().toString();
     const bool any = extension.isEmpty();
     const Capacity capacity = any ? Capacity{.lossy = true} : format_for_saving("picture." + extension).capacity;
+    depth_->setEnabled(any || capacity.deepest != Depth::u8);
     lossless_->setEnabled(capacity.lossy && capacity.lossless);
     quality_->setEnabled(any || (capacity.lossy && !(capacity.lossless && lossless_->isChecked())));
 }

@@ -16,8 +16,8 @@ class BatchForm : public QWidget {
     Q_OBJECT
 
 public:
-    /// `treatment` holds the open picture's steps and the settings to start from.
-    explicit BatchForm(Treatment treatment, QWidget* parent = nullptr);
+    /// `start` holds the open picture's steps and the settings to start from.
+    explicit BatchForm(BatchRequest start, QWidget* parent = nullptr);
 
     /// With no inputs. Throws UsageError if no folder is given.
     BatchRequest request() const;
@@ -26,17 +26,19 @@ signals:
     void failed(const QString& message);
 
 private:
-    void offer_steps(const QString& name, Stack stack);
+    void offer_steps(const QString& name, std::optional<Stack> stack);
     void choose_recipe();
     void choose_folder();
     void follow_format();
 
-    Treatment treatment_;
-    /// In the order of `steps_`.
-    std::vector<Stack> offered_stacks_;
+    BatchRequest start_;
+    /// In the order of `steps_`; nothing stands for each picture's own edits.
+    std::vector<std::optional<Stack>> offered_stacks_;
     QComboBox* steps_;
     QLineEdit* folder_;
     QComboBox* format_;
+    QSpinBox* long_edge_;
+    QComboBox* depth_;
     QSpinBox* quality_;
     QCheckBox* lossless_;
     QComboBox* strip_;

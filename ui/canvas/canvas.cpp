@@ -45,6 +45,12 @@ void Canvas::set_source(std::shared_ptr<const Image> source) {
 }
 
 void Canvas::set_stack(Stack stack) {
+    state_->stack = std::move(stack);
+    show_stack();
+}
+
+void Canvas::show_stack() {
+    Stack stack = state_->tool ? state_->tool->shown_stack(state_->stack) : state_->stack;
     if (stack == scene().stack) return;
     state_->request.scene.stack = std::move(stack);
     scene_changed();
@@ -73,6 +79,18 @@ void Canvas::set_comparison(const Comparison& comparison) {
 void Canvas::set_difference_gain(float gain) {
     View view = scene().view;
     view.difference_gain = gain;
+    set_view(view);
+}
+
+void Canvas::set_display_range(ValueRange range) {
+    View view = scene().view;
+    view.range = range;
+    set_view(view);
+}
+
+void Canvas::set_marking_clipping(bool marking) {
+    View view = scene().view;
+    view.marks_clipping = marking;
     set_view(view);
 }
 

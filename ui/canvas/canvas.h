@@ -35,6 +35,8 @@ public:
     void set_compare_mode(CompareMode mode);
     void set_comparison(const Comparison& comparison);
     void set_difference_gain(float gain);
+    void set_display_range(ValueRange range);
+    void set_marking_clipping(bool marking);
     void set_showing_original(bool showing);
     const Scene& scene() const;
 
@@ -81,6 +83,7 @@ protected:
 private:
     struct State;
 
+    void show_stack();
     void scene_changed();
     void request_frame();
     void post_request();

@@ -15,7 +15,9 @@ void Canvas::set_tool(Tool* tool) {
         before->reset(state.picture_size());
     }
     state.drag = State::Drag::none;
+    show_stack();
     if (tool != nullptr) {
+        connect(tool, &Tool::changed, this, &Canvas::show_stack);
         tool->reset(state.picture_size());
         connect(tool, &Tool::changed, this, &Canvas::update_marks);
         connect(tool, &Tool::options_settled, this, [this] { setFocus(); });

@@ -42,6 +42,8 @@ struct Canvas::State {
     std::optional<Inlay> inlay;
     CanvasOverlay* overlay = nullptr;
 
+    /// Before the tool has had its say.
+    Stack stack;
     QPointer<Tool> tool;
     Drag drag = Drag::none;
     QPointF drag_position;

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QTransform>
+#include "gpu/core/stack.h"
 
 class QPainter;
 class QWidget;
@@ -29,6 +30,8 @@ public:
     /// Its controls for the tool bar, or null.
     virtual QWidget* make_options() { return nullptr; }
 
+    /// What the canvas shows in place of the document's stack while the tool is in use.
+    virtual Stack shown_stack(Stack stack) const { return stack; }
     /// Gives up what is under way: when it is taken up or put down, and when the picture's size changes.
     virtual void reset(QSize picture) = 0;
     virtual void hover(const Touch& /*touch*/) {}
@@ -47,7 +50,7 @@ public:
     virtual QString measure() const { return {}; }
 
 signals:
-    /// Its marks have changed, and not by a call from the canvas.
+    /// Its marks or its shown stack have changed, and not by a call from the canvas.
     void changed();
     /// The canvas goes back to panning.
     void finished();

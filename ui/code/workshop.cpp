@@ -7,6 +7,7 @@
 #include "app/document/document.h"
 #include "app/kernels/nvidia_tools.h"
 #include "gpu/bench/check.h"
+#include "gpu/filters/registry.h"
 #include "ui/canvas/canvas.h"
 #include "ui/code/code_panel.h"
 #include "ui/code/source_dialog.h"
@@ -159,7 +160,9 @@ void Workshop::follow_compiler(const QString& path, bool is_in_use) {
 
 void Workshop::put_to_use(const KernelFile& file) {
     Document& document = workspace_.document;
-    const int index = document.find_or_add_step(file.is_variant() ? file.of : file.id);
+    const std::string& filter = file.is_variant() ? file.of : file.id;
+    if (document.find_step(filter) < 0) document.add_step(Step(find_filter(filter)));
+    const int index = document.find_step(filter);
     Step step = document.steps()[index];
     step.enabled = true;
     if (file.is_variant() && step.variant != file.id) step = within_limits(with_variant(step, file.id), file);

@@ -21,6 +21,7 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
       original_(settings),
       profile_(new QLineEdit(settings.monitor_profile)),
       problem_(plain_label({}, "problem")),
+      sidecars_(new QCheckBox(tr("&Keep edits in a file beside each picture"))),
       use_gpu_(new QCheckBox(tr("Use the &GPU where there is one"))),
       memory_(new QSpinBox),
       megapixels_(new QSpinBox) {
@@ -31,6 +32,7 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
     auto* browse = new QPushButton(tr("&Browse…"));
     browse->setAutoDefault(false);
     problem_->setWordWrap(true);
+    sidecars_->setChecked(settings.sidecars);
     use_gpu_->setChecked(settings.use_gpu);
     memory_->setRange(0, 1 << 20);
     memory_->setSingleStep(256);
@@ -45,6 +47,8 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
     describe(profile_, tr("Monitor profile"),
              tr("The ICC file of this monitor. It changes the display, never a saved file."));
     describe(browse, tr("Browse for a monitor profile"), tr("Choose an ICC file"));
+    describe(sidecars_, tr("Keep edits"),
+             tr("In NAME.warpshop.json. Without it, closing a picture asks about its edits."));
     describe(use_gpu_, tr("Use the GPU"), tr("Without it, the CPU does all the work"));
     describe(memory_, tr("GPU memory"),
              tr("A picture that needs more is filtered in tiles, with the same result. 0 means no limit."));
@@ -62,6 +66,7 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
     form->addRow(QString(), use_gpu_);
     form->addRow(tr("GPU &memory"), memory_);
     form->addRow(tr("&Largest picture"), megapixels_);
+    form->addRow(QString(), sidecars_);
     form->addRow(problem_);
     form->addRow(buttons);
 
@@ -75,6 +80,7 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
 
 EditorSettings SettingsDialog::settings() const {
     EditorSettings settings = original_;
+    settings.sidecars = sidecars_->isChecked();
     settings.use_gpu = use_gpu_->isChecked();
     settings.device_memory_mb = memory_->value();
     settings.max_megapixels = megapixels_->value();

@@ -25,6 +25,7 @@ private:
     EditorSettings original_;
     QLineEdit* profile_;
     QLabel* problem_;
+    QCheckBox* sidecars_;
     QCheckBox* use_gpu_;
     QSpinBox* memory_;
     QSpinBox* megapixels_;

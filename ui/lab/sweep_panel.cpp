@@ -5,6 +5,7 @@
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <cmath>
+#include <set>
 
 #include "app/document/document.h"
 #include "gpu/core/error.h"
@@ -23,6 +24,7 @@ std::pair<double, double> usual_range(const Parameter& parameter, const ImageInf
         const std::vector<Value> declared = sweep_values(parameter, parameter.min, parameter.max);
         return {std::get<double>(declared.front()), std::get<double>(declared.back())};
     }
+    if (parameter.is_level) return {0, 1};
     if (parameter.unit != "px") return {parameter.min < -180 ? 0 : parameter.min, parameter.max};
     if (parameter.type != ParameterType::integer) return {parameter.min, std::min(parameter.max, 16.0)};
     // Beyond any radius it is a size or a place in the picture.
@@ -32,20 +34,39 @@ std::pair<double, double> usual_range(const Parameter& parameter, const ImageInf
 
 /// The range may end in values that do not fit the step's others, as a black level above the white one.
 std::vector<Value> fitting_values(const Step& step, const std::string& id, std::vector<Value> values,
-                                  const ImageInfo& input) {
+                                  const ImageInfo& input, QString& omission) {
     const Value first = values.front();
     std::erase_if(values, [&](const Value& value) {
         Step trial = step;
         trial.set(id, value);
         try {
             output_info(trial, input);
-        } catch (const UsageError&) {
+        } catch (const UsageError& error) {
+            omission =
+                SweepPanel::tr("%1 %2 is left out (%3)").arg(id.c_str(), format_value(value).c_str(), error.what());
             return true;
         }
         return false;
     });
     // With none left, the sweep says why the first does not fit.
     return values.empty() ? std::vector{first} : values;
+}
+
+/// Why each curve that has a gap has it.
+QStringList partly_skipped(const Sweep& sweep) {
+    std::set<std::string> unexplained;
+    for (const SweepPoint& point : sweep.points) {
+        for (const Measurement& measurement : point.race.measurements) unexplained.insert(measurement.step.variant);
+    }
+    QStringList reasons;
+    for (const SweepPoint& point : sweep.points) {
+        for (const SkippedVariant& skipped : point.race.skipped) {
+            if (unexplained.erase(skipped.variant) == 0) continue;
+            reasons << SweepPanel::tr("%1 skips %2: %3")
+                           .arg(skipped.variant.c_str(), format_value(point.value).c_str(), skipped.reason.c_str());
+        }
+    }
+    return reasons;
 }
 
 }  // namespace
@@ -148,10 +169,12 @@ LabRunner::Task SweepPanel::make_task(const Step& step) {
             state = cache()](const Engine& engine, const ImageView& input, const RaceControl& control) {
         RaceOptions options = lab_options(engine, {state});
         options.seconds = 0.15;
-        Sweep sweep = run_sweep(engine.backend(), input, step, id, fitting_values(step, id, values, input.info),
-                                options, control);
-        return [this, result = Result{step, state, std::move(sweep)}] {
+        QString omission;
+        Sweep sweep = run_sweep(engine.backend(), input, step, id,
+                                fitting_values(step, id, values, input.info, omission), options, control);
+        return [this, result = Result{step, state, std::move(sweep)}, omission] {
             result_ = result;
+            omission_ = omission;
             show_result();
         };
     };
@@ -179,6 +202,8 @@ void SweepPanel::show_result() {
     const bool has_wrong_result = std::any_of(sweep.points.begin(), sweep.points.end(),
                                               [](const SweepPoint& point) { return point.race.has_wrong_result(); });
     QStringList details = {subject_text(), state == CacheState::cold ? tr("cold medians") : tr("hot medians")};
+    if (!omission_.isEmpty()) details << omission_;
+    details += partly_skipped(sweep);
     if (swept_step() >= 0) details << tr("click the plot to set %1").arg(sweep.parameter.c_str());
     CurveChart chart = sweep_chart(sweep, state);
     add_records(chart, records(), step, sweep.parameter, state);

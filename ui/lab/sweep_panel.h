@@ -45,6 +45,8 @@ private:
     /// The filter whose parameters are listed.
     FilterPointer listed_;
     std::optional<Result> result_;
+    /// Why its range has a value that was not run.
+    QString omission_;
 };
 
 }  // namespace warpshop

@@ -54,7 +54,7 @@ int refuse_without_opengl() {
     return EXIT_FAILURE;
 }
 
-int run_editor(const QString& path) {
+int run_editor(const QStringList& paths) {
     if (!has_opengl()) return refuse_without_opengl();
     QApplication::setDesktopFileName("warpshop");
     const auto settings = warpshop::EditorSettings::load();
@@ -63,7 +63,7 @@ int run_editor(const QString& path) {
     warpshop::Document document;
     warpshop::MainWindow window(document, worker, settings);
     window.show();
-    QTimer::singleShot(0, &window, [&] { window.start(path); });
+    QTimer::singleShot(0, &window, [&] { window.start(paths); });
     return QApplication::exec();
 }
 
@@ -80,17 +80,13 @@ int main(int argc, char** argv) {
         QObject::tr("An image editor whose filters run on the GPU. See also warpshop-cli."));
     parser.addOption({{"h", "help"}, QObject::tr("Shows this help.")});
     parser.addOption({"version", QObject::tr("Shows the version, and the CUDA that is built in.")});
-    parser.addPositionalArgument("FILE", QObject::tr("A picture or a recipe."), "[FILE]");
+    parser.addPositionalArgument("FILE", QObject::tr("Pictures, a folder of them, or a recipe."), "[FILE]...");
     QStringList words = QCoreApplication::arguments();
     // A file's name may start with a dash.
     if (words.size() == 2 && !words[1].startsWith("--") && words[1] != "-h" && QFileInfo::exists(words[1]))
         words.insert(1, "--");
-    const bool understood = parser.parse(words);
-    if (!understood || parser.positionalArguments().size() > 1) {
-        std::cerr << "warpshop: "
-                  << qPrintable(understood ? QObject::tr("Give one file; warpshop-cli batch takes many.")
-                                           : parser.errorText())
-                  << '\n';
+    if (!parser.parse(words)) {
+        std::cerr << "warpshop: " << qPrintable(parser.errorText()) << '\n';
         return wrong_usage;
     }
     if (parser.isSet("help")) parser.showHelp();
@@ -98,7 +94,7 @@ int main(int argc, char** argv) {
         std::cout << "warpshop " WARPSHOP_VERSION "\n" << warpshop::cuda::build_description() << '\n';
         return 0;
     }
-    const int status = run_editor(parser.positionalArguments().value(0));
+    const int status = run_editor(parser.positionalArguments());
     warpshop::check_for_leaks();
     return status;
 }

@@ -2,7 +2,7 @@
 #include <QGuiApplication>
 #include <QMenu>
 #include <QToolBar>
-#include <QUndoStack>
+#include <QUndoGroup>
 
 #include "app/document/job_queue.h"
 #include "app/document/settings.h"
@@ -44,7 +44,7 @@ void copy_command(const Workspace& workspace, const Saver& saver) {
 }
 
 void add_undo_and_redo(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
-    QUndoStack* history = workspace.document.history();
+    QUndoGroup* history = workspace.document.histories();
     QAction* undo = workspace.add(menu, {{}, QObject::tr("Undo"), {Qt::CTRL | Qt::Key_Z}, "undo", false},
                                   [history] { history->undo(); });
     QAction* redo = workspace.add(
@@ -59,7 +59,7 @@ void add_undo_and_redo(QMenu* menu, QToolBar* tools, const Workspace& workspace)
         undo->setText(QObject::tr("&Undo %1").arg(without_mnemonics(history->undoText())).trimmed());
         redo->setText(QObject::tr("&Redo %1").arg(without_mnemonics(history->redoText())).trimmed());
     };
-    QObject::connect(history, &QUndoStack::indexChanged, menu, follow);
+    QObject::connect(history, &QUndoGroup::indexChanged, menu, follow);
     QObject::connect(menu, &QMenu::aboutToShow, menu, name_edits);
     follow();
     name_edits();
@@ -70,7 +70,7 @@ void add_undo_and_redo(QMenu* menu, QToolBar* tools, const Workspace& workspace)
 }  // namespace
 
 void fill_edit_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Opener& opener, Saver& saver,
-                    const std::function<void()>& edit_settings) {
+                    Filmstrip& strip, const std::function<void()>& edit_settings) {
     add_undo_and_redo(menu, tools, workspace);
     menu->addSeparator();
     workspace.add(
@@ -89,6 +89,8 @@ void fill_edit_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                    nullptr,
                    false},
                   [&opener] { opener.open(QGuiApplication::clipboard()->mimeData()); });
+    menu->addSeparator();
+    add_step_copying(menu, workspace, strip);
     menu->addSeparator();
     workspace.add(menu,
                   {QObject::tr("&Settings…"),

@@ -5,6 +5,7 @@
 #include "app/document/settings.h"
 #include "app/render/render_worker.h"
 #include "ui/batch/batch_dialog.h"
+#include "ui/filmstrip/filmstrip.h"
 #include "ui/menus/menus.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/opener.h"
@@ -26,22 +27,47 @@ void list_recent_files(QMenu* menu, Opener& opener) {
     menu->addAction(QObject::tr("&Clear the List"), &clear_recent_files)->setEnabled(!paths.isEmpty());
 }
 
-void open_batch(const Workspace& workspace) {
-    const EditorSettings& settings = workspace.settings;
-    Treatment treatment{in_effect(workspace.document.stack()), settings.save, settings.engine_options()};
-    make_runnable(treatment.stack.steps, workspace.worker.status());
-    auto* dialog = new BatchDialog(std::move(treatment), &workspace.window);
+BatchDialog* open_batch(const Workspace& workspace, BatchRequest request) {
+    const Document& document = workspace.document;
+    Stack& stack = request.treatment.stack = in_effect(document.stack());
+    make_runnable(stack.steps, workspace.worker.status());
+    request.treatment.engine = workspace.settings.engine_options();
+    // Its sidecar may lag behind, or there may be none.
+    if (!document.source_file_has_changed()) request.open_edits[document.source().path] = stack;
+    auto* dialog = new BatchDialog(request, &workspace.window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();
+    return dialog;
+}
+
+void open_export(const Workspace& workspace, Saver& saver, const QStringList& paths) {
+    const Document& document = workspace.document;
+    // An export reads files, and no file holds these pixels.
+    if (paths.isEmpty() || (paths == QStringList(document.source().path) && document.source_file_has_changed()))
+        return saver.save_as();
+    BatchRequest request = last_export();
+    request.inputs = paths;
+    request.treatment.edits = true;
+    if (request.output_folder.isEmpty()) request.output_folder = QFileInfo(paths[0]).absolutePath() + "/export";
+    BatchDialog* dialog = open_batch(workspace, request);
+    dialog->setWindowTitle(QObject::tr("Export"));
+    QObject::connect(dialog, &BatchDialog::started, dialog, &note_export);
 }
 
 }  // namespace
 
 void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Opener& opener, Saver& saver,
-                    QAction* export_timings) {
+                    Filmstrip& strip, QAction* export_timings) {
     tools->addAction(workspace.add(
         menu, {QObject::tr("&Open…"), QObject::tr("Open a picture or a recipe"), {Qt::CTRL | Qt::Key_O}, "open", false},
         [&opener] { opener.choose_file(); }));
+    workspace.add(menu,
+                  {QObject::tr("Open &Folder…"),
+                   QObject::tr("Open a folder's pictures in the filmstrip"),
+                   {Qt::CTRL | Qt::SHIFT | Qt::Key_O},
+                   nullptr,
+                   false},
+                  [&opener] { opener.choose_folder(); });
     QMenu* recent = menu->addMenu(QObject::tr("Open &Recent"));
     recent->setToolTipsVisible(true);
     QObject::connect(recent, &QMenu::aboutToShow, &opener, [recent, &opener] { list_recent_files(recent, opener); });
@@ -49,6 +75,7 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
         menu,
         {QObject::tr("Open Sa&mple"), QObject::tr("Open a picture that Warpshop paints itself"), {}, nullptr, false},
         [&opener] { opener.open_sample(); });
+    add_strip_steps(menu, workspace, strip);
     menu->addSeparator();
 
     tools->addAction(
@@ -59,6 +86,14 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                    QObject::tr("Save the result with another name, format or options"),
                    {Qt::CTRL | Qt::SHIFT | Qt::Key_S}},
                   [&saver] { saver.save_as(); });
+    tools->addAction(workspace.add(
+        menu,
+        {QObject::tr("E&xport…"),
+         QObject::tr(
+             "Write copies of the selected pictures, each with its own edits, in a size and format that is remembered"),
+         {Qt::CTRL | Qt::SHIFT | Qt::Key_E},
+         "export"},
+        [workspace, &saver, &strip] { open_export(workspace, saver, strip.selected_paths()); }));
     menu->addSeparator();
 
     workspace.add(
@@ -80,7 +115,7 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                    {Qt::CTRL | Qt::Key_B},
                    nullptr,
                    false},
-                  [workspace] { open_batch(workspace); });
+                  [workspace] { open_batch(workspace, {.treatment = {.save = workspace.settings.save}}); });
     menu->addAction(export_timings);
     menu->addSeparator();
 

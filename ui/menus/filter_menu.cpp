@@ -3,6 +3,7 @@
 #include <QToolButton>
 
 #include "app/document/document.h"
+#include "app/document/settings.h"
 #include "ui/menus/menus.h"
 #include "ui/stack/filter_picker.h"
 #include "ui/theme/theme.h"
@@ -15,6 +16,9 @@ void pick_filter(const Workspace& workspace, const QToolBar* tools) {
     auto* picker = new FilterPicker(&workspace.window);
     QObject::connect(picker, &FilterPicker::picked, picker, [workspace](const FilterPointer& filter) {
         workspace.attempt([&] { workspace.document.add_step(Step(filter)); });
+    });
+    QObject::connect(picker, &FilterPicker::preset_picked, picker, [workspace](const Preset& preset) {
+        workspace.attempt([&] { append_preset(workspace, preset); });
     });
     picker->show_at(tools->isVisible() ? tools->mapToGlobal(QPoint(6, tools->height())) : QCursor::pos());
 }
@@ -96,7 +100,9 @@ void fill_filter_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) 
     menu->addSeparator();
     workspace.add(
         menu, {QObject::tr("Start &Over"), QObject::tr("Go back to the steps of a new picture; this can be undone")},
-        [&document] { document.edit(Stack{starting_steps()}, 0, QObject::tr("Start over")); });
+        [&document, &settings = workspace.settings] {
+            document.edit(starting_stack(settings.layout), 0, QObject::tr("Start over"));
+        });
 }
 
 }  // namespace warpshop

@@ -1,8 +1,10 @@
 #include <QApplication>
+#include <QMainWindow>
 #include <QMenu>
 #include <QMessageBox>
 
 #include "app/render/render_worker.h"
+#include "ui/dialogs/manual_dialog.h"
 #include "ui/dialogs/text_dialog.h"
 #include "ui/menus/menus.h"
 
@@ -27,6 +29,13 @@ void show_about(QWidget& window) {
 }  // namespace
 
 void fill_help_menu(QMenu* menu, const Workspace& workspace) {
+    workspace.add(menu,
+                  {QObject::tr("&Manual and Keys"),
+                   QObject::tr("How to use Warpshop, and every key"),
+                   {Qt::Key_F1},
+                   nullptr,
+                   false},
+                  [&window = workspace.window] { show_manual(dynamic_cast<QMainWindow&>(window)); });
     workspace.add(menu,
                   {QObject::tr("&System Information"),
                    QObject::tr("Devices, driver, OpenGL and the display path"),

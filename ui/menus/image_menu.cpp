@@ -3,10 +3,13 @@
 
 #include "app/document/document.h"
 #include "app/document/geometry.h"
+#include "ui/canvas/canvas.h"
 #include "ui/menus/menus.h"
 #include "ui/menus/tool_actions.h"
-#include "ui/tools/crop_tool.h"
+#include "ui/tools/crop_step_tool.h"
+#include "ui/tools/heal_tool.h"
 #include "ui/tools/horizon_tool.h"
+#include "ui/tools/white_balance_tool.h"
 
 namespace warpshop {
 namespace {
@@ -30,11 +33,8 @@ void add_precision_switch(QMenu* menu, const Workspace& workspace) {
 void fill_image_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace) {
     Document& document = workspace.document;
     tools->addSeparator();
-    auto* crop = new CropTool(menu);
+    auto* crop = new CropStepTool(workspace, menu);
     auto* horizon = new HorizonTool(menu);
-    QObject::connect(crop, &CropTool::chosen, menu, [workspace](const QRect& rectangle) {
-        workspace.attempt([&] { crop_to(workspace.document, rectangle); });
-    });
     QObject::connect(horizon, &HorizonTool::drawn, menu, [workspace](double degrees) {
         workspace.attempt([&] { straighten(workspace.document, degrees); });
     });
@@ -44,6 +44,14 @@ void fill_image_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const
     const Command horizon_command{
         QObject::tr("&Straighten"), QObject::tr("Straighten: draw along the horizon"), {Qt::Key_H}, "straighten"};
     canvas_tools->addAction(add_tool(menu, tools, workspace, horizon_command, horizon));
+    const Command balance_command{
+        QObject::tr("&White Balance"), QObject::tr("White balance: pick something gray"), {Qt::Key_W}, "white-balance"};
+    canvas_tools->addAction(add_tool(menu, tools, workspace, balance_command, new WhiteBalanceTool(workspace, menu)));
+    const Command heal_command{
+        QObject::tr("H&eal"), QObject::tr("Heal: click a spot to cover it"), {Qt::Key_J}, "heal"};
+    canvas_tools->addAction(add_tool(menu, tools, workspace, heal_command, new HealTool(document, menu)));
+    workspace.add(menu, {QObject::tr("Put the Tool &Down"), QObject::tr("Go back to panning"), {Qt::Key_Escape}},
+                  [&canvas = workspace.canvas] { canvas.set_tool(nullptr); });
     menu->addSeparator();
 
     canvas_tools->addAction(workspace.add(menu,

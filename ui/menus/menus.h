@@ -7,24 +7,30 @@ class QToolBar;
 
 namespace warpshop {
 
+class Filmstrip;
 class Opener;
 class Saver;
+struct Preset;
 
 // Each fills one menu, and puts its most used actions on the tool bar.
 
 void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Opener& opener, Saver& saver,
-                    QAction* export_timings);
+                    Filmstrip& strip, QAction* export_timings);
 void fill_edit_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Opener& opener, Saver& saver,
-                    const std::function<void()>& edit_settings);
+                    Filmstrip& strip, const std::function<void()>& edit_settings);
+void add_step_copying(QMenu* menu, const Workspace& workspace, Filmstrip& strip);
+void add_strip_steps(QMenu* menu, const Workspace& workspace, Filmstrip& strip);
 /// `canvas_tools` is the bar beside the picture.
 void fill_image_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace);
 void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace);
 /// `tools` is the bar above the stack.
 void fill_filter_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace);
 void fill_preset_menu(QMenu* menu, const Workspace& workspace);
+/// Throws UsageError.
+void append_preset(const Workspace& workspace, Preset preset);
 void fill_view_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace);
-/// The single keys for Sobel and box, and the animation.
-void add_lab_keys(QMenu* menu, const Workspace& workspace);
+/// The single keys for Sobel and box, and the animation. They act only while the lab is shown.
+void add_lab_keys(QMenu* menu, const Workspace& workspace, const QAction& lab_is_shown);
 void fill_help_menu(QMenu* menu, const Workspace& workspace);
 
 }  // namespace warpshop

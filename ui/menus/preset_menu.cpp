@@ -7,18 +7,13 @@
 #include "gpu/core/error.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/menus/menus.h"
+#include "ui/stack/filter_picker.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/window/result.h"
 
 namespace warpshop {
 namespace {
-
-void append_preset(const Workspace& workspace, Preset preset) {
-    workspace.notices.warn(make_runnable(preset.stack.steps, workspace.worker.status()));
-    workspace.document.edit(joined(workspace.document.stack(), preset.stack), workspace.document.step_count(),
-                            QObject::tr("Preset %1").arg(preset.name));
-}
 
 void store_preset(const Workspace& workspace, const QString& name) {
     try {
@@ -55,10 +50,8 @@ void list_preset_actions(QMenu* menu, QMenu* removals, const Workspace& workspac
     if (!list.problems.isEmpty()) workspace.notices.warn(list.problems);
     QStringList own;
     for (const Preset& preset : list.presets) {
-        QStringList steps;
-        for (const Step& step : preset.stack.steps) steps << QString::fromStdString(format_step(step));
         if (!preset.built_in && own.isEmpty()) menu->addSeparator();
-        workspace.add(menu, {without_mnemonics(preset.name), plain_tip(steps.join('\n'))},
+        workspace.add(menu, {without_mnemonics(preset.name), plain_tip(describe_preset(preset))},
                       [workspace, preset] { append_preset(workspace, preset); });
         if (preset.built_in) continue;
         own << preset.name;
@@ -74,6 +67,12 @@ void list_preset_actions(QMenu* menu, QMenu* removals, const Workspace& workspac
 }
 
 }  // namespace
+
+void append_preset(const Workspace& workspace, Preset preset) {
+    workspace.notices.warn(make_runnable(preset.stack.steps, workspace.worker.status()));
+    workspace.document.edit(joined(workspace.document.stack(), preset.stack), workspace.document.step_count(),
+                            QObject::tr("Preset %1").arg(preset.name));
+}
 
 void fill_preset_menu(QMenu* menu, const Workspace& workspace) {
     menu->setToolTipsVisible(true);

@@ -3,9 +3,39 @@
 
 #include "app/document/document.h"
 #include "ui/canvas/canvas.h"
+#include "ui/canvas/display_range.h"
 #include "ui/menus/menus.h"
 
 namespace warpshop {
+
+namespace {
+
+void add_measuring_aids(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
+    QAction* clipping = workspace.add(menu,
+                                      {QObject::tr("Show &Clipping"),
+                                       QObject::tr("Paint what clips to white red, and to black blue"),
+                                       {Qt::Key_X},
+                                       "clipping"},
+                                      [] {});
+    QAction* range = workspace.add(menu,
+                                   {QObject::tr("&Display Range"),
+                                    QObject::tr("Choose the values that show as black and white; no data changes"),
+                                    {Qt::Key_V},
+                                    "range"},
+                                   [] {});
+    for (QAction* action : {clipping, range}) {
+        action->setCheckable(true);
+        tools->addAction(action);
+    }
+    auto* controls = new DisplayRange(workspace.canvas);
+    QAction* shown = tools->addWidget(controls);
+    shown->setVisible(false);
+    QObject::connect(clipping, &QAction::toggled, &workspace.canvas, &Canvas::set_marking_clipping);
+    QObject::connect(range, &QAction::toggled, shown, &QAction::setVisible);
+    QObject::connect(range, &QAction::toggled, controls, &DisplayRange::set_in_use);
+}
+
+}  // namespace
 
 void fill_view_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
     Canvas& canvas = workspace.canvas;
@@ -20,6 +50,7 @@ void fill_view_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
     QObject::connect(&workspace.document, &Document::steps_changed, original,
                      [original] { original->setChecked(false); });
     tools->addAction(original);
+    add_measuring_aids(menu, tools, workspace);
     tools->addSeparator();
     menu->addSeparator();
 

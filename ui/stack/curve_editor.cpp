@@ -4,9 +4,11 @@
 #include <QPainter>
 #include <cmath>
 
+#include "app/render/small_copy.h"
 #include "gpu/core/image.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/histogram_view.h"
 
 namespace warpshop {
 namespace {
@@ -48,6 +50,11 @@ void CurveEditor::show_value(const Value& value, const std::optional<ImageInfo>&
     Step step(filter_);
     step.set(parameter_.id, value);
     response_ = response_to_ramp(step);
+    update();
+}
+
+void CurveEditor::show_survey(const Survey& survey) {
+    histogram_ = survey.whole;
     update();
 }
 
@@ -106,8 +113,9 @@ void CurveEditor::remove_current() {
 
 void CurveEditor::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(plot(), theme::well);
+    draw_histogram(painter, histogram_, plot(), 0.5);
+    painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(theme::raised);
     for (const double at : {0.25, 0.5, 0.75}) {
         painter.drawLine(to_widget({at, 0}), to_widget({at, 1}));

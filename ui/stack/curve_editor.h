@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/present/view.h"
 #include "ui/stack/value_editor.h"
 
 namespace warpshop {
@@ -12,6 +13,7 @@ public:
     CurveEditor(const Filter& filter, const Parameter& parameter);
 
     void show_value(const Value& value, const std::optional<ImageInfo>& input) override;
+    void show_survey(const Survey& survey) override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -36,6 +38,7 @@ private:
     std::vector<CurvePoint> points_;
     /// The curve's height at evenly spaced inputs.
     std::vector<float> response_;
+    Histogram histogram_;
     size_t current_ = 0;
     bool dragging_ = false;
 };

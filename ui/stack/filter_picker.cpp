@@ -7,24 +7,39 @@
 #include <QScreen>
 #include <QVBoxLayout>
 
+#include <algorithm>
+#include "ui/stack/value_editor.h"
 #include "ui/widgets/controls.h"
 
 namespace warpshop {
 namespace {
 
-constexpr int no_match = 3;
+constexpr int no_match = 4;
 
-/// Lower is better: a name that starts with the words, a name that holds them, and then the help or a parameter.
-int match_rank(const Filter& filter, const QString& words) {
-    const QString name = QString::fromStdString(filter.label + '\n' + filter.id);
-    if (('\n' + name).contains('\n' + words, Qt::CaseInsensitive)) return 0;
-    if (name.contains(words, Qt::CaseInsensitive)) return 1;
-    std::string details = filter.help;
-    for (const Parameter& parameter : filter.parameters) details += '\n' + parameter.label;
-    return QString::fromStdString(details).contains(words, Qt::CaseInsensitive) ? 2 : no_match;
+/// Lower is better: a name that starts with the words, a name that holds them, a keyword, and then any detail.
+int match_rank(const std::array<QString, 3>& lines, const QString& words) {
+    if (('\n' + lines[0]).contains('\n' + words, Qt::CaseInsensitive)) return 0;
+    const auto holds_words = [&](const QString& line) { return line.contains(words, Qt::CaseInsensitive); };
+    return 1 + static_cast<int>(std::ranges::find_if(lines, holds_words) - lines.begin());
+}
+
+QString group_name(Group group) {
+    const QStringList names{FilterPicker::tr("Light"),
+                            FilterPicker::tr("Colour"),
+                            FilterPicker::tr("Detail"),
+                            FilterPicker::tr("Retouching"),
+                            FilterPicker::tr("Size and direction"),
+                            FilterPicker::tr("Your own")};
+    return names[static_cast<int>(group)];
 }
 
 }  // namespace
+
+QString describe_preset(const Preset& preset) {
+    QStringList lines;
+    for (const Step& step : preset.stack.steps) lines << describe_step(step);
+    return lines.join('\n');
+}
 
 FilterPicker::FilterPicker(QWidget* parent)
     : QFrame(parent, Qt::Popup), search_(new QLineEdit), list_(new QListWidget), help_(plain_label({}, "muted")) {
@@ -47,11 +62,32 @@ FilterPicker::FilterPicker(QWidget* parent)
 
     connect(search_, &QLineEdit::textChanged, this, &FilterPicker::list_matches);
     connect(search_, &QLineEdit::returnPressed, this, &FilterPicker::pick);
-    connect(list_, &QListWidget::itemClicked, this, &FilterPicker::pick);
-    connect(list_, &QListWidget::itemEntered, this, [this](QListWidgetItem* item) { list_->setCurrentItem(item); });
-    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
-        help_->setText(row < 0 ? tr("No filter matches.") : QString::fromStdString(matches_[row]->help));
+    connect(list_, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) {
+        if (item == list_->currentItem()) pick();
     });
+    connect(list_, &QListWidget::itemEntered, this, [this](QListWidgetItem* item) {
+        if (entry_at(list_->row(item)) != nullptr) list_->setCurrentItem(item);
+    });
+    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
+        help_->setText(entry_at(row) == nullptr ? tr("No filter matches.") : entry_at(row)->help);
+    });
+
+    Catalogue filters = current_catalogue();
+    std::ranges::stable_sort(filters, {}, &Filter::group);
+    for (const FilterPointer& filter : filters) {
+        const auto text = QString::fromStdString;
+        std::string details = filter->help;
+        for (const Parameter& parameter : filter->parameters) details += '\n' + parameter.label;
+        entries_.push_back({group_name(filter->group),
+                            text(filter->label),
+                            text(filter->help),
+                            {text(filter->label + '\n' + filter->id), text(filter->keywords), text(details)},
+                            filter});
+    }
+    for (const Preset& preset : list_presets().presets) {
+        entries_.push_back(
+            {tr("Presets"), tr("Preset: %1").arg(preset.name), describe_preset(preset), {preset.name}, preset});
+    }
     list_matches({});
 }
 
@@ -66,27 +102,44 @@ void FilterPicker::show_at(QPoint global_corner) {
 
 void FilterPicker::keyPressEvent(QKeyEvent* event) {
     if (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) return QFrame::keyPressEvent(event);
-    const int row = list_->currentRow() + (event->key() == Qt::Key_Down ? 1 : -1);
-    if (row >= 0 && row < list_->count()) list_->setCurrentRow(row);
+    const int step = event->key() == Qt::Key_Down ? 1 : -1;
+    const int row = list_->currentRow() + (entry_at(list_->currentRow() + step) != nullptr ? step : 2 * step);
+    if (entry_at(row) != nullptr) list_->setCurrentRow(row);
+}
+
+const FilterPicker::Entry* FilterPicker::entry_at(int row) const {
+    const QVariant entry = list_->item(row) == nullptr ? QVariant() : list_->item(row)->data(Qt::UserRole);
+    return entry.isValid() ? &entries_[entry.toInt()] : nullptr;
+}
+
+void FilterPicker::add_row(size_t entry) {
+    (new QListWidgetItem("  " + entries_[entry].label, list_))->setData(Qt::UserRole, static_cast<int>(entry));
 }
 
 void FilterPicker::list_matches(const QString& words) {
     list_->clear();
-    matches_.clear();
+    const QString wanted = words.simplified();
     for (int rank = 0; rank < no_match; ++rank) {
-        for (const FilterPointer& filter : current_catalogue()) {
-            if (match_rank(*filter, words.trimmed()) != rank) continue;
-            matches_.push_back(filter);
-            list_->addItem(QString::fromStdString(filter->label));
+        for (size_t entry = 0; entry < entries_.size(); ++entry) {
+            if (match_rank(entries_[entry].words, wanted) != rank) continue;
+            const bool opens_group = entry == 0 || entries_[entry - 1].group != entries_[entry].group;
+            if (wanted.isEmpty() && opens_group)
+                (new QListWidgetItem(entries_[entry].group.toUpper(), list_))->setFlags({});
+            add_row(entry);
         }
     }
-    list_->setCurrentRow(0);
+    list_->setCurrentRow(wanted.isEmpty() ? 1 : 0);
 }
 
 void FilterPicker::pick() {
-    if (list_->currentRow() < 0) return;
+    const Entry* entry = entry_at(list_->currentRow());
+    if (entry == nullptr) return;
     close();
-    emit picked(matches_[list_->currentRow()]);
+    if (const auto* filter = std::get_if<FilterPointer>(&entry->choice)) {
+        emit picked(*filter);
+    } else {
+        emit preset_picked(std::get<Preset>(entry->choice));
+    }
 }
 
 }  // namespace warpshop

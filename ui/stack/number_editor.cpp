@@ -1,27 +1,17 @@
 #include "ui/stack/number_editor.h"
 
-#include <QDoubleSpinBox>
 #include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QSlider>
 
+#include "app/render/small_copy.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/number_box.h"
 
 namespace warpshop {
 namespace {
 
 constexpr int slider_positions = 10'000;
-
-/// Takes a point and a comma alike for the decimal mark. Qt would read `1.5` as 15 where the point groups digits.
-class NumberBox : public QDoubleSpinBox {
-public:
-    QValidator::State validate(QString& text, int& position) const override {
-        if (decimals() == 0 && (text.contains('.') || text.contains(','))) return QValidator::Intermediate;
-        const QString mark = locale().decimalPoint();
-        return QDoubleSpinBox::validate(text.replace('.', mark).replace(',', mark), position);
-    }
-    void fixup(QString& /*text*/) const override {}
-};
 
 QString suffix_for(const std::string& unit) {
     if (unit.starts_with("deg") || unit == "°") return "°";
@@ -31,24 +21,20 @@ QString suffix_for(const std::string& unit) {
 }  // namespace
 
 NumberEditor::NumberEditor(const Filter& filter, const Parameter& parameter)
-    : parameter_(parameter), scale_(parameter), slider_(new QSlider(Qt::Horizontal)), box_(new NumberBox) {
+    : parameter_(parameter),
+      scale_(parameter),
+      slider_(new QSlider(Qt::Horizontal)),
+      box_(new NumberBox(parameter.type == ParameterType::integer)) {
     slider_->setRange(0, slider_positions);
-    box_->setDecimals(scale_.decimals());
     box_->setRange(parameter.min, parameter.max);
-    box_->setSingleStep(scale_.key_step());
     box_->setSuffix(suffix_for(parameter.unit));
-    box_->setKeyboardTracking(false);
-    box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    box_->setAlignment(Qt::AlignRight);
-    box_->setFixedWidth(fontMetrics().horizontalAdvance("00000 px") + 16);
-
     const QString name = control_name(filter, parameter.label);
     const QString help = QString::fromStdString(parameter.help);
-    describe(slider_, name, help + '\n' + tr("Double-click, or press Delete, to reset."));
+    describe(slider_, name, help + '\n' + tr("Shift drags finely. Double-click, or press Delete, to reset."));
+    const QString range =
+        tr("From %1 to %2.").arg(locale().toString(parameter.min, 'g', 10), locale().toString(parameter.max, 'g', 10));
     describe(box_, name,
-             help + '\n' +
-                 tr("From %1 to %2.")
-                     .arg(locale().toString(parameter.min, 'g', 10), locale().toString(parameter.max, 'g', 10)));
+             help + '\n' + (parameter.is_level ? tr("It is shown here in the picture's own units.") : range));
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
@@ -59,7 +45,7 @@ NumberEditor::NumberEditor(const Filter& filter, const Parameter& parameter)
     }
     connect(slider_, &QSlider::valueChanged, this,
             [this](int position) { emit edited(scale_.value_at(static_cast<double>(position) / slider_positions)); });
-    connect(box_, &QDoubleSpinBox::valueChanged, this, [this](double value) { emit edited(scale_.rounded(value)); });
+    connect(box_, &QDoubleSpinBox::valueChanged, this, [this](double value) { emit edited(value / scale_.unit()); });
     // The window's single-key shortcuts work again once the typing is over.
     connect(box_, &QDoubleSpinBox::editingFinished, this, [this] {
         if (!box_->hasFocus()) return;
@@ -72,9 +58,32 @@ void NumberEditor::show_value(const Value& value, const std::optional<ImageInfo>
     const QSignalBlocker quiet_slider(slider_);
     const QSignalBlocker quiet_box(box_);
     value_ = std::get<double>(value);
-    scale_ = ParameterScale(parameter_, input);
+    input_ = input;
+    scale_ = ParameterScale(parameter_, input, span_);
+    box_->set_least_decimals(scale_.decimals());
+    box_->setSingleStep(scale_.key_step() * scale_.unit());
     slider_->setValue(qRound(scale_.travel_of(value_) * slider_positions));
-    if (box_->value() != value_) box_->setValue(value_);
+    // A number that is being typed stays.
+    if (box_->value() != value_ * scale_.unit() || !box_->hasFocus()) box_->setValue(value_ * scale_.unit());
+}
+
+void NumberEditor::show_survey(const Survey& survey) {
+    span_ = survey.span;
+    show_value(value_, input_);
+}
+
+void NumberEditor::show_automatic_length(int pixels) {
+    if (value_ == 0 && !box_->hasFocus()) box_->setSpecialValueText(tr("(%1)").arg(pixels));
+}
+
+bool NumberEditor::drag_finely(const QMouseEvent& move) {
+    const double distance = (move.position().x() - std::exchange(pointer_x_, move.position().x())) / slider_->width();
+    const bool is_shifted = move.modifiers().testFlag(Qt::ShiftModifier);
+    if (!slider_->isSliderDown() || (!is_shifted && !fine_travel_)) return false;
+    fine_travel_ =
+        std::clamp(fine_travel_.value_or(scale_.travel_of(value_)) + distance * (is_shifted ? 0.1 : 1), 0.0, 1.0);
+    emit edited(scale_.value_at(*fine_travel_));
+    return true;
 }
 
 bool NumberEditor::eventFilter(QObject* watched, QEvent* event) {
@@ -89,9 +98,13 @@ bool NumberEditor::handle_slider_event(QEvent* event) {
     switch (event->type()) {
         case QEvent::MouseButtonPress:
             if (static_cast<QMouseEvent*>(event)->button() != Qt::LeftButton) return true;
+            pointer_x_ = static_cast<QMouseEvent*>(event)->position().x();
+            fine_travel_.reset();
             emit drag_began();
             emit edited(value_);
             return false;
+        case QEvent::MouseMove:
+            return drag_finely(*static_cast<QMouseEvent*>(event));
         case QEvent::MouseButtonRelease:
             emit drag_ended();
             return false;

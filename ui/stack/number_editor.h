@@ -3,13 +3,15 @@
 #include "app/document/parameter_scale.h"
 #include "ui/stack/value_editor.h"
 
-class QDoubleSpinBox;
 class QKeyEvent;
+class QMouseEvent;
 class QSlider;
 
 namespace warpshop {
 
-/// A slider and a spin box. A double click or Delete on the slider resets it.
+class NumberBox;
+
+/// A slider and a spin box. A double click or Delete on the slider resets it, and Shift makes a drag finer.
 class NumberEditor : public ValueEditor {
     Q_OBJECT
 
@@ -17,6 +19,8 @@ public:
     NumberEditor(const Filter& filter, const Parameter& parameter);
 
     void show_value(const Value& value, const std::optional<ImageInfo>& input) override;
+    void show_survey(const Survey& survey) override;
+    void show_automatic_length(int pixels) override;
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -24,12 +28,18 @@ protected:
 private:
     bool handle_slider_event(QEvent* event);
     bool handle_slider_key(const QKeyEvent& key);
+    bool drag_finely(const QMouseEvent& move);
 
     const Parameter& parameter_;
     ParameterScale scale_;
     double value_ = 0;
+    std::optional<ImageInfo> input_;
+    ValueRange span_;
+    double pointer_x_ = 0;
+    /// Once Shift has been held in a drag, the handle no longer lies under the pointer.
+    std::optional<double> fine_travel_;
     QSlider* slider_;
-    QDoubleSpinBox* box_;
+    NumberBox* box_;
 };
 
 }  // namespace warpshop

@@ -47,6 +47,11 @@ StackPanel::StackPanel(Document& document, const RenderWorker& worker) : documen
 
 QSize StackPanel::sizeHint() const { return {fontMetrics().averageCharWidth() * 56, 500}; }
 
+void StackPanel::set_showing_variants(bool showing) {
+    shows_variants_ = showing;
+    for (StepCard* card : cards_) card->set_showing_variants(showing);
+}
+
 void StackPanel::show_steps() {
     const std::vector<Step>& steps = document_.steps();
     const auto same_filter = [](const Step& step, const StepCard* card) { return step.filter == card->step().filter; };
@@ -63,6 +68,10 @@ void StackPanel::show_selection() {
     StepCard* card = document_.selected() < 0 ? nullptr : cards_[document_.selected()];
     if (std::exchange(selected_card_, card) == card || card == nullptr) return;
     card->set_unfolded(true);
+    // Keys must not go on acting on the step that was selected before.
+    if (const QWidget* focused = window()->focusWidget();
+        widget()->isAncestorOf(focused) && !card->isAncestorOf(focused))
+        card->focus_first_control();
     // Later, when the card has its place; and never from under the pointer.
     QTimer::singleShot(0, card, [this, card] {
         if (QApplication::mouseButtons() == Qt::NoButton) reveal(card);
@@ -108,6 +117,7 @@ void StackPanel::arrange_cards() {
 
 StepCard* StackPanel::make_card(int index) {
     auto* card = new StepCard(document_, document_.steps()[index]);
+    card->set_showing_variants(shows_variants_);
     card->set_unfolded(document_.step_count() <= most_unfolded);
     connect(card, &StepCard::refused, this, &StackPanel::refused);
     connect(card, &StepCard::code_wanted, this, &StackPanel::code_wanted);

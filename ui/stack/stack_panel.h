@@ -20,6 +20,7 @@ class StackPanel : public QScrollArea {
 public:
     StackPanel(Document& document, const RenderWorker& worker);
 
+    void set_showing_variants(bool showing);
     QSize sizeHint() const override;
 
 signals:
@@ -46,6 +47,7 @@ private:
     QWidget* gap_mark_;
     std::vector<StepCard*> cards_;
     const StepCard* selected_card_ = nullptr;
+    bool shows_variants_ = true;
 };
 
 }  // namespace warpshop

@@ -4,12 +4,18 @@
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QMouseEvent>
+#include <QPushButton>
+#include <QSlider>
 #include <QStyle>
 #include <QToolButton>
 
+#include <algorithm>
 #include "app/document/document.h"
+#include "app/document/parameter_scale.h"
 #include "gpu/core/error.h"
 #include "ui/stack/blend_editor.h"
+#include "ui/stack/input_survey.h"
+#include "ui/stack/levels_plot.h"
 #include "ui/stack/value_editor.h"
 #include "ui/stack/variant_editor.h"
 #include "ui/theme/theme.h"
@@ -63,6 +69,7 @@ StepCard::StepCard(Document& document, const Step& step)
 void StepCard::show_step(int index, const std::optional<ImageInfo>& input, const RenderStatus& status) {
     const Step& step = document_.steps()[index];
     index_ = index;
+    follow_input();
     if (input && step == step_ && input == input_ && status == status_) return show_blending();
     if (step_ == bare(step_) && step != bare(step)) blend_button_->setChecked(true);
     step_ = step;
@@ -87,6 +94,72 @@ void StepCard::set_unfolded(bool unfolded) {
     refresh();
 }
 
+void StepCard::set_showing_variants(bool showing) {
+    if (std::exchange(shows_variants_, showing) != showing) refresh();
+}
+
+void StepCard::focus_first_control() {
+    for (const ValueEditor* editor : editors_) {
+        for (QWidget* control : editor->findChildren<QSlider*>()) {
+            if (control->isVisible()) return control->setFocus();
+        }
+    }
+    title_->setFocus();
+}
+
+void StepCard::add_survey(QFormLayout* form) {
+    const std::vector<Parameter>& parameters = step_.filter->parameters;
+    const bool has_levels = std::ranges::any_of(parameters, &Parameter::is_level);
+    if (!has_levels && std::ranges::count(parameters, ParameterType::points, &Parameter::type) == 0) return;
+    survey_ = new InputSurvey(document_, this);
+    for (ValueEditor* editor : editors_) connect(survey_, &InputSurvey::surveyed, editor, &ValueEditor::show_survey);
+    if (!has_levels) return;
+    plot_ = new LevelsPlot(*step_.filter);
+    form->insertRow(0, plot_);
+    connect(survey_, &InputSurvey::surveyed, plot_, &LevelsPlot::show_survey);
+    if (step_.filter->id == "levels") add_auto_levels(form);
+}
+
+void StepCard::add_auto_levels(QFormLayout* form) {
+    auto* button = described(new QPushButton(tr("Auto")), control_name(*step_.filter, tr("Auto").toStdString()),
+                             tr("Set black and white so that a thousandth of the samples lies beyond each"));
+    button->setEnabled(false);
+    form->addRow(QString(), button);
+    const auto bulk = std::make_shared<ValueRange>();
+    connect(survey_, &InputSurvey::surveyed, button, [button, bulk](const Survey& survey) {
+        *bulk = survey.bulk;
+        button->setEnabled(true);
+    });
+    connect(button, &QPushButton::clicked, this, [this, bulk] {
+        Step step = step_;
+        const Parameter& black = step.filter->parameters.front();
+        const ParameterScale scale(black, input_, *bulk);
+        step.set("black", scale.rounded(scale.min()));
+        step.set("white", scale.rounded(scale.everyday_max()));
+        step.enabled = true;
+        document_.replace_step(index_, step, tr("Automatic levels"));
+    });
+}
+
+void StepCard::follow_input() {
+    if (survey_ != nullptr && index_ >= 0 && index_ < document_.step_count() && !body_->isHidden())
+        survey_->follow(index_);
+}
+
+void StepCard::show_automatic_size() {
+    if (step_.filter->to_input == nullptr || !input_) return;
+    try {
+        const ImageInfo output = output_info(step_, *input_);
+        for (size_t index = 0; index < editors_.size(); ++index) {
+            const std::string& id = step_.filter->parameters[index].id;
+            if (id == "width" || id == "height")
+                editors_[index]->show_automatic_length(id == "width" ? output.width : output.height);
+        }
+    } catch (const UsageError&) {
+        // The canvas says why the step cannot run.
+    }
+}
+
 void StepCard::make_controls() {
     body_ = new QWidget(this);
     body_->hide();
@@ -105,6 +178,7 @@ void StepCard::make_controls() {
         connect(editor, &ValueEditor::drag_began, &document_, &Document::begin_drag);
         connect(editor, &ValueEditor::drag_ended, &document_, &Document::end_drag);
     }
+    add_survey(form);
     variant_ = new VariantEditor(*step_.filter, form);
     connect(variant_, &VariantEditor::edited, this, &StepCard::set_value);
     connect(variant_, &VariantEditor::code_wanted, this,
@@ -129,7 +203,10 @@ void StepCard::refresh() {
     }
     summary_->setText({});  // clear() would repaint each time
     for (size_t index = 0; index < editors_.size(); ++index) editors_[index]->show_value(step_.values[index], input_);
-    variant_->show_step(step_, status_);
+    show_automatic_size();
+    follow_input();
+    if (plot_ != nullptr) plot_->show_step(step_);
+    variant_->show_step(step_, status_, shows_variants_);
     show_blending();
 }
 

@@ -5,6 +5,7 @@
 #include "app/render/frame.h"
 
 class QCheckBox;
+class QFormLayout;
 class QLabel;
 class QToolButton;
 
@@ -12,6 +13,8 @@ namespace warpshop {
 
 class BlendEditor;
 class Document;
+class InputSurvey;
+class LevelsPlot;
 class ValueEditor;
 class VariantEditor;
 
@@ -28,6 +31,9 @@ public:
     int index() const { return index_; }
     void set_selected(bool selected);
     void set_unfolded(bool unfolded);
+    /// A step that names a variant shows it all the same.
+    void set_showing_variants(bool showing);
+    void focus_first_control();
 
 signals:
     void refused(const QString& cause);
@@ -47,6 +53,10 @@ protected:
 
 private:
     void make_controls();
+    void add_survey(QFormLayout* form);
+    void add_auto_levels(QFormLayout* form);
+    void follow_input();
+    void show_automatic_size();
     void refresh();
     void show_blending();
     void set_value(const std::string& id, const Value& value);
@@ -66,6 +76,9 @@ private:
     QWidget* body_ = nullptr;
     std::vector<ValueEditor*> editors_;
     VariantEditor* variant_ = nullptr;
+    bool shows_variants_ = true;
+    InputSurvey* survey_ = nullptr;
+    LevelsPlot* plot_ = nullptr;
     BlendEditor* blending_ = nullptr;
     int press_y_ = 0;
     bool moving_ = false;

@@ -1,10 +1,13 @@
 #include "ui/stack/value_editor.h"
 
 #include <QCheckBox>
+#include <QColorDialog>
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QPushButton>
 
+#include "gpu/core/spots.h"
 #include "ui/stack/curve_editor.h"
 #include "ui/stack/number_editor.h"
 #include "ui/widgets/controls.h"
@@ -52,11 +55,53 @@ private:
     QCheckBox* box_;
 };
 
+class ColorEditor : public ValueEditor {
+public:
+    ColorEditor(const Filter& filter, const Parameter& parameter) : button_(new QPushButton) {
+        fill_with(this, button_, filter, parameter);
+        connect(button_, &QPushButton::clicked, this, [this] {
+            auto* dialog = new QColorDialog(QColor(button_->text()), this);
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            connect(dialog, &QColorDialog::colorSelected, this,
+                    [this](const QColor& color) { emit edited(color.name().toStdString()); });
+            dialog->open();
+        });
+    }
+
+    void show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) override {
+        button_->setText(QString::fromStdString(format_value(value)));
+        QPixmap swatch(button_->iconSize());
+        swatch.fill(QColor(button_->text()));
+        button_->setIcon(swatch);
+    }
+
+private:
+    QPushButton* button_;
+};
+
+/// The spots are placed on the canvas.
+class SpotsEditor : public ValueEditor {
+public:
+    SpotsEditor(const Filter& filter, const Parameter& parameter) : count_(plain_label({}, "muted")) {
+        count_->setWordWrap(true);
+        fill_with(this, count_, filter, parameter);
+    }
+
+    void show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) override {
+        count_->setText(QObject::tr("%1 so far. Press J, and click one.").arg(parse_spots(format_value(value)).size()));
+    }
+
+private:
+    QLabel* count_;
+};
+
 }  // namespace
 
 ValueEditor* make_value_editor(const Filter& filter, const Parameter& parameter) {
     if (parameter.type == ParameterType::points) return new CurveEditor(filter, parameter);
-    if (parameter.type != ParameterType::choice) return new NumberEditor(filter, parameter);
+    if (parameter.type == ParameterType::color) return new ColorEditor(filter, parameter);
+    if (parameter.type == ParameterType::spots) return new SpotsEditor(filter, parameter);
+    if (parameter.is_number()) return new NumberEditor(filter, parameter);
     if (parameter.choices == std::vector<std::string>{"on", "off"}) return new SwitchEditor(filter, parameter);
     return new ChoiceEditor(filter, parameter);
 }
@@ -65,6 +110,21 @@ QLabel* parameter_label(const QString& text) {
     QLabel* label = plain_label(text, "muted");
     label->setMinimumWidth(label->fontMetrics().horizontalAdvance(QObject::tr("Temperature")) + 2);
     return label;
+}
+
+QString describe_step(const Step& step) {
+    QStringList parts;
+    for (const Parameter& parameter : step.filter->parameters) {
+        const Value& value = step.value(parameter.id);
+        if (value == parameter.default_value) continue;
+        const QString label = QString::fromStdString(parameter.label).toLower();
+        const bool is_list = parameter.type == ParameterType::points || parameter.type == ParameterType::spots;
+        parts << (is_list
+                      ? QObject::tr("its own %1").arg(label)
+                      : (label + QString::fromStdString(' ' + format_value(value) + ' ' + parameter.unit)).trimmed());
+    }
+    if (step.is_blended()) parts << (step.mask.empty() ? QObject::tr("blended") : QObject::tr("masked"));
+    return QString::fromStdString(step.filter->label) + (parts.isEmpty() ? QString() : ": " + parts.join(", "));
 }
 
 QString control_name(const Filter& filter, const std::string& label) {

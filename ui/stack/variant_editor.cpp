@@ -23,12 +23,12 @@ VariantEditor::VariantEditor(const Filter& filter, QFormLayout* form)
         icon_button("source", control_name(filter, tr("Source").toStdString()), tr("Read this variant's source"));
     auto* write = icon_button("write", control_name(filter, tr("Write a variant").toStdString()),
                               tr("Write a variant: a CUDA kernel of your own for this step"));
-    auto* row = new QHBoxLayout;
-    row->setSpacing(2);
-    row->addWidget(chooser_, 1);
-    row->addWidget(source);
-    row->addWidget(write);
-    form->addRow(plain_label(tr("Variant"), "muted"), row);
+    row_ = new QHBoxLayout;
+    row_->setSpacing(2);
+    row_->addWidget(chooser_, 1);
+    row_->addWidget(source);
+    row_->addWidget(write);
+    form->addRow(plain_label(tr("Variant"), "muted"), row_);
     sentence_->setWordWrap(true);
     form->addRow(sentence_);
     threads_ = add_count("threads", tr("Threads"), tr("Threads in a block"), 99'999, 32);
@@ -70,7 +70,7 @@ void VariantEditor::list_variants(const RenderStatus& status) {
     }
 }
 
-void VariantEditor::show_step(const Step& step, const RenderStatus& status) {
+void VariantEditor::show_step(const Step& step, const RenderStatus& status, bool shows_auto) {
     if (status != status_) list_variants(status);
     const bool automatic = step.variant == "auto";
     const std::string& fastest = fastest_variant(filter_, status.processor).id;
@@ -83,6 +83,7 @@ void VariantEditor::show_step(const Step& step, const RenderStatus& status) {
     const QSignalBlocker quiet_blocks(blocks_);
     threads_->setValue(step.threads);
     blocks_->setValue(step.blocks);
+    form_->setRowVisible(row_, shows_auto || !automatic);
     form_->setRowVisible(sentence_, !automatic);
     form_->setRowVisible(threads_, variant_->takes_threads || step.threads != 0);
     form_->setRowVisible(blocks_, variant_->takes_blocks || step.blocks != 0);

@@ -6,6 +6,7 @@
 
 class QComboBox;
 class QFormLayout;
+class QHBoxLayout;
 class QLabel;
 class QSpinBox;
 
@@ -18,7 +19,7 @@ class VariantEditor : public QObject {
 public:
     VariantEditor(const Filter& filter, QFormLayout* form);
 
-    void show_step(const Step& step, const RenderStatus& status);
+    void show_step(const Step& step, const RenderStatus& status, bool shows_auto);
 
 signals:
     /// Of `variant`, `threads` or `blocks`.
@@ -33,6 +34,7 @@ private:
     const Filter& filter_;
     QFormLayout* form_;
     QComboBox* chooser_;
+    QHBoxLayout* row_;
     QLabel* sentence_;
     QSpinBox* threads_ = nullptr;
     QSpinBox* blocks_ = nullptr;

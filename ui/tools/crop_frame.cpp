@@ -17,7 +17,11 @@ void CropFrame::reset(QSize picture) {
 
 void CropFrame::set_ratio(double ratio) {
     ratio_ = ratio;
-    if (!frame_.isEmpty()) span(frame_.topLeft(), frame_.bottomRight(), Qt::Horizontal);
+    if (!frame_.isEmpty()) {
+        span(frame_.topLeft(), frame_.bottomRight(), Qt::Horizontal);
+    } else if (ratio > 0) {
+        start_whole();
+    }
 }
 
 QRect CropFrame::rectangle() const {
@@ -91,6 +95,9 @@ void CropFrame::span(QPointF anchor, QPointF corner, Qt::Orientations leading) {
     frame_ = QRectF(anchor, anchor + size).normalized();
 }
 
-void CropFrame::start_whole() { span({}, {picture_.width(), picture_.height()}, both_axes); }
+void CropFrame::start_whole() {
+    span({}, {picture_.width(), picture_.height()}, both_axes);
+    frame_.moveCenter(QRectF({}, picture_).center());
+}
 
 }  // namespace warpshop

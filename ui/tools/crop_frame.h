@@ -12,6 +12,10 @@ public:
     /// Width over height; 0 is free.
     void set_ratio(double ratio);
 
+    void set_rectangle(const QRect& rectangle) { frame_ = rectangle; }
+    /// The largest that the ratio allows, in the middle.
+    void start_whole();
+
     /// Empty until one has been dragged.
     QRect rectangle() const;
     bool contains(QPointF point) const { return frame_.contains(point); }
@@ -28,7 +32,6 @@ public:
 private:
     QPointF inside(QPointF point) const;
     void span(QPointF anchor, QPointF corner, Qt::Orientations leading);
-    void start_whole();
 
     QSizeF picture_;
     double ratio_ = 0;

@@ -32,6 +32,9 @@ signals:
     /// In pixels of the picture shown.
     void chosen(const QRect& rectangle);
 
+protected:
+    void set_rectangle(const QRect& rectangle) { frame_.set_rectangle(rectangle); }
+
 private:
     void confirm();
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "app/document/document.h"
-#include "ui/canvas/tool.h"
+#include "ui/tools/source_tool.h"
 
 namespace warpshop {
 
 /// A tool that edits the mask of the selected step. All that one drag does is one entry in the history.
-class MaskTool : public Tool {
+class MaskTool : public SourceTool {
     Q_OBJECT
 
 public:
@@ -23,9 +23,6 @@ protected:
         MaskSpace space;
     };
 
-    Document& document() const { return document_; }
-    /// Of the picture shown. Nothing while a step cannot run.
-    std::optional<MaskSpace> space() const;
     /// Null, after saying why, if the selected step takes no mask.
     const Edit* begin_edit();
     /// Null between drags, and once anything else has changed the document.
@@ -34,15 +31,10 @@ protected:
     void put_shape(size_t index, const Shape& shape, const QString& description);
     void end_edit();
 
-    static Point to_plane(const Touch& touch, const MaskSpace& space);
-    /// A length of the picture's pixels in the plane.
-    static double to_plane(double length, const MaskSpace& space);
-    static QTransform plane_to_picture(const MaskSpace& space);
     /// Ctrl subtracts, and Shift intersects.
     static Combine combine_for(const Touch& touch);
 
 private:
-    Document& document_;
     std::optional<Edit> edit_;
     bool is_editing_ = false;
 };

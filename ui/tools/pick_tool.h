@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/tools/mask_tool.h"
+#include "ui/tools/picked_area.h"
 #include "ui/window/workspace.h"
 
 namespace warpshop {
@@ -14,16 +15,16 @@ public:
 
     QString hint() const override { return tr("Click, or drag over an area. Ctrl subtracts; Shift intersects."); }
     void press(const Touch& touch) override;
-    void drag(const Touch& touch) override { area_.setBottomRight(touch.point); }
+    void drag(const Touch& touch) override { area_.extend(touch.point); }
     void release(const Touch& touch) override;
     void draw(QPainter& painter, const QTransform& to_canvas) const override;
 
 private:
-    void pick(size_t step, Combine combine);
+    void add_shape(int step, const Shape& shape) const;
 
     Workspace workspace_;
     Form form_;
-    QRectF area_;
+    PickedArea area_;
 };
 
 }  // namespace warpshop

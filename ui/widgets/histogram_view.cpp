@@ -43,6 +43,21 @@ void draw_clipping_mark(QPainter& painter, QPointF tip, double inward, const QSt
 
 }  // namespace
 
+void draw_histogram(QPainter& painter, const Histogram& histogram, const QRectF& area, double opacity) {
+    // Added together, the three colours make grey.
+    constexpr std::array colors = {QColor(112, 14, 12), QColor(8, 92, 20), QColor(10, 24, 98)};
+    const double ceiling = ceiling_of(histogram);
+    painter.save();
+    painter.setPen(Qt::NoPen);
+    painter.setOpacity(opacity);
+    painter.setCompositionMode(QPainter::CompositionMode_Plus);
+    for (size_t channel = 0; channel < colors.size(); ++channel) {
+        painter.setBrush(colors[channel]);
+        painter.drawPolygon(outline(histogram.counts[channel], ceiling, area));
+    }
+    painter.restore();
+}
+
 HistogramView::HistogramView(QWidget* parent) : QWidget(parent) {
     setMinimumHeight(64);
     describe(this, tr("Histogram"),
@@ -58,6 +73,19 @@ void HistogramView::set_histogram(const Histogram& histogram) {
     update();
 }
 
+void HistogramView::set_extent(const Extent& extent) {
+    const auto text = [this](double level) {
+        return locale().toString(level, 'g', 5).remove(locale().groupSeparator());
+    };
+    const QString statistics =
+        extent.count == 0
+            ? QString()
+            : tr("min %1    mean %2    max %3").arg(text(extent.least), text(extent.mean()), text(extent.most));
+    if (std::exchange(statistics_, statistics) == statistics) return;
+    setAccessibleName(tr("Histogram") + ": " + statistics.simplified());
+    update();
+}
+
 QString HistogramView::share(uint32_t pixels) const {
     if (pixels == 0) return {};
     const double percent =
@@ -66,26 +94,18 @@ QString HistogramView::share(uint32_t pixels) const {
 }
 
 void HistogramView::paintEvent(QPaintEvent* /*event*/) {
-    const QRectF well = QRectF(rect()).adjusted(6, 0, -6, -2);
+    const QRectF well = QRectF(rect()).adjusted(6, 0, -6, -16);
     const QRectF area = well.adjusted(0, 17, 0, 0);
     QPainter painter(this);
     painter.fillRect(well, theme::well);
 
-    // Added together, the three colours make grey.
-    constexpr std::array colors = {QColor(112, 14, 12), QColor(8, 92, 20), QColor(10, 24, 98)};
-    const double ceiling = ceiling_of(histogram_);
-    painter.setPen(Qt::NoPen);
-    painter.setCompositionMode(QPainter::CompositionMode_Plus);
-    for (size_t channel = 0; channel < colors.size(); ++channel) {
-        painter.setBrush(colors[channel]);
-        painter.drawPolygon(outline(histogram_.counts[channel], ceiling, area));
-    }
-
-    painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
+    draw_histogram(painter, histogram_, area);
     painter.setRenderHint(QPainter::Antialiasing);
     QFont small = font();
     small.setPointSizeF(small.pointSizeF() * 0.85);
     painter.setFont(small);
+    painter.setPen(theme::muted);
+    painter.drawText(QRectF(well.bottomLeft(), QSizeF(well.width(), 16)), Qt::AlignCenter, statistics_);
     draw_clipping_mark(painter, well.topLeft() + QPointF(4, 9), 1, share(histogram_.clipped_low));
     draw_clipping_mark(painter, well.topRight() + QPointF(-4, 9), -1, share(histogram_.clipped_high));
 }

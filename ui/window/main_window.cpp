@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include <QActionGroup>
 #include <QApplication>
 #include <QCloseEvent>
 #include <QMenuBar>
@@ -8,12 +9,14 @@
 #include <QVBoxLayout>
 
 #include "app/autosave/autosave.h"
+#include "app/autosave/sidecar_keeper.h"
 #include "app/files/color.h"
 #include "gpu/core/error.h"
 #include "ui/canvas/canvas.h"
 #include "ui/code/code_panel.h"
 #include "ui/code/workshop.h"
 #include "ui/dialogs/settings_dialog.h"
+#include "ui/filmstrip/filmstrip.h"
 #include "ui/lab/kernel_lab.h"
 #include "ui/menus/menus.h"
 #include "ui/menus/tool_actions.h"
@@ -44,18 +47,21 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
     : settings_(settings),
       pages_(new QStackedWidget(this)),
       workspace_{*this, document, worker, *new Canvas(worker, pages_), jobs_, *new NoticeBar(pages_), settings_},
-      saver_(new Saver(workspace_)),
-      opener_(new Opener(workspace_, *saver_)),
+      keeper_(new SidecarKeeper(document, this)),
+      saver_(new Saver(workspace_, *keeper_)),
+      opener_(new Opener(workspace_, *saver_, *keeper_)),
       lab_(new KernelLab(document, worker, workspace_.canvas, this)),
       workshop_(new Workshop(workspace_, *lab_, library_)),
-      autosave_(new Autosave(&document, this)) {
+      autosave_(new Autosave(&document, this)),
+      filmstrip_(new Filmstrip(workspace_, *opener_)) {
+    keeper_->set_enabled(settings_.sidecars);
     document.set_max_pixels(settings_.max_pixels());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     make_pages();
     auto* stack_tools = new QToolBar(tr("Steps"));
     panels_ = new Panels(*this, workspace_, stack_tools,
-                         {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()}, *workshop_);
+                         {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()}, *workshop_, filmstrip_);
     make_menus(stack_tools);
     setStatusBar(new StatusBar(workspace_));
 
@@ -66,6 +72,10 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
     connect(lab_, &KernelLab::panel_wanted, panels_, &Panels::show_lab_page);
     connect(opener_, &Opener::recovered, autosave_, &Autosave::take_over);
     connect(autosave_, &Autosave::failed, this, [this](const QString& message) { workspace_.notices.warn({message}); });
+    connect(keeper_, &SidecarKeeper::failed, this,
+            [this](const QString& message) { workspace_.notices.warn({message}); });
+    connect(keeper_, &SidecarKeeper::written, filmstrip_, &Filmstrip::refresh);
+    connect(opener_, &Opener::several_chosen, panels_, &Panels::show_filmstrip);
     connect(&jobs_, &JobQueue::failed, this, [this](const QString& headline, const QString& cause) {
         closing_after_save_ = false;
         show_error(this, headline, cause);
@@ -81,13 +91,14 @@ MainWindow::~MainWindow() {
     // The children go after the members, and must not reach them on their way out.
     if (QWidget* focused = focusWidget()) focused->clearFocus();
     workspace_.document.disconnect(this);
+    delete filmstrip_;
     delete workshop_;
     delete lab_;
 }
 
-void MainWindow::start(const QString& path) {
-    const auto open_given_file = [this, path] {
-        if (!path.isEmpty()) open(path);
+void MainWindow::start(const QStringList& paths) {
+    const auto open_given_file = [this, paths] {
+        if (!paths.isEmpty()) opener_->open(paths);
     };
     std::vector<std::shared_ptr<WorkFolder>> abandoned = WorkFolder::claim_abandoned();
     if (abandoned.empty()) return open_given_file();
@@ -110,6 +121,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             [this] { QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection); });
     }
     saver_->notice_changed_files();
+    keeper_->flush();
     if (workspace_.document.is_modified() && !may_close_) {
         saver_->confirm_discard([this] {
             may_close_ = true;
@@ -185,8 +197,9 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
         menu->setToolTipsVisible(true);
         return menu;
     };
-    fill_file_menu(add_menu(tr("&File")), tools, workspace_, *opener_, *saver_, lab_->export_action());
-    fill_edit_menu(add_menu(tr("&Edit")), tools, workspace_, *opener_, *saver_, [this] { edit_settings(); });
+    fill_file_menu(add_menu(tr("&File")), tools, workspace_, *opener_, *saver_, *filmstrip_, lab_->export_action());
+    fill_edit_menu(add_menu(tr("&Edit")), tools, workspace_, *opener_, *saver_, *filmstrip_,
+                   [this] { edit_settings(); });
     fill_image_menu(add_menu(tr("&Image")), tools, canvas_tools, workspace_);
     fill_filter_menu(add_menu(tr("Fil&ter")), stack_tools, workspace_);
     fill_mask_menu(add_menu(tr("&Mask")), tools, canvas_tools, workspace_);
@@ -199,14 +212,38 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
     lab->addActions(lab_->compare_actions());
     lab->addSeparator();
     lab->addActions(measurements);
-    add_lab_keys(lab, workspace_);
+    add_lab_keys(lab, workspace_, panels_->lab_switch());
     tools->addActions(lab_->compare_actions());
 
     QMenu* view = add_menu(tr("&View"));
     fill_view_menu(view, tools, workspace_);
+    add_layout_switch(view, tools);
     panels_->add_actions(view);
     fill_help_menu(add_menu(tr("&Help")), workspace_);
     for (const QToolBar* bar : {tools, canvas_tools, stack_tools}) name_tool_buttons(bar);
+}
+
+void MainWindow::add_layout_switch(QMenu* menu, QToolBar* tools) {
+    menu->addSeparator();
+    tools->addSeparator();
+    auto* group = new QActionGroup(menu);
+    const auto add = [&](Layout layout, const Command& command) {
+        QAction* action = group->addAction(workspace_.add(menu, command, [this, layout] { set_layout(layout); }));
+        action->setCheckable(true);
+        action->setChecked(layout == settings_.layout);
+        action->setIconText(action->iconText().section(' ', 0, 0));
+        tools->addAction(action);
+    };
+    add(Layout::photo,
+        {tr("&Photo Layout"), tr("Exposure, tone and colour, above a filmstrip"), {Qt::Key_F5}, nullptr, false});
+    add(Layout::lab, {tr("&Lab Layout"), tr("Kernel variants and their timings"), {Qt::Key_F6}, nullptr, false});
+}
+
+void MainWindow::set_layout(Layout layout) {
+    if (std::exchange(settings_.layout, layout) == layout) return;
+    settings_.store();
+    panels_->set_layout(layout);
+    workspace_.document.restart_with(starting_stack(layout));
 }
 
 void MainWindow::show_source() {
@@ -215,7 +252,7 @@ void MainWindow::show_source() {
     workspace_.canvas.set_source(source_image(document));
     show_colors();
     pages_->setCurrentIndex(document.is_open() ? 1 : 0);
-    pages_->currentWidget()->setFocus();
+    if (!filmstrip_->hasFocus()) pages_->currentWidget()->setFocus();
     workspace_.notices.warn({});
 }
 
@@ -245,6 +282,7 @@ void MainWindow::edit_settings() {
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
         const EditorSettings before = std::exchange(settings_, dialog->settings());
         settings_.store();
+        keeper_->set_enabled(settings_.sidecars);
         show_colors();
         workspace_.document.set_max_pixels(settings_.max_pixels());
         if (before.use_gpu != settings_.use_gpu || before.device_memory_mb != settings_.device_memory_mb ||

@@ -12,10 +12,12 @@ class QStackedWidget;
 namespace warpshop {
 
 class Autosave;
+class Filmstrip;
 class KernelLab;
 class Opener;
 class Panels;
 class Saver;
+class SidecarKeeper;
 class Workshop;
 
 /// Puts the parts of the editor together.
@@ -27,9 +29,9 @@ public:
     MainWindow(Document& document, RenderWorker& worker, const EditorSettings& settings);
     ~MainWindow() override;
 
-    /// Call once the window shows. Offers back the work of a crashed run, or else opens the file, if there is one.
-    void start(const QString& path);
-    /// A picture or a recipe; returns at once.
+    /// Call once the window shows. Offers back the work of a crashed run, or else opens the files, if there are any.
+    void start(const QStringList& paths);
+    /// A picture, a recipe or a folder; returns at once.
     void open(const QString& path);
     const Workspace& workspace() const { return workspace_; }
 
@@ -42,6 +44,8 @@ protected:
 private:
     void make_pages();
     void make_menus(QToolBar* stack_tools);
+    void add_layout_switch(QMenu* menu, QToolBar* tools);
+    void set_layout(Layout layout);
     void show_source();
     void show_title();
     void show_colors();
@@ -52,11 +56,13 @@ private:
     KernelLibrary library_;
     QStackedWidget* pages_;
     Workspace workspace_;
+    SidecarKeeper* keeper_;
     Saver* saver_;
     Opener* opener_;
     KernelLab* lab_;
     Workshop* workshop_;
     Autosave* autosave_;
+    Filmstrip* filmstrip_;
     Panels* panels_ = nullptr;
     bool closing_after_save_ = false;
     bool may_close_ = false;

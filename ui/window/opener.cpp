@@ -4,9 +4,11 @@
 #include <QMimeData>
 #include <QUrl>
 
+#include "app/autosave/sidecar_keeper.h"
 #include "app/document/job_queue.h"
 #include "app/document/sample_picture.h"
 #include "app/document/settings.h"
+#include "app/files/folder.h"
 #include "app/files/qt_image.h"
 #include "app/recipe/recipe.h"
 #include "app/render/render_worker.h"
@@ -21,11 +23,12 @@ namespace {
 
 constexpr int sample_width = 3000;
 
-QString first_local_file(const QMimeData& data) {
+QStringList local_files(const QMimeData& data) {
+    QStringList paths;
     for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile()) return url.toLocalFile();
+        if (url.isLocalFile()) paths << url.toLocalFile();
     }
-    return {};
+    return paths;
 }
 
 bool names_a_variant(const std::vector<Step>& steps) {
@@ -34,17 +37,18 @@ bool names_a_variant(const std::vector<Step>& steps) {
 
 }  // namespace
 
-Opener::Opener(const Workspace& workspace, Saver& saver)
-    : QObject(&workspace.window), workspace_(workspace), saver_(saver) {}
+Opener::Opener(const Workspace& workspace, Saver& saver, SidecarKeeper& keeper)
+    : QObject(&workspace.window), workspace_(workspace), saver_(saver), keeper_(keeper) {}
 
 /// The header is read first, so that a file which cannot open raises no question about unsaved work.
 void Opener::open(const QString& path) {
     const QFileInfo file(path);
+    if (file.isDir()) return open(QStringList(path));
     const auto look = [this, path = file.absoluteFilePath(),
                        limit = workspace_.settings.max_pixels()](const std::stop_token&) -> JobQueue::Finish {
         if (!is_recipe_file(path)) {
             probe_picture(path, {.max_pixels = limit});
-            return [=, this] { open_picture(path, {.source = path, .stack = {starting_steps()}}); };
+            return [=, this] { open_picture(path); };
         }
         const Recipe recipe = load_recipe(path, Unknown::keep_as_placeholder);
         if (!recipe.source.isEmpty()) probe_picture(recipe.source, {.max_pixels = limit});
@@ -54,9 +58,31 @@ void Opener::open(const QString& path) {
         {tr("Opening %1…").arg(file.fileName()), tr("%1 was not opened.").arg(file.fileName()), false, look});
 }
 
+void Opener::open(const QStringList& paths) {
+    if (paths.size() == 1 && !QFileInfo(paths[0]).isDir()) return open(paths[0]);
+    const auto list = [this, paths](const std::stop_token&) {
+        const QStringList pictures = pictures_among(paths);
+        if (pictures.isEmpty()) throw Error(tr("There are no pictures in %1.").arg(paths.join(", ")).toStdString());
+        return [this, pictures] {
+            emit several_chosen(pictures);
+            open(pictures[0]);
+        };
+    };
+    workspace_.jobs.run({tr("Looking for pictures…"), tr("Nothing was opened."), false, list});
+}
+
+void Opener::read_ahead(const QStringList& paths) {
+    ahead_->expect(paths, paths.isEmpty() ? nullptr : workspace_.document.source().picture,
+                   workspace_.settings.max_pixels());
+}
+
+void Opener::choose_folder() {
+    ask_folder(&workspace_.window, tr("Open Folder"), [this](const QString& folder) { open(folder); });
+}
+
 void Opener::choose_file() {
-    ask_file_to_open(&workspace_.window, tr("Open"), {tr("Pictures and recipes (%1 *.json)").arg(picture_patterns())},
-                     [this](const QString& path) { open(path); });
+    ask_files_to_open(&workspace_.window, tr("Open"), {tr("Pictures and recipes (%1 *.json)").arg(picture_patterns())},
+                      [this](const QStringList& paths) { open(paths); });
 }
 
 void Opener::choose_recipe() {
@@ -82,64 +108,95 @@ void Opener::open_sample() {
 }
 
 bool Opener::can_open(const QMimeData* data) {
-    return data != nullptr && (data->hasImage() || !first_local_file(*data).isEmpty());
+    return data != nullptr && (data->hasImage() || !local_files(*data).isEmpty());
 }
 
 void Opener::open(const QMimeData* data) {
     if (!can_open(data)) return workspace_.notices.tell(tr("There is no picture to paste."));
-    if (const QString path = first_local_file(*data); !path.isEmpty()) return open(path);
+    if (const QStringList paths = local_files(*data); !paths.isEmpty()) return open(paths);
     load(tr("the pasted picture"), [image = data->imageData().value<QImage>()](const std::stop_token&) {
         return Opened{.source = {std::make_shared<Picture>(from_qimage(image)), {}, tr("Pasted")}, .unsaved = true};
     });
 }
 
 void Opener::recover(const RecoveredWork& work) {
-    adopt(
-        {.source = work.source, .stack = work.stack, .warnings = work.warnings, .unsaved = true, .claim = work.claim});
+    Opened opened{
+        .source = work.source, .stack = work.stack, .warnings = work.warnings, .unsaved = true, .claim = work.claim};
+    // A sidecar may hold later work than this, and is left alone.
+    const QString sidecar = sidecar_path(work.source.path);
+    if (!work.source.path.isEmpty() && !QFileInfo::exists(sidecar)) opened.sidecar = {sidecar};
+    adopt(opened);
 }
 
 void Opener::adopt(Opened opened) {
     RenderWorker& worker = workspace_.worker;
-    if (worker.status().device.isEmpty() && names_a_variant(opened.stack.steps)) {
+    Stack stack = opened.stack.value_or(starting_stack(workspace_.settings.layout));
+    if (worker.status().device.isEmpty() && names_a_variant(stack.steps)) {
         // Which variants can run is known once the device has started.
         connect(
             &worker, &RenderWorker::status_changed, this, [this, opened] { adopt(opened); }, Qt::SingleShotConnection);
         return;
     }
     // A file of the user's may have been saved while the picture was loading.
-    opened.stack = rebound(std::move(opened.stack));
-    opened.warnings += make_runnable(opened.stack.steps, worker.status()) + opened.source.picture->all_notes();
+    stack = rebound(std::move(stack));
+    opened.warnings += make_runnable(stack.steps, worker.status()) + opened.source.picture->all_notes();
     opened.warnings.removeAll({});
     opened.warnings.removeDuplicates();
-    workspace_.document.open(opened.source, opened.stack);
+    workspace_.document.open(opened.source, stack);
     if (opened.unsaved) workspace_.document.set_saved_stack(std::nullopt);
+    if (opened.sidecar) keeper_.keep(*opened.sidecar);
     if (!opened.file.isEmpty()) note_recent_file(opened.file);
     workspace_.notices.warn(opened.warnings);
     if (opened.claim) emit recovered(opened.claim);
 }
 
-void Opener::open_picture(const QString& file, const Recipe& recipe) {
-    load(QFileInfo(file).fileName(), [this, file, recipe,
-                                      limit = workspace_.settings.max_pixels()](const std::stop_token& stop) {
-        const auto show = [this](const Image& preview) {
-            constexpr int longest = 2048;
-            emit preview_found(
-                to_qimage(preview.view(), {}).scaled(longest, longest, Qt::KeepAspectRatio, Qt::SmoothTransformation));
-        };
-        const auto picture = std::make_shared<Picture>(load_picture(recipe.source, {limit, stop, true, show}));
-        return Opened{.source = {picture, recipe.source, QFileInfo(recipe.source).fileName()},
-                      .stack = recipe.stack,
-                      .warnings = {changed_source_warning(recipe, picture->metadata.origin.sha256)},
-                      .file = file};
-    });
+void Opener::bring_back_edits(Opened& opened) {
+    try {
+        opened.sidecar = read_sidecar(opened.source.path, Unknown::keep_as_placeholder);
+    } catch (const Error& error) {
+        opened.warnings
+            << tr("This picture's edits were not loaded, and their file is left as it is: %1").arg(error.what());
+        return;
+    }
+    if (!opened.sidecar->version.exists()) return;
+    Stack& stack = opened.stack.emplace(opened.sidecar->recipe.stack);
+    if (!opened.sidecar->is_stale_for(opened.source.picture->metadata.origin.sha256)) return;
+    for (Step& step : stack.steps) step.enabled = false;
+    opened.warnings
+        << tr("%1 has changed since it was edited. Its steps are switched off, in case it holds them already.")
+               .arg(opened.source.name);
+}
+
+void Opener::open_picture(const QString& file, const std::optional<Recipe>& recipe) {
+    const auto show = [this](const Image& preview) {
+        constexpr int longest = 2048;
+        emit preview_found(
+            to_qimage(preview.view(), {}).scaled(longest, longest, Qt::KeepAspectRatio, Qt::SmoothTransformation));
+    };
+    load(QFileInfo(file).fileName(),
+         [file, recipe, show, ahead = ahead_, settings = workspace_.settings](const std::stop_token& stop) {
+             const QString path = recipe ? recipe->source : file;
+             const auto picture = ahead->load(path, {settings.max_pixels(), stop, true, show});
+             Opened opened{.source = {picture, path, QFileInfo(path).fileName()}, .file = file};
+             if (settings.sidecars && (!recipe || is_same_file(file, sidecar_path(path)))) {
+                 bring_back_edits(opened);
+             } else if (recipe) {
+                 opened.stack = recipe->stack;
+                 opened.warnings << changed_source_warning(*recipe, picture->metadata.origin.sha256);
+             } else {
+                 opened.sidecar = {sidecar_path(path)};
+             }
+             return opened;
+         });
 }
 
 void Opener::open_recipe(const QString& file, const Recipe& recipe) {
     if (!recipe.source.isEmpty()) return open_picture(file, recipe);
     if (workspace_.document.is_open()) return apply_stack(file, recipe.stack);
-    ask_file_to_open(
-        &workspace_.window, tr("Choose a Picture for the Recipe"), {tr("Pictures (%1)").arg(picture_patterns())},
-        [this, stack = recipe.stack](const QString& path) { open_picture(path, {.source = path, .stack = stack}); });
+    ask_file_to_open(&workspace_.window, tr("Choose a Picture for the Recipe"),
+                     {tr("Pictures (%1)").arg(picture_patterns())}, [this, stack = recipe.stack](const QString& path) {
+                         open_picture(path, Recipe{.source = path, .stack = stack});
+                     });
 }
 
 void Opener::apply_stack(const QString& file, Stack stack) {
@@ -149,16 +206,18 @@ void Opener::apply_stack(const QString& file, Stack stack) {
 }
 
 void Opener::load(const QString& name, const std::function<Opened(const std::stop_token&)>& make) {
-    saver_.confirm_discard([this, name, make] {
-        const auto work = [this, make, given_up = workspace_.document.stack()](const std::stop_token& stop) {
-            return [this, given_up, opened = make(stop)] {
-                if (workspace_.document.stack() == given_up) return adopt(opened);
-                // Edits made while the file was loading have not been asked about.
-                saver_.confirm_discard([this, opened] { adopt(opened); });
+    saver_.confirm_discard(
+        [this, name, make] {
+            const auto work = [this, make, given_up = workspace_.document.stack()](const std::stop_token& stop) {
+                return [this, given_up, opened = make(stop)] {
+                    if (workspace_.document.stack() == given_up) return adopt(opened);
+                    // Edits made while the file was loading have not been asked about.
+                    saver_.confirm_discard([this, opened] { adopt(opened); });
+                };
             };
-        };
-        workspace_.jobs.run({tr("Opening %1…").arg(name), tr("Could not open %1.").arg(name), false, work});
-    });
+            workspace_.jobs.run({tr("Opening %1…").arg(name), tr("Could not open %1.").arg(name), false, work});
+        },
+        [this] { emit declined(); });
 }
 
 }  // namespace warpshop

@@ -6,6 +6,8 @@
 
 #include "app/autosave/work_folder.h"
 #include "app/document/document.h"
+#include "app/document/read_ahead.h"
+#include "app/recipe/sidecar.h"
 #include "ui/window/workspace.h"
 
 class QMimeData;
@@ -13,17 +15,22 @@ class QMimeData;
 namespace warpshop {
 
 class Saver;
-struct Recipe;
+class SidecarKeeper;
 
 /// Brings pictures and recipes into the document. Whatever fails leaves the document as it was.
 class Opener : public QObject {
     Q_OBJECT
 
 public:
-    Opener(const Workspace& workspace, Saver& saver);
+    Opener(const Workspace& workspace, Saver& saver, SidecarKeeper& keeper);
 
-    /// A picture or a recipe.
+    /// A picture with the edits of its sidecar, a recipe, or a folder.
     void open(const QString& path);
+    /// Several pictures or folders are for the filmstrip, and the first picture opens.
+    void open(const QStringList& paths);
+    /// The pictures that are likely to be opened next.
+    void read_ahead(const QStringList& paths);
+    void choose_folder();
     void choose_file();
     void choose_recipe();
     /// Puts a recipe's steps on the open picture, whatever picture it was made for.
@@ -38,6 +45,9 @@ public:
     void recover(const RecoveredWork& work);
 
 signals:
+    void several_chosen(const QStringList& paths);
+    /// The user would rather stay with the unsaved work.
+    void declined();
     /// From the loading thread: what to show until the file has been decoded.
     void preview_found(const QImage& preview);
     /// The document now holds the work that this folder kept.
@@ -46,17 +56,22 @@ signals:
 private:
     struct Opened {
         Document::Source source;
-        Stack stack = {starting_steps()};
+        /// Nothing starts as the layout does.
+        std::optional<Stack> stack = {};
         QStringList warnings = {};
         /// No file holds this work.
         bool unsaved = false;
         /// For Open Recent.
         QString file = {};
         std::shared_ptr<WorkFolder> claim = {};
+        /// Where its edits are to be kept, if anywhere.
+        std::optional<Sidecar> sidecar = {};
     };
 
     void adopt(Opened opened);
-    void open_picture(const QString& file, const Recipe& recipe);
+    static void bring_back_edits(Opened& opened);
+    /// With no recipe, the picture has its own edits.
+    void open_picture(const QString& file, const std::optional<Recipe>& recipe = {});
     void open_recipe(const QString& file, const Recipe& recipe);
     void apply_stack(const QString& file, Stack stack);
     /// Asks about unsaved work, and then runs `make` off the UI thread.
@@ -64,6 +79,9 @@ private:
 
     Workspace workspace_;
     Saver& saver_;
+    SidecarKeeper& keeper_;
+    /// A job may outlive the opener by a moment.
+    std::shared_ptr<ReadAhead> ahead_ = std::make_shared<ReadAhead>();
 };
 
 }  // namespace warpshop

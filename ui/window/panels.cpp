@@ -11,6 +11,7 @@
 #include <QVBoxLayout>
 
 #include "app/document/document.h"
+#include "app/document/settings.h"
 #include "ui/canvas/canvas.h"
 #include "ui/code/code_panel.h"
 #include "ui/code/workshop.h"
@@ -23,34 +24,41 @@ namespace warpshop {
 namespace {
 
 constexpr int layout_format = 1;
+/// In the order of Layout.
+constexpr std::array arrangement_keys{"window/layout", "window/photo_layout"};
 
 }  // namespace
 
 Panels::Panels(QMainWindow& window, const Workspace& workspace, QToolBar* stack_tools, const QList<QWidget*>& lab_pages,
-               Workshop& workshop)
+               Workshop& workshop, QWidget* filmstrip)
     : QObject(&window),
       window_(window),
       workspace_(workspace),
       lab_tabs_(new QTabWidget),
+      steps_(new StackPanel(workspace.document, workspace.worker)),
       histogram_(add_dock("histogram", tr("Histogram"), make_histogram())),
       stack_(add_dock("stack", tr("Stack"), make_stack(stack_tools, workshop))),
       history_(add_dock("history", tr("History"), make_history())),
       lab_(add_dock("lab", tr("Kernel Lab"), lab_tabs_)),
-      code_(add_dock("code", tr("Your Code"), &workshop.panel())) {
+      code_(add_dock("code", tr("Your Code"), &workshop.panel())),
+      filmstrip_(add_dock("filmstrip", tr("Filmstrip"), filmstrip)),
+      layout_(workspace.settings.layout) {
+    window.addDockWidget(Qt::BottomDockWidgetArea, filmstrip_);
+    steps_->set_showing_variants(layout_ == Layout::lab);
     window.addDockWidget(Qt::LeftDockWidgetArea, code_);
     connect(&workshop, &Workshop::panel_wanted, this, &Panels::show_code);
     lab_tabs_->setDocumentMode(true);
     lab_tabs_->tabBar()->setDrawBase(false);
     describe(lab_tabs_->tabBar(), tr("Kernel Lab pages"), tr("Live timings, the race and the sweep"));
     for (QWidget* page : lab_pages) lab_tabs_->addTab(page, page->windowTitle());
-    // Their tabs already name these three, and the height is better spent on their content.
-    for (QDockWidget* dock : {stack_, history_, lab_}) dock->setTitleBarWidget(new QWidget);
+    // These need no name beyond their tabs, and the height is better spent on their content.
+    for (QDockWidget* dock : {stack_, history_, lab_, filmstrip_}) dock->setTitleBarWidget(new QWidget);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setDocumentMode(true);
 
     const QSettings stored;
-    layout_ = stored.value("window/layout").toByteArray();
+    for (const size_t kind : {0, 1}) arrangements_[kind] = stored.value(arrangement_keys[kind]).toByteArray();
     if (!window.restoreGeometry(stored.value("window/geometry").toByteArray())) {
         window.resize(QSize(1500, 940).boundedTo(window.screen()->availableSize()));
     }
@@ -69,28 +77,29 @@ QDockWidget* Panels::add_dock(const char* id, const QString& title, QWidget* con
 }
 
 QWidget* Panels::make_stack(QToolBar* tools, Workshop& workshop) {
-    auto* steps = new StackPanel(workspace_.document, workspace_.worker);
-    connect(steps, &StackPanel::refused, &workspace_.notices, &NoticeBar::tell);
-    connect(steps, &StackPanel::code_wanted, &workshop, &Workshop::show_code);
-    connect(steps, &StackPanel::new_variant_wanted, &workshop, &Workshop::offer_variant_starters);
+    connect(steps_, &StackPanel::refused, &workspace_.notices, &NoticeBar::tell);
+    connect(steps_, &StackPanel::code_wanted, &workshop, &Workshop::show_code);
+    connect(steps_, &StackPanel::new_variant_wanted, &workshop, &Workshop::offer_variant_starters);
     auto* panel = new QWidget;
     auto* column = new QVBoxLayout(panel);
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(tools);
-    column->addWidget(steps);
+    column->addWidget(steps_);
     return panel;
 }
 
 QWidget* Panels::make_histogram() {
     auto* view = new HistogramView;
-    connect(&workspace_.canvas, &Canvas::frame_shown, view,
-            [view](const FramePointer& frame) { view->set_histogram(frame->histogram); });
+    connect(&workspace_.canvas, &Canvas::frame_shown, view, [view](const FramePointer& frame) {
+        view->set_histogram(frame->histogram);
+        if (!frame->draft) view->set_extent(frame->extent);
+    });
     return view;
 }
 
 QWidget* Panels::make_history() const {
-    auto* view = new QUndoView(workspace_.document.history());
+    auto* view = new QUndoView(workspace_.document.histories());
     view->setEmptyLabel(tr("As opened"));
     describe(view, tr("History"), tr("Every edit. Choose one to go back, or forward, to it."));
     return view;
@@ -104,7 +113,7 @@ void Panels::add_actions(QMenu* menu) {
         workspace_.add(menu, {tr("&Move Panels"), tr("Give every panel a title bar, to drag or float it by")}, [] {});
     unlock->setCheckable(true);
     connect(unlock, &QAction::toggled, this, [this](bool unlocked) {
-        for (QDockWidget* dock : {stack_, history_, lab_}) {
+        for (QDockWidget* dock : {stack_, history_, lab_, filmstrip_}) {
             delete dock->titleBarWidget();
             dock->setTitleBarWidget(unlocked ? nullptr : new QWidget);
         }
@@ -119,6 +128,29 @@ void Panels::show_lab_page(QWidget* page) {
     lab_->raise();
 }
 
+void Panels::show_filmstrip() {
+    owes_filmstrip_ = put_away_;
+    if (put_away_ || filmstrip_->isVisible()) return;
+    // An arrangement that was stored before there was a filmstrip leaves it beside the lab.
+    if (window_.dockWidgetArea(lab_) == window_.dockWidgetArea(filmstrip_))
+        window_.splitDockWidget(filmstrip_, lab_, Qt::Vertical);
+    filmstrip_->show();
+}
+
+const QAction& Panels::lab_switch() const { return *lab_->toggleViewAction(); }
+
+void Panels::set_layout(Layout layout) {
+    if (!put_away_) arrangements_[static_cast<size_t>(layout_)] = window_.saveState(layout_format);
+    layout_ = layout;
+    steps_->set_showing_variants(layout == Layout::lab);
+    if (!put_away_) arrange_as_remembered();
+}
+
+void Panels::arrange_as_remembered() {
+    if (!window_.restoreState(arrangements_[static_cast<size_t>(layout_)], layout_format)) arrange_by_default();
+    if (owes_filmstrip_) show_filmstrip();
+}
+
 void Panels::show_code() {
     if (code_->isVisible()) return;
     const int stack_width = stack_->width();
@@ -131,19 +163,23 @@ void Panels::show_code() {
 void Panels::remember_layout() const {
     QSettings stored;
     stored.setValue("window/geometry", window_.saveGeometry());
-    stored.setValue("window/layout", put_away_ ? layout_ : window_.saveState(layout_format));
+    for (const size_t kind : {0, 1}) {
+        const bool is_showing = !put_away_ && static_cast<Layout>(kind) == layout_;
+        stored.setValue(arrangement_keys[kind], is_showing ? window_.saveState(layout_format) : arrangements_[kind]);
+    }
 }
 
 void Panels::arrange_by_default() {
     for (QDockWidget* dock : docks()) {
         dock->setFloating(false);
         window_.removeDockWidget(dock);
-        window_.addDockWidget(dock == lab_    ? Qt::BottomDockWidgetArea
-                              : dock == code_ ? Qt::LeftDockWidgetArea
-                                              : Qt::RightDockWidgetArea,
+        window_.addDockWidget(dock == lab_ || dock == filmstrip_ ? Qt::BottomDockWidgetArea
+                              : dock == code_                    ? Qt::LeftDockWidgetArea
+                                                                 : Qt::RightDockWidgetArea,
                               dock);
-        dock->setVisible(dock != code_);
+        dock->setVisible(dock != code_ && dock != (layout_ == Layout::lab ? filmstrip_ : lab_));
     }
+    window_.splitDockWidget(filmstrip_, lab_, Qt::Vertical);
     window_.tabifyDockWidget(stack_, history_);
     stack_->raise();
     const int height = window_.height();
@@ -155,9 +191,9 @@ void Panels::follow_document() {
     if (put_away_ != workspace_.document.is_open()) return;
     put_away_ = !put_away_;
     if (put_away_) {
-        layout_ = window_.saveState(layout_format);
-    } else if (!window_.restoreState(layout_, layout_format)) {
-        arrange_by_default();
+        arrangements_[static_cast<size_t>(layout_)] = window_.saveState(layout_format);
+    } else {
+        arrange_as_remembered();
     }
     for (QDockWidget* dock : docks()) {
         if (put_away_) dock->hide();

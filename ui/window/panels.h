@@ -2,8 +2,11 @@
 
 #include <QObject>
 
+#include <array>
+#include "app/document/document.h"
 #include "ui/window/workspace.h"
 
+class QAction;
 class QDockWidget;
 class QMainWindow;
 class QMenu;
@@ -12,6 +15,7 @@ class QToolBar;
 
 namespace warpshop {
 
+class StackPanel;
 class Workshop;
 
 /// The docks around the canvas, and the remembered layout. They are put away while no picture is open.
@@ -21,10 +25,15 @@ class Panels : public QObject {
 public:
     /// Each of `lab_pages` becomes a tab of the bottom dock, under its window title.
     Panels(QMainWindow& window, const Workspace& workspace, QToolBar* stack_tools, const QList<QWidget*>& lab_pages,
-           Workshop& workshop);
+           Workshop& workshop, QWidget* filmstrip);
 
     void add_actions(QMenu* menu);
     void show_lab_page(QWidget* page);
+    void show_filmstrip();
+    /// Checked while the lab's panel is shown.
+    const QAction& lab_switch() const;
+    /// Each layout has its own arrangement of the panels.
+    void set_layout(Layout layout);
     void remember_layout() const;
 
 private:
@@ -34,20 +43,26 @@ private:
     QWidget* make_history() const;
     void arrange_by_default();
     void follow_document();
+    void arrange_as_remembered();
     void show_code();
-    QList<QDockWidget*> docks() const { return {histogram_, stack_, history_, lab_, code_}; }
+    QList<QDockWidget*> docks() const { return {histogram_, stack_, history_, lab_, code_, filmstrip_}; }
 
     QMainWindow& window_;
     Workspace workspace_;
     QTabWidget* lab_tabs_;
+    StackPanel* steps_;
     QDockWidget* histogram_;
     QDockWidget* stack_;
     QDockWidget* history_;
     QDockWidget* lab_;
     QDockWidget* code_;
+    QDockWidget* filmstrip_;
+    Layout layout_;
+    /// Several pictures were chosen while the panels were put away.
+    bool owes_filmstrip_ = false;
     bool put_away_ = true;
-    /// As it was when they were put away.
-    QByteArray layout_;
+    /// Of each layout, as it was last seen.
+    std::array<QByteArray, 2> arrangements_;
 };
 
 }  // namespace warpshop

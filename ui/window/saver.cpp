@@ -4,6 +4,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 
+#include "app/autosave/sidecar_keeper.h"
 #include "app/document/job_queue.h"
 #include "app/document/settings.h"
 #include "app/recipe/recipe.h"
@@ -16,7 +17,8 @@
 
 namespace warpshop {
 
-Saver::Saver(const Workspace& workspace) : QObject(&workspace.window), workspace_(workspace) {}
+Saver::Saver(const Workspace& workspace, SidecarKeeper& keeper)
+    : QObject(&workspace.window), workspace_(workspace), keeper_(keeper) {}
 
 void Saver::save(const Then& then) {
     const Document& document = workspace_.document;
@@ -38,6 +40,7 @@ void Saver::save(const Then& then) {
 
 void Saver::notice_changed_files() {
     // A save of its own changes a file before the document hears of it.
+    keeper_.flush();
     if (workspace_.jobs.is_writing()) return;
     if (const QStringList news = workspace_.document.notice_changed_files(); !news.isEmpty())
         workspace_.notices.warn(news);
@@ -58,8 +61,9 @@ void Saver::save_recipe_as() {
                      });
 }
 
-void Saver::confirm_discard(const Then& then) {
+void Saver::confirm_discard(const Then& then, const Then& if_cancelled) {
     notice_changed_files();
+    keeper_.flush();
     if (!workspace_.document.is_modified()) return then();
     auto* box = new QMessageBox(QMessageBox::Question, tr("Unsaved Changes"), {},
                                 QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &workspace_.window);
@@ -68,7 +72,8 @@ void Saver::confirm_discard(const Then& then) {
     box->setText(tr("Save the changes to %1?").arg(workspace_.document.source().name));
     box->button(QMessageBox::Discard)->setText(tr("&Discard"));
     box->setDefaultButton(QMessageBox::Save);
-    connect(box, &QDialog::finished, this, [this, then](int answer) {
+    connect(box, &QDialog::finished, this, [this, then, if_cancelled](int answer) {
+        if (answer == QMessageBox::Cancel && if_cancelled) if_cancelled();
         if (answer == QMessageBox::Discard) then();
         // Asked again, in case more was edited while the file was being written.
         if (answer == QMessageBox::Save) save([this, then] { confirm_discard(then); });
@@ -165,8 +170,12 @@ void Saver::record(const Saved& saved) {
         document.set_last_picture(saved.file);
         document.set_saved_stack(saved.stack, saved.file);
     } else if (document.stack() == saved.stack) {
-        document.open({saved.new_source, saved.source.path, saved.source.name});
+        const std::optional<Sidecar> sidecar = keeper_.give_up_edits();
+        document.open({saved.new_source, saved.source.path, saved.source.name},
+                      starting_stack(workspace_.settings.layout));
+        if (sidecar) keeper_.keep(*sidecar);
     } else {
+        keeper_.give_up_edits();
         // The newer steps belong to the old pixels, which no file holds any more.
         document.open({saved.source.picture, {}, saved.source.name}, document.stack());
         document.set_saved_stack(std::nullopt);

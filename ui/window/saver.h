@@ -8,6 +8,8 @@
 
 namespace warpshop {
 
+class SidecarKeeper;
+
 /// Writes the document's result and its recipe, and asks before work or a file would be lost.
 class Saver : public QObject {
     Q_OBJECT
@@ -16,14 +18,14 @@ public:
     /// Called only if all went well.
     using Then = std::function<void()>;
 
-    explicit Saver(const Workspace& workspace);
+    Saver(const Workspace& workspace, SidecarKeeper& keeper);
 
     /// To the file last saved, or as `save_as` the first time.
     void save(const Then& then = {});
     void save_as(const Then& then = {});
     void save_recipe_as();
     /// Goes on at once if nothing is unsaved; otherwise offers to save or discard first.
-    void confirm_discard(const Then& then);
+    void confirm_discard(const Then& then, const Then& if_cancelled = {});
     /// Tells the user if another program has changed the opened or the saved file.
     void notice_changed_files();
     /// The file last saved, or NAME-edited beside the source.
@@ -47,6 +49,7 @@ private:
     void write_recipe(const QString& path);
 
     Workspace workspace_;
+    SidecarKeeper& keeper_;
     /// How the last picture was saved, and what the user agreed to lose in it.
     SaveOptions last_options_;
     QStringList accepted_losses_;

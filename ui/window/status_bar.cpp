@@ -15,6 +15,22 @@
 
 namespace warpshop {
 
+namespace {
+
+QString pixel_text(const std::array<float, 4>& values, const ImageInfo& info, const QLocale& locale) {
+    const QString channels = info.is_gray() ? "Y" : info.has_alpha ? "RGBA" : "RGB";
+    QString text;
+    for (int channel = 0; channel < channels.size(); ++channel) {
+        const float value = values[channel];
+        text += QStringLiteral("  %1 %2")
+                    .arg(channels[channel])
+                    .arg(info.depth() == Depth::f32 ? locale.toString(value, 'g', 5) : QString::number(value));
+    }
+    return text;
+}
+
+}  // namespace
+
 StatusBar::StatusBar(const Workspace& workspace) : workspace_(workspace) {
     setSizeGripEnabled(false);
     device_ =
@@ -22,8 +38,9 @@ StatusBar::StatusBar(const Workspace& workspace) : workspace_(workspace) {
     reason_ = add_field(new ElidedLabel, tr("Reason"), {}, 1);
     reason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addPermanentWidget(make_job_field());
-    readout_ =
-        add_field(new ElidedLabel, tr("Pixel"), tr("The place and the stored values of the pixel under the pointer"));
+    readout_ = add_field(
+        new ElidedLabel, tr("Pixel"),
+        tr("The place and the stored values of the pixel under the pointer, in the result and in the source"));
     speed_ = add_field(new ElidedLabel, tr("Speed"), tr("Frames a second, and the time from input to painted frame"));
     result_ = add_field(new ElidedLabel, tr("Result"), {});
     zoom_ = add_field(plain_label(), tr("Zoom"), tr("At 100%, one pixel of the picture is one pixel of the screen"));
@@ -94,15 +111,10 @@ void StatusBar::show_frame(const FramePointer& frame) {
 
 void StatusBar::show_readout(const std::optional<PixelReadout>& readout) {
     if (!readout) return readout_->clear();
-    const ImageInfo& info = readout->info;
-    const QString channels = info.is_gray() ? "Y" : info.has_alpha ? "RGBA" : "RGB";
-    QString text = QStringLiteral("%1, %2 ").arg(readout->x).arg(readout->y);
-    for (int channel = 0; channel < channels.size(); ++channel) {
-        const float value = readout->values[channel];
-        text += QStringLiteral("  %1 %2")
-                    .arg(channels[channel])
-                    .arg(info.depth() == Depth::f32 ? locale().toString(value, 'g', 4) : QString::number(value));
-    }
+    QString text = QStringLiteral("%1, %2 ").arg(readout->x).arg(readout->y) +
+                   pixel_text(readout->values, readout->info, locale());
+    if (readout->source_values)
+        text += "   " + tr("source") + pixel_text(*readout->source_values, readout->source_info, locale());
     readout_->setText(text);
 }
 

@@ -35,6 +35,8 @@ Filter declare() {
         .id = "bilateral",
         .label = "Bilateral Smoothing",
         .help = "Smooths noise and keeps edges: neighbours count less the farther they are in place and in colour.",
+        .group = Group::detail,
+        .keywords = "denoise noise skin",
         .parameters =
             {
                 integer_parameter("radius", "Radius", "How far the square of neighbours reaches.", {4, 1, 16}, "px"),

@@ -42,6 +42,8 @@ Filter declare() {
         .id = "box",
         .label = "Box Blur",
         .help = "Replaces each pixel by the mean of the square around it. The cost does not grow with the radius.",
+        .group = Group::detail,
+        .keywords = "blur soften average",
         .parameters =
             {
                 integer_parameter("radius", "Radius", "How far the square reaches from its centre.", {14, 0, 1000},

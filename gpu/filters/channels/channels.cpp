@@ -26,6 +26,8 @@ Filter declare() {
         .id = "channels",
         .label = "Channels",
         .help = "Sets the channels that are off to 0. A gray picture becomes RGB.",
+        .group = Group::color,
+        .keywords = "red green blue",
         .parameters =
             {
                 choice_parameter("red", "Red", "Keep the red channel.", {"on", "off"}),

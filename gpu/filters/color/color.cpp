@@ -1,5 +1,6 @@
 #include "gpu/filters/color/color.h"
 
+#include <algorithm>
 #include <numbers>
 
 #include "gpu/filters/common/declare.h"
@@ -27,21 +28,32 @@ plain::Color saturated(const plain::Color& color, double s) {
             (0.213 - 0.213 * s) * r + (0.715 - 0.715 * s) * g + (0.072 + 0.928 * s) * b, a};
 }
 
+plain::Color vibrant(const plain::Color& color, double vibrance, double full) {
+    if (vibrance == 0) return color;
+    const auto [least, most] = std::minmax({color[0], color[1], color[2]});
+    const double dullness = std::max(1 - (most - least) / (std::max(most, 0.0) + full / 10), 0.0);
+    return saturated(color, 1 + vibrance * dullness * dullness);
+}
+
 void run_reference(const Job& job) {
+    const double vibrance = job.step.number("vibrance");
     const double hue = job.step.number("hue") / 180 * std::numbers::pi;
     const double saturation = job.step.number("saturation");
     const double contrast = job.step.number("contrast");
     const double middle = job.input.info.full_scale() / 2.0;
     plain::fill(job, [&](int x, int y) {
-        plain::Color result =
-            saturated(hue_rotated(plain::read(job.input, x, y), std::cos(hue), std::sin(hue)), saturation);
+        const plain::Color vivid = vibrant(plain::read(job.input, x, y), vibrance, job.input.info.full_scale());
+        plain::Color result = saturated(hue_rotated(vivid, std::cos(hue), std::sin(hue)), saturation);
         for (int channel = 0; channel < plain::alpha; ++channel)
             result[channel] = (result[channel] - middle) * contrast + middle;
         return result;
     });
 }
 
-PointFormula formula(const Step& step, const ImageInfo& input) { return {matrix_of(step, input)}; }
+PointFormula formula(const Step& step, const ImageInfo& input) {
+    if (step.number("vibrance") == 0) return {matrix_of(step, input)};
+    return {vibrant_of(step, input)};
+}
 
 }  // namespace
 
@@ -49,7 +61,9 @@ Filter declare() {
     return {
         .id = "color",
         .label = "Colour",
-        .help = "Turns the hue, then changes the saturation, then the contrast.",
+        .help = "Changes the vibrance, the hue, the saturation and the contrast, in that order.",
+        .group = Group::color,
+        .keywords = "color vivid",
         .parameters =
             {
                 real_parameter("hue", "Hue", "How far colours move round the colour wheel.", {0, -180, 180}, "°"),
@@ -57,6 +71,7 @@ Filter declare() {
                                {1, 0, 4}),
                 real_parameter("contrast", "Contrast", "The factor on each tone's distance from middle gray.",
                                {1, 0, 4}),
+                real_parameter("vibrance", "Vibrance", "Saturation that acts most on dull colours.", {0, -1, 1}),
             },
         .variants =
             {

@@ -5,6 +5,7 @@
 
 #include "gpu/core/image_view.h"
 #include "gpu/core/step.h"
+#include "gpu/core/tone_curve.h"
 
 namespace warpshop::filters::color {
 
@@ -18,6 +19,24 @@ struct Matrix {
         return rows[channel][0] * red + rows[channel][1] * green + rows[channel][2] * blue + offset;
     }
     WARPSHOP_HD float operator()(float gray) const { return gray * contrast + offset; }
+};
+
+/// Vibrance and then the matrix. It is a formula apart, so that a step without vibrance pays nothing for it.
+struct Vibrant {
+    Matrix matrix;
+    float vibrance;
+    /// Added to the brightest colour, so that a dark pixel's noise does not count as saturation.
+    float dark_level;
+
+    WARPSHOP_HD float operator()(int channel, float red, float green, float blue) const {
+        const float most = fmaxf(red, fmaxf(green, blue));
+        const float least = fminf(red, fminf(green, blue));
+        const float dullness = fmaxf(1 - quick_quotient(most - least, fmaxf(most, 0) + dark_level), 0);
+        const float gain = vibrance * dullness * dullness;
+        const float gray = 0.213F * red + 0.715F * green + 0.072F * blue;
+        return matrix(channel, red + gain * (red - gray), green + gain * (green - gray), blue + gain * (blue - gray));
+    }
+    WARPSHOP_HD float operator()(float gray) const { return matrix(gray); }
 };
 
 inline Matrix matrix_of(const Step& step, const ImageInfo& input) {
@@ -41,6 +60,10 @@ inline Matrix matrix_of(const Step& step, const ImageInfo& input) {
         }
     }
     return matrix;
+}
+
+inline Vibrant vibrant_of(const Step& step, const ImageInfo& input) {
+    return {matrix_of(step, input), static_cast<float>(step.number("vibrance")), input.full_scale() / 10};
 }
 
 }  // namespace warpshop::filters::color

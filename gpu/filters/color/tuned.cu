@@ -7,8 +7,9 @@
 namespace warpshop::filters::color {
 namespace {
 
+template <class Mixer>
 struct Formula {
-    Matrix matrix;
+    Mixer matrix;
 
     template <class P>
     __device__ P operator()(const P& pixel) const {
@@ -25,6 +26,10 @@ struct Formula {
 
 }  // namespace
 
-void run_tuned(const Job& job) { map_pixels<Reshape::none>(job, Formula{matrix_of(job.step, job.input.info)}); }
+void run_tuned(const Job& job) {
+    const Vibrant mixer = vibrant_of(job.step, job.input.info);
+    if (mixer.vibrance == 0) return map_pixels<Reshape::none>(job, Formula<Matrix>{mixer.matrix});
+    map_pixels<Reshape::none>(job, Formula<Vibrant>{mixer});
+}
 
 }  // namespace warpshop::filters::color

@@ -10,6 +10,12 @@ Parameter integer_parameter(const char* id, const char* label, const char* help,
     return {id, label, help, ParameterType::integer, range.default_value, range.min, range.max, {}, unit};
 }
 
+Parameter level_parameter(const char* id, const char* label, const char* help, double default_value) {
+    Parameter parameter = real_parameter(id, label, help, {default_value, -1e9, 1e9});
+    parameter.is_level = true;
+    return parameter;
+}
+
 Parameter choice_parameter(const char* id, const char* label, const char* help,
                            std::initializer_list<const char*> choices) {
     return {id,
@@ -29,7 +35,9 @@ Variant reference_variant(Run run) {
 
 Variant cpu_variant(Run run, const char* help, const char* source) { return {"cpu", help, Role::cpu, run, source}; }
 
-Variant tuned_variant(Run run, const char* help) { return {"tuned", help, Role::tuned, run}; }
+Variant tuned_variant(Run run, const char* help, const char* source) {
+    return {"tuned", help, Role::tuned, run, source};
+}
 
 Variant textbook_variant(const char* id, Run run, const char* help, const Textbook& options) {
     return {.id = id,

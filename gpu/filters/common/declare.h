@@ -17,6 +17,8 @@ struct Range {
 
 Parameter real_parameter(const char* id, const char* label, const char* help, Range range, const char* unit = "");
 Parameter integer_parameter(const char* id, const char* label, const char* help, Range range, const char* unit = "");
+/// A stored value as a fraction of full scale, which a float picture's may lie far beyond.
+Parameter level_parameter(const char* id, const char* label, const char* help, double default_value);
 /// The first choice is the default.
 Parameter choice_parameter(const char* id, const char* label, const char* help,
                            std::initializer_list<const char*> choices);
@@ -24,7 +26,7 @@ Parameter choice_parameter(const char* id, const char* label, const char* help,
 /// With no `source`, a CPU variant is read in ID/ID.cpp and a CUDA variant in ID/VARIANT.cu.
 Variant reference_variant(Run run);
 Variant cpu_variant(Run run, const char* help, const char* source = "");
-Variant tuned_variant(Run run, const char* help);
+Variant tuned_variant(Run run, const char* help, const char* source = "");
 
 struct Textbook {
     /// The kernel loops, so any number of blocks covers the picture.

@@ -69,6 +69,11 @@ double luma(const Color& color, Depth depth, const std::array<int, 3>& weights) 
     return depth == Depth::f32 ? static_cast<float>(level) : std::floor(level + 0.5);
 }
 
+double smoothstep(double start, double end, double value) {
+    const double t = std::clamp((value - start) / (end - start), 0.0, 1.0);
+    return 3 * t * t - 2 * t * t * t;
+}
+
 Blurred::Blurred(const Job& job, std::vector<double> weights, Border border)
     : info_(job.input.info), weights_(std::move(weights)), border_(border), rows_(info_.pixels()) {
     const int radius = static_cast<int>(weights_.size() / 2);

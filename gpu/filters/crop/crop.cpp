@@ -55,6 +55,8 @@ Filter declare() {
         .id = "crop",
         .label = "Crop",
         .help = "Keeps a rectangle, clipped to the picture.",
+        .group = Group::geometry,
+        .keywords = "trim cut",
         .parameters =
             {
                 integer_parameter("x", "Left", "The first column that is kept.", length, "px"),

@@ -65,6 +65,8 @@ Filter declare() {
         .label = "Curves",
         .help =
             "Maps the tones through a smooth curve (PCHIP) that never overshoots its points and is flat beyond them.",
+        .group = Group::light,
+        .keywords = "contrast brightness",
         .parameters =
             {
                 {"points", "Points", "Pairs of a tone and what it becomes, as fractions of full scale.",

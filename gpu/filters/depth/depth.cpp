@@ -35,6 +35,8 @@ Filter declare() {
         .id = "depth",
         .label = "Bit Depth",
         .help = "Converts to another depth; every other filter keeps it. More bits keep later steps free of banding.",
+        .group = Group::color,
+        .keywords = "bits float convert",
         .parameters = {choice_parameter("bits", "Bits", "Bits a sample; 32 is floating point, which is never clipped.",
                                         {"16", "8", "32"})},
         .variants =

@@ -33,11 +33,13 @@ Filter declare() {
         .id = "exposure",
         .label = "Exposure",
         .help = "Changes exposure and white balance in linear light, by the picture's tone curve.",
+        .group = Group::light,
+        .keywords = "brightness brighten darken lighten white balance warmth",
         .parameters =
             {
                 real_parameter("stops", "Stops", "Each stop doubles the light.", {0, -5, 5}, "EV"),
-                real_parameter("temperature", "Temperature", "Warmer above 0, cooler below.", {0, -1, 1}),
-                real_parameter("tint", "Tint", "Towards magenta above 0, towards green below.", {0, -1, 1}),
+                real_parameter("temperature", "Temperature", "Warmer above 0, cooler below.", {0, -2, 2}),
+                real_parameter("tint", "Tint", "Towards magenta above 0, towards green below.", {0, -2, 2}),
             },
         .variants =
             {

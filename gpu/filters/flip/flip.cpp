@@ -43,6 +43,8 @@ Filter declare() {
         .id = "flip",
         .label = "Flip",
         .help = "Mirrors the picture.",
+        .group = Group::geometry,
+        .keywords = "mirror",
         .parameters = {choice_parameter("axis", "Axis", "horizontal swaps left and right, vertical top and bottom.",
                                         {"horizontal", "vertical"})},
         .variants =

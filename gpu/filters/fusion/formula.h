@@ -51,6 +51,7 @@ using AnyFormula = std::variant<  //
     levels::Tone,                 //
     curves::Tone,                 //
     color::Matrix,                //
+    color::Vibrant,               //
     grayscale::LevelLuma,         //
     threshold::Cut>;
 

@@ -28,6 +28,8 @@ Filter declare() {
         .id = "gain",
         .label = "Gain",
         .help = "Multiplies the stored colour values by a factor.",
+        .group = Group::light,
+        .keywords = "multiply",
         .parameters = {real_parameter("scale", "Scale", "The factor: above 1 brightens, below 1 darkens.", {1, 0, 16})},
         .variants =
             {

@@ -27,6 +27,8 @@ Filter declare() {
         .id = "gaussian",
         .label = "Gaussian Blur",
         .help = "Blurs smoothly, with a bell curve of weights out to three times sigma.",
+        .group = Group::detail,
+        .keywords = "blur soften hide",
         .parameters = {real_parameter("sigma", "Sigma", "The width of the bell curve.", {2, 0.1, 200}, "px")},
         .variants =
             {

@@ -30,6 +30,8 @@ Filter declare() {
         .id = "grayscale",
         .label = "Grayscale",
         .help = "Replaces colour by its brightness. An opaque picture becomes gray; any other keeps its alpha.",
+        .group = Group::color,
+        .keywords = "black and white monochrome greyscale desaturate",
         .parameters = {choice_parameter(
             "weights", "Weights",
             "The shares of red, green and blue: 0.299, 0.587 and 0.114, or 0.2126, 0.7152 and 0.0722.",

@@ -22,6 +22,8 @@ Filter declare() {
         .id = "invert",
         .label = "Invert",
         .help = "Makes a negative of the picture.",
+        .group = Group::color,
+        .keywords = "negative",
         .variants =
             {
                 reference_variant(run_reference),

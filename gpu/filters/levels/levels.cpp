@@ -37,11 +37,12 @@ Filter declare() {
         .id = "levels",
         .label = "Levels",
         .help = "Stretches the tones between a black and a white point, and bends the middle ones.",
+        .group = Group::light,
+        .keywords = "contrast brightness auto stretch",
         .parameters =
             {
-                real_parameter("black", "Black", "The tone that becomes black, as a fraction of full scale.",
-                               {0, 0, 1}),
-                real_parameter("white", "White", "The tone that becomes white; it must be above black.", {1, 0, 1}),
+                level_parameter("black", "Black", "The tone that becomes black, as a fraction of full scale.", 0),
+                level_parameter("white", "White", "The tone that becomes white; it must be above black.", 1),
                 real_parameter("gamma", "Gamma", "Above 1 brightens the middle tones, below 1 darkens them.",
                                {1, 0.1, 10}),
             },

@@ -96,6 +96,8 @@ Filter declare() {
         .help =
             "Scales the picture to a new size. When it shrinks, the filter widens by the same factor, so fine detail "
             "does not alias.",
+        .group = Group::geometry,
+        .keywords = "scale shrink enlarge size",
         .parameters =
             {
                 integer_parameter("width", "Width", "The new width; 0 keeps the aspect.", length, "px"),

@@ -150,6 +150,8 @@ Filter declare() {
         .id = "rotate",
         .label = "Rotate",
         .help = "Turns the picture about its centre. Multiples of 90 degrees with size expand lose nothing.",
+        .group = Group::geometry,
+        .keywords = "straighten turn level horizon",
         .parameters =
             {
                 real_parameter("angle", "Angle", "How far to turn, counter-clockwise.", {0, -360, 360}, "°"),

@@ -53,6 +53,8 @@ Filter declare() {
         .id = "sobel",
         .label = "Sobel Edges",
         .help = "Shows edges as bright lines: the scaled sum of the absolute horizontal and vertical 3x3 gradients.",
+        .group = Group::detail,
+        .keywords = "edges outline gradient",
         .parameters =
             {
                 real_parameter("scale", "Scale", "How bright the edges are.", {1, 0, 16}),

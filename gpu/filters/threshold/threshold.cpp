@@ -36,7 +36,7 @@ float lowest_white(const Step& step, const ImageInfo& input) {
     const double level = step.number("level");
     if (input.depth() == Depth::f32) {
         const auto nearest = static_cast<float>(level);
-        return nearest >= level ? nearest : std::nextafter(nearest, 2.F);
+        return nearest >= level ? nearest : std::nextafter(nearest, INFINITY);
     }
     // The product may round to either side of a whole level; the quotient decides.
     const double nearest = std::round(level * input.full_scale());
@@ -54,8 +54,10 @@ Filter declare() {
         .id = "threshold",
         .label = "Threshold",
         .help = "Makes each pixel white if its brightness reaches the level, and black otherwise.",
-        .parameters = {real_parameter(
-            "level", "Level", "The least brightness that turns white, as a fraction of full scale.", {0.5, 0, 1})},
+        .group = Group::color,
+        .keywords = "binary binarize segment",
+        .parameters = {level_parameter("level", "Level",
+                                       "The least brightness that turns white, as a fraction of full scale.", 0.5)},
         .variants =
             {
                 reference_variant(run_reference),

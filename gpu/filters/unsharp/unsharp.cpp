@@ -35,6 +35,8 @@ Filter declare() {
         .id = "unsharp",
         .label = "Unsharp Mask",
         .help = "Sharpens by adding the difference between the picture and its Gaussian blur.",
+        .group = Group::detail,
+        .keywords = "sharpen crisp",
         .parameters =
             {
                 real_parameter("sigma", "Sigma", "The size of the detail that is strengthened.", {1.5, 0.1, 200}, "px"),

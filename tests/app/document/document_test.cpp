@@ -38,7 +38,7 @@ TEST_F(Editing, EachDragIsOneEntry) {
     document.history()->undo();
     EXPECT_EQ(stack(), "box:radius=30 ");
     document.history()->undo();
-    EXPECT_EQ(document.steps(), starting_steps());
+    EXPECT_EQ(document.steps(), starting_stack().steps);
     EXPECT_FALSE(document.is_modified());
 }
 
@@ -90,7 +90,7 @@ TEST_F(Editing, TurnsFlipsAndCropsJoinTheLastStep) {
     turn_quarters(document, 1);
     flip_picture(document, "vertical");
     flip_picture(document, "vertical");
-    EXPECT_EQ(document.steps(), starting_steps());
+    EXPECT_EQ(document.steps(), starting_stack().steps);
     crop_to(document, {10, 5, 40, 30});
     crop_to(document, {1, 2, 8, 9});
     straighten(document, 2.004);

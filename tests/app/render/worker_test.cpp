@@ -132,7 +132,7 @@ TEST_F(Worker, ComparesVariantsAndTheOriginal) {
     EXPECT_EQ(render().difference.value_or(Difference{}).psnr_db,
               difference(scene.source->view(), apply_on_cpu(*scene.source, scene.stack.steps).view()).psnr_db);
     scene.stack.steps.push_back(parse_step("crop:x=5"));
-    EXPECT_FALSE(render().difference);
+    EXPECT_EQ(render().sides[0].info.width, scene.source->info().width - 5);
 }
 
 TEST_F(Worker, ARefusedStepIsReportedAndForgotten) {

@@ -26,7 +26,11 @@ ImageView last_row(const ImageView& image) { return rows_of(image, image.info.he
 /// Steps whose last row depends only on the first and last rows of the picture.
 std::vector<Step> steps_for_the_last_row() {
     std::vector<Step> steps;
-    for (const Filter& filter : built_in_filters()) steps.emplace_back(filter);
+    for (const Filter& filter : built_in_filters()) {
+        // These look at the whole picture, or at a pixel's place in it.
+        const bool is_global = filter.id == "vignette" || filter.id == "denoise" || filter.id == "pixelate";
+        if (!is_global) steps.emplace_back(filter);
+    }
     for (const char* text :
          {"box:radius=1", "box:radius=2,iterations=2", "sobel:color=channels,scale=0.2", "rotate:angle=180",
           "flip:axis=vertical", "crop:x=3,y=2", "resize:width=16384", "median:radius=2"}) {

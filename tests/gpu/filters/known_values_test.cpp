@@ -47,6 +47,9 @@ const Picture counted_turned = gray(2, 3, {4, 1, 5, 2, 6, 3});
 
 /// Faults that other programs shipped, then values worked out from the definitions, which hold `reference` too.
 const std::vector<Known> known_values = {
+    {"squares cut short", "pixelate:size=2", counted, gray(3, 2, {3, 3, 5})},
+    {"alpha gives it away", "fill:color=#102030", white_dot, with_alpha(3, {16, 32, 48, 255})},
+    {"the centre darkens", "vignette:amount=-1", gray(3, 1, {200}), gray(3, 1, {162, 200, 162})},
     {"dark fringe", "box:radius=1", white_dot, with_alpha(3, {255, 255, 255, 85})},
     {"radius beyond the picture", "box:radius=5", gray(3, 1, {0, 90, 255}), gray(3, 1, {101, 124, 147})},
     {"radius beyond the picture", "box:radius=5", gray(1, 3, {0, 90, 255}), gray(1, 3, {101, 124, 147})},

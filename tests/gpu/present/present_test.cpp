@@ -181,9 +181,9 @@ TEST_F(Present, TheHistogramCountsVisiblePixelsAtEveryDepth) {
     expected.counts[0][0] = expected.counts[0][3] = expected.counts[0][255] = 50;
     expected.counts[1][7] = expected.counts[2][9] = 150;
     for (const char* depth : {"depth:bits=8", "depth:bits=16", "depth:bits=32"}) {
-        EXPECT_EQ(presenter->histogram(apply_on_cpu(picture, stack_of({depth})).view()), expected) << depth;
+        EXPECT_EQ(presenter->histogram(apply_on_cpu(picture, stack_of({depth})).view(), {}), expected) << depth;
     }
-    const Histogram of_gray = presenter->histogram(apply_on_cpu(flat(5, 3, 80), stack_of({"grayscale"})).view());
+    const Histogram of_gray = presenter->histogram(apply_on_cpu(flat(5, 3, 80), stack_of({"grayscale"})).view(), {});
     for (const auto& channel : of_gray.counts) EXPECT_EQ(channel[80], 15U);
 }
 
@@ -233,7 +233,14 @@ TEST_F(GpuPresent, CountsWhatTheCpuCounts) {
         for (const ImageInfo& info : every_kind(width, height)) {
             const Image picture = make_noise(info, 2);
             const ImageView resident = upload(picture);
-            EXPECT_EQ(on_device->histogram(resident), presenter->histogram(picture.view()));
+            for (const ValueRange range : {ValueRange(), {0.25F, 0.75F}}) {
+                EXPECT_EQ(on_device->histogram(resident, range), presenter->histogram(picture.view(), range));
+            }
+            const Extent extent = on_device->extent(resident);
+            const Extent on_host = presenter->extent(picture.view());
+            EXPECT_EQ(std::tuple(extent.least, extent.most, extent.count),
+                      std::tuple(on_host.least, on_host.most, on_host.count));
+            EXPECT_NEAR(extent.sum, on_host.sum, 1e-5 * on_host.sum);
             EXPECT_EQ(on_device->difference(resident, resident).differing_pixels, 0U);
             const Difference found = on_device->difference(resident, resident_other);
             const Difference expected = difference(picture.view(), other.view());

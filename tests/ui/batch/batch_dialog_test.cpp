@@ -35,7 +35,8 @@ protected:
         return dialog.findChild<QLabel*>("batchStatus")->text();
     }
 
-    BatchDialog dialog{{.stack = {{parse_step("grayscale")}}, .engine = {.device = parse_device("cpu")}}};
+    BatchDialog dialog{
+        {.treatment = {.stack = {{parse_step("grayscale")}}, .engine = {.device = parse_device("cpu")}}}};
 };
 
 TEST_F(BatchFromDialog, ANameThatIsNotUtf8IsReported) {

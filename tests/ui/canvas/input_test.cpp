@@ -108,6 +108,8 @@ TEST_F(CanvasInput, ACropIsDrawnResizedAndMovedWithinThePicture) {
 TEST_F(CanvasInput, ACropKeepsItsRatioUpToTheEdge) {
     canvas->set_tool(&crop);
     crop.set_ratio(1.5);
+    // Outside the starting frame, which leaves room above and below.
+    drag({10, 5}, {40, 25});
     drag({100, 200}, {390, 210});
     QTest::mouseDClick(canvas, Qt::LeftButton, {}, {150, 250});
     EXPECT_EQ(crops, std::vector{QRect(400, 800, 600, 400)});

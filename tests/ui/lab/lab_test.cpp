@@ -169,7 +169,7 @@ TEST_F(Lab, ARaceSortsItsBarsMarksAWrongVariantAndExports) {
     EXPECT_GE(QImage::fromData(exported("race.PNG", press_export), "PNG").width(), 2400);
     EXPECT_TRUE(exported("race.pdf", press_export).startsWith("%PDF"));
     const QByteArray csv = exported("race.csv", press_export);
-    EXPECT_TRUE(csv.contains(",hot,") && csv.contains(",wrong,") && csv.contains(",ok,rows,32,4096,75.0\r\n"));
+    EXPECT_TRUE(csv.contains(",hot,") && csv.contains(",wrong,") && csv.contains(",ok,rows,32,4096,75.0,"));
 
     open_picture();
     EXPECT_TRUE(race_plot().chart().rows.empty());
@@ -186,6 +186,8 @@ TEST_F(Lab, AnImportedCsvLiesBesideTheRaceAndWhyExplainsIt) {
     EXPECT_EQ(labels_of(race_plot().chart()).find("imported"), std::string::npos);
 
     click(lab->race_panel(), "Why is it faster?");
+    named<QComboBox>(&window, "One variant").setCurrentText("rolling");
+    named<QComboBox>(&window, "The other variant").setCurrentText("tuned");
     EXPECT_TRUE(
         named<QPlainTextEdit>(&window, "Explanation").toPlainText().contains("tuned is 4.00 times as fast as rolling"));
 }

@@ -45,7 +45,7 @@ TEST_F(Controls, NumbersTakeEitherDecimalMark) {
 TEST_F(Controls, AValueThatTheStepRefusesIsExplainedAndNotTaken) {
     start_with_picture();
     document.add_step(parse_step("levels:white=0.5"));
-    enter_number("Levels: Black", "0.7");
+    enter_number("Levels: Black", "180");
     EXPECT_EQ(steps(), QStringList("levels:white=0.5"));
     EXPECT_EQ(control<QDoubleSpinBox>("Levels: Black")->value(), 0);
     EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"must be above black"}));
@@ -192,7 +192,7 @@ TEST_F(Controls, APresetIsSavedAndAddedAsOneEdit) {
     press("alt+t p Up Up Return");
     EXPECT_EQ(steps(), QStringList({"box:radius=15", "sobel:scale=1.1"}));
     document.history()->undo();
-    EXPECT_EQ(document.steps(), starting_steps());
+    EXPECT_EQ(document.steps(), starting_stack().steps);
 }
 
 bool is_operated(const QWidget* widget) {

@@ -67,7 +67,7 @@ TEST_F(Crash, AnOpenWindowsWorkIsLeftAloneAndAFileOpensAfterTheOffer) {
 
     quit();
     start();
-    window->start(path("photo.png"));
+    window->start({path("photo.png")});
     press("alt+d");
     settle();
     EXPECT_TRUE(document.is_open());

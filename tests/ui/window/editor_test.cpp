@@ -56,6 +56,12 @@ testing::AssertionResult same_pixels(const Image& first, const Image& second) {
     return differing == 0 ? testing::AssertionSuccess() : testing::AssertionFailure() << differing << " pixels differ";
 }
 
+void EditorTest::SetUp() {
+    QSettings stored;
+    stored.setValue("files/sidecars", false);
+    stored.sync();
+}
+
 void EditorTest::TearDown() {
     quit();
     QSettings().clear();
@@ -146,6 +152,17 @@ void EditorTest::drag(const QWidget* widget, QPoint from, QPoint to) {
               << "0.02" << move_to(widget, from + (to - from) * move / moves);
     xdotool(words << "mouseup"
                   << "1");
+}
+
+QPoint EditorTest::spot(QPointF part) const {
+    const ImageInfo info = canvas().frame()->result;
+    return canvas().to_widget({part.x() * info.width, part.y() * info.height}).toPoint();
+}
+
+void EditorTest::drag_picture(QPointF from, QPointF to) {
+    settle();
+    drag(&canvas(), spot(from), spot(to));
+    settle();
 }
 
 void EditorTest::drag_slider(const QString& name, double to) {

@@ -29,6 +29,8 @@ void xdotool(const QStringList& words);
 /// A whole editor at 1366×768, driven through the X server with xdotool as a user would drive it.
 class EditorTest : public ScratchTest {
 protected:
+    /// Sidecars are off unless a test switches them on, so that edits stay unsaved.
+    void SetUp() override;
     void TearDown() override;
 
     void start(const RenderOptions& options = {.engine = {.device = {DeviceChoice::Kind::cpu}}});
@@ -47,6 +49,9 @@ protected:
     void click(const QWidget* widget, int times = 1);
     /// In the widget's coordinates.
     void drag(const QWidget* widget, QPoint from, QPoint to);
+    /// From fractions of the picture shown to the canvas's coordinates.
+    QPoint spot(QPointF part) const;
+    void drag_picture(QPointF from, QPointF to);
     /// From the handle to a fraction of the slider's width.
     void drag_slider(const QString& name, double to);
     void enter_number(const QString& name, const QString& text);

@@ -28,7 +28,7 @@ TEST_F(WindowFiles, ABadFileIsNamedAndTheDocumentStays) {
         EXPECT_TRUE(mentions(words_in(), {name, word}));
         press("Return");
         EXPECT_EQ(document.source().picture, before);
-        EXPECT_EQ(document.steps(), starting_steps());
+        EXPECT_EQ(document.steps(), starting_stack().steps);
     }
 }
 
@@ -74,7 +74,7 @@ TEST_F(WindowFiles, SavingOverTheSourceAsksAndThenStartsAfresh) {
     settle();
     EXPECT_TRUE(same_pixels(picture("photo.png"), filtered));
     EXPECT_TRUE(same_pixels(result(), filtered));
-    EXPECT_EQ(document.steps(), starting_steps());
+    EXPECT_EQ(document.steps(), starting_stack().steps);
     EXPECT_EQ(document.history()->count(), 0);
     EXPECT_FALSE(document.is_modified());
 }

@@ -91,7 +91,7 @@ protected:
         constexpr int edits = 9;
         ASSERT_EQ(document.history()->count(), edits);
         for (int edit = 0; edit < edits; ++edit) press("ctrl+z");
-        EXPECT_EQ(document.steps(), starting_steps());
+        EXPECT_EQ(document.steps(), starting_stack().steps);
         EXPECT_FALSE(window->isWindowModified());
         for (int edit = 0; edit < edits; ++edit) press("ctrl+shift+z");
         ASSERT_EQ(document.steps(), edited);

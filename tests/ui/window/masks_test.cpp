@@ -21,17 +21,6 @@ protected:
         settle();
     }
 
-    /// From fractions of the picture shown.
-    QPoint spot(QPointF part) const {
-        const ImageInfo info = canvas().frame()->result;
-        return canvas().to_widget({part.x() * info.width, part.y() * info.height}).toPoint();
-    }
-
-    void drag_picture(QPointF from, QPointF to) {
-        drag(&canvas(), spot(from), spot(to));
-        settle();
-    }
-
     const Mask& mask() const { return document.selected_step()->mask; }
     const ImageInfo& source_info() const { return document.source().picture->image.info(); }
 

@@ -1,0 +1,69 @@
+#include "gpu/core/spots.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gpu/core/error.h"
+#include "gpu/core/parameter.h"
+#include "gpu/core/text.h"
+
+namespace warpshop {
+namespace {
+
+Spot parse_spot(std::string_view text) {
+    std::vector<double> numbers;
+    for (const std::string_view piece : split_text(text, '/')) numbers.push_back(read_number(piece).value_or(NAN));
+    const auto is_in_reach = [](double number) { return std::abs(number) <= mask_reach; };
+    if ((numbers.size() != 3 && numbers.size() != 5) || !std::ranges::all_of(numbers, is_in_reach) || numbers[2] <= 0) {
+        throw UsageError(
+            "a spot is X/Y/R or X/Y/R/FROM_X/FROM_Y, in fractions of the picture and with R above 0, not " +
+            in_quotes(text));
+    }
+    Spot spot{{numbers[0], numbers[1]}, numbers[2]};
+    if (numbers.size() == 5) spot.from = {numbers[3], numbers[4]};
+    return spot;
+}
+
+}  // namespace
+
+std::vector<Spot> parse_spots(std::string_view text) {
+    std::vector<Spot> spots;
+    for (const std::string_view piece : split_text(text, ' ')) {
+        if (!trimmed(piece).empty()) spots.push_back(parse_spot(trimmed(piece)));
+    }
+    if (spots.size() > most_spots) {
+        throw UsageError("a step takes at most " + std::to_string(most_spots) + " spots; put the rest in another");
+    }
+    return spots;
+}
+
+std::string format_spots(const std::vector<Spot>& spots) {
+    const auto pair = [](Point point) { return format_value(point.x) + '/' + format_value(point.y); };
+    std::string text;
+    for (const Spot& spot : spots) {
+        text += (text.empty() ? "" : " ") + pair(spot.center) + '/' + format_value(spot.radius);
+        if (spot.from) text += '/' + pair(*spot.from);
+    }
+    return text;
+}
+
+std::vector<Spot> spots_on(const ImageInfo& picture, const MaskSpace& space, const std::vector<Spot>& spots) {
+    const Affine to_picture = space.from_picture.inverse();
+    const auto moved = [&](Point fractions) {
+        const Point place = to_picture(space.from_fractions(fractions));
+        return Point{std::clamp(place.x / picture.width, -mask_reach, mask_reach),
+                     std::clamp(place.y / picture.height, -mask_reach, mask_reach)};
+    };
+    const double stretch = std::sqrt(std::abs(to_picture.xx * to_picture.yy - to_picture.xy * to_picture.yx)) /
+                           std::max(picture.width, picture.height);
+    std::vector<Spot> placed;
+    for (const Spot& spot : spots) {
+        const Point center = moved(spot.center);
+        if (std::max(std::abs(center.x), std::abs(center.y)) == mask_reach) continue;
+        placed.push_back({center, std::clamp(spot.radius * stretch, least_mask_length, mask_reach)});
+        if (spot.from) placed.back().from = moved(*spot.from);
+    }
+    return placed;
+}
+
+}  // namespace warpshop

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "gpu/core/filter.h"
+#include "gpu/core/pixel.h"
+#include "gpu/cuda/context.h"
+
+namespace warpshop::filters {
+
+inline constexpr int runner_threads = 128;
+
+/// A thread a place, and a warp along a row, so that neighbouring threads touch neighbouring memory.
+template <class Work>
+__global__ void __launch_bounds__(runner_threads)
+    each_place(cuda::Slice slice, int columns, int rows, const __grid_constant__ Work work) {
+    const int x = blockIdx.x * blockDim.x + threadIdx.x;
+    const int y = slice.block_y() * blockDim.y + threadIdx.y;
+    if (x < columns && y < rows) work(x, y);
+}
+
+/// Runs a portable filter as kernels; see portable.h.
+class GpuRunner {
+public:
+    explicit GpuRunner(const Job& job) : gpu_(*job.gpu) {}
+
+    template <class Work>
+    void each(const char* name, int columns, int rows, double cost, const Work& work) {
+        const int across = columns > 64 ? runner_threads : 32;
+        const int down = runner_threads / across;
+        gpu_.launch(name, each_place<Work>,
+                    {divide_up(columns, across), divide_up(rows, down), dim3(across, down), cost}, columns, rows, work);
+    }
+
+    template <class T>
+    T* scratch(size_t slot, size_t count) {
+        return reinterpret_cast<T*>(gpu_.scratch(slot, count * sizeof(T)));
+    }
+
+    template <class T>
+    const T* upload(size_t slot, const std::vector<T>& values) {
+        return gpu_.upload(slot, values);
+    }
+
+private:
+    cuda::Context& gpu_;
+};
+
+}  // namespace warpshop::filters

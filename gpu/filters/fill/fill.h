@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gpu/core/tone_curve.h"
+#include "gpu/filters/common/portable.h"
+
+namespace warpshop::filters::fill {
+
+inline std::array<double, 3> stored_color(const Job& job) {
+    std::array<double, 3> color = parse_color(job.step.text("color"));
+    const float gamma = job.input.info.gamma;
+    for (double& fraction : color) fraction = gamma == 0 ? fraction : to_stored(to_light(fraction, 0), gamma);
+    return color;
+}
+
+struct Paint {
+    ImageView output;
+    Levels color;
+
+    WARPSHOP_HD void operator()(int x, int y) const { write_levels(output, x, y, color); }
+};
+
+template <class Runner>
+void run(Runner runner, const Job& job) {
+    const ImageInfo& info = job.output.info;
+    const std::array<double, 3> color = stored_color(job);
+    Paint paint{job.output, {{0, 0, 0, info.full_scale()}}};
+    for (int c = 0; c < 3; ++c) paint.color.c[c] = static_cast<float>(color[c] * info.full_scale());
+    runner.each("fill", info.width, info.height, 10, paint);
+}
+
+void run_tuned(const Job& job);
+
+}  // namespace warpshop::filters::fill

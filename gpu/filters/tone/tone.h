@@ -1,0 +1,197 @@
+#pragma once
+
+#include <algorithm>
+
+#include "gpu/core/tone_curve.h"
+#include "gpu/filters/common/portable.h"
+
+namespace warpshop::filters::tone {
+
+// A bilateral grid. A pixel's base is the mean brightness of its surroundings, in which only pixels about as bright as
+// itself count. It changes slowly with place and brightness, so a coarse grid over those three holds it.
+//
+//   picture -> 8 x 8 samples a cell -> sums for each cell and bin -> blurred over the cells -> read off for each pixel
+
+inline constexpr int cells_on_the_longer_side = 40;
+inline constexpr int samples_a_side = 8;
+inline constexpr int bins_to_white = 8;
+/// They go on to 1.5, for floats that hold more than white.
+inline constexpr int bins = 13;
+/// Samples that differ by this much in brightness lie across an edge.
+inline constexpr float edge_contrast = 0.25F;
+
+struct GridShape {
+    int columns;
+    int rows;
+
+    WARPSHOP_HD int entries() const { return columns * rows * bins; }
+    WARPSHOP_HD int first_bin(int column, int row) const {
+        return (clamp_index(row, rows) * columns + clamp_index(column, columns)) * bins;
+    }
+};
+
+inline GridShape shape_of(const ImageInfo& info) {
+    const int longer = std::max(info.width, info.height);
+    return {divide_up(cells_on_the_longer_side * info.width, longer),
+            divide_up(cells_on_the_longer_side * info.height, longer)};
+}
+
+struct alignas(8) Weighted {
+    float weight;
+    /// In a sum, times the weight.
+    float brightness;
+
+    WARPSHOP_HD void add(Weighted other, float factor) {
+        weight += other.weight * factor;
+        brightness += other.brightness * factor;
+    }
+};
+
+struct Brightness {
+    float per_level;
+    float exponent;
+
+    WARPSHOP_HD float operator()(const Levels& pixel) const {
+        const float luma = (0.2126F * pixel.c[0] + 0.7152F * pixel.c[1] + 0.0722F * pixel.c[2]) * per_level;
+        return held_within(luma > 0 ? power(luma, exponent) : 0, 0, float{bins - 1} / bins_to_white);
+    }
+};
+
+struct TakeSample {
+    ImageView input;
+    GridShape shape;
+    Brightness brightness;
+    Weighted* samples;
+
+    WARPSHOP_HD void operator()(int i, int j) const {
+        const int across = samples_a_side * shape.columns;
+        const Levels pixel =
+            read_levels(input, static_cast<int>((2 * int64_t{i} + 1) * input.info.width / (2 * across)),
+                        static_cast<int>((2 * int64_t{j} + 1) * input.info.height / (2 * samples_a_side * shape.rows)));
+        samples[j * across + i] = {held_within(pixel.c[3] * brightness.per_level, 0, 1), brightness(pixel)};
+    }
+};
+
+struct SumCell {
+    GridShape shape;
+    const Weighted* samples;
+    Weighted* sums;
+
+    WARPSHOP_HD void operator()(int entry, int row) const {
+        const int column = entry / bins;
+        const float middle = static_cast<float>(entry % bins) / bins_to_white;
+        Weighted sum{};
+        for (int j = row * samples_a_side; j < (row + 1) * samples_a_side; ++j) {
+            for (int i = 0; i < samples_a_side; ++i) {
+                const Weighted sample = samples[(j * shape.columns + column) * samples_a_side + i];
+                const float distance = (sample.brightness - middle) / edge_contrast;
+                const float likeness = held_within(1 - distance * distance, 0, 1);
+                sum.add({1, sample.brightness},
+                        sample.weight * likeness * likeness / (samples_a_side * samples_a_side));
+            }
+        }
+        sums[shape.first_bin(0, row) + entry] = sum;
+    }
+};
+
+struct BlurCell {
+    GridShape shape;
+    const Weighted* sums;
+    Weighted* grid;
+
+    WARPSHOP_HD static float binomial(int offset) {
+        return offset == 0 ? 6.F / 16 : offset * offset == 1 ? 4.F / 16 : 1.F / 16;
+    }
+
+    WARPSHOP_HD void operator()(int entry, int row) const {
+        Weighted sum{};
+        for (int j = -2; j <= 2; ++j) {
+            for (int i = -2; i <= 2; ++i) {
+                sum.add(sums[shape.first_bin(entry / bins + i, row + j) + entry % bins], binomial(i) * binomial(j));
+            }
+        }
+        grid[shape.first_bin(0, row) + entry] = sum;
+    }
+};
+
+struct Relight {
+    ImageView input;
+    ImageView output;
+    GridShape shape;
+    Brightness brightness;
+    const Weighted* grid;
+    float cells_a_pixel[2];
+    /// The most that each adds to the exponent.
+    float shadows;
+    float highlights;
+    float clarity;
+
+    WARPSHOP_HD float base_at(int x, int y, float own) const {
+        // Counted from a cell before the first, so that a cast rounds down.
+        const float across = (static_cast<float>(x) + 0.5F) * cells_a_pixel[0] + 0.5F;
+        const float down = (static_cast<float>(y) + 0.5F) * cells_a_pixel[1] + 0.5F;
+        const int column = static_cast<int>(across);
+        const int row = static_cast<int>(down);
+        const int bin = clamp_index(static_cast<int>(own * bins_to_white), bins - 1);
+        const float right = across - static_cast<float>(column);
+        const float lower = down - static_cast<float>(row);
+        const float brighter = own * bins_to_white - static_cast<float>(bin);
+        // A pixel unlike any sample near it is its own base.
+        Weighted sum{0.001F, 0.001F * own};
+        for (int j = 0; j < 2; ++j) {
+            for (int i = 0; i < 2; ++i) {
+                const Weighted* pair = grid + shape.first_bin(column + i - 1, row + j - 1) + bin;
+                const float share = (i == 0 ? 1 - right : right) * (j == 0 ? 1 - lower : lower);
+                sum.add(pair[0], share * (1 - brighter));
+                sum.add(pair[1], share * brighter);
+            }
+        }
+        return quick_quotient(sum.brightness, sum.weight);
+    }
+
+    WARPSHOP_HD void operator()(int x, int y) const {
+        Levels pixel = read_levels(input, x, y);
+        const float own = brightness(pixel);
+        const float base = base_at(x, y, own);
+        const float gain =
+            exp2f(shadows * (1 - smooth_rise(base, 0, 0.6F)) + highlights * smooth_rise(base, 0.35F, 0.85F) +
+                  clarity * quick_quotient(own - base, base + 0.3F));
+        for (int c = 0; c < 3; ++c) pixel.c[c] *= gain;
+        write_levels(output, x, y, pixel);
+    }
+};
+
+template <class Runner>
+void run(Runner runner, const Job& job) {
+    const ImageInfo& info = job.input.info;
+    const GridShape shape = shape_of(info);
+    const double scale = exponent_scale(info);
+    const Brightness brightness{1 / info.full_scale(), static_cast<float>(1 / scale)};
+    const int across = samples_a_side * shape.columns;
+    const int down = samples_a_side * shape.rows;
+    auto* const samples = runner.template scratch<Weighted>(0, across * down);
+    auto* const sums = runner.template scratch<Weighted>(1, shape.entries());
+    auto* const grid = runner.template scratch<Weighted>(2, shape.entries());
+    runner.each("take_samples", across, down, 200, TakeSample{job.input, shape, brightness, samples});
+    runner.each("sum_cells", shape.columns * bins, shape.rows, 800, SumCell{shape, samples, sums});
+    runner.each("blur_cells", shape.columns * bins, shape.rows, 400, BlurCell{shape, sums, grid});
+    // The factors on shadows and highlights are as large as keeps a brighter area brighter.
+    const auto exponent = [&](const char* id, double factor) {
+        return static_cast<float>(job.step.number(id) * factor * scale);
+    };
+    runner.each("relight", info.width, info.height, 200,
+                Relight{job.input,
+                        job.output,
+                        shape,
+                        brightness,
+                        grid,
+                        {static_cast<float>(shape.columns) / static_cast<float>(info.width),
+                         static_cast<float>(shape.rows) / static_cast<float>(info.height)},
+                        exponent("shadows", 1.3),
+                        exponent("highlights", 0.6),
+                        exponent("clarity", 1.8)});
+}
+
+void run_tuned(const Job& job);
+
+}  // namespace warpshop::filters::tone

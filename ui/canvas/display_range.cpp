@@ -1,0 +1,67 @@
+#include "ui/canvas/display_range.h"
+
+#include <QCheckBox>
+#include <QHBoxLayout>
+#include <QLabel>
+
+#include "ui/canvas/canvas.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/number_box.h"
+
+namespace warpshop {
+
+DisplayRange::DisplayRange(Canvas& canvas)
+    : canvas_(canvas),
+      low_(described(new NumberBox, tr("Display range: Black"), tr("The value that is shown as black"))),
+      high_(described(new NumberBox, tr("Display range: White"), tr("The value that is shown as white"))),
+      automatic_(described(new QCheckBox(tr("Auto")), tr("Display range: Auto"),
+                           tr("Follow the result's least and greatest value"))) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(2, 0, 6, 0);
+    for (QWidget* part : std::initializer_list<QWidget*>{low_, plain_label(tr("to"), "muted"), high_, automatic_})
+        row->addWidget(part);
+    for (NumberBox* box : {low_, high_}) {
+        box->setRange(-1e15, 1e15);
+        connect(box, &QDoubleSpinBox::valueChanged, this, &DisplayRange::take_typed);
+        connect(box, &QDoubleSpinBox::editingFinished, this, [this, box] {
+            if (box->hasFocus()) canvas_.setFocus();
+        });
+    }
+    automatic_->setChecked(true);
+    connect(automatic_, &QCheckBox::clicked, this, [this] { follow(canvas_.frame()); });
+    connect(&canvas, &Canvas::frame_shown, this, &DisplayRange::follow);
+}
+
+void DisplayRange::set_in_use(bool in_use) {
+    in_use_ = in_use;
+    automatic_->setChecked(true);
+    in_use ? follow(canvas_.frame()) : canvas_.set_display_range({});
+}
+
+void DisplayRange::follow(const FramePointer& frame) {
+    if (!in_use_ || !frame || frame->draft || frame->extent.count == 0 ||
+        frame->request.scene.source != canvas_.scene().source)
+        return;
+    const ValueRange before = canvas_.scene().view.range;
+    if (automatic_->isChecked()) canvas_.set_display_range(frame->extent.range(frame->result));
+    const bool has_other_units = std::exchange(full_scale_, frame->result.full_scale()) != frame->result.full_scale();
+    if (has_other_units || before != canvas_.scene().view.range || low_->value() == high_->value()) show_range();
+}
+
+void DisplayRange::take_typed() {
+    const ValueRange range{static_cast<float>(low_->value() / full_scale_),
+                           static_cast<float>(high_->value() / full_scale_)};
+    automatic_->setChecked(false);
+    // The other end may be typed next.
+    if (range.high > range.low) canvas_.set_display_range(range);
+}
+
+void DisplayRange::show_range() {
+    const auto [low, high] = canvas_.scene().view.range;
+    for (const auto& [box, fraction] : {std::pair(low_, low), {high_, high}}) {
+        const QSignalBlocker quiet(box);
+        box->setValue(QString::number(fraction * full_scale_, 'g', 5).toDouble());
+    }
+}
+
+}  // namespace warpshop

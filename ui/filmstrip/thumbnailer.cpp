@@ -1,0 +1,47 @@
+#include "ui/filmstrip/thumbnailer.h"
+
+#include "app/files/load.h"
+#include "app/files/qt_image.h"
+#include "app/recipe/sidecar.h"
+
+namespace warpshop {
+
+const Thumbnailer::Shrunken& Thumbnailer::shrunken(const Order& order, const std::stop_token& stop) {
+    // Enough to be cropped and still be sharp.
+    constexpr double kept_pixels = 80'000;
+    const Shrunken* known = recent_.object(order.path);
+    if (known != nullptr && known->metadata.origin.version == FileVersion::at(order.path)) return *known;
+
+    const auto picture = order.picture
+                             ? order.picture
+                             : std::make_shared<Picture>(load_picture(order.path, {order.max_pixels, stop, true}));
+    auto* made = new Shrunken{{picture->image, kept_pixels, SmallCopy::Pixels::averaged, stop},
+                              {.profile = picture->metadata.profile, .origin = picture->metadata.origin}};
+    const auto bytes = static_cast<qsizetype>(made->pixels.image().info().bytes()) + made->metadata.profile.size();
+    recent_.insert(order.path, made, std::min(bytes, recent_.maxCost()));
+    return *made;
+}
+
+Thumbnailer::Thumbnail Thumbnailer::make(const Order& order, const std::stop_token& stop) {
+    // Twice what is shown, for a screen of scale 2.
+    constexpr QSize largest(224, 160);
+    Thumbnail thumbnail;
+    try {
+        const Shrunken& source = shrunken(order, stop);
+        const auto show = [&](const Image& image) {
+            thumbnail.image = to_qimage(image.view(), source.metadata)
+                                  .convertToFormat(QImage::Format_ARGB32_Premultiplied)
+                                  .scaled(largest, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+        };
+        show(source.pixels.image());
+        const Sidecar sidecar = order.with_edits ? read_sidecar(order.path) : Sidecar();
+        thumbnail.is_edited =
+            !in_effect(sidecar.recipe.stack).steps.empty() && !sidecar.is_stale_for(source.metadata.origin.sha256);
+        if (thumbnail.is_edited) show(source.pixels.result(sidecar.recipe.stack, stop));
+    } catch (const std::exception& error) {
+        thumbnail.problem = QString::fromUtf8(error.what());
+    }
+    return thumbnail;
+}
+
+}  // namespace warpshop

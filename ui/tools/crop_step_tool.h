@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/tools/crop_tool.h"
+#include "ui/window/workspace.h"
+
+namespace warpshop {
+
+/// Crops the document. If the selected step is a crop, it edits that one, and shows what lies outside it.
+class CropStepTool : public CropTool {
+    Q_OBJECT
+
+public:
+    CropStepTool(const Workspace& workspace, QObject* parent);
+
+    Stack shown_stack(Stack stack) const override;
+    void reset(QSize picture) override;
+
+private:
+    const Step* edited_step() const;
+    void crop(const QRect& rectangle) const;
+
+    Workspace workspace_;
+    QSize shown_size_{1, 1};
+};
+
+}  // namespace warpshop
