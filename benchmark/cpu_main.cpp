@@ -62,6 +62,21 @@ Row race_opencv(const QString& name, const CpuTarget& target) {
             .fault = QString::fromStdString(baseline.fault())};
 }
 
+Row race_invert(const QString& name) {
+    const Image picture = make_noise({6000, 4000, PixelFormat::rgba32f}, 1);
+    const auto backend = cpu::open_backend();
+    Rig rig(*backend, picture.view());
+    rig.prepare(picture.info());
+    const auto contender = [&](const Step& step) {
+        return rig.contender({&find_variant(*step.filter, "cpu"), with_variant(step, "cpu")}, {});
+    };
+    const auto runs = sample_in_turns({contender(parse_step(name.toStdString())), contender(parse_step("invert"))},
+                                      CacheState::cold, 1.5, {});
+    const double our_time = summarize_totals(runs[0]).median;
+    const double invert_time = summarize_totals(runs[1]).median;
+    return {.name = name, .figure = our_time / invert_time, .target = 4, .peer = invert_time, .milliseconds = our_time};
+}
+
 void measure_cpu(const Settings& /*settings*/, Report& report) {
     report.begin(QStringLiteral("Time over that of OpenCV %1 at 6000x4000, on %2 threads")
                      .arg(opencv_version().c_str())
@@ -70,6 +85,11 @@ void measure_cpu(const Settings& /*settings*/, Report& report) {
     for (const CpuTarget& target : cpu_targets) {
         const QString name = QString(target.step) + ' ' + std::string(format_name(target.format)).c_str();
         if (report.wants(name)) report.add(race_opencv(name, target));
+    }
+    report.begin("Time over that of invert, on rgba32f", "cpu", "inv_ms");
+    for (const char* step : {"exposure:stops=0.7", "levels:black=0.1,gamma=1.4",
+                             "curves:points=0/0 0.25/0.2 0.75/0.85 1/1", "color:hue=20", "color:vibrance=0.5"}) {
+        if (report.wants(step)) report.add(race_invert(step));
     }
 }
 

@@ -100,6 +100,30 @@ void measure_apply(const JobFolder& folder, const QString& photo, const QString&
                             .arg(megabytes_text(peak_bytes), megabytes_text(runtime_bytes))});
 }
 
+/// From an uncompressed file, so that nearly all of the time is the compression's.
+void measure_saving(const JobFolder& folder, const QString& photo, const QString& extension,
+                    const QString& vips_options, Report& report) {
+    const QString name = "save " + extension;
+    if (!report.wants(name)) return;
+    folder.run_cli({"apply", photo, "-o", "plain.ppm"});
+    std::vector<double> ours;
+    std::vector<double> theirs;
+    for (int round = 0; round < 3; ++round) {
+        ours.push_back(folder.run_cli({"apply", "plain.ppm", "-o", "ours." + extension}).milliseconds);
+        theirs.push_back(folder.run({"vips", "copy", "plain.ppm", "theirs." + extension + vips_options}).milliseconds);
+    }
+    const auto size_of = [&](const QString& stem) {
+        return static_cast<double>(QFile(folder.path(stem + extension)).size());
+    };
+    report.add({.name = name + ": time over vips",
+                .figure = median_of(ours) / median_of(theirs),
+                .target = 0.5,
+                .peer = 1,
+                .milliseconds = median_of(ours)});
+    report.add(
+        {.name = name + ": size over vips", .figure = size_of("ours.") / size_of("theirs."), .target = 1.1, .peer = 1});
+}
+
 void measure_growth(const JobFolder& folder, const QString& photo, Report& report) {
     if (!report.wants("200 MP")) return;
     const auto apply = [&](const QString& size) {
@@ -155,8 +179,10 @@ void measure_batch(const JobFolder& folder, const QString& photo, Report& report
 void measure_job(const Settings& settings, Report& report) {
     const JobFolder folder;
     const QString photo = settings.photo.isEmpty() ? generate_photo(folder) : QDir().absoluteFilePath(settings.photo);
-    report.begin("Whole jobs from JPEG to JPEG, with --device auto", "ratio", "vips");
+    report.begin("Whole jobs, with --device auto", "ratio", "vips");
     for (const char* sigma : {"2", "8"}) measure_apply(folder, photo, sigma, report);
+    measure_saving(folder, photo, "png", "[filter=up]", report);
+    measure_saving(folder, photo, "tif", "[compression=deflate]", report);
     measure_growth(folder, photo, report);
     measure_batch(folder, photo, report);
 }

@@ -4,22 +4,22 @@
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileInfo>
-#include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QSpinBox>
 
 #include "app/files/color.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/field_grid.h"
 
 namespace warpshop {
 namespace {
 
-QLabel* add_warning(QFormLayout* form, const QString& text) {
+QLabel* add_warning(FieldGrid* form, const QString& text) {
     QLabel* label = plain_label(text, "problem");
     label->setWordWrap(true);
     label->setFixedWidth(label->fontMetrics().averageCharWidth() * 60);
-    form->addRow(label);
+    form->add_row(label);
     return label;
 }
 
@@ -58,20 +58,20 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     describe(strip_, tr("Metadata"),
              tr("What to leave out of the EXIF, XMP and IPTC. The colour profile always stays."));
 
-    auto* form = new QFormLayout(this);
+    auto* form = new FieldGrid(this);
     form->setSizeConstraint(QLayout::SetFixedSize);
     form->setContentsMargins(18, 16, 18, 14);
     form->setSpacing(10);
-    form->addRow(tr("File"), plain_label(fontMetrics().elidedText(name, Qt::ElideMiddle, 340)));
-    form->addRow(
+    form->add_row(tr("File"), plain_label(fontMetrics().elidedText(name, Qt::ElideMiddle, 340)));
+    form->add_row(
         tr("Picture"),
         plain_label(tr("%1 × %2, %3").arg(result.width).arg(result.height).arg(profile_name(metadata.profile))));
-    form->addRow(tr("&Quality"), quality_);
-    form->addRow(QString(), lossless_);
-    form->addRow(QString(), srgb_);
-    form->addRow(tr("&Metadata"), strip_);
-    form->setRowVisible(quality_, capacity.lossy);
-    form->setRowVisible(lossless_, capacity.lossy && capacity.lossless);
+    form->add_row(tr("&Quality"), quality_);
+    form->add_row(QString(), lossless_);
+    form->add_row(QString(), srgb_);
+    form->add_row(tr("&Metadata"), strip_);
+    form->set_row_visible(quality_, capacity.lossy);
+    form->set_row_visible(lossless_, capacity.lossy && capacity.lossless);
     QLabel* losses = add_warning(form, {});
     if (replacing.changed_by_another_program) {
         add_warning(form, tr("Another program has changed this file. Its changes will be lost."));
@@ -84,7 +84,7 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     }
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
-    form->addRow(buttons);
+    form->add_row(buttons);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     const bool replaces = replacing.a_file || replacing.the_source;
@@ -94,7 +94,7 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     const auto refresh = [=, this] {
         quality_->setEnabled(!capacity.lossless || !lossless_->isChecked());
         losses->setText(save_losses(path, result, metadata, this->options()).join('\n'));
-        form->setRowVisible(losses, !losses->text().isEmpty());
+        form->set_row_visible(losses, !losses->text().isEmpty());
     };
     connect(lossless_, &QCheckBox::toggled, this, refresh);
     connect(srgb_, &QCheckBox::toggled, this, refresh);

@@ -1,7 +1,7 @@
 #include "ui/stack/blend_editor.h"
 
 #include <QComboBox>
-#include <QFormLayout>
+#include <QHBoxLayout>
 #include <QLabel>
 #include <QToolButton>
 
@@ -10,11 +10,12 @@
 #include "gpu/core/error.h"
 #include "ui/stack/value_editor.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/field_grid.h"
 
 namespace warpshop {
 
 BlendEditor::BlendEditor(Document& document, const Filter& filter)
-    : document_(document), filter_(filter), settings_(settings_of(filter)), form_(new QFormLayout(this)) {
+    : document_(document), filter_(filter), settings_(settings_of(filter)), form_(new FieldGrid(this)) {
     form_->setContentsMargins({});
     form_->setVerticalSpacing(3);
     for (const Parameter& setting : settings_) {
@@ -27,7 +28,7 @@ BlendEditor::BlendEditor(Document& document, const Filter& filter)
 
 ValueEditor* BlendEditor::add_row(const Parameter& parameter) {
     ValueEditor* editor = make_value_editor(filter_, parameter);
-    form_->addRow(parameter_label(QString::fromStdString(parameter.label)), editor);
+    form_->add_row(parameter_label(QString::fromStdString(parameter.label)), editor);
     connect(editor, &ValueEditor::drag_began, &document_, &Document::begin_drag);
     connect(editor, &ValueEditor::drag_ended, &document_, &Document::end_drag);
     return editor;
@@ -46,7 +47,7 @@ void BlendEditor::add_shape_rows() {
     row->setContentsMargins({});
     row->addWidget(shapes_, 1);
     row->addWidget(remove);
-    form_->addRow(parameter_label(tr("Mask")), shape_row_);
+    form_->add_row(parameter_label(tr("Mask")), shape_row_);
     connect(shapes_, &QComboBox::activated, this, [this](int shape) { document_.select_shape(index_, shape); });
     connect(remove, &QToolButton::clicked, this, [this] { document_.remove_shape(index_, shapes_->currentIndex()); });
     for (const Parameter& parameter : shape_parameters()) {
@@ -82,8 +83,8 @@ void BlendEditor::show_shapes(const Mask& mask) {
     for (size_t row = 0; row < shape_editors_.size(); ++row) {
         const std::optional<Value> value =
             shown < 0 ? std::nullopt : shape_value(mask[shown], shape_parameters()[row].id);
-        if (form_->isRowVisible(shape_editors_[row]) != value.has_value())
-            form_->setRowVisible(shape_editors_[row], value.has_value());
+
+        form_->set_row_visible(shape_editors_[row], value.has_value());
         if (value) shape_editors_[row]->show_value(*value, {});
     }
 }

@@ -5,10 +5,10 @@
 #include "gpu/core/filter.h"
 
 class QComboBox;
-class QFormLayout;
 
 namespace warpshop {
 
+class FieldGrid;
 class Document;
 class ValueEditor;
 
@@ -36,7 +36,7 @@ private:
     const Filter& filter_;
     const std::vector<Parameter> settings_;
     int index_ = 0;
-    QFormLayout* form_;
+    FieldGrid* form_;
     std::vector<ValueEditor*> setting_editors_;
     std::vector<ValueEditor*> shape_editors_;
     QWidget* shape_row_ = nullptr;

@@ -2,7 +2,7 @@
 
 #include <QApplication>
 #include <QCheckBox>
-#include <QFormLayout>
+#include <QHBoxLayout>
 #include <QMouseEvent>
 #include <QPushButton>
 #include <QSlider>
@@ -21,6 +21,7 @@
 #include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/elided_label.h"
+#include "ui/widgets/field_grid.h"
 
 namespace warpshop {
 
@@ -107,24 +108,21 @@ void StepCard::focus_first_control() {
     title_->setFocus();
 }
 
-void StepCard::add_survey(QFormLayout* form) {
+void StepCard::add_survey(FieldGrid* form) {
     const std::vector<Parameter>& parameters = step_.filter->parameters;
-    const bool has_levels = std::ranges::any_of(parameters, &Parameter::is_level);
-    if (!has_levels && std::ranges::count(parameters, ParameterType::points, &Parameter::type) == 0) return;
+    if (plot_ == nullptr && std::ranges::count(parameters, ParameterType::points, &Parameter::type) == 0) return;
     survey_ = new InputSurvey(document_, this);
     for (ValueEditor* editor : editors_) connect(survey_, &InputSurvey::surveyed, editor, &ValueEditor::show_survey);
-    if (!has_levels) return;
-    plot_ = new LevelsPlot(*step_.filter);
-    form->insertRow(0, plot_);
+    if (plot_ == nullptr) return;
     connect(survey_, &InputSurvey::surveyed, plot_, &LevelsPlot::show_survey);
     if (step_.filter->id == "levels") add_auto_levels(form);
 }
 
-void StepCard::add_auto_levels(QFormLayout* form) {
+void StepCard::add_auto_levels(FieldGrid* form) {
     auto* button = described(new QPushButton(tr("Auto")), control_name(*step_.filter, tr("Auto").toStdString()),
                              tr("Set black and white so that a thousandth of the samples lies beyond each"));
     button->setEnabled(false);
-    form->addRow(QString(), button);
+    form->add_row(QString(), button);
     const auto bulk = std::make_shared<ValueRange>();
     connect(survey_, &InputSurvey::surveyed, button, [button, bulk](const Survey& survey) {
         *bulk = survey.bulk;
@@ -163,15 +161,19 @@ void StepCard::show_automatic_size() {
 void StepCard::make_controls() {
     body_ = new QWidget(this);
     body_->hide();
-    auto* form = new QFormLayout(body_);
+    auto* form = new FieldGrid(body_);
     form->setContentsMargins(0, 0, 3, 4);
     form->setVerticalSpacing(3);
+    if (std::ranges::any_of(step_.filter->parameters, &Parameter::is_level)) {
+        plot_ = new LevelsPlot(*step_.filter);
+        form->add_row(plot_);
+    }
     for (const Parameter& parameter : step_.filter->parameters) {
         ValueEditor* editor = editors_.emplace_back(make_value_editor(*step_.filter, parameter));
         if (parameter.type == ParameterType::points) {
-            form->addRow(editor);
+            form->add_row(editor);
         } else {
-            form->addRow(parameter_label(QString::fromStdString(parameter.label)), editor);
+            form->add_row(parameter_label(QString::fromStdString(parameter.label)), editor);
         }
         connect(editor, &ValueEditor::edited, this,
                 [this, &parameter](const Value& value) { set_value(parameter.id, value); });
@@ -214,7 +216,7 @@ void StepCard::show_blending() {
     if (body_ == nullptr || body_->isHidden() || index_ < 0) return;
     if (blending_ == nullptr && blend_button_->isChecked()) {
         blending_ = new BlendEditor(document_, *step_.filter);
-        static_cast<QFormLayout*>(body_->layout())->addRow(blending_);
+        static_cast<FieldGrid*>(body_->layout())->add_row(blending_);
         connect(blending_, &BlendEditor::refused, this, &StepCard::refused);
         emit controls_made();
     }

@@ -5,12 +5,12 @@
 #include "app/render/frame.h"
 
 class QCheckBox;
-class QFormLayout;
 class QLabel;
 class QToolButton;
 
 namespace warpshop {
 
+class FieldGrid;
 class BlendEditor;
 class Document;
 class InputSurvey;
@@ -53,8 +53,8 @@ protected:
 
 private:
     void make_controls();
-    void add_survey(QFormLayout* form);
-    void add_auto_levels(QFormLayout* form);
+    void add_survey(FieldGrid* form);
+    void add_auto_levels(FieldGrid* form);
     void follow_input();
     void show_automatic_size();
     void refresh();

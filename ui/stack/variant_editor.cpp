@@ -1,7 +1,7 @@
 #include "ui/stack/variant_editor.h"
 
 #include <QComboBox>
-#include <QFormLayout>
+#include <QHBoxLayout>
 #include <QLabel>
 #include <QSpinBox>
 #include <QStandardItemModel>
@@ -9,10 +9,11 @@
 
 #include "ui/stack/value_editor.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/field_grid.h"
 
 namespace warpshop {
 
-VariantEditor::VariantEditor(const Filter& filter, QFormLayout* form)
+VariantEditor::VariantEditor(const Filter& filter, FieldGrid* form)
     : QObject(form), filter_(filter), form_(form), chooser_(new QComboBox), sentence_(plain_label({}, "muted")) {
     describe(chooser_, control_name(filter, tr("Variant").toStdString()),
              tr("Which kernel does the work. Variants change the speed, not the picture."));
@@ -23,14 +24,16 @@ VariantEditor::VariantEditor(const Filter& filter, QFormLayout* form)
         icon_button("source", control_name(filter, tr("Source").toStdString()), tr("Read this variant's source"));
     auto* write = icon_button("write", control_name(filter, tr("Write a variant").toStdString()),
                               tr("Write a variant: a CUDA kernel of your own for this step"));
-    row_ = new QHBoxLayout;
-    row_->setSpacing(2);
-    row_->addWidget(chooser_, 1);
-    row_->addWidget(source);
-    row_->addWidget(write);
-    form->addRow(plain_label(tr("Variant"), "muted"), row_);
+    row_ = new QWidget;
+    auto* row = new QHBoxLayout(row_);
+    row->setContentsMargins({});
+    row->setSpacing(2);
+    row->addWidget(chooser_, 1);
+    row->addWidget(source);
+    row->addWidget(write);
+    form->add_row(plain_label(tr("Variant"), "muted"), row_);
     sentence_->setWordWrap(true);
-    form->addRow(sentence_);
+    form->add_row(sentence_);
     threads_ = add_count("threads", tr("Threads"), tr("Threads in a block"), 99'999, 32);
     blocks_ = add_count("blocks", tr("Blocks"), tr("Blocks in the grid"), std::numeric_limits<int>::max(), 1);
     list_variants(status_);
@@ -49,7 +52,7 @@ QSpinBox* VariantEditor::add_count(const char* id, const QString& label, const Q
     box->setKeyboardTracking(false);
     describe(box, control_name(filter_, label.toStdString()), tip + '\n' + tr("0 leaves the choice to the variant."));
     ignore_idle_wheel(box);
-    form_->addRow(plain_label(label, "muted"), box);
+    form_->add_row(plain_label(label, "muted"), box);
     connect(box, &QSpinBox::valueChanged, this, [this, id](int count) { emit edited(id, static_cast<double>(count)); });
     return box;
 }
@@ -83,10 +86,10 @@ void VariantEditor::show_step(const Step& step, const RenderStatus& status, bool
     const QSignalBlocker quiet_blocks(blocks_);
     threads_->setValue(step.threads);
     blocks_->setValue(step.blocks);
-    form_->setRowVisible(row_, shows_auto || !automatic);
-    form_->setRowVisible(sentence_, !automatic);
-    form_->setRowVisible(threads_, variant_->takes_threads || step.threads != 0);
-    form_->setRowVisible(blocks_, variant_->takes_blocks || step.blocks != 0);
+    form_->set_row_visible(row_, shows_auto || !automatic);
+    form_->set_row_visible(sentence_, !automatic);
+    form_->set_row_visible(threads_, variant_->takes_threads || step.threads != 0);
+    form_->set_row_visible(blocks_, variant_->takes_blocks || step.blocks != 0);
 }
 
 }  // namespace warpshop

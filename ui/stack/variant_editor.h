@@ -5,19 +5,19 @@
 #include "app/render/frame.h"
 
 class QComboBox;
-class QFormLayout;
-class QHBoxLayout;
 class QLabel;
 class QSpinBox;
 
 namespace warpshop {
+
+class FieldGrid;
 
 /// The rows of a step that choose its variant and launch shape, open its source, and start a new one.
 class VariantEditor : public QObject {
     Q_OBJECT
 
 public:
-    VariantEditor(const Filter& filter, QFormLayout* form);
+    VariantEditor(const Filter& filter, FieldGrid* form);
 
     void show_step(const Step& step, const RenderStatus& status, bool shows_auto);
 
@@ -32,9 +32,9 @@ private:
     void list_variants(const RenderStatus& status);
 
     const Filter& filter_;
-    QFormLayout* form_;
+    FieldGrid* form_;
     QComboBox* chooser_;
-    QHBoxLayout* row_;
+    QWidget* row_;
     QLabel* sentence_;
     QSpinBox* threads_ = nullptr;
     QSpinBox* blocks_ = nullptr;

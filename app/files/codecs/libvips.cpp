@@ -1,6 +1,5 @@
 #include "app/files/codecs/libvips.h"
 
-#include <QBuffer>
 #include <mutex>
 
 #include "app/files/codecs/row_importer.h"
@@ -85,66 +84,6 @@ StoredLayout settle_layout(VipsPicture& image) {
     return {gray ? ColorModel::gray : cmyk ? ColorModel::cmyk : ColorModel::rgb, depth, image->Bands};
 }
 
-/// Feeds an encoder and collects what it writes. Exceptions are kept from crossing libvips' threads.
-class Encoding {
-public:
-    explicit Encoding(const RowExporter& rows) : rows_(rows) { output_.open(QIODevice::WriteOnly); }
-
-    static int generate(VipsRegion* region, void* /*sequence*/, void* self, void* /*unused*/, gboolean* /*stop*/) {
-        auto& encoding = *static_cast<Encoding*>(self);
-        return static_cast<int>(encoding.guarded([&] {
-            const VipsRect& area = region->valid;
-            for (int y = area.top; y < area.top + area.height; ++y) {
-                encoding.rows_.copy(y, area.left, area.width, VIPS_REGION_ADDR(region, area.left, y));
-            }
-            return 0;
-        }));
-    }
-
-    static gint64 write(VipsTargetCustom* /*target*/, const char* data, gint64 size, Encoding* self) {
-        return self->guarded([&] { return self->output_.write(data, size); });
-    }
-
-    QByteArray finish(int status) {
-        if (failure_) std::rethrow_exception(failure_);
-        if (status != 0) throw Error(take_vips_error());
-        return std::move(output_.buffer());
-    }
-
-private:
-    template <class Work>
-    gint64 guarded(const Work& work) {
-        try {
-            return work();
-        } catch (...) {
-            const std::lock_guard lock(mutex_);
-            failure_ = std::current_exception();
-            return -1;
-        }
-    }
-
-    const RowExporter& rows_;
-    QBuffer output_;
-    std::mutex mutex_;
-    std::exception_ptr failure_;
-};
-
-VipsPicture describe_to_vips(const Writing& writing) {
-    const RowLayout& layout = writing.rows.layout();
-    const bool wide = layout.depth == Depth::u16;
-    const VipsInterpretation gray = wide ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
-    const VipsInterpretation color = wide ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
-
-    VipsPicture image(vips_image_new());
-    vips_image_init_fields(image.get(), writing.rows.width(), writing.rows.height(), layout.channels,
-                           wide ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR, VIPS_CODING_NONE,
-                           layout.channels == 1 ? gray : color, 1, 1);
-    if (const QByteArray& profile = writing.metadata.profile; !profile.isEmpty()) {
-        vips_image_set_blob_copy(image.get(), VIPS_META_ICC_NAME, profile.constData(), profile.size());
-    }
-    return image;
-}
-
 }  // namespace
 
 VipsPicture open_with_vips(const char* loader, const Reading& reading) {
@@ -197,19 +136,6 @@ void read_vips_pixels(VipsPicture image, Reading& reading, ExtraSample extra) {
         check_decoded(vips_region_prepare(region.get(), &strip));
         for (int y = top; y < top + strip.height; ++y) importer.store(y, VIPS_REGION_ADDR(region.get(), 0, y));
     }
-}
-
-QByteArray encode_with_vips(const Writing& writing, const std::function<int(VipsImage*, VipsTarget*)>& save) {
-    start_vips();
-    Encoding encoding(writing.rows);
-    const VipsPicture image = describe_to_vips(writing);
-    const Owned<VipsTargetCustom, g_object_unref> target(vips_target_custom_new());
-    g_signal_connect(target.get(), "write", G_CALLBACK(Encoding::write), &encoding);
-    int status = vips_image_pipelinev(image.get(), VIPS_DEMAND_STYLE_THINSTRIP, nullptr);
-    if (status == 0)
-        status = vips_image_generate(image.get(), nullptr, Encoding::generate, nullptr, &encoding, nullptr);
-    if (status == 0) status = save(image.get(), &target->parent_object);
-    return encoding.finish(status);
 }
 
 }  // namespace warpshop

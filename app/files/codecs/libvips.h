@@ -6,10 +6,7 @@
 #include <vips/vips.h>
 #pragma pop_macro("signals")
 
-#include <functional>
-
 #include "app/files/codecs/reading.h"
-#include "app/files/codecs/writing.h"
 #include "app/files/owned.h"
 
 namespace warpshop {
@@ -26,8 +23,5 @@ QByteArray vips_blob(const VipsPicture& image, const char* name);
 void read_vips_blocks(const VipsPicture& image, Reading& reading);
 /// Decodes everything at once, so that damage anywhere is an error.
 void read_vips_pixels(VipsPicture image, Reading& reading, ExtraSample extra = ExtraSample::alpha);
-
-/// What `save` writes to its target. The image has integer samples, and of the metadata only the profile.
-QByteArray encode_with_vips(const Writing& writing, const std::function<int(VipsImage*, VipsTarget*)>& save);
 
 }  // namespace warpshop

@@ -4,6 +4,7 @@
 
 #include <QtEndian>
 
+#include "app/files/codecs/bands.h"
 #include "app/files/file_error.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/profile.h"
@@ -18,21 +19,31 @@ constexpr QLatin1StringView xmp_keyword("XML:com.adobe.xmp");
 /// Of all texts together, which may be compressed a thousandfold.
 constexpr qsizetype most_text_bytes = qsizetype{32} << 20;
 
+constexpr qsizetype png_signature_size = 8;
+
+struct PngChunk {
+    QByteArray type;
+    QByteArrayView data;
+    QByteArrayView whole;
+};
+
 quint32 png_number(QByteArrayView bytes, qsizetype offset) { return qFromBigEndian<quint32>(bytes.data() + offset); }
 
 quint32 checksum(QByteArrayView bytes) {
     return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
-bool is_intact(const PngChunk& chunk) {
-    return checksum(chunk.whole.sliced(4, chunk.data.size() + 4)) == png_number(chunk.whole, chunk.data.size() + 8);
+/// Moves `rest` past its first chunk. Throws CutOff.
+PngChunk take_chunk(QByteArrayView& rest) {
+    if (rest.size() < chunk_frame || png_number(rest, 0) > rest.size() - chunk_frame) throw CutOff();
+    const qsizetype size = png_number(rest, 0);
+    const QByteArrayView whole = rest.first(size + chunk_frame);
+    rest = rest.sliced(whole.size());
+    return {whole.sliced(4, 4).toByteArray(), whole.sliced(8, size), whole};
 }
 
-QByteArray make_chunk(const char* type, const QByteArray& data) {
-    QByteArray chunk = QByteArray(4, 0) + type + data + QByteArray(4, 0);
-    qToBigEndian(static_cast<quint32>(data.size()), chunk.data());
-    qToBigEndian(checksum(QByteArrayView(chunk).sliced(4, data.size() + 4)), chunk.data() + chunk.size() - 4);
-    return chunk;
+bool is_intact(const PngChunk& chunk) {
+    return checksum(chunk.whole.sliced(4, chunk.data.size() + 4)) == png_number(chunk.whole, chunk.data.size() + 8);
 }
 
 QByteArray text_chunk(const QString& name, const QByteArray& utf8) {
@@ -142,12 +153,11 @@ Resolution stated_resolution(QByteArrayView chunk) {
 
 }  // namespace
 
-PngChunk take_chunk(QByteArrayView& rest) {
-    if (rest.size() < chunk_frame || png_number(rest, 0) > rest.size() - chunk_frame) throw CutOff();
-    const qsizetype size = png_number(rest, 0);
-    const QByteArrayView whole = rest.first(size + chunk_frame);
-    rest = rest.sliced(whole.size());
-    return {whole.sliced(4, 4).toByteArray(), whole.sliced(8, size), whole};
+QByteArray make_chunk(const char* type, const QByteArray& data) {
+    QByteArray chunk = QByteArray(4, 0) + type + data + QByteArray(4, 0);
+    qToBigEndian(static_cast<quint32>(data.size()), chunk.data());
+    qToBigEndian(checksum(QByteArrayView(chunk).sliced(4, data.size() + 4)), chunk.data() + chunk.size() - 4);
+    return chunk;
 }
 
 void survey_png_chunks(Reading& reading) {
@@ -181,6 +191,9 @@ void survey_png_chunks(Reading& reading) {
 
 QByteArray png_metadata_chunks(const Metadata& metadata) {
     QByteArray chunks;
+    // A name, its end, and the only method of compression.
+    if (!metadata.profile.isEmpty())
+        chunks += make_chunk("iCCP", "icc" + QByteArray(2, 0) + deflated(metadata.profile));
     if (metadata.exif) chunks += make_chunk("eXIf", exif_block(*metadata.exif));
     if (!metadata.xmp.isEmpty()) chunks += text_chunk(xmp_keyword, metadata.xmp);
     for (const NamedText& text : metadata.texts) chunks += text_chunk(text.name, text.text.toUtf8());

@@ -1,9 +1,14 @@
 #include <QBuffer>
+#include <QtEndian>
 
+#include <limits>
+#include <span>
 #include "app/files/atomic_file.h"
+#include "app/files/codecs/bands.h"
 #include "app/files/codecs/libtiff.h"
 #include "app/files/codecs/tiff.h"
 #include "app/files/metadata/exif.h"
+#include "gpu/core/pixel.h"
 
 namespace warpshop {
 namespace {
@@ -41,25 +46,45 @@ void add_metadata(const TiffFile& tiff, const Metadata& metadata) {
     }
 }
 
-void write_strips(const TiffFile& tiff, const Writing& writing) {
+/// Each sample less the one to its left, as PREDICTOR_HORIZONTAL says.
+template <class T>
+void subtract_left(T* row, size_t samples, size_t channels) {
+    for (size_t index = samples - 1; index >= channels; --index) row[index] -= row[index - channels];
+}
+
+/// libtiff would compress one strip after another, so it is handed them ready.
+template <class T>
+QByteArray encode_strip(const Writing& writing, int top, int count, bool is_big_endian) {
     const RowExporter& rows = writing.rows;
-    // A stop is noticed between strips.
-    constexpr size_t strip_bytes = size_t{1} << 20U;
-    const int strip_rows = static_cast<int>(std::clamp<size_t>(strip_bytes / rows.row_bytes(), 1, rows.height()));
-    tiff.set(TIFFTAG_ROWSPERSTRIP, strip_rows);
-    std::vector<uint8_t> strip(strip_rows * rows.row_bytes());
-    const size_t sample_bytes = rows.layout().pixel_bytes() / rows.layout().channels;
-    for (int top = 0; top < rows.height(); top += strip_rows) {
-        const int count = std::min(strip_rows, rows.height() - top);
-        for (int row = 0; row < count; ++row) rows.copy(top + row, &strip[row * rows.row_bytes()]);
-        // Samples held from the lowest up differ from signed ones in their top bit.
-        if (writing.metadata.origin.signed_samples) {
-            for (size_t top_byte = sample_bytes - 1; top_byte < strip.size(); top_byte += sample_bytes)
-                strip[top_byte] ^= 0x80U;
+    const size_t samples = rows.row_bytes() / sizeof(T);
+    QByteArray strip(static_cast<qsizetype>(count * rows.row_bytes()), Qt::Uninitialized);
+    for (int y = 0; y < count; ++y) {
+        T* const row = reinterpret_cast<T*>(strip.data()) + y * samples;
+        rows.copy(top + y, row);
+        if constexpr (std::is_integral_v<T>) {
+            // Samples held from the lowest up differ from signed ones in their top bit.
+            if (writing.metadata.origin.signed_samples) {
+                for (T& sample : std::span(row, samples)) sample ^= std::numeric_limits<T>::max() / 2 + 1;
+            }
+            subtract_left(row, samples, rows.layout().channels);
         }
-        tiff.check(TIFFWriteEncodedStrip(tiff.get(), top / strip_rows, strip.data(),
-                                         static_cast<tmsize_t>(count * rows.row_bytes())) >= 0);
+        if (is_big_endian) qToBigEndian<T>(row, static_cast<qsizetype>(samples), row);
     }
+    return deflated(strip);
+}
+
+void write_strips(const TiffFile& tiff, const Writing& writing) {
+    tiff.set(TIFFTAG_ROWSPERSTRIP, rows_a_band(writing.rows));
+    const bool is_big_endian = TIFFIsBigEndian(tiff.get()) != 0;
+    visit_depth(writing.rows.layout().depth, [&]<class T>(T) {
+        uint32_t index = 0;
+        for (QByteArray& band : encode_bands(writing.rows, [&](int top, int count) {
+                 return encode_strip<T>(writing, top, count, is_big_endian);
+             })) {
+            QByteArray strip = std::exchange(band, {});
+            tiff.check(TIFFWriteRawStrip(tiff.get(), index++, strip.data(), strip.size()) >= 0);
+        }
+    });
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ Filter declare() {
                 reference_variant(run_reference),
                 cpu_variant(
                     fusion::run_alone_on_cpu,
-                    "Integer pictures look each level up in a table, on all threads; floats compute the curve."),
+                    "Integer pictures look each level up in a table, on all threads; floats go a vector at a time."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned),
                               "Wide, coalesced loads and stores, with the curve in a table where the depth allows."),
             },

@@ -93,12 +93,15 @@ private:
     static void apply(const Formula& formula, const Scales& scales, float* levels, int count) {
         if constexpr (std::is_same_v<Formula, Linear>) {
             apply_linear(formula, color_lanes, levels, count);
-        } else if constexpr (!IsMixer<Formula>) {
-            map_colors([&](int c, float level) { return map_level<double>(formula, scales, c, level); }, levels, count);
+        } else if constexpr (IsTone<Formula>) {
+            // Integers never come this way: they are tabulated in doubles.
+            apply_tone(formula, color_lanes, levels, count);
         } else if (scales.is_gray) {
             map_colors([formula](int /*c*/, float level) { return formula(level); }, levels, count);
         } else if constexpr (std::is_same_v<Formula, color::Matrix>) {
             apply_matrix(formula, levels, count);
+        } else if constexpr (std::is_same_v<Formula, color::Vibrant>) {
+            apply_vibrance(formula, levels, count);
         } else {
             for (float* pixel = levels; pixel < levels + count; pixel += Channels) {
                 const std::array old{pixel[0], pixel[1], pixel[2]};

@@ -44,6 +44,24 @@ void matrix_vectors(const color::Matrix& matrix, float* levels, int count) {
     }
 }
 
+void vibrance_vectors(const color::Vibrant& vibrant, float* levels, int count) {
+    const FloatVector vibrance = splat(vibrant.vibrance);
+    const FloatVector dark_level = splat(vibrant.dark_level);
+    for (int i = 0; i < count; i += lanes) {
+        const FloatVector pixels = load(levels + i);
+        const FloatVector red = hn::Broadcast<0>(pixels);
+        const FloatVector green = hn::Broadcast<1>(pixels);
+        const FloatVector blue = hn::Broadcast<2>(pixels);
+        const FloatVector most = hn::Max(red, hn::Max(green, blue));
+        const FloatVector spread = most - hn::Min(red, hn::Min(green, blue));
+        const FloatVector dullness = hn::Max(splat(1) - spread / (hn::Max(most, splat(0)) + dark_level), splat(0));
+        const FloatVector gray = splat(0.213F) * red + splat(0.715F) * green + splat(0.072F) * blue;
+        store(hn::IfThenElse(alpha_lanes(), pixels, hn::MulAdd(vibrance * dullness * dullness, pixels - gray, pixels)),
+              levels + i);
+    }
+    matrix_vectors(vibrant.matrix, levels, count);
+}
+
 void rounding_vectors(float full, Lanes changed, float* levels, int count) {
     const auto mask = mask_of(changed);
     for (int i = 0; i < count; i += lanes) {
@@ -61,6 +79,7 @@ namespace warpshop::filters::fusion {
 
 HWY_EXPORT(linear_vectors);
 HWY_EXPORT(matrix_vectors);
+HWY_EXPORT(vibrance_vectors);
 HWY_EXPORT(rounding_vectors);
 
 void apply_linear(const Linear& linear, Lanes changed, float* levels, int count) {
@@ -69,6 +88,10 @@ void apply_linear(const Linear& linear, Lanes changed, float* levels, int count)
 
 void apply_matrix(const color::Matrix& matrix, float* levels, int count) {
     HWY_DYNAMIC_DISPATCH(matrix_vectors)(matrix, levels, count);
+}
+
+void apply_vibrance(const color::Vibrant& vibrant, float* levels, int count) {
+    HWY_DYNAMIC_DISPATCH(vibrance_vectors)(vibrant, levels, count);
 }
 
 void round_levels(float full, Lanes changed, float* levels, int count) {

@@ -105,6 +105,17 @@ TEST_F(Saving, JpegStripesJoinIntoWhatOneEncoderWrites) {
     }
 }
 
+TEST_F(Saving, BandsJoinIntoFilesThatOthersRead) {
+    // The third ends exactly where a band does.
+    for (const ImageInfo& info :
+         {ImageInfo{701, 1203}, {701, 603, rgba16, true}, {1024, 2048, gray8}, {15000, 30, gray16}}) {
+        const Image image = make_noise(info, 1);
+        for (const char* name : {"bands.png", "bands.tif"}) {
+            EXPECT_EQ(level_difference(decode_with_magick(save(name, image)), image), 0) << name << ' ' << info.width;
+        }
+    }
+}
+
 TEST_F(Saving, QualitySetsTheSize) {
     const Image image = make_noise({64, 64, rgba8}, 3);
     for (const char* name : {"a.jpg", "a.webp"}) {
