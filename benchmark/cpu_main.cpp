@@ -67,11 +67,12 @@ Row race_invert(const QString& name) {
     const auto backend = cpu::open_backend();
     Rig rig(*backend, picture.view());
     rig.prepare(picture.info());
-    const auto contender = [&](const Step& step) {
-        return rig.contender({&find_variant(*step.filter, "cpu"), with_variant(step, "cpu")}, {});
+    const auto on_cpu = [](const Step& step) {
+        return Entrant{&find_variant(*step.filter, "cpu"), with_variant(step, "cpu")};
     };
-    const auto runs = sample_in_turns({contender(parse_step(name.toStdString())), contender(parse_step("invert"))},
-                                      CacheState::cold, 1.5, {});
+    const Entrant ours = on_cpu(parse_step(name.toStdString()));
+    const Entrant invert = on_cpu(parse_step("invert"));
+    const auto runs = sample_in_turns({rig.contender(ours, {}), rig.contender(invert, {})}, CacheState::cold, 1.5, {});
     const double our_time = summarize_totals(runs[0]).median;
     const double invert_time = summarize_totals(runs[1]).median;
     return {.name = name, .figure = our_time / invert_time, .target = 4, .peer = invert_time, .milliseconds = our_time};

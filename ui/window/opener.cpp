@@ -12,6 +12,7 @@
 #include "app/files/qt_image.h"
 #include "app/recipe/recipe.h"
 #include "app/render/render_worker.h"
+#include "gpu/core/error.h"
 #include "gpu/filters/placeholder.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/notice_bar.h"

@@ -9,7 +9,7 @@
 namespace warpshop {
 
 /// Higher levels take several times as long over a photograph, and save a few per cent.
-inline constexpr int deflate_level = 3;
+inline constexpr int deflate_level = 5;
 
 /// About a megabyte, so that a file does not depend on the number of threads, and a stop is soon noticed.
 int rows_a_band(const RowExporter& rows);
