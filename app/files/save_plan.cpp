@@ -122,17 +122,14 @@ void SavePlan::choose_texts(const SaveOptions& options) {
 
 void SavePlan::choose_resolution() {
     Resolution& resolution = metadata_.resolution;
-    if (!resolution.is_known()) return;
+    const bool is_in_range =
+        std::min(resolution.x, resolution.y) >= 1 && std::max(resolution.x, resolution.y) <= capacity_.highest_dpi;
+    if (!resolution.is_known() || capacity_.tiff_fields || (is_in_range && !resolution.lacks_unit)) return;
+    // These two are what programs write when they know none.
+    const bool is_a_default = resolution.x == resolution.y && (resolution.x == 72 || resolution.x == 96);
     if (resolution.lacks_unit) {
-        if (capacity_.tiff_fields) return;
         losses_ += FileText::tr("%1 cannot keep the scale or shape of the pixels.").arg(format_.name);
-    } else if (std::min(resolution.x, resolution.y) >= 1 &&
-               std::max(resolution.x, resolution.y) <= capacity_.highest_dpi) {
-        return;
-    } else if (capacity_.tiff_fields) {
-        return;
-    } else if (!metadata_.exif && !(resolution.x == resolution.y && (resolution.x == 72 || resolution.x == 96))) {
-        // Those two are what programs write when they know none.
+    } else if (!metadata_.exif && !is_a_default) {
         losses_ += FileText::tr("%1 cannot keep the resolution of %2 dpi.").arg(format_.name).arg(resolution.x);
     }
     resolution = {};

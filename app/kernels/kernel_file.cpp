@@ -109,7 +109,7 @@ void read_filter_header(const QJsonObject& header, KernelFile& file) {
 }
 
 Count parse_count(const QJsonValue& value, const char* key, const KernelFile& file) {
-    const std::string name = value.toString().toStdString();
+    std::string name = value.toString().toStdString();
     if (std::ranges::count(file.constants, name, &TuneConstant::id) > 0) return name;
     if (value.toInt() > 0) return value.toInt();
     throw UsageError(std::string("\"") + key + R"(" takes whole numbers from 1 up, or names from "tune")");

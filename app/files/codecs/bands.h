@@ -8,7 +8,7 @@
 
 namespace warpshop {
 
-/// Higher levels take several times as long over a photograph, and save a few per cent.
+/// The lowest level that leaves a photograph within a tenth of the size that zlib's default gives.
 inline constexpr int deflate_level = 5;
 
 /// About a megabyte, so that a file does not depend on the number of threads, and a stop is soon noticed.

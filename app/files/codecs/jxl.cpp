@@ -109,6 +109,7 @@ private:
     }
 
     void read_colors() {
+        // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is filled in before it is read.
         JxlColorEncoding stated{};
         if (JxlDecoderGetColorAsEncodedProfile(WARPSHOP_JXL_DECODER(decoder()), JXL_COLOR_PROFILE_TARGET_ORIGINAL,
                                                &stated) != JXL_DEC_SUCCESS) {
@@ -136,6 +137,7 @@ private:
     /// A lossy file holds absolute colours, which libjxl gives in no ICC profile. Floats keep those beyond sRGB.
     void convert_to_own_profile() {
         const JxlColorEncoding linear = [&] {
+            // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is filled in before it is read.
             JxlColorEncoding encoding{};
             encoding.color_space = layout_.model == ColorModel::gray ? JXL_COLOR_SPACE_GRAY : JXL_COLOR_SPACE_RGB;
             encoding.white_point = JXL_WHITE_POINT_D65;
@@ -212,6 +214,7 @@ private:
     Reading& reading_;
     Metadata& metadata_;
     Owned<JxlDecoder, JxlDecoderDestroy> decoder_{JxlDecoderCreate(nullptr)};
+    // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is filled in before it is read.
     JxlBasicInfo basic_{};
     StoredLayout layout_;
     int transfer_ = 0;

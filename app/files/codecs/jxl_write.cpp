@@ -61,6 +61,7 @@ private:
     }
 
     void describe_picture(const Writing& writing) {
+        // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is filled in before it is read.
         JxlBasicInfo info{};
         JxlEncoderInitBasicInfo(&info);
         info.xsize = writing.rows.width();
@@ -80,6 +81,7 @@ private:
     void describe_colors(const Metadata& metadata) {
         const QByteArray& profile = metadata.profile;
         const JXL_BOOL is_gray = layout_.channels == 1 ? JXL_TRUE : JXL_FALSE;
+        // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is filled in before it is read.
         JxlColorEncoding colors{};
         if (profile.isEmpty() || profile == srgb_profile(layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb)) {
             JxlColorEncodingSetToSRGB(&colors, is_gray);

@@ -103,7 +103,9 @@ void write_tiff(const Writing& writing, QIODevice& file) {
         write_strips(tiff, writing);
         tiff.check(TIFFWriteDirectory(tiff.get()) == 1);
     }
-    write_all(file, exif ? tiff_with_exif(std::move(encoded.buffer()), *exif) : encoded.buffer());
+    QByteArray bytes = std::exchange(encoded.buffer(), {});
+    if (exif) bytes = tiff_with_exif(std::move(bytes), *exif);
+    write_all(file, bytes);
 }
 
 }  // namespace warpshop

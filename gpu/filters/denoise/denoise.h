@@ -209,7 +209,7 @@ struct Join {
 };
 
 template <class Runner>
-void run(Runner runner, const Job& job) {
+void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     const int planes = info.is_gray() ? 1 : 3;
     const int columns = divide_up(info.width, side) + 1;

@@ -20,7 +20,7 @@ struct Paint {
 };
 
 template <class Runner>
-void run(Runner runner, const Job& job) {
+void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.output.info;
     const std::array<double, 3> color = stored_color(job);
     Paint paint{job.output, {{0, 0, 0, info.full_scale()}}};

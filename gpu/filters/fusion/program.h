@@ -39,10 +39,8 @@ float table_entry(const Segment& segment, int channel, int level);
 /// For a formula that is no mixer, before rounding.
 template <class Real, class Formula>
 WARPSHOP_HD float map_level(const Formula& formula, const Scales& scales, int channel, float level) {
-    if constexpr (!IsTone<Formula>) {
-        return formula(channel, level);
-    } else if constexpr (std::is_same_v<Real, float>) {
-        // Integers never come this way: they are tabulated in doubles.
+    // A tone in floats is of a float picture: integers are tabulated in doubles.
+    if constexpr (!IsTone<Formula> || std::is_same_v<Real, float>) {
         return formula(channel, level);
     } else {
         return static_cast<float>(formula(channel, static_cast<Real>(level) / scales.input) * scales.input);

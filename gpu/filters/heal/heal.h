@@ -105,7 +105,7 @@ struct Cover {
 };
 
 template <class Runner>
-void run(Runner runner, const Job& job) {
+void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     runner.each("copy", info.width, info.height, 20, Cover{job.input, job.output, {}, 0, nullptr, nullptr});
     const std::vector<Patch> listed = patches_of(job.step, info);

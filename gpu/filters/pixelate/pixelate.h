@@ -59,7 +59,7 @@ struct Spread {
 };
 
 template <class Runner>
-void run(Runner runner, const Job& job) {
+void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     const int size = job.step.integer("size");
     const int rows = divide_up(info.height, size);

@@ -162,7 +162,7 @@ struct Relight {
 };
 
 template <class Runner>
-void run(Runner runner, const Job& job) {
+void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     const GridShape shape = shape_of(info);
     const double scale = exponent_scale(info);

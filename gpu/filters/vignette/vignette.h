@@ -25,7 +25,7 @@ struct Shade {
 };
 
 template <class Runner>
-void run(Runner runner, const Job& job) {
+void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     const double softness = job.step.number("softness");
     runner.each("vignette", info.width, info.height, 60,

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "app/files/load.h"
+#include "gpu/core/error.h"
 #include "gpu/filters/common/portable.h"
 #include "tests/support/stacks.h"
 #include "tests/support/test_data.h"

@@ -14,8 +14,8 @@ using Fusion = OnProcessor;
 std::vector<Step> random_point_steps(std::mt19937& random, size_t count) {
     static const std::vector<Step> choices =
         stack_of({"exposure:stops=0.7", "exposure:stops=-1", "levels:black=0.1,white=0.9,gamma=0.8",
-                  "curves:points=0/0 0.3/0.4 1/1", "color:saturation=1.3,hue=20", "invert", "gain:scale=0.8",
-                  "grayscale", "channels:green=off", "depth:bits=16", "depth:bits=8"});
+                  "curves:points=0/0 0.3/0.4 1/1", "color:saturation=1.3,hue=20", "color:vibrance=0.6", "invert",
+                  "gain:scale=0.8", "grayscale", "channels:green=off", "depth:bits=16", "depth:bits=8"});
     std::vector<Step> steps;
     while (steps.size() < count) steps.push_back(choices[random() % choices.size()]);
     return steps;
