@@ -106,7 +106,9 @@ void Filmstrip::currentChanged(const QModelIndex& current, const QModelIndex& pr
 }
 
 void Filmstrip::open_wanted() {
-    if (wanted_.isEmpty() || workspace_.jobs.is_busy() || QApplication::activeModalWidget() != nullptr) return;
+    // A message or a question has come between, and the user may have changed their mind since.
+    if (QApplication::activeModalWidget() != nullptr) wanted_.clear();
+    if (wanted_.isEmpty() || workspace_.jobs.is_busy()) return;
     if (const QString path = std::exchange(wanted_, {}); path != workspace_.document.source().path) opener_.open(path);
 }
 
