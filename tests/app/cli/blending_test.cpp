@@ -45,9 +45,9 @@ TEST_F(BlendingCommand, SettingsAreRefusedWhereTheyMeanNothing) {
 }
 
 TEST_F(BlendingCommand, AStopDoublesAFileThatStatesLinearLight) {
-    ASSERT_TRUE(ends(shell("convert -size 2x2 xc:'#3c3c3c' -set gamma 1 -define png:exclude-chunk=sRGB,cHRM -type "
-                           "TrueColor PNG24:in.png"),
-                     0));
+    ASSERT_TRUE(ends(
+        shell("convert -size 2x2 xc:'#3c3c3c' -strip PNG24:in.png && exiftool -overwrite_original -PNG:Gamma=1 in.png"),
+        0));
     EXPECT_TRUE(changes_nothing("-f exposure:stops=1 -f gain:scale=0.5"));
 }
 
