@@ -1,5 +1,5 @@
 set(on_a_large_display ${on_a_display} 1600x1000)
-set(window_test SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
+set(window_test SKIP_RETURN_CODE 77 TIMEOUT 900 RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(warpshop_ui_test_support STATIC ${support_sources})

@@ -8,6 +8,7 @@
 
 #include "app/files/atomic_file.h"
 #include "app/files/codecs/abandonable.h"
+#include "app/files/codecs/writing.h"
 #include "app/files/metadata/exif.h"
 
 namespace warpshop {
