@@ -30,30 +30,13 @@ QWidget* BrushTool::make_options() {
     auto* options = new QWidget;
     auto* row = new QHBoxLayout(options);
     row->setContentsMargins({});
-    const auto add_number = [&](const QString& name, const QString& tip, double& value, double percent, double least,
-                                double most) {
-        auto* box = described(new QDoubleSpinBox, tr("Brush: %1").arg(name), tip);
-        box->setPrefix(name + ' ');
-        box->setSuffix("%");
-        box->setDecimals(most < 1 ? 1 : 0);
-        box->setRange(least * percent, most * percent);
-        box->setValue(value * percent);
-        box->setButtonSymbols(QAbstractSpinBox::NoButtons);
-        connect(box, &QDoubleSpinBox::valueChanged, this, [&value, percent](double shown) { value = shown / percent; });
-        connect(box, &QDoubleSpinBox::editingFinished, this, [this, box] {
-            if (box->hasFocus()) emit options_settled();
-        });
-        row->addWidget(box);
-        return box;
-    };
-    QDoubleSpinBox* size = add_number(tr("Size"), tr("The brush's width, as a part of the picture's longer side"),
-                                      brush_.radius, 200, least_brush_radius, most_brush_radius);
-    connect(this, &BrushTool::resized, size, [this, size] {
-        const QSignalBlocker quiet(size);
-        size->setValue(200 * brush_.radius);
-    });
-    add_number(tr("Hardness"), tr("The part of the brush that has full strength"), brush_.hardness, 100, 0, 1);
-    add_number(tr("Flow"), tr("How much one stroke adds or takes away"), brush_.flow, 100, 0.01, 1);
+    const QString tool = tr("Brush");
+    row->addWidget(make_size_box(tool, tr("The brush's width, as a part of the picture's longer side"), brush_.radius,
+                                 least_brush_radius, most_brush_radius));
+    row->addWidget(make_percent_box(tool, tr("Hardness"), tr("The part of the brush that has full strength"),
+                                    brush_.hardness, 100, 0, 1));
+    row->addWidget(
+        make_percent_box(tool, tr("Flow"), tr("How much one stroke adds or takes away"), brush_.flow, 100, 0.01, 1));
     auto* erase = described(new QCheckBox(tr("Erase")), tr("Brush: Erase"), tr("Take away from the mask"));
     connect(erase, &QCheckBox::toggled, this, [this](bool on) {
         brush_.erase = on;
@@ -95,10 +78,7 @@ void BrushTool::add_point(const Touch& touch) {
 }
 
 void BrushTool::press_key(int key, const Touch& /*touch*/) {
-    constexpr double growth = 1.25;
-    brush_.radius = std::clamp(brush_.radius * (key == Qt::Key_BracketRight ? growth : 1 / growth), least_brush_radius,
-                               most_brush_radius);
-    emit resized();
+    resize_by_key(key, brush_.radius, least_brush_radius, most_brush_radius);
 }
 
 void BrushTool::draw(QPainter& painter, const QTransform& to_canvas) const {

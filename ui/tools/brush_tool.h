@@ -20,9 +20,6 @@ public:
     void press_key(int key, const Touch& touch) override;
     void draw(QPainter& painter, const QTransform& to_canvas) const override;
 
-signals:
-    void resized();
-
 private:
     void add_point(const Touch& touch);
 

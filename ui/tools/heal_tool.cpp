@@ -9,7 +9,6 @@
 #include "gpu/core/error.h"
 #include "ui/canvas/marks.h"
 #include "ui/theme/theme.h"
-#include "ui/widgets/controls.h"
 
 namespace warpshop {
 namespace {
@@ -36,23 +35,8 @@ HealTool::HealTool(Document& document, QObject* parent) : SourceTool(document, p
 }
 
 QWidget* HealTool::make_options() {
-    auto* size =
-        described(new QDoubleSpinBox, tr("Heal: Size"), tr("A spot's width, as a part of the picture's longer side"));
-    size->setPrefix(tr("Size") + ' ');
-    size->setSuffix("%");
-    size->setDecimals(1);
-    size->setRange(200 * least_spot_radius, 200 * most_spot_radius);
-    size->setValue(200 * radius_);
-    size->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    connect(size, &QDoubleSpinBox::valueChanged, this, [this](double percent) { radius_ = percent / 200; });
-    connect(size, &QDoubleSpinBox::editingFinished, this, [this, size] {
-        if (size->hasFocus()) emit options_settled();
-    });
-    connect(this, &HealTool::resized, size, [this, size] {
-        const QSignalBlocker quiet(size);
-        size->setValue(200 * radius_);
-    });
-    return size;
+    return make_size_box(tr("Heal"), tr("A spot's width, as a part of the picture's longer side"), radius_,
+                         least_spot_radius, most_spot_radius);
 }
 
 Point HealTool::place_of(const Touch& touch) const {
@@ -106,10 +90,7 @@ void HealTool::end_drag() {
 }
 
 void HealTool::press_key(int key, const Touch& /*touch*/) {
-    constexpr double growth = 1.25;
-    radius_ =
-        std::clamp(radius_ * (key == Qt::Key_BracketRight ? growth : 1 / growth), least_spot_radius, most_spot_radius);
-    emit resized();
+    resize_by_key(key, radius_, least_spot_radius, most_spot_radius);
 }
 
 void HealTool::draw(QPainter& painter, const QTransform& to_canvas) const {

@@ -26,9 +26,6 @@ public:
     void press_key(int key, const Touch& touch) override;
     void draw(QPainter& painter, const QTransform& to_canvas) const override;
 
-signals:
-    void resized();
-
 private:
     /// In the fractions that a recipe holds.
     Point place_of(const Touch& touch) const;

@@ -6,6 +6,8 @@
 #include "gpu/core/mask.h"
 #include "ui/canvas/tool.h"
 
+class QDoubleSpinBox;
+
 namespace warpshop {
 
 class Document;
@@ -18,10 +20,22 @@ class SourceTool : public Tool {
 public:
     SourceTool(Document& document, QObject* parent);
 
+signals:
+    /// A key has changed the radius.
+    void resized();
+
 protected:
     Document& document() const { return document_; }
     /// Of the picture shown. Nothing while a step cannot run.
     std::optional<MaskSpace> space() const;
+
+    /// For the tool bar. It shows `value` times `percent`, and writes back to it.
+    QDoubleSpinBox* make_percent_box(const QString& tool, const QString& name, const QString& tip, double& value,
+                                     double percent, double least, double most);
+    /// Shows a radius as a width, and follows resize_by_key.
+    QDoubleSpinBox* make_size_box(const QString& tool, const QString& tip, double& radius, double least, double most);
+    /// `]` grows the radius, and `[` shrinks it.
+    void resize_by_key(int key, double& radius, double least, double most);
 
     static Point to_plane(const Touch& touch, const MaskSpace& space);
     /// A length of the picture's pixels in the plane.
