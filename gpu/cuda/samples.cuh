@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/pixel.h"
+#include "gpu/cuda/bytes.cuh"
 
 namespace warpshop::cuda {
 
@@ -83,26 +84,25 @@ struct Samples {
         if constexpr (std::is_same_v<T, float>) {
             return __uint_as_float(words[i]);
         } else {
-            return __uint_as_float(spread(i, 0x4B000000)) - 0x1p23F;
+            return __uint_as_float(spread(i, two_to_the_23)) - 0x1p23F;
         }
     }
 
     /// An integer's level times `factor`, rounded once, as __fmul_rn gives it.
     __device__ float product(int i, float factor) const {
-        return __fmaf_rn(__uint_as_float(spread(i, 0x4B000000)), factor, -0x1p23F * factor);
+        return __fmaf_rn(__uint_as_float(spread(i, two_to_the_23)), factor, -0x1p23F * factor);
     }
 
     /// An integer's bits read as a denormal float: level / 2^149, with no conversion. GPUs multiply those at full
-    /// speed.
+    /// speed, but --use_fast_math and --ftz would read them as 0, so no kernel may be built with either.
     __device__ float tiny(int i) const { return __uint_as_float(bits(i)); }
 
     /// Takes the low bits of `value`.
     __device__ void set_bits(int i, uint32_t value) {
         if constexpr (sizeof(T) == 1) {
-            const int shift = 4 * (i % 4);
-            words[i / 4] = __byte_perm(words[i / 4], value, (0x3210 & ~(0xF << shift)) | 4 << shift);
+            words[i / 4] = with_byte(words[i / 4], i % 4, value);
         } else if constexpr (sizeof(T) == 2) {
-            words[i / 2] = __byte_perm(words[i / 2], value, i % 2 == 0 ? 0x3254 : 0x5410);
+            words[i / 2] = with_half(words[i / 2], i % 2, value);
         } else {
             words[i] = value;
         }
@@ -137,17 +137,20 @@ private:
         if constexpr (Count == 1 && sizeof(T) < 4) {
             return words[0] | high;
         } else if constexpr (sizeof(T) == 1) {
-            return __byte_perm(words[i / 4], high, 0x7650 | i % 4);
+            return byte_into(words[i / 4], i % 4, high);
         } else if constexpr (sizeof(T) == 2) {
-            return __byte_perm(words[i / 2], high, i % 2 == 0 ? 0x7610 : 0x7632);
+            return half_into(words[i / 2], i % 2, high);
         } else {
             return words[i];
         }
     }
 };
 
-/// border_index for unrolled code, which would otherwise hold a division for each index.
+/// border_index, mirrored or wrapped, for unrolled code, which would otherwise hold a division for each index.
 __device__ __noinline__ inline int folded_index(int index, int size, Border border) {
+    // Within one picture of the edge no division is needed either.
+    if (index > -size && index < 0) return border == Border::wrap ? index + size : -index;
+    if (index >= size && index < 2 * size - 1) return border == Border::wrap ? index - size : 2 * size - 2 - index;
     return border_index(index, size, border);
 }
 

@@ -1,6 +1,13 @@
 // Why it is fast: a neighbour costs about a dozen instructions. The tile is converted once, into shared memory, to
 // floats already scaled so that a squared difference is an exponent of two; one hardware exponential then gives the
 // product of both weights. A thread makes four pixels of a column, and reads each neighbour once for all of them.
+//
+//     +-----------------+    The block loads its 32 x 32 pixels and a margin of one radius, a warp to a row.
+//     |    +-------+    |
+//     |    | t     |    |    Thread t then reads the window around its four pixels, column by column. Its
+//     |    | t     |    |    neighbours in the warp read the columns beside it, so each has its own bank.
+//     |    +-------+    |
+//     +-----------------+
 
 #include <numbers>
 
@@ -11,8 +18,10 @@
 namespace warpshop::filters::bilateral {
 namespace {
 
+/// At the widest radius, four planes of the tile and its margin just fill the 64 KB of a Turing card.
 constexpr int tile_width = 32;
 constexpr int tile_height = 32;
+/// The pixels of a thread. Four make the reads from shared memory a small part of the work.
 constexpr int stacked = 4;
 constexpr int widest_radius = 16;
 
@@ -148,6 +157,7 @@ void run_tuned(const Job& job) {
         falloff.spatial[i] = std::pow(unit * (i - radius) / job.step.number("spatial"), 2);
 
     visit_kind(image, [&]<class K>(K) {
+        // Usual radii get a narrower tile, so that more blocks fit a multiprocessor.
         constexpr int small_radius = 8;
         const bool is_small = radius <= small_radius;
         const size_t shared_bytes = sizeof(float) * K::planes *

@@ -1,5 +1,11 @@
 #pragma once
 
+// Why it is fast: it is a copy whose source moves. A thread starts the loads for four rows before it stores any, and
+// stores at least 8 bytes at once, however its source is aligned.
+//
+//     source   . . 0 0 1 1 2 2 . .      thread n loads its pixels one by one
+//     output   0 0 1 1 2 2              and stores them together
+
 #include "gpu/filters/common/tiling.cuh"
 
 namespace warpshop::filters {

@@ -6,9 +6,12 @@
 
 namespace warpshop::filters {
 
+/// Few, so that several blocks fit a multiprocessor even where each thread needs many registers.
 inline constexpr int runner_threads = 128;
 
 /// A thread a place, and a warp along a row, so that neighbouring threads touch neighbouring memory.
+///
+///     0 1 2 ... 127 | 0 1 2 ...   the thread at each place of a row
 template <class Work>
 __global__ void __launch_bounds__(runner_threads)
     each_place(cuda::Slice slice, int columns, int rows, const __grid_constant__ Work work) {

@@ -4,6 +4,9 @@
 // arithmetic, and the arithmetic hides behind the memory traffic of the other warps. A small picture is over in one
 // wave of blocks and hides little, so there are few arguments and little address arithmetic before the first load:
 // the picture is taken as one long row, padding included, wherever the two pitches allow.
+//
+//     | 0 1 2 ... 255 | 0 1 2 ... 255 | 0 1 2 ...      the thread that moves each run of 16 bytes
+//     |<----------- one block ------->|
 
 #include <algorithm>
 #include <climits>
@@ -14,6 +17,7 @@
 
 namespace warpshop::filters {
 
+/// With one, too few bytes are under way to keep the memory busy.
 inline constexpr int runs_a_thread = 2;
 /// A formula's `stage` may count on this many.
 inline constexpr int fewest_mapping_threads = 64;

@@ -1,4 +1,8 @@
 // Why it is fast: a thread keeps a whole square in registers, so its 32 transforms touch no memory.
+//
+//     00000000 11111111 ...   thread n loads 8 by 8 floats of one plane, in pairs, and adds its result
+//        :        :           to the same place in another plane; each of 8 launches shifts the squares
+//     00000000 11111111 ...
 
 #include "gpu/filters/common/gpu_runner.cuh"
 #include "gpu/filters/denoise/denoise.h"

@@ -3,6 +3,14 @@
 // the warps of a block take neighbouring rows, so the cache serves the source rows that they share. The weights are
 // worked out once for each column and row, on the device. Only a very strong shrink, whose taps outgrow the line,
 // takes a plain pass for each axis.
+//
+//     source rows   | 0000 1111 2222 ... |   lane n loads 4 pixels of each row, and mixes them downwards
+//                   | 0000 1111 2222 ... |
+//     line          | 0000 1111 2222 ... |   in shared memory
+//                     \___/  \___/
+//     output row        0      1     ...     lane n mixes the taps of pixel n
+//
+// Integer samples are read as denormal floats; see Samples::tiny.
 
 #include "gpu/cuda/exact_sum.cuh"
 #include "gpu/filters/common/gather.cuh"
@@ -14,8 +22,11 @@ namespace {
 
 using cuda::warp_size;
 
+/// The output rows of a block.
 constexpr int warps = 8;
+/// Two loads a lane. Eight lines of four planes then take 33 KB.
 constexpr int line_length = 256;
+/// With more, a line would serve only a few outputs.
 constexpr int most_fused_taps = 160;
 
 struct Nearest {

@@ -2,6 +2,17 @@
 // to shared memory in wide, asynchronous pieces, with the border already applied, and gathers from there with no
 // checks. The row pitch there is picked for the angle so that a warp meets few bank conflicts. Positions are one
 // double origin a thread and then fixed-point steps, and bytes become floats with no conversion.
+//
+//     source, copied to shared memory         output
+//     +-------------+                         +---------+
+//     |    /\       |   each row in pieces    |>>>>>>>>>|   a warp writes along a row,
+//     |  /    \     |   of 16 bytes; only     |         |   and so reads along a slanted line
+//     |  \      \   |   those that touch      |  tile   |
+//     |    \    /   |   the slanted square    +---------+
+//     |      \/     |
+//     +-------------+
+//
+// Integer samples are read as denormal floats; see Samples::tiny.
 
 #include <cuda_pipeline_primitives.h>
 
@@ -14,14 +25,18 @@ namespace warpshop::filters::rotate {
 namespace {
 
 using cuda::warp_size;
+using enum cuda::Byte;
 
+/// Small enough for several blocks on a multiprocessor, so that one computes while another waits for its copy.
 constexpr int warps = 8;
+/// As many as a float's mantissa, so that `fraction_of` needs no shift. That leaves room for places up to 255.
 constexpr int fraction_bits = 23;
 constexpr double fixed_one = 1 << fraction_bits;
 
 template <class K>
 struct Tile {
     static constexpr int pixel_bytes = sizeof(typename K::Pixel);
+    /// 8 to 16 KB. A smaller tile has more margin for its area, and the box around a larger one fills shared memory.
     static constexpr int width = pixel_bytes <= 2 ? 128 : pixel_bytes == 4 ? 64 : 32;
     static constexpr int height = pixel_bytes <= 4 ? 64 : 32;
     /// The pixels of one copy, and the threads that share a row's copies.
@@ -100,23 +115,24 @@ __device__ __forceinline__ float fraction_of(int position) {
 
 /// Bilinear for opaque rgba8: a dot product mixes two neighbouring bytes without their being unpacked.
 __device__ __forceinline__ uint32_t mix_bytes(const uint32_t* first, int pitch, int u, int v) {
-    const uint32_t weights = __byte_perm(u << (32 - fraction_bits), 0, 0x3232) ^ 0xFFFF;
+    // 65535 less the fraction in the low half, and the fraction in the high one.
+    const uint32_t weights = cuda::pick_bytes(u << (32 - fraction_bits), 0, a2, a3, a2, a3) ^ 0xFFFF;
     // The sums, read as denormal floats, are 65535 levels over 2^149.
     constexpr float gain = 0x1p100F / 0xFFFF;
     const float lower = fraction_of(v) * gain;
     float levels[3] = {};
 #pragma unroll
     for (int row = 0; row < 2; ++row, first += pitch) {
-        const uint32_t red_green = __byte_perm(first[0], first[1], 0x5140);
+        const uint32_t red_green = cuda::zip_low_bytes(first[0], first[1]);
         const uint32_t sums[3] = {__dp2a_lo(weights, red_green, 0U), __dp2a_hi(weights, red_green, 0U),
-                                  __dp2a_lo(weights, __byte_perm(first[0], first[1], 0x62), 0U)};
+                                  __dp2a_lo(weights, cuda::pick_bytes(first[0], first[1], a2, b2), 0U)};
 #pragma unroll
         for (int c = 0; c < 3; ++c)
             levels[c] = fmaf(__uint_as_float(sums[c]), row == 0 ? gain - lower : lower, levels[c]);
     }
     // The blue's bias leaves an opaque alpha in its second byte.
     const auto rounded = [&](int c, float bias) { return __float_as_uint(fmaf(levels[c], 0x1p49F, 0x1p23F + bias)); };
-    return __byte_perm(__byte_perm(rounded(0, 0), rounded(1, 0), 0x40), rounded(2, 0xFF00), 0x5410);
+    return cuda::low_halves(cuda::pick_bytes(rounded(0, 0), rounded(1, 0), a0, b0), rounded(2, 0xFF00));
 }
 
 template <class K, Interpolation Method>
@@ -189,6 +205,7 @@ int bank_passes(const Geometry& geometry, int pitch, int pixel_bytes) {
     constexpr int banks = 32;
     const int lanes = std::min(warp_size, 4 * banks / pixel_bytes);
     int passes = 0;
+    // Starts at several fractions of a pixel, and far enough from 0 that no line reaches it.
     for (const double phase : {64.1, 64.4, 65.6, 66.9}) {
         std::array<int, banks> words_in_bank{};
         for (int lane = 0, previous = -1; lane < lanes; ++lane) {
@@ -218,7 +235,8 @@ Footprint footprint_of(const Geometry& geometry) {
         return int2{static_cast<int>(std::lround(turn.source_x(x, y) * fixed_one)),
                     static_cast<int>(std::lround(turn.source_y(x, y) * fixed_one))};
     };
-    // Where |x · along_x + y · along_y| is within half of `length`, widened by a piece and by the taps.
+    // Where |x · along_x + y · along_y| is within half of `length`, widened by a piece, by half the
+    // diagonal of the taps (0.71 each), and by a tenth of a pixel for the rounding of floats.
     const auto band = [](int length, double along_x, double along_y) {
         const double half = (length - 1 + (T::piece - 1) * std::abs(along_x)) / 2 + 0.71 * taps<Method> + 0.1;
         const double rise = std::abs(along_y) < 1e-6 ? 1e-6 : along_y;
@@ -228,6 +246,7 @@ Footprint footprint_of(const Geometry& geometry) {
     const int pieces = divide_up(span(high_x - low_x) + T::piece - 1, T::piece);
     int pitch = pieces * T::piece;
     int fewest_passes = bank_passes(geometry, pitch, T::pixel_bytes);
+    // Eight pieces span all 32 banks, so further pitches would repeat these.
     for (int wider = pieces + 1; wider < pieces + 8; ++wider) {
         const int passes = bank_passes(geometry, wider * T::piece, T::pixel_bytes);
         if (passes < fewest_passes) std::tie(pitch, fewest_passes) = std::pair(wider * T::piece, passes);
@@ -248,8 +267,9 @@ void run_tuned(const Job& job) {
     visit_rotation(job, [&]<class K, class Tag>(K, Tag, const ImageView& input, const Geometry& geometry) {
         using T = Tile<K>;
         const Footprint footprint = footprint_of<K, Tag::value>(geometry);
+        constexpr double thread_instructions = 3000;
         const cuda::Grid grid{divide_up(job.output.info.width, T::width), divide_up(job.output.info.height, T::height),
-                              dim3(warp_size, warps), 3000,
+                              dim3(warp_size, warps), thread_instructions,
                               sizeof(typename K::Pixel) * footprint.pitch * footprint.rows};
         job.gpu->launch("rotate_tiles", tiles<K, Tag::value>, grid, input, job.output, geometry,
                         job.step.choice<Edge>("border"), footprint);

@@ -1,6 +1,12 @@
 // Why it is fast: an 8-bit gray result leaves time for only about twenty instructions a pixel. So the gradients are
 // taken two pixels at a time in half precision, which is exact here: no sum passes 2040. As in tuned.cu, a thread makes
 // a patch and starts all its loads at once. A colour pixel becomes its luma in three instructions.
+//
+//     before   middle: one wide load   after
+//       b   |  m m m m m m m m      |    a      a thread loads 6 such lines, and writes the 4 inner middles
+//              0   2                            pixels 0 and 2 share a register, and so do 1 and 3
+//
+// It relies on denormals twice: in `luma_of`, and in `as_halves`.
 
 #include <cuda_fp16.h>
 
@@ -10,12 +16,16 @@
 namespace warpshop::filters::sobel {
 namespace {
 
+using enum cuda::Byte;
 using Gray8 = Pixel<uint8_t, 1>;
 using Rgba8 = Pixel<uint8_t, 4>;
 
+/// With 8 blocks a multiprocessor, a thread has 64 registers: enough for its lines.
 constexpr int threads = 128;
+/// A load of 8 bytes for gray, and of 16 for colour.
 template <class P>
 constexpr int columns = sizeof(P) == 1 ? 8 : 4;
+/// More rows would load fewer lines twice, but need more registers.
 constexpr int rows = 4;
 
 __device__ __forceinline__ uint32_t luma_of(uint32_t pixel) {
@@ -36,21 +46,19 @@ struct Line {
     /// Pixels `first` and `first + 2` as gray, each in its half of a word.
     __device__ uint32_t pair(int first) const {
         if constexpr (sizeof(P) == 1) {
-            if (first < 0) return __byte_perm(before.words[0], middle.words[0], 0x1510);
-            if (first + 2 == columns<P>) return __byte_perm(after.words[0], middle.words[first / 4], 0x1016);
-            if (first % 4 < 2) return __byte_perm(middle.words[first / 4], 0, first % 2 == 0 ? 0x4240 : 0x4341);
-            return __byte_perm(pair_within(first / 4, first % 2), pair_within(first / 4 + 1, first % 2), 0x5432);
+            // A single pixel's second byte, a1, is zero.
+            if (first < 0) return cuda::pick_bytes(before.words[0], middle.words[0], a0, a1, b1, a1);
+            if (first + 2 == columns<P>)
+                return cuda::pick_bytes(after.words[0], middle.words[first / 4], b2, a1, a0, a1);
+            if (first % 4 < 2) return cuda::alternate_bytes(middle.words[first / 4], first % 2);
+            return cuda::inner_halves(cuda::alternate_bytes(middle.words[first / 4], first % 2),
+                                      cuda::alternate_bytes(middle.words[first / 4 + 1], first % 2));
         } else {
             const auto at = [&](int i) {
                 return i < 0 ? before.words[0] : i < columns<P> ? middle.words[i] : after.words[0];
             };
-            return __byte_perm(luma_of(at(first)), luma_of(at(first + 2)), 0x5410);
+            return cuda::low_halves(luma_of(at(first)), luma_of(at(first + 2)));
         }
-    }
-
-private:
-    __device__ uint32_t pair_within(int word, int first) const {
-        return __byte_perm(middle.words[word], 0, first == 0 ? 0x4240 : 0x4341);
     }
 };
 
@@ -81,7 +89,8 @@ __device__ __forceinline__ void load_lines(Line<P> (&lines)[rows + 2], const Ima
     }
 }
 
-/// The bit patterns 0 to 2047 are the halves n / 2^24, so a byte widened with zeros is already a number.
+/// The bit patterns 0 to 2047 are the halves n / 2^24, half of them denormal, so a byte widened with zeros is already a
+/// number.
 __device__ __forceinline__ half2 as_halves(uint32_t bits) { return reinterpret_cast<const half2&>(bits); }
 __device__ __forceinline__ uint32_t as_bits(half2 halves) { return reinterpret_cast<const uint32_t&>(halves); }
 
@@ -104,11 +113,11 @@ template <bool Scaled>
 __device__ __forceinline__ uint32_t saturate_pair(uint32_t sums, float scale) {
     if constexpr (!Scaled) return __vminu2(sums, 0x00FF00FF);
     const auto scaled = [&](int half) {
-        const float biased = __uint_as_float(__byte_perm(sums, 0x4B000000, half == 0 ? 0x7610 : 0x7632));
+        const float biased = __uint_as_float(cuda::half_into(sums, half, cuda::two_to_the_23));
         // Taking off the bias inside the multiply-add leaves the float product, rounded once.
         return __float_as_uint(__fadd_rd(fminf(fmaf(biased, scale, -0x1p23F * scale), 255.F), 0x1p23F));
     };
-    return __byte_perm(scaled(0), scaled(1), 0x5410);
+    return cuda::low_halves(scaled(0), scaled(1));
 }
 
 template <class P, bool Scaled>
@@ -133,7 +142,7 @@ __global__ void __launch_bounds__(threads, 8)
                 const half2 across = __hfma2(level.slope, __float2half2_rn(2), above.slope + below.slope);
                 pairs[i] = saturate_pair<Scaled>(as_bits(__habs2(across) + __habs2(below.blur - above.blur)), scale);
             }
-            results.words[word] = __byte_perm(pairs[0], pairs[1], 0x6240);
+            results.words[word] = cuda::pick_bytes(pairs[0], pairs[1], a0, b0, a2, b2);
         }
         if (y + row < output.info.height) cuda::store_pixels<Gray8>(output, x, y + row, results);
     }

@@ -1,6 +1,11 @@
 // Why it is fast: a thread makes a whole patch. It starts all its loads at once, one wide one for each row, so there
 // are enough bytes in flight to keep memory busy, and the sums that neighbouring pixels share are computed once, in
 // registers. An 8-bit gray result has a kernel of its own, in bytes.cu.
+//
+//     b | m m m m | a      A thread loads each row's middle at once, and the pixels before and after it, which
+//     b | M M M M | a      are in the cache, as they are its neighbours' middles. It writes the capitals.
+//     b | M M M M | a
+//     b | m m m m | a
 
 #include "gpu/filters/common/tiling.cuh"
 #include "gpu/filters/sobel/edges.cuh"
@@ -11,7 +16,9 @@ namespace {
 /// A thread's input: its columns in each row, with the pixel before and the pixel after them.
 template <class P>
 struct Patch {
+    /// 16 bytes are the widest load; the largest pixels take two.
     static constexpr int columns = 16 / std::min<int>(sizeof(P), 8);
+    /// As many as leave the patch in about 64 registers.
     static constexpr int rows = sizeof(P) <= 4 ? 8 : sizeof(P) == 8 ? 4 : 2;
 
     cuda::Pixels<P, columns> middle[rows + 2];

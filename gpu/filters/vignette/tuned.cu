@@ -1,4 +1,4 @@
-// Why it is fast: one coalesced load and store a pixel, which hide its arithmetic.
+// Why it is fast: one coalesced load and store a pixel, which hide its arithmetic. See common/gpu_runner.cuh.
 
 #include "gpu/filters/common/gpu_runner.cuh"
 #include "gpu/filters/vignette/vignette.h"
