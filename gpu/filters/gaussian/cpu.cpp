@@ -4,7 +4,7 @@
 #include "gpu/cpu/scratch.h"
 #include "gpu/filters/gaussian/cpu.h"
 #include "gpu/filters/gaussian/gaussian.h"
-#include "gpu/filters/gaussian/taps.h"
+#include "gpu/filters/gaussian/waves.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/filters/gaussian/cpu.cpp"
@@ -109,8 +109,8 @@ void read_levels(const ImageView& image, cpu::Piece piece, int16_t* levels) {
     for (int i = before + inside; i < piece.count * channels; ++i) levels[i] = levels[i - channels];
 }
 
-template <class Level, class Take>
-void blur_tile(const Job& job, const cpu::Tile& tile, const std::vector<Level>& taps, const Take& take) {
+template <class Level, class Taker>
+void blur_tile(const Job& job, const cpu::Tile& tile, const std::vector<Level>& taps, const Taker& take) {
     const int radius = static_cast<int>(taps.size()) - 1;
     const int height = job.input.info.height;
     const int channels = job.input.info.channels();
@@ -142,8 +142,8 @@ void blur_tile(const Job& job, const cpu::Tile& tile, const std::vector<Level>& 
     }
 }
 
-template <class Level, class Take>
-void blur_tiles(const Job& job, const std::vector<Level>& taps, const Take& take) {
+template <class Level, class Taker>
+void blur_tiles(const Job& job, const std::vector<Level>& taps, const Taker& take) {
     const int radius = static_cast<int>(taps.size()) - 1;
     // The rows that one result needs should stay in the second-level cache.
     constexpr int cached_samples = 192 * 1024 / sizeof(Level);
@@ -154,10 +154,7 @@ void blur_tiles(const Job& job, const std::vector<Level>& taps, const Take& take
 
 }  // namespace
 
-void blur_in_floats(const Job& job, const std::vector<float>& taps,
-                    const std::function<void(cpu::Piece, float*)>& take) {
-    blur_tiles(job, taps, take);
-}
+void blur_in_floats(const Job& job, const std::vector<float>& taps, const Take& take) { blur_tiles(job, taps, take); }
 
 void blur_in_fixed_point(const Job& job, const std::vector<int16_t>& taps) {
     const int channels = job.output.info.channels();
@@ -200,7 +197,9 @@ std::vector<int16_t> fixed_point_taps(const std::vector<float>& taps) {
 
 }  // namespace
 
-void blur(const Job& job, double sigma, const std::function<void(cpu::Piece, float*)>& take) {
+void blur(const Job& job, const Take& take) {
+    const double sigma = job.step.number("sigma");
+    if (radius_of(sigma) > widest_direct_radius) return blur_with_sweeps(job, take);
     HWY_DYNAMIC_DISPATCH(blur_in_floats)(job, taps_of(sigma), take);
 }
 
@@ -210,7 +209,7 @@ void run_cpu(const Job& job) {
     if (info.depth() == Depth::u8 && !info.has_alpha && radius_of(sigma) <= widest_in_fixed_point) {
         return HWY_DYNAMIC_DISPATCH(blur_in_fixed_point)(job, fixed_point_taps(taps_of(sigma)));
     }
-    blur(job, sigma, [&](cpu::Piece piece, const float* levels) {
+    blur(job, [&](cpu::Piece piece, const float* levels) {
         cpu::write_row(levels, job.output, piece, cpu::Alpha::premultiplied);
     });
 }

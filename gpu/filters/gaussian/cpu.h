@@ -4,8 +4,12 @@
 
 namespace warpshop::filters::gaussian {
 
-/// Blurs the job's input on all threads, and hands each piece to `take` as unrounded, premultiplied levels, which it
-/// may change. No piece has more samples than a cpu::PieceLevels holds.
-void blur(const Job& job, double sigma, const std::function<void(cpu::Piece, float*)>& take);
+/// Gets a piece as unrounded, premultiplied levels, which it may change. A cpu::PieceLevels would hold them.
+using Take = std::function<void(cpu::Piece, float*)>;
+
+/// Blurs the job's input by its step's `sigma`, on all threads.
+void blur(const Job& job, const Take& take);
+/// For a radius above widest_direct_radius.
+void blur_with_sweeps(const Job& job, const Take& take);
 
 }  // namespace warpshop::filters::gaussian

@@ -34,12 +34,13 @@ Filter declare() {
             {
                 reference_variant(run_reference),
                 cpu_variant(run_cpu,
-                            "Strips that fit the cache are blurred along rows, then along columns, in vectors of "
-                            "floats or, for opaque 8-bit pictures, of 16-bit fixed point.",
+                            "Strips that fit the cache are blurred along both axes in vectors. Above sigma 8, a few "
+                            "recursive filters stand for the taps, so that the cost stops growing.",
                             "gaussian/cpu.cpp"),
-                tuned_variant(WARPSHOP_KERNEL(run_tuned),
-                              "Both passes in one kernel: as products of matrices on the tensor cores for opaque 8-bit "
-                              "pictures, and from a ring of registers for the others."),
+                tuned_variant(
+                    WARPSHOP_KERNEL(run_tuned),
+                    "Both axes in one kernel: on the tensor cores for 8-bit pictures, and from a ring of registers for "
+                    "the others. A wide blur takes a pass each way, whose cost does not grow with sigma."),
                 npp_variant(WARPSHOP_KERNEL(run_npp),
                             "NVIDIA's separable filter with the same taps. It rounds between the passes, so it is "
                             "within 2 levels.",

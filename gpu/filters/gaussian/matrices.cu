@@ -2,6 +2,10 @@
 // faster than anything else. A warp walks down a strip 16 pixels wide. The product that blurs its rows leaves the sums
 // in just the registers from which the product that blurs its columns reads, so nothing passes through shared memory.
 // Weights and sums have 16 bits, as a high and a low byte. Integer sums do not depend on where a tile begins.
+//
+//     margin | strip | margin
+//     0123 0123 0123 0123 ...    lanes 0 to 3 load row 0, four pixels each from every group of 16;
+//     4567 4567 4567 4567 ...    lanes 4 to 7 load row 1, and so on for 16 rows a step
 
 #include <algorithm>
 
@@ -12,10 +16,17 @@
 namespace warpshop::filters::gaussian {
 namespace {
 
+using enum cuda::Byte;
+
 /// A product takes 16 inputs along the axis, for 16 by 8 results.
 constexpr int side = 16;
+/// Neighbouring strips, whose margins the cache then serves.
 constexpr int warps = 4;
-constexpr int widest_radius = 40;
+/// Of 16 pixels. The weights and the blurred rows of more would not fit the registers.
+template <class K>
+constexpr int widest_groups = K::has_alpha ? 4 : 6;
+constexpr int reach_of(int groups) { return (groups - 1) * side / 2; }
+constexpr int widest_radius = reach_of(widest_groups<Kind<uint8_t, 3>>);
 constexpr int unit_weight = 1 << 16;
 /// 255 · 256 + 127.
 constexpr int heaviest_weight = 65407;
@@ -74,15 +85,37 @@ __device__ Split split_weights(const Weights& weights, Distance distance) {
     return split;
 }
 
-/// One channel of four pixels.
+/// Byte `index` of each of four words.
+__device__ __forceinline__ uint32_t bytes_at(const uint32_t (&words)[4], int index) {
+    const auto zip = [&](uint32_t a, uint32_t b) {
+        return index < 2 ? cuda::zip_low_bytes(a, b) : cuda::zip_high_bytes(a, b);
+    };
+    const uint32_t left = zip(words[0], words[1]);
+    const uint32_t right = zip(words[2], words[3]);
+    return index % 2 == 0 ? cuda::low_halves(left, right) : cuda::high_halves(left, right);
+}
+
+/// One plane of four pixels. Only colour times alpha has low bytes.
+struct PlaneBytes {
+    uint32_t high;
+    uint32_t low = 0;
+};
+
 template <class K>
-__device__ __forceinline__ uint32_t plane_of(const cuda::Pixels<K, 4>& pixels, int plane) {
+__device__ __forceinline__ PlaneBytes plane_of(const cuda::Pixels<K, 4>& pixels, int plane) {
     if constexpr (K::planes == 1) {
-        return pixels.words[0];
+        return {pixels.words[0]};
+    } else if constexpr (!K::has_alpha) {
+        return {bytes_at(pixels.words, plane)};
     } else {
-        const int pick = plane < 2 ? 0x5140 : 0x7362;
-        return __byte_perm(__byte_perm(pixels.words[0], pixels.words[1], pick),
-                           __byte_perm(pixels.words[2], pixels.words[3], pick), plane % 2 == 0 ? 0x5410 : 0x7632);
+        if (plane == 3) return {bytes_at(pixels.words, plane)};
+        // Red and blue share a product, in its two halves.
+        uint32_t products[4];
+#pragma unroll
+        for (int i = 0; i < 4; ++i)
+            products[i] = cuda::alternate_bytes(pixels.words[i], plane % 2) * pixels.bits(4 * i + 3);
+        const int low = plane == 2 ? 2 : 0;
+        return {bytes_at(products, low + 1), bytes_at(products, low)};
     }
 }
 
@@ -96,9 +129,10 @@ __device__ __forceinline__ Split blur_rows(const cuda::Pixels<K, 4> (&pixels)[Gr
         int low[4] = {128, 128, 128, 128};
 #pragma unroll
         for (int group = 0; group < Groups; ++group) {
-            const uint32_t samples = plane_of<K>(pixels[group][half], plane);
-            multiply_add<Signed::neither>(sums[half], weights[group].high, samples);
-            multiply_add<Signed::left>(low, weights[group].low, samples);
+            const PlaneBytes samples = plane_of<K>(pixels[group][half], plane);
+            multiply_add<Signed::neither>(sums[half], weights[group].high, samples.high);
+            multiply_add<Signed::left>(low, weights[group].low, samples.high);
+            if (K::has_alpha && plane < 3) multiply_add<Signed::neither>(low, weights[group].high, samples.low);
         }
 #pragma unroll
         for (int i = 0; i < 4; ++i) sums[half][i] = sums[half][i] * 256 + low[i];
@@ -106,10 +140,10 @@ __device__ __forceinline__ Split blur_rows(const cuda::Pixels<K, 4> (&pixels)[Gr
     Split blurred;
 #pragma unroll
     for (int column = 0; column < 2; ++column) {
-        const uint32_t upper = __byte_perm(sums[0][2 * column], sums[0][2 * column + 1], 0x6251);
-        const uint32_t lower = __byte_perm(sums[1][2 * column], sums[1][2 * column + 1], 0x6251);
-        blurred.low[column] = __byte_perm(upper, lower, 0x5410);
-        blurred.high[column] = __byte_perm(upper, lower, 0x7632);
+        const uint32_t upper = cuda::pick_bytes(sums[0][2 * column], sums[0][2 * column + 1], a1, b1, a2, b2);
+        const uint32_t lower = cuda::pick_bytes(sums[1][2 * column], sums[1][2 * column + 1], a1, b1, a2, b2);
+        blurred.low[column] = cuda::low_halves(upper, lower);
+        blurred.high[column] = cuda::high_halves(upper, lower);
     }
     return blurred;
 }
@@ -130,22 +164,51 @@ __device__ __forceinline__ void blur_columns(int (&sums)[4], const Split (&rows)
     for (int i = 0; i < 4; ++i) sums[i] += high[i] * 256;
 }
 
+/// Without the half that blur_columns adds for rounding.
+__device__ __forceinline__ float level_of(int sum) { return fmaf(static_cast<float>(sum), 1.F / unit_weight, -0.5F); }
+
+template <class K>
+__device__ __forceinline__ cuda::Pixels<K, 2> sharpened(cuda::Pixels<K, 2> pixels, const int (&sums)[K::planes][4],
+                                                        int row, const Sharpening& sharpening) {
+#pragma unroll
+    for (int i = 0; i < 2; ++i) {
+#pragma unroll
+        for (int c = 0; c < K::Pixel::colors; ++c) {
+            const int index = K::channels * i + c;
+            pixels.set_level(index, sharpening(pixels.level(index), level_of(sums[c][2 * i + row])));
+        }
+    }
+    return pixels;
+}
+
 template <class K>
 __device__ __forceinline__ cuda::Pixels<K, 2> pixels_of(const int (&sums)[K::planes][4], int row) {
     if constexpr (K::planes == 1) {
-        return {{__byte_perm(sums[0][row], sums[0][2 + row], 0x62)}};
+        return {{cuda::pick_bytes(sums[0][row], sums[0][2 + row], a2, b2)}};
+    } else if constexpr (K::has_alpha) {
+        cuda::Pixels<K, 2> pixels;
+#pragma unroll
+        for (int i = 0; i < 2; ++i) {
+            const float alpha = level_of(sums[3][2 * i + row]);
+            const float to_level = alpha > 0 ? __fdividef(256, alpha) : 0;
+#pragma unroll
+            for (int c = 0; c < 3; ++c) pixels.set_level(4 * i + c, level_of(sums[c][2 * i + row]) * to_level);
+            pixels.set_bits(4 * i + 3, sums[3][2 * i + row] / unsigned{unit_weight});
+        }
+        return pixels;
     } else {
         const auto pixel = [&](int i) {
-            return __byte_perm(__byte_perm(sums[0][i], sums[1][i], 0x62), sums[2][i] | 0xFF000000, 0x7610);
+            return cuda::half_into(cuda::pick_bytes(sums[0][i], sums[1][i], a2, b2), 0, sums[2][i] | 0xFF000000);
         };
         return {{pixel(row), pixel(2 + row)}};
     }
 }
 
 template <class K, int Groups>
-__global__ void __launch_bounds__(warps* cuda::warp_size, Groups <= 4 ? 3 : 2)
-    strips(cuda::Slice slice, ImageView input, ImageView output, const __grid_constant__ Weights given, int band) {
-    constexpr int reach = (Groups - 1) * side / 2;
+__global__ void __launch_bounds__(warps* cuda::warp_size, K::planes* Groups <= 12 ? 3 : 2)
+    strips(cuda::Slice slice, ImageView input, ImageView output, const __grid_constant__ Weights given,
+           Sharpening sharpening, int band) {
+    constexpr int reach = reach_of(Groups);
     __shared__ Weights weights;
     const int thread = threadIdx.y * cuda::warp_size + threadIdx.x;
     if (thread < Weights::count) weights.at[thread] = given.at[thread];
@@ -200,15 +263,24 @@ __global__ void __launch_bounds__(warps* cuda::warp_size, Groups <= 4 ? 3 : 2)
         if (y < top) continue;
 #pragma unroll
         for (int half = 0; half < 2; ++half) {
+            const bool sharpens = !K::has_alpha && sharpening.on;
+            const int x = left + 2 * g;
+            const int upper_y = y + 8 * half + 2 * t;
+            cuda::Pixels<K, 2> originals[2];
+#pragma unroll
+            for (int row = 0; row < 2; ++row) {
+                if (sharpens && x < input.info.width && upper_y + row < bottom)
+                    originals[row] = cuda::load_pixels<K, 2>(input, x, upper_y + row);
+            }
             int sums[K::planes][4] = {};
 #pragma unroll
             for (int plane = 0; plane < K::planes; ++plane) blur_columns(sums[plane], rows[plane], down, half);
 #pragma unroll
             for (int row = 0; row < 2; ++row) {
-                const int output_y = y + 8 * half + 2 * t + row;
-                if (left + 2 * g < output.info.width && output_y < bottom) {
-                    cuda::store_pixels<K>(output, left + 2 * g, output_y, pixels_of<K>(sums, row));
-                }
+                if (x >= output.info.width || upper_y + row >= bottom) continue;
+                cuda::store_pixels<K>(
+                    output, x, upper_y + row,
+                    sharpens ? sharpened<K>(originals[row], sums, row, sharpening) : pixels_of<K>(sums, row));
             }
         }
     }
@@ -229,11 +301,11 @@ Weights quantize(const std::vector<float>& taps) {
 }
 
 template <class K>
-void launch_strips(const Job& job, const Weights& weights, int radius) {
+void launch_strips(const Job& job, const Weights& weights, int radius, const Sharpening& sharpening) {
     const auto kernel = radius <= 8    ? strips<K, 2>
                         : radius <= 16 ? strips<K, 3>
                         : radius <= 24 ? strips<K, 4>
-                                       : strips<K, 6>;
+                                       : strips<K, widest_groups<K>>;
     const ImageInfo& image = job.input.info;
     const int columns = divide_up(image.width, warps * side);
     // A tall band blurs fewer rows twice, but a small picture must still fill the device.
@@ -241,20 +313,24 @@ void launch_strips(const Job& job, const Weights& weights, int radius) {
     const int band = std::clamp(round_up(divide_up(image.height, bands), side), 2 * side, 16 * side);
     job.gpu->launch("gaussian_matrices", kernel,
                     {columns, divide_up(image.height, band), dim3(cuda::warp_size, warps), 50.0 * band}, job.input,
-                    job.output, weights, band);
+                    job.output, weights, sharpening, band);
 }
 
 }  // namespace
 
-bool blur_with_matrices(const Job& job, const std::vector<float>& taps) {
+bool blur_with_matrices(const Job& job, const std::vector<float>& taps, const Sharpening& sharpening) {
     const ImageInfo& image = job.input.info;
     const int radius = static_cast<int>(taps.size()) - 1;
     if (!job.gpu->has_tensor_cores()) return false;
-    if (image.depth() != Depth::u8 || image.has_alpha || radius > widest_radius) return false;
+    if (image.depth() != Depth::u8 || radius > widest_radius) return false;
+    // Where little around a pixel is opaque, 16 bits give too coarse a colour to sharpen it with.
+    if (image.has_alpha && sharpening.on) return false;
+    if (image.has_alpha && radius > reach_of(widest_groups<Kind<uint8_t, 4>>)) return false;
     const Weights weights = quantize(taps);
     if (weights.at[0] > heaviest_weight) return false;
-    image.is_gray() ? launch_strips<Kind<uint8_t, 1>>(job, weights, radius)
-                    : launch_strips<Kind<uint8_t, 3>>(job, weights, radius);
+    visit_kind(image, [&]<class K>(K) {
+        if constexpr (sizeof(typename K::Sample) == 1) launch_strips<K>(job, weights, radius, sharpening);
+    });
     return true;
 }
 

@@ -1,36 +1,39 @@
 // Why it is fast: nearly every instruction is a multiply-add. A thread makes eight neighbouring results and keeps
 // their inputs in a ring of registers, so a pixel is loaded and unpacked once for eight uses. Columns are blurred
 // straight from global memory into shared memory, and rows from there, so the picture is read and written once.
-// A radius too wide for that takes two passes, each of which writes its result transposed.
-// Opaque 8-bit pictures go to matrices.cu, which is faster still.
+//
+//     picture        t t t t ... t     thread t loads its column of 8 + 2r rows, and blurs it into 8 sums
+//     shared memory  0000000011111111  thread t then takes 8 + 2r sums of one row, and writes 8 pixels
+//
+// Integer samples are read as denormal floats; see Samples::tiny. A wider blur goes to sweeps.cu, and most 8-bit
+// pictures to matrices.cu.
 
 #include "gpu/cuda/context.h"
 #include "gpu/filters/common/weighted_sum.cuh"
 #include "gpu/filters/gaussian/blur.cuh"
 #include "gpu/filters/gaussian/gaussian.h"
-#include "gpu/filters/gaussian/taps.h"
+#include "gpu/filters/gaussian/waves.h"
 
 namespace warpshop::filters::gaussian {
 namespace {
 
+/// The results of a thread. More would use each load better, but four planes of them must fit its registers.
 constexpr int run = 8;
+/// Of which two radii are margin.
 constexpr int tile_columns = 256;
 /// One more than a multiple of 32, so that the lanes of a warp, in 8 rows and 4 runs, all use different banks.
 constexpr int tile_pitch = tile_columns + 1;
-constexpr int widest_fused_radius = 64;
-constexpr int widest_radius = 600;
 
-template <int Radius>
 struct Taps {
     int radius;
     /// By distance.
-    float weights[Radius + 1];
+    float weights[widest_direct_radius + 1];
 };
 
 /// Fills `sums` with the blur of the 8 + 2r values from 0 on. `fetch(first, values)` loads eight of them, and may be
 /// asked for up to seven past the last; `unpack` makes a WeightedSum of one.
-template <class Value, class K, int Radius, class Fetch, class Unpack>
-__device__ __forceinline__ void convolve(WeightedSum<K> (&sums)[run], const Taps<Radius>& taps, float gain, Fetch fetch,
+template <class Value, class K, class Fetch, class Unpack>
+__device__ __forceinline__ void convolve(WeightedSum<K> (&sums)[run], const Taps& taps, float gain, Fetch fetch,
                                          Unpack unpack) {
     Value values[run];
     fetch(0, values);
@@ -56,9 +59,9 @@ __device__ __forceinline__ void convolve(WeightedSum<K> (&sums)[run], const Taps
     }
 }
 
-template <class K, int Radius>
+template <class K>
 __device__ __forceinline__ void blur_column(WeightedSum<K> (&sums)[run], const ImageView& input, int x, int y,
-                                            const Taps<Radius>& taps) {
+                                            const Taps& taps) {
     const std::byte* column = input.data + sizeof(typename K::Pixel) * x;
     const auto fetch = [&](int first, cuda::Pixels<K>(&pixels)[run]) {
         const int top = y - taps.radius + first;
@@ -86,10 +89,8 @@ __device__ __forceinline__ void store_run(const WeightedSum<K> (&sums)[run], con
         for (int i = 0; i < run; ++i) {
 #pragma unroll
             for (int c = 0; c < K::Pixel::colors; ++c) {
-                const float level = pixels.level(K::channels * i + c);
-                const float detail = level - sums[i].color(c);
-                const float kept = copysignf(fmaxf(fabsf(detail) - sharpening.threshold, 0.F), detail);
-                pixels.set_level(K::channels * i + c, fmaf(sharpening.amount, kept, level));
+                const int index = K::channels * i + c;
+                pixels.set_level(index, sharpening(pixels.level(index), sums[i].color(c)));
             }
         }
     } else {
@@ -101,7 +102,7 @@ __device__ __forceinline__ void store_run(const WeightedSum<K> (&sums)[run], con
 
 template <class K>
 __global__ void __launch_bounds__(tile_columns)
-    fused(cuda::Slice slice, ImageView input, ImageView output, const __grid_constant__ Taps<widest_fused_radius> taps,
+    fused(cuda::Slice slice, ImageView input, ImageView output, const __grid_constant__ Taps taps,
           Sharpening sharpening, int tile_width, int tile_height) {
     constexpr int plane_size = run * tile_pitch;
     __shared__ float tile[K::planes * plane_size];
@@ -138,83 +139,25 @@ __global__ void __launch_bounds__(tile_columns)
     }
 }
 
-template <class K>
-__global__ void down_and_transpose(cuda::Slice slice, ImageView input, ImageView transposed,
-                                   const __grid_constant__ Taps<widest_radius> taps) {
-    const int x = blockIdx.x * blockDim.x + threadIdx.x;
-    const int y = (slice.block_y() * blockDim.y + threadIdx.y) * run;
-    if (x >= input.info.width || y >= input.info.height) return;
-    WeightedSum<K> sums[run];
-    blur_column(sums, input, x, y, taps);
-    cuda::Samples<float, K::channels * run> floats;
-#pragma unroll
-    for (int i = 0; i < run * K::planes; ++i)
-        floats.set(i % run * K::channels + i / run, sums[i % run].planes[i / run]);
-    cuda::store_pixels<Pixel<float, K::channels>>(transposed, y, x, floats);
-}
-
-template <class K>
-__global__ void across_and_transpose(cuda::Slice slice, ImageView transposed, ImageView input, ImageView output,
-                                     const __grid_constant__ Taps<widest_radius> taps, Sharpening sharpening) {
-    using Floats = Pixel<float, K::channels>;
-    const int y = blockIdx.x * blockDim.x + threadIdx.x;
-    const int x = (slice.block_y() * blockDim.y + threadIdx.y) * run;
-    if (x >= output.info.width || y >= output.info.height) return;
-    const auto fetch = [&](int first, Floats(&values)[run]) {
-#pragma unroll
-        for (int i = 0; i < run; ++i) {
-            values[i] = transposed.row<Floats>(clamp_index(x - taps.radius + first + i, output.info.width))[y];
-        }
-    };
-    WeightedSum<K> sums[run];
-    convolve<Floats>(sums, taps, 1.F, fetch, [](const Floats& value) {
-        WeightedSum<K> sum;
-#pragma unroll
-        for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] = value.c[plane];
-        return sum;
-    });
-    store_run(sums, input, output, x, y, sharpening);
-}
-
-template <int Radius>
-Taps<Radius> pack(const std::vector<float>& weights) {
-    Taps<Radius> taps{static_cast<int>(weights.size()) - 1, {}};
-    std::copy(weights.begin(), weights.end(), taps.weights);
-    return taps;
-}
-
 }  // namespace
 
 void blur(const Job& job, const Sharpening& sharpening) {
-    const ImageInfo& image = job.input.info;
     const std::vector<float> weights = taps_of(job.step.number("sigma"));
-    const int radius = static_cast<int>(weights.size()) - 1;
-    const double work = 100.0 * (radius + run);
+    if (blur_with_matrices(job, weights, sharpening)) return;
+    Taps taps{static_cast<int>(weights.size()) - 1, {}};
+    if (taps.radius > widest_direct_radius) return blur_with_sweeps(job, sharpening);
+    std::copy(weights.begin(), weights.end(), taps.weights);
+
+    const ImageInfo& image = job.input.info;
+    const int width = (tile_columns - 2 * taps.radius) / run * run;
+    const int height = 2 * run;
+    const cuda::Grid grid{divide_up(image.width, width), divide_up(image.height, height), dim3(tile_columns),
+                          400.0 * (taps.radius + run)};
     visit_kind(image, [&]<class K>(K) {
-        if (radius <= widest_fused_radius) {
-            const int width = (tile_columns - 2 * radius) / run * run;
-            const int height = 2 * run;
-            const cuda::Grid grid{divide_up(image.width, width), divide_up(image.height, height), dim3(tile_columns),
-                                  2 * work * height / run};
-            return job.gpu->launch("gaussian_fused", fused<K>, grid, job.input, job.output,
-                                   pack<widest_fused_radius>(weights), sharpening, width, height);
-        }
-        const PixelFormat floats = image.is_gray() ? PixelFormat::gray32f : PixelFormat::rgba32f;
-        const ImageView transposed = job.gpu->scratch_image(0, {image.height, image.width, floats});
-        const dim3 block(cuda::warp_size, 8);
-        const auto grid = [&](int lines, int length) {
-            return cuda::Grid{divide_up<int>(lines, block.x), divide_up<int>(length, run * block.y), block, work};
-        };
-        const auto taps = pack<widest_radius>(weights);
-        job.gpu->launch("gaussian_down", down_and_transpose<K>, grid(image.width, image.height), job.input, transposed,
-                        taps);
-        job.gpu->launch("gaussian_across", across_and_transpose<K>, grid(image.height, image.width), transposed,
-                        job.input, job.output, taps, sharpening);
+        job.gpu->launch("gaussian_fused", fused<K>, grid, job.input, job.output, taps, sharpening, width, height);
     });
 }
 
-void run_tuned(const Job& job) {
-    if (!blur_with_matrices(job, taps_of(job.step.number("sigma")))) blur(job, {});
-}
+void run_tuned(const Job& job) { blur(job, {}); }
 
 }  // namespace warpshop::filters::gaussian

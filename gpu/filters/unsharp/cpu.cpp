@@ -35,7 +35,7 @@ void run_cpu(const Job& job) {
     const ImageInfo& info = job.input.info;
     const auto amount = static_cast<float>(job.step.number("amount"));
     const auto threshold = static_cast<float>(job.step.number("threshold") * info.full_scale());
-    gaussian::blur(job, job.step.number("sigma"), [&](cpu::Piece piece, const float* blurred) {
+    gaussian::blur(job, [&](cpu::Piece piece, const float* blurred) {
         cpu::PieceLevels levels;
         cpu::read_row(job.input, piece, levels.data());
         HWY_DYNAMIC_DISPATCH(sharpen)(blurred, piece.count * info.channels(), info, amount, threshold, levels.data());

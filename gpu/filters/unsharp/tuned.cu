@@ -1,4 +1,4 @@
-// Why it is fast: the kernels of gaussian/tuned.cu sharpen as they store, so the blurred picture never exists.
+// Why it is fast: the Gaussian blur's kernels sharpen as they store, so the blurred picture never exists.
 
 #include "gpu/filters/gaussian/blur.cuh"
 #include "gpu/filters/unsharp/unsharp.h"

@@ -41,6 +41,7 @@ const std::vector<Row> table = {
       "channels:blue=off",
       "gain:scale=1.3",
       "gaussian",
+      "gaussian:sigma=14",
       "unsharp",
       "median",
       "bilateral:radius=1",
@@ -76,6 +77,9 @@ const std::vector<Row> table = {
       "rotate:angle=-90",
       "rotate:angle=180",
       "gaussian:sigma=8",
+      "gaussian:sigma=21",
+      "gaussian:sigma=110",
+      "unsharp:sigma=8.1,amount=4",
       "median:radius=2",
       "bilateral",
       "resize:width=300,height=150",
@@ -119,11 +123,14 @@ const std::vector<Row> table = {
       "gaussian:sigma=0.28",
       "gaussian:sigma=13.3",
       "gaussian:sigma=16",
+      "gaussian:sigma=8.05",
+      "unsharp:sigma=13,amount=10",
       "gaussian:sigma=50",
       "unsharp:sigma=5,amount=2.5,threshold=0.03",
       "unsharp:sigma=20,amount=10",
       "median:radius=3",
       "median:radius=5",
+      "median:radius=7",
       "bilateral:radius=2,spatial=1,range=0.02",
       "bilateral:radius=7,spatial=5,range=0.4",
       "resize:width=300",
@@ -159,6 +166,8 @@ const std::vector<Row> table = {
       "curves:points=0.2/1 0.7/0,channel=blue",
       "curves:points=0/0 0.6/0.3 0.62/0 1/1",
       "color:hue=-120,saturation=4,contrast=4",
+      "levels:black=0.5,white=0.501,gamma=3",
+      "curves:points=0/0 0.5/0.1 0.501/0.9 1/1",
       "threshold:level=0.2",
       "threshold:level=1.2",
       "levels:black=-0.2,white=1.3",
@@ -174,7 +183,7 @@ std::vector<Step> steps_from_declaration(const Filter& filter) {
     for (const Parameter& parameter : filter.parameters) {
         std::vector<Value> values(parameter.choices.begin(), parameter.choices.end());
         if (parameter.type == ParameterType::integer || parameter.type == ParameterType::real) {
-            values = {parameter.min, parameter.max};
+            for (const double end : {parameter.min, parameter.max}) values.emplace_back(end);
         }
         for (const Value& value : values) {
             if (value != parameter.default_value) steps.emplace_back(filter).set(parameter.id, value);

@@ -28,7 +28,7 @@ std::string tile_problem(Backend& backend, const Step& step, const ImageView& in
     const int top = std::max(y - *halo, 0);
     const int right = std::min(x + width + *halo, input.info.width);
     const int bottom = std::min(y + height + *halo, input.info.height);
-    const Image tile = run_on(backend, step, part_of(input, left, top, right - left, bottom - top));
+    const Image tile = run_on(backend, step, part_of(input, left, top, right - left, bottom - top), left, top);
     return first_difference(part_of(tile.view(), x - left, y - top, width, height),
                             part_of(whole, x, y, width, height));
 }

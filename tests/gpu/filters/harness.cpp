@@ -21,7 +21,7 @@ Image expected_of(const Step& step, const ImageView& input) {
     return output;
 }
 
-Image run_on(Backend& backend, const Step& step, const ImageView& input) {
+Image run_on(Backend& backend, const Step& step, const ImageView& input, int left, int top) {
     Image result(output_info(step, input.info));
     std::memset(result.view().data, 0x4d, result.info().bytes());
     const Buffer from = backend.allocate(backend.pitch(input.info) * input.info.height);
@@ -30,7 +30,8 @@ Image run_on(Backend& backend, const Step& step, const ImageView& input) {
     const ImageView resident_output{to.get(), backend.pitch(result.info()), result.info()};
     backend.upload(input, resident_input);
     backend.upload(result.view(), resident_output);
-    backend.run(step, choose_variant(step, input.info, backend.processor()), resident_input, resident_output, {});
+    backend.start(choose_variant(step, input.info, backend.processor()),
+                  {.input = resident_input, .output = resident_output, .step = step, .left = left, .top = top});
     backend.finish();
     backend.download(resident_output, result.view());
     return result;

@@ -14,7 +14,8 @@ inline std::string name_of(const testing::TestParamInfo<std::string>& info) { re
 Image expected_of(const Step& step, const ImageView& input);
 
 /// Runs the variant that the step names. The output starts as rubbish, so that a pixel left unwritten shows.
-Image run_on(Backend& backend, const Step& step, const ImageView& input);
+/// `left` and `top` place the input in a larger picture.
+Image run_on(Backend& backend, const Step& step, const ImageView& input, int left = 0, int top = 0);
 
 /// The step with each variant of the backend's own processor that can take it, `reference` excepted.
 std::vector<Step> with_each_variant(const Backend& backend, const Step& step, const ImageInfo& input);

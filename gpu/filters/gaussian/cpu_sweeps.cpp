@@ -1,0 +1,238 @@
+// The wide blur of waves.h. A band of rows is swept down its columns, in strips, and then along its rows. A vector
+// holds neighbouring samples of one row in the first pass, and one pixel from each of several rows in the second.
+
+#include <algorithm>
+
+#include "gpu/cpu/parallel.h"
+#include "gpu/cpu/scratch.h"
+#include "gpu/filters/gaussian/cpu.h"
+#include "gpu/filters/gaussian/waves.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/filters/gaussian/cpu_sweeps.cpp"
+#include "gpu/cpu/each_target.h"
+#include "gpu/cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpshop::filters::gaussian::HWY_NAMESPACE {
+
+using namespace cpu::HWY_NAMESPACE;
+
+namespace {
+
+/// These two keep a strip's converted rows and its springs in the first-level cache.
+constexpr int strip_samples = 256;
+constexpr int rows_at_once = 16;
+
+template <int Count>
+struct Springs {
+    FloatVector heights[Count];
+    FloatVector speeds[Count];
+
+    HWY_INLINE void rest() {
+        for (int k = 0; k < Count; ++k) heights[k] = speeds[k] = splat(0);
+    }
+
+    HWY_INLINE FloatVector push(FloatVector levels, const Waves<Count>& waves, FloatVector sum) {
+#pragma GCC unroll 4
+        for (int k = 0; k < Count; ++k) {
+            speeds[k] += hn::NegMulAdd(splat(waves.at[k].stiffness), heights[k], levels);
+            heights[k] += speeds[k];
+            sum = hn::MulAdd(splat(waves.at[k].of_height), heights[k],
+                             hn::MulAdd(splat(waves.at[k].of_speed), speeds[k], sum));
+        }
+        return sum;
+    }
+};
+
+/// One of a segment's two sweeps. Its step `i` takes in the sample at `sample(i)`. From step `silent` on it gives a
+/// part of the result at `result(i)`.
+struct Sweep {
+    Sweep(const Segments& segments, int index, int step_direction)
+        : direction(step_direction), radius(segments.radius) {
+        const int start = segments.start(index);
+        const int end = start + segments.length;
+        const int first = std::max(start, 0);
+        const int last = std::min(end, segments.size) - 1;
+        origin = direction > 0 ? start - segments.lead() : end - 1 + segments.lead();
+        silent = direction > 0 ? first - origin : origin - last;
+        steps = silent + last - first + 1;
+    }
+
+    int result(int step) const { return origin + direction * step; }
+    int sample(int step) const { return result(step) + direction * radius; }
+
+    int direction;
+    int radius;
+    int origin;
+    int silent;
+    int steps;
+};
+
+/// The columns' blur for the rows from `top` on, strip after strip.
+struct Band {
+    float* strip(int index, int y) const { return data + (static_cast<size_t>(index) * rows + y - top) * strip_width; }
+
+    float* data;
+    int top;
+    int rows;
+    /// In samples.
+    int strip_width;
+};
+
+template <int Count>
+void sweep_strip(const ImageView& input, const Sweep sweep, const Waves<Count> waves, const Band band, int strip) {
+    const int pixels = band.strip_width / input.info.channels();
+    const int x = strip * pixels;
+    const ptrdiff_t pixel_bytes = input.info.pixel_bytes();
+    const auto row_of = [&](int step) { return clamp_index(sweep.sample(step), input.info.height); };
+    Springs<Count> kept[strip_samples / lanes];
+    for (Springs<Count>& springs : kept) springs.rest();
+    alignas(64) float levels[rows_at_once][strip_samples + 16];
+
+    for (int first = 0; first < sweep.steps; first += rows_at_once) {
+        const int count = std::min(rows_at_once, sweep.steps - first);
+        for (int row = 0; row < count; ++row) {
+            cpu::read_row(input, {x, row_of(first + row), pixels}, levels[row], {cpu::Alpha::premultiplied});
+            cpu::prefetch(input.row(row_of(first + row + rows_at_once)) + x * pixel_bytes, pixels * pixel_bytes);
+        }
+        const int silent = std::clamp(sweep.silent - first, 0, count);
+        for (int i = 0; i < band.strip_width; i += lanes) {
+            Springs<Count> springs = kept[i / lanes];
+            for (int row = 0; row < silent; ++row) springs.push(load(levels[row] + i), waves, splat(0));
+            for (int row = silent; row < count; ++row) {
+                float* const sum = band.strip(strip, sweep.result(first + row)) + i;
+                store(springs.push(load(levels[row] + i), waves, sweep.direction > 0 ? splat(0) : load(sum)), sum);
+            }
+            kept[i / lanes] = springs;
+        }
+    }
+}
+
+/// `line` and `sums` have a vector for each column.
+template <int Count>
+void sweep_line(const float* line, int width, const Sweep sweep, const Waves<Count> waves, float* sums) {
+    const auto levels = [&](int step) {
+        return line + static_cast<size_t>(clamp_index(sweep.sample(step), width)) * lanes;
+    };
+    Springs<Count> springs;
+    springs.rest();
+    for (int step = 0; step < sweep.silent; ++step) springs.push(load(levels(step)), waves, splat(0));
+    for (int step = sweep.silent; step < sweep.steps; ++step) {
+        float* const sum = sums + static_cast<size_t>(sweep.result(step)) * lanes;
+        store(springs.push(load(levels(step)), waves, sweep.direction > 0 ? splat(0) : load(sum)), sum);
+    }
+}
+
+/// Four levels that stay together on their way into a line and back: an RGBA pixel, or a gray one from each of four
+/// rows.
+constexpr int quad = 4;
+
+HWY_INLINE void copy_quads(const float* from, size_t from_step, float* to, size_t to_step, int count) {
+    for (int i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, sizeof(float) * quad);
+}
+
+/// Puts the band's rows from `y` on into `line`. Those from `end` on repeat the last.
+void gather_line(const ImageInfo& info, const Band& band, int y, int end, float* line) {
+    const int pixels = band.strip_width / info.channels();
+    cpu::PieceLevels quads;
+    for (int x = 0; x < info.width; x += pixels) {
+        const auto row = [&](int index) { return band.strip(x / pixels, std::min(y + index, end - 1)); };
+        for (int lane = 0; lane < lanes; lane += quad) {
+            for (int i = 0; info.is_gray() && i < pixels; i += lanes) {
+                hn::StoreInterleaved4(load(row(lane) + i), load(row(lane + 1) + i), load(row(lane + 2) + i),
+                                      load(row(lane + 3) + i), Floats(), quads.data() + quad * i);
+            }
+            copy_quads(info.is_gray() ? quads.data() : row(lane / quad), quad,
+                       line + static_cast<size_t>(x) * lanes + lane, lanes, std::min(pixels, info.width - x));
+        }
+    }
+}
+
+/// Hands over the rows of `sums`, from `y` up to `end`.
+void scatter_line(const ImageInfo& info, const float* sums, int y, int end, const Take& take) {
+    cpu::PieceLevels quads;
+    alignas(64) float rows[quad][strip_samples + 16];
+    for (int x = 0; x < info.width; x += strip_samples) {
+        const int count = std::min(strip_samples, info.width - x);
+        for (int lane = 0; lane < lanes && y + lane / info.channels() < end; lane += quad) {
+            copy_quads(sums + static_cast<size_t>(x) * lanes + lane, lanes, quads.data(), quad, count);
+            if (!info.is_gray()) {
+                take({x, y + lane / quad, count}, quads.data());
+                continue;
+            }
+            for (int i = 0; i < count; i += lanes) {
+                FloatVector parts[quad];
+                hn::LoadInterleaved4(Floats(), quads.data() + quad * i, parts[0], parts[1], parts[2], parts[3]);
+                for (int row = 0; row < quad; ++row) store(parts[row], rows[row] + i);
+            }
+            for (int row = 0; row < std::min(quad, end - y - lane); ++row) take({x, y + lane + row, count}, rows[row]);
+        }
+    }
+}
+
+template <int Count>
+void sweep_rows(const Job& job, const Band& band, int first, int end, const Waves<Count>& waves, const Take& take) {
+    const ImageInfo& info = job.input.info;
+    const Segments segments(radius_of(job.step.number("sigma")), info.width, job.left);
+    const cpu::Scratch<float> line(static_cast<size_t>(info.width) * lanes);
+    const cpu::Scratch<float> sums(static_cast<size_t>(info.width) * lanes);
+    for (int y = first; y < end; y += lanes / info.channels()) {
+        cpu::check_stop(job);
+        gather_line(info, band, y, end, line.data());
+        for (int index = 0; index < segments.count(); ++index) {
+            for (const int direction : {1, -1})
+                sweep_line(line.data(), info.width, {segments, index, direction}, waves, sums.data());
+        }
+        scatter_line(info, sums.data(), y, end, take);
+    }
+}
+
+template <int Count>
+void sweep_bands(const Job& job, const Take& take) {
+    const ImageInfo& info = job.input.info;
+    const double sigma = job.step.number("sigma");
+    const Waves<Count> waves = waves_of<Count>(sigma);
+    const Segments segments(radius_of(sigma), info.height, job.top);
+    const int samples = info.width * info.channels();
+    const int strip_width = std::min(strip_samples, round_up(samples, lanes));
+    const int strips = divide_up(samples, strip_width);
+    // Enough work between two waits for all threads, yet little enough to stay in the cache.
+    constexpr int band_samples = 1 << 22;
+    const int together = std::max(band_samples / samples / segments.length, 1);
+    const int most_rows = std::min(together * segments.length, info.height);
+    const cpu::Scratch<float> memory(static_cast<size_t>(strips) * strip_width * most_rows);
+
+    for (int first = 0; first < segments.count(); first += together) {
+        const int count = std::min(together, segments.count() - first);
+        const int top = std::max(segments.start(first), 0);
+        const Band band{memory.data(), top, std::min(segments.start(first + count), info.height) - top, strip_width};
+        cpu::for_each_band(job, strips * count, 1, [&](int task, int /*end*/) {
+            for (const int direction : {1, -1}) {
+                sweep_strip(job.input, {segments, first + task / strips, direction}, waves, band, task % strips);
+            }
+        });
+        const int task_rows = round_up(divide_up(band.rows, 32), lanes / info.channels());
+        cpu::for_each_band(job, band.rows, task_rows,
+                           [&](int begin, int end) { sweep_rows(job, band, top + begin, top + end, waves, take); });
+    }
+}
+
+}  // namespace
+
+void sweep_picture(const Job& job, const Take& take) {
+    visit_depth(job.input.info.depth(), [&]<class T>(T) { sweep_bands<wave_count<T>>(job, take); });
+}
+
+}  // namespace warpshop::filters::gaussian::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpshop::filters::gaussian {
+
+HWY_EXPORT(sweep_picture);
+
+void blur_with_sweeps(const Job& job, const Take& take) { HWY_DYNAMIC_DISPATCH(sweep_picture)(job, take); }
+
+}  // namespace warpshop::filters::gaussian
+#endif
