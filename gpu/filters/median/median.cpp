@@ -28,6 +28,12 @@ void run_reference(const Job& job) {
     });
 }
 
+std::string npp_refusal(const Step& step, const ImageInfo& input) {
+    // Seen with NPP 13.0.1, under compute-sanitizer.
+    if (step.integer("radius") == 7) return "at radius 7 it writes past the working memory that it asks for";
+    return unless_opaque_8_bit(step, input);
+}
+
 }  // namespace
 
 Filter declare() {
@@ -50,7 +56,8 @@ Filter declare() {
                 tuned_variant(
                     WARPSHOP_KERNEL(run_tuned),
                     "Selects the middle value without sorting the square, sharing work between neighbouring pixels."),
-                npp_variant(WARPSHOP_KERNEL(run_npp), "NVIDIA's median filter. The result is the same.", exact),
+                npp_variant(WARPSHOP_KERNEL(run_npp), "NVIDIA's median filter. The result is the same.", exact,
+                            npp_refusal),
             },
         .halo = radius_halo,
     };
