@@ -23,6 +23,7 @@ namespace {
 constexpr int run = 8;
 /// The one kernel reads each row once for every eight of the window's, which beyond this is slower than two passes.
 constexpr int widest_fused_radius = 16;
+/// Of which two radii are margin.
 constexpr int tile_columns = 256;
 /// More groups than this in a window are summed by the same method, one level up.
 constexpr int most_groups_down = 7;

@@ -19,10 +19,12 @@ public:
     __device__ void write(const Sum (&sums)[K::planes], Target& pixels, int index) const {
         const int first = K::channels * index;
         if constexpr (K::has_alpha) {
-            const float inverse_alpha = sums[3] > 0 ? __frcp_rn(static_cast<float>(sums[3])) : 0.F;
+            // With no alpha the sums of colour are 0, and so is their quotient by 1.
+            const Sum weight = max(sums[3], Sum{1});
+            const float inverse_alpha = __fdividef(1, static_cast<float>(weight));
 #pragma unroll
             for (int c = 0; c < 3; ++c) {
-                pixels.set_bits(first + c, sums[3] > 0 ? quotient(sums[c], sums[3], inverse_alpha) : 0);
+                pixels.set_bits(first + c, quotient(sums[c], weight, inverse_alpha));
             }
             pixels.set_bits(first + 3, over_area(sums[3]));
         } else {

@@ -2,12 +2,19 @@
 // running sum of each column in registers. Prefix sums along the row then make each window one subtraction, so the
 // work for a pixel does not depend on the radius. The next rows are loaded while the block works on the current ones,
 // several rows share each barrier, and the grid is one wave of tall bands, which pays for the first window rarely.
-// A wave ends with its slowest block, so those at a clamped edge use the same wide loads as the others.
+// A wave ends with its slowest block, so those at an edge use the same wide loads as the others.
 // Only integers can be subtracted exactly, so floats go to floats.cu.
+//
+//     margin |  strip                 | margin
+//      0000    1111 2222 3333 4444      5555     the row that leaves: thread n subtracts its columns
+//        :                                :
+//      0000    1111 2222 3333 4444      5555     the row that enters: it adds them
+//              [-- window --]                    prefix sum at its right end, less that before its left end
 
 #include "gpu/filters/box/box.h"
 #include "gpu/filters/box/column_sums.cuh"
 #include "gpu/filters/box/mean.cuh"
+#include "gpu/filters/common/gather.cuh"
 
 namespace warpshop::filters::box {
 namespace {
@@ -17,24 +24,31 @@ using cuda::warp_size;
 
 /// Up to here the sums of 16-bit samples, and of 8-bit samples times alpha, stay below 2^31.
 constexpr int small_radius = 89;
+/// A shorter band would spend most of its time on its first window.
 constexpr int shortest_band = 16;
 
 /// Small radii trade block size for registers; a large one needs the widest strip that a block can hold.
-template <class K, bool Large>
+template <class K, bool Large, bool Surrounded = false>
 struct Shape {
     using Kind = K;
     static constexpr bool is_large = Large;
+    static constexpr bool is_surrounded = Surrounded;
     static constexpr int pixel_bytes = sizeof(typename K::Pixel);
     using Sum = std::conditional_t<!Large && sizeof(typename Total<K>::LineNumber) == 4, uint32_t,
                                    typename Total<K>::SquareNumber>;
+    /// A thread loads 8 or 16 bytes of a row where it can.
     static constexpr int columns = pixel_bytes <= 2 ? 8 : pixel_bytes <= 4 || Large ? 4 : 2;
-    static constexpr int rows = Large ? 1 : std::clamp<int>(96 / (columns * K::planes * sizeof(Sum)), 1, 4);
+    /// With alpha, two rows between barriers are worth the registers of a third block.
+    static constexpr bool is_heavy = pixel_bytes == 4 && K::has_alpha;
+    /// The rows between two barriers: as many as 24 or 32 registers hold the sums of.
+    static constexpr int rows =
+        Large ? 1 : std::clamp<int>((is_heavy ? 128 : 96) / (columns * K::planes * sizeof(Sum)), 1, 4);
     static constexpr int max_threads = Large ? 1024 : 256;
-    static constexpr int least_blocks = Large ? 1 : 3;
+    static constexpr int least_blocks = Large ? 1 : is_heavy ? 2 : 3;
     /// The rows of a band's first window that are loaded together.
     static constexpr int first_batch = Large ? 2 : pixel_bytes == 1 ? 8 : 4;
     /// Other pixels gain little from that, and would spill registers for it.
-    static constexpr bool loads_edges_wide = pixel_bytes <= 4 && !K::has_alpha;
+    static constexpr bool loads_edges_wide = pixel_bytes <= 4 && !(Large && K::has_alpha) && !Surrounded;
     /// Each plane of each row is scanned apart.
     static constexpr int lines = rows * K::planes;
     /// Odd, so that neighbouring threads use different banks.
@@ -69,6 +83,35 @@ __device__ LoadedColumns clamp_columns(int wanted_x, int width) {
     if (wanted_x + N <= width) return {.x = wanted_x};
     const int x = last_x / N * N;
     return {.x = x, .repeats_edge = true, .edge = last_x - x, .first_repeated = last_x - wanted_x};
+}
+
+/// A copy of what lies beyond a mirrored or wrapped picture's sides, so that wide loads can reach it.
+struct Surroundings {
+    /// It holds the `left` columns before the picture, and then those from `right_x` on.
+    ImageView copy;
+    int left = 0;
+    int right_x = 0;
+};
+
+struct SurroundingColumns {
+    Surroundings place;
+    int width;
+    Border border;
+
+    __device__ int source_x(int x) const {
+        return border_index(x - place.left + (x < place.left ? 0 : place.right_x), width, border);
+    }
+    __device__ int source_y(int y) const { return y; }
+};
+
+Surroundings copy_surroundings(cuda::Context& gpu, const ImageView& input, const Window& window, int margin,
+                               int columns) {
+    const ImageInfo& image = input.info;
+    const int width = 2 * (margin + columns);
+    const Surroundings made{gpu.scratch_image(pass_slot + 1, with_size(image, width, image.height)), margin,
+                            image.width / columns * columns};
+    gather(gpu, "box_surroundings", input, made.copy, SurroundingColumns{made, image.width, window.border});
+    return made;
 }
 
 template <class Sum>
@@ -131,7 +174,8 @@ __device__ ImageView upside_down(const ImageView& image) {
 
 template <class S>
 __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
-    slide(cuda::Slice slice, ImageView input, ImageView output, Window window, Strips strips, Runs runs, Mean mean) {
+    slide(cuda::Slice slice, ImageView input, ImageView output, Window window, Strips strips, Surroundings surroundings,
+          Runs runs, Mean mean) {
     using K = typename S::Kind;
     using Sum = typename S::Sum;
     constexpr int columns = S::columns;
@@ -155,7 +199,13 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
     ColumnSums<K, columns> running;
     if (runs.count > 0) {
         start_from_runs(running, runs, slice.block_y(), loaded.x, input.info.width, window.border);
-    } else {
+    }
+    if (S::is_surrounded && (loaded.x < 0 || loaded.x >= surroundings.right_x)) {
+        input.data = surroundings.copy.data;
+        input.pitch = surroundings.copy.pitch;
+        loaded.x += surroundings.left - (loaded.x < 0 ? 0 : surroundings.right_x);
+    }
+    if (runs.count == 0) {
         const int before = upwards ? bottom : top - 1;
         running.template add_rows<S::first_batch>(input, loaded.x, before - window.radius, before + window.radius + 1,
                                                   window.border);
@@ -182,7 +232,16 @@ __global__ void __launch_bounds__(S::max_threads, S::least_blocks)
 #pragma unroll
             for (int& row : ys) row = cuda::outside_index(row, input.info.height, window.border);
         }
-        cuda::load_columns<K, columns>(input, loaded.x, ys, window.border, changes);
+        if constexpr (S::is_surrounded) {
+            // Here each thread has its own pitch, and 32 bits of it make an address one multiply-add.
+            const std::byte* column = input.data + loaded.x * S::pixel_bytes;
+            const int pitch = input.pitch;
+#pragma unroll
+            for (int row = 0; row < 2 * S::rows; ++row)
+                changes[row] = cuda::Pixels<K, columns>::load(column + int64_t{ys[row]} * pitch);
+        } else {
+            cuda::load_columns<K, columns>(input, loaded.x, ys, window.border, changes);
+        }
     };
 
     Sum* prefixes = cuda::shared_array<Sum>();
@@ -247,10 +306,12 @@ bool slide_strips(cuda::Context& gpu, const ImageView& input, const ImageView& o
     strips.band_height = round_up(std::max(shortest_band, divide_up(image.height, wanted_bands)), S::rows);
     const int bands = divide_up(image.height, strips.band_height);
 
+    const Surroundings surroundings =
+        S::is_surrounded ? copy_surroundings(gpu, input, window, strips.margin, S::columns) : Surroundings{};
     const Runs runs = prepare_runs<typename S::Kind, S::columns>(gpu, input, window, strips.band_height, bands);
     const cuda::Grid grid{divide_up(image.width, strips.width), bands, dim3(threads),
                           100.0 * S::columns * (strips.band_height + window.radius), S::shared_bytes(threads)};
-    gpu.launch("box_slide", slide<S>, grid, input, output, window, strips, runs, Mean(window.radius));
+    gpu.launch("box_slide", slide<S>, grid, input, output, window, strips, surroundings, runs, Mean(window.radius));
     return true;
 }
 
@@ -262,9 +323,11 @@ void run_tuned(const Job& job) {
             if constexpr (Total<K>::is_float) {
                 blur_floats(*job.gpu, input, output, window);
             } else {
-                const bool done = window.radius <= small_radius
-                                      ? slide_strips<Shape<K, false>>(*job.gpu, input, output, window)
-                                      : slide_strips<Shape<K, true>>(*job.gpu, input, output, window);
+                // The copy must be a small part of the picture, and narrower than it for the kernel to load it wide.
+                const bool surrounds = window.border != Border::clamp && input.info.width > 8 * (window.radius + 16);
+                const bool done = (window.radius > small_radius ? slide_strips<Shape<K, true>>
+                                   : surrounds                  ? slide_strips<Shape<K, false, true>>
+                                               : slide_strips<Shape<K, false>>)(*job.gpu, input, output, window);
                 if (!done) roll(*job.gpu, job.step, input, output, window);
             }
         });
