@@ -94,6 +94,36 @@ HWY_INLINE auto to_samples(FloatVector levels) {
     }
 }
 
+/// The highest power's coefficient comes first.
+template <class... Rest>
+HWY_INLINE FloatVector polynomial(FloatVector x, float first, Rest... rest) {
+    FloatVector sum = splat(first);
+    ((sum = hn::MulAdd(sum, x, splat(rest))), ...);
+    return sum;
+}
+
+/// Of a positive, normal number. It is 2^n times m, with m between √½ and √2, and the polynomial is log2(m) / (m - 1).
+HWY_INLINE FloatVector logarithm(FloatVector value) {
+    constexpr int root_half_bits = 0x3f3504f3;
+    const IntVector bits = hn::BitCast(Ints(), value);
+    const IntVector n = hn::ShiftRight<23>(bits - hn::Set(Ints(), root_half_bits));
+    const FloatVector excess = hn::BitCast(Floats(), bits - hn::ShiftLeft<23>(n)) - splat(1);
+    return hn::MulAdd(excess,
+                      polynomial(excess, -0.142759734F, 0.232652579F, -0.249271822F, 0.287288882F, -0.360225182F,
+                                 0.480916708F, -0.721352931F, 1.44269499F),
+                      hn::ConvertTo(Floats(), n));
+}
+
+/// For exponents from -125 to 127.
+HWY_INLINE FloatVector two_to_the(FloatVector exponent) {
+    // Adding this leaves the nearest whole number in the lowest bits.
+    const FloatVector rounder = splat(0x1.8p23F);
+    const FloatVector shifted = exponent + rounder;
+    const FloatVector fraction = polynomial(exponent - (shifted - rounder), 0.000154531629F, 0.00133908634F,
+                                            0.00961808256F, 0.0555035711F, 0.240226508F, 0.693147188F, 1.F);
+    return hn::BitCast(Floats(), hn::BitCast(Ints(), fraction) + hn::ShiftLeft<23>(hn::BitCast(Ints(), shifted)));
+}
+
 /// Colour times alpha as a fraction of `full`.
 HWY_INLINE FloatVector premultiplied(FloatVector pixels, float full) {
     return hn::IfThenElse(alpha_lanes(), pixels, pixels * (hn::Broadcast<3>(pixels) * splat(1 / full)));

@@ -35,7 +35,7 @@ struct Leg {
     WARPSHOP_HD float strength_at(Place place) const {
         const float x = place.x - start.x;
         const float y = place.y - start.y;
-        const float part = unit_range((x * along.x + y * along.y) * inverse_square_length);
+        const float part = held_within((x * along.x + y * along.y) * inverse_square_length, 0, 1);
         const float distance = length_of(x - part * along.x, y - part * along.y);
         return (start_strength + part * strength_change) * fade((distance - core) * inverse_rim);
     }

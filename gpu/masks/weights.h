@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "gpu/core/bounds.h"
 #include "gpu/core/mask.h"
 
 /// The weight that each shape gives a pixel, in floats, for the CPU and the GPU alike.
@@ -53,15 +54,11 @@ private:
     Place origin_{};
 };
 
-/// Comparisons, which the CPU's compiler vectorises where it would call fmaxf. They give `bound` for a NaN.
-WARPSHOP_HD float at_least(float value, float bound) { return value > bound ? value : bound; }
-WARPSHOP_HD float at_most(float value, float bound) { return value < bound ? value : bound; }
-WARPSHOP_HD float unit_range(float value) { return at_most(at_least(value, 0), 1); }
 WARPSHOP_HD float length_of(float x, float y) { return sqrtf(x * x + y * y); }
 
 /// Smoothstep, from 1 at 0 down to 0 at 1.
 WARPSHOP_HD float fade(float progress) {
-    const float t = unit_range(progress);
+    const float t = held_within(progress, 0, 1);
     return 1 - t * t * (3 - 2 * t);
 }
 
@@ -97,7 +94,7 @@ struct PlacedShape {
             const float outer = length_of(place.x / (half_size.x + feather), place.y / (half_size.y + feather));
             return inner <= 1 ? 1 : outer >= 1 ? 0 : fade((inner - 1) * outer / (inner - outer));
         } else if constexpr (Which == Form::tones) {
-            const float luma = unit_range(input.luma());
+            const float luma = held_within(input.luma(), 0, 1);
             return feathered(at_least(low - luma, luma - high) - rounding_slack);
         } else if constexpr (Which == Form::color) {
             const Rgb apart{input.red - color.red, input.green - color.green, input.blue - color.blue};

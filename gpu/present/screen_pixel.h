@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include "gpu/core/bounds.h"
 #include "gpu/core/pixel_difference.h"
 #include "gpu/present/presenter.h"
 
@@ -143,9 +144,6 @@ WARPSHOP_HD Span span_down(const Plan::Side& side, int y) {
 }
 
 /// NaN becomes 0.
-WARPSHOP_HD float clamp_unit(float value) { return value > 0.F ? (value < 1.F ? value : 1.F) : 0.F; }
-
-/// NaN becomes 0.
 template <class T>
 WARPSHOP_HD float shown_level(T sample, Bounds bounds = {}) {
     if constexpr (std::is_same_v<T, float>) {
@@ -207,10 +205,10 @@ WARPSHOP_HD Levels average(const Plan::Side& side, int x, int y) {
 }
 
 WARPSHOP_HD float table_coordinate(const Plan& plan, const Levels& stored, int axis) {
-    if (!plan.is_linear) return clamp_unit(stored.c[axis]);
+    if (!plan.is_linear) return held_within(stored.c[axis], 0, 1);
     float light = 0;
     for (int color = 0; color < 3; ++color) light += plan.from_linear[3 * axis + color] * stored.c[color];
-    return std::sqrt(clamp_unit(light));
+    return std::sqrt(held_within(light, 0, 1));
 }
 
 /// Trilinear interpolation in the colour table.

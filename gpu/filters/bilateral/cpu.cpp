@@ -18,19 +18,8 @@ using namespace cpu::HWY_NAMESPACE;
 
 namespace {
 
-/// 2^power for powers up to 0, within 3e-6. It stops at 2^-100, short of the slow subnormal numbers.
-HWY_INLINE FloatVector power_of_two(FloatVector power) {
-    power = hn::Max(power, splat(-100));
-    // Adding this leaves the nearest whole number in the lowest bits.
-    const FloatVector rounder = splat(0x1.8p23F);
-    const FloatVector shifted = power + rounder;
-    const FloatVector rest = power - (shifted - rounder);
-    FloatVector series = splat(0.0013333558F);
-    for (const float coefficient : {0.0096181291F, 0.055504109F, 0.24022651F, 0.69314718F, 1.F}) {
-        series = hn::MulAdd(series, rest, splat(coefficient));
-    }
-    return hn::BitCast(Floats(), hn::BitCast(Ints(), series) + hn::ShiftLeft<23>(hn::BitCast(Ints(), shifted)));
-}
+/// It stops short of the subnormal numbers, which are slow.
+HWY_INLINE FloatVector power_of_two(FloatVector power) { return two_to_the(hn::Max(power, splat(-100))); }
 
 /// A tile and its halo as a plane of floats for each channel.
 class Planes {

@@ -10,6 +10,7 @@
 
 #include <cmath>
 
+#include "gpu/core/bounds.h"
 #include "gpu/core/filter.h"
 #include "gpu/core/pixel_difference.h"
 
@@ -37,11 +38,6 @@ WARPSHOP_HD void write_levels(const ImageView& image, int x, int y, const Levels
     if (image.info.depth() == Depth::u8) return write_levels_of<uint8_t>(image, x, y, levels);
     if (image.info.depth() == Depth::u16) return write_levels_of<uint16_t>(image, x, y, levels);
     write_levels_of<float>(image, x, y, levels);
-}
-
-/// Unlike std::clamp, it takes NaN to `least`.
-WARPSHOP_HD float held_within(float value, float least, float most) {
-    return value > least ? (value < most ? value : most) : least;
 }
 
 /// Rises from 0 at `start` to 1 at `start + width`, flat at both ends.

@@ -1,5 +1,3 @@
-#include "gpu/filters/curves/curves.h"
-
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 #include "gpu/filters/curves/tone.h"
@@ -74,15 +72,7 @@ Filter declare() {
                 choice_parameter("channel", "Channel", "Which channels the curve changes.",
                                  {"all", "red", "green", "blue"}),
             },
-        .variants =
-            {
-                reference_variant(run_reference),
-                cpu_variant(
-                    fusion::run_alone_on_cpu,
-                    "Integer pictures look each level up in a table, on all threads; floats go a vector at a time."),
-                tuned_variant(WARPSHOP_KERNEL(run_tuned),
-                              "Wide, coalesced loads and stores, with the curve in a table where the depth allows."),
-            },
+        .variants = fusion::variants_of_formula(run_reference),
         .output = output,
         .formula = formula,
         .halo = pointwise,

@@ -47,7 +47,7 @@ Tone tone_through(const std::vector<CurvePoint>& points) {
         tone.knots[index] = {points[index].x,       1 / width, points[index].y, start, 3 * rise - 2 * start - end,
                              start + end - 2 * rise};
     }
-    tone.knots[last] = {points[last].x, 0, points[last].y, 0, 0, 0};
+    std::fill(tone.knots + last, std::end(tone.knots), Tone::Knot{points[last].x, 0, points[last].y, 0, 0, 0});
     return tone;
 }
 

@@ -1,38 +1,45 @@
 #pragma once
 
-#include "gpu/core/split_double.h"
-#include "gpu/filters/curves/curves.h"
+#include "gpu/core/step.h"
+#include "gpu/core/tone_point.h"
 
 namespace warpshop::filters::curves {
+
+enum class Channel { all, red, green, blue };
 
 /// Maps a fraction of full scale through the monotone cubic.
 struct Tone {
     /// The cubic from `x` to the next knot, in powers of the way there from 0 to 1. The last knot's is constant.
     struct Knot {
-        SplitDouble x;
+        TonePoint x;
         SplitDouble inverse_width;
         SplitDouble y;
         SplitDouble linear;
         SplitDouble square;
         SplitDouble cube;
+        /// Makes a knot 30 words long, so that in shared memory each begins in another bank.
+        double padding = 0;
     };
     static constexpr int most_knots = 16;
 
+    /// The last is repeated to the end.
     Knot knots[most_knots];
     int count;
     /// The one channel that changes, or -1 for all.
     int only_channel;
 
-    template <class Real>
-    WARPSHOP_HD Real operator()(int channel, Real fraction) const {
+    template <class Value, class Real = RealOf<Value>>
+    WARPSHOP_HD Real operator()(int channel, Value value) const {
+        const Real fraction = fraction_of(value);
         if (only_channel >= 0 && channel != only_channel) return fraction;
-        const auto past = [&](int index) { return knots[index].x.subtracted_from(fraction); };
-        if (past(0) <= 0) return knots[0].y.as<Real>();
-        if (past(count - 1) >= 0) return knots[count - 1].y.as<Real>();
-        int index = 0;
-        while (past(index + 1) >= 0) ++index;
-        const Knot& knot = knots[index];
-        const Real t = past(index) * knot.inverse_width.as<Real>();
+        // A binary search, in which all threads of a warp take the same number of steps.
+        const Knot* found = knots;
+        for (int step = most_knots / 2; step > 0; step /= 2) {
+            if (step < count && fraction >= found[step].x.template as<Real>()) found += step;
+        }
+        const Knot& knot = *found;
+        const Real past = knot.x.subtracted_from(value);
+        const Real t = past < 0 || knot.inverse_width.as<Real>() == 0 ? 0 : past * knot.inverse_width.as<Real>();
         return knot.y.as<Real>() +
                t * (knot.linear.as<Real>() + t * (knot.square.as<Real>() + t * knot.cube.as<Real>()));
     }

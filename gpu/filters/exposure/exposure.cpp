@@ -1,5 +1,3 @@
-#include "gpu/filters/exposure/exposure.h"
-
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 #include "gpu/filters/exposure/tone.h"
@@ -41,15 +39,7 @@ Filter declare() {
                 real_parameter("temperature", "Temperature", "Warmer above 0, cooler below.", {0, -2, 2}),
                 real_parameter("tint", "Tint", "Towards magenta above 0, towards green below.", {0, -2, 2}),
             },
-        .variants =
-            {
-                reference_variant(run_reference),
-                cpu_variant(
-                    fusion::run_alone_on_cpu,
-                    "Integer pictures look each level up in a table, on all threads; floats go a vector at a time."),
-                tuned_variant(WARPSHOP_KERNEL(run_tuned),
-                              "Wide, coalesced loads and stores, with the curve in a table where the depth allows."),
-            },
+        .variants = fusion::variants_of_formula(run_reference),
         .output = output,
         .formula = formula,
         .halo = pointwise,

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gpu/core/split_double.h"
 #include "gpu/core/step.h"
 #include "gpu/core/tone_curve.h"
+#include "gpu/core/tone_point.h"
 
 namespace warpshop::filters::exposure {
 
@@ -14,10 +14,10 @@ struct Tone {
     float input_gamma;
     float output_gamma;
 
-    template <class Real>
-    WARPSHOP_HD Real operator()(int channel, Real fraction) const {
+    template <class Value, class Real = RealOf<Value>>
+    WARPSHOP_HD Real operator()(int channel, Value value) const {
         const Real gain = (channel == 0 ? red : channel == 1 ? green : blue).as<Real>();
-        return to_stored(to_light(fraction, input_gamma) * gain, output_gamma);
+        return to_stored(to_light(fraction_of(value), input_gamma) * gain, output_gamma);
     }
 };
 

@@ -3,6 +3,7 @@
 
 #include "gpu/cpu/parallel.h"
 #include "gpu/cpu/rows.h"
+#include "gpu/filters/common/declare.h"
 #include "gpu/filters/fusion/program.h"
 #include "gpu/filters/fusion/vectors.h"
 
@@ -119,7 +120,7 @@ private:
 }  // namespace
 
 void run_on_cpu(const Job& job, const Stages& stages) {
-    const Program program = compile(stages, true);
+    const Program program = compile(stages, Processor::cpu);
     const Segment& first = program.colors.front();
     if (program.colors.size() == 1 && first.table_levels != 0 && program.alpha.empty() &&
         job.input.info.format == job.output.info.format) {
@@ -132,5 +133,15 @@ void run_on_cpu(const Job& job, const Stages& stages) {
 }
 
 void run_alone_on_cpu(const Job& job) { run_on_cpu(job, {{job.step, job.input.info, job.output.info}}); }
+
+std::vector<Variant> variants_of_formula(void (*run_reference)(const Job&)) {
+    return {reference_variant(run_reference),
+            cpu_variant(run_alone_on_cpu,
+                        "Integer pictures look each level up in a table, on all threads; floats go a vector at a time.",
+                        "fusion/cpu.cpp"),
+            tuned_variant(WARPSHOP_KERNEL(run_alone_on_gpu),
+                          "Wide, coalesced loads and stores. An 8-bit picture looks each level up in a table.",
+                          "fusion/tones.cu")};
+}
 
 }  // namespace warpshop::filters::fusion

@@ -22,5 +22,9 @@ void run_on_cpu(const Job& job, const Stages& stages);
 void run_on_gpu(const Job& job, const Stages& stages);
 /// The `cpu` variant of any filter that declares a formula.
 void run_alone_on_cpu(const Job& job);
+/// The `tuned` variant of such a filter, unless it has a kernel of its own.
+void run_alone_on_gpu(const Job& job);
+/// `reference`, and those two.
+std::vector<Variant> variants_of_formula(void (*run_reference)(const Job&));
 
 }  // namespace warpshop::filters::fusion

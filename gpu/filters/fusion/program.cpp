@@ -19,9 +19,17 @@ bool is_mixer(const Operation& operation) {
     return std::visit([]<class Formula>(const Formula&) { return IsMixer<Formula>; }, operation.formula);
 }
 
+/// A GPU's table of 16-bit levels holds no floats. It is also the only place for a tone of such levels, which a kernel
+/// works out in floats; the others are worked out on the host, in doubles.
+bool fits_gpu_table(const Operation& operation, float table_scale) {
+    const bool is_of_words = table_scale == WordLevel::full;
+    if (is_tone(operation) && (operation.scales.input == WordLevel::full) != is_of_words) return false;
+    return !is_of_words || operation.scales.output != 1;
+}
+
 }  // namespace
 
-Program compile(const Stages& stages, bool wide_tables) {
+Program compile(const Stages& stages, Processor processor) {
     Program program;
     std::vector<Operation> operations;
     for (const Stage& stage : stages) {
@@ -34,9 +42,8 @@ Program compile(const Stages& stages, bool wide_tables) {
 
     for (auto first = operations.begin(); first != operations.end();) {
         const float full = first->scales.input;
-        const bool holds_floats = wide_tables || full == full_scale<uint8_t>;
         const auto end = std::find_if(first, operations.end(), [&](const Operation& operation) {
-            return is_mixer(operation) || (operation.scales.output == 1 && !holds_floats);
+            return is_mixer(operation) || (processor == Processor::cuda && !fits_gpu_table(operation, full));
         });
         const bool tabulates = full != 1 && std::any_of(first, end, is_tone);
         const auto next = tabulates ? end : first + 1;

@@ -30,8 +30,7 @@ struct Program {
     std::vector<Operation> alpha;
 };
 
-/// A table of 16-bit levels holds floats only if `wide_tables` allows it.
-Program compile(const Stages& stages, bool wide_tables);
+Program compile(const Stages& stages, Processor processor);
 bool stays_gray(const Stages& stages);
 /// The segment's result for one level of one channel.
 float table_entry(const Segment& segment, int channel, int level);

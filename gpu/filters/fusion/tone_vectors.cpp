@@ -15,40 +15,11 @@ namespace warpshop::filters::fusion::HWY_NAMESPACE {
 
 using namespace cpu::HWY_NAMESPACE;
 
-/// The highest power's coefficient comes first.
-template <class... Rest>
-HWY_INLINE FloatVector polynomial(FloatVector x, float first, Rest... rest) {
-    FloatVector sum = splat(first);
-    ((sum = hn::MulAdd(sum, x, splat(rest))), ...);
-    return sum;
-}
-
-/// Of a positive, normal number. It is 2^n times m, with m between √½ and √2, and the polynomial is log2(m) / (m - 1).
-HWY_INLINE FloatVector logarithm(FloatVector value) {
-    constexpr int root_half_bits = 0x3f3504f3;
-    const IntVector bits = hn::BitCast(Ints(), value);
-    const IntVector n = hn::ShiftRight<23>(bits - hn::Set(Ints(), root_half_bits));
-    const FloatVector excess = hn::BitCast(Floats(), bits - hn::ShiftLeft<23>(n)) - splat(1);
-    return hn::MulAdd(excess,
-                      polynomial(excess, -0.142759734F, 0.232652579F, -0.249271822F, 0.287288882F, -0.360225182F,
-                                 0.480916708F, -0.721352931F, 1.44269499F),
-                      hn::ConvertTo(Floats(), n));
-}
-
-HWY_INLINE FloatVector two_to_the(FloatVector exponent) {
-    exponent = hn::Clamp(exponent, splat(-125), splat(127));
-    // Adding this leaves the nearest whole number in the lowest bits.
-    const FloatVector rounder = splat(0x1.8p23F);
-    const FloatVector shifted = exponent + rounder;
-    const FloatVector fraction = polynomial(exponent - (shifted - rounder), 0.000154531629F, 0.00133908634F,
-                                            0.00961808256F, 0.0555035711F, 0.240226508F, 0.693147188F, 1.F);
-    return hn::BitCast(Floats(), hn::BitCast(Ints(), fraction) + hn::ShiftLeft<23>(hn::BitCast(Ints(), shifted)));
-}
-
 /// A base that is not positive and finite stays as it is.
 HWY_INLINE FloatVector raised(FloatVector base, float exponent) {
     const auto is_ordinary = hn::And(hn::Ge(base, splat(FLT_MIN)), hn::Le(base, splat(FLT_MAX)));
-    return hn::IfThenElse(is_ordinary, two_to_the(logarithm(base) * splat(exponent)), base);
+    return hn::IfThenElse(is_ordinary,
+                          two_to_the(hn::Clamp(logarithm(base) * splat(exponent), splat(-125), splat(127))), base);
 }
 
 HWY_INLINE FloatVector raised_with_sign(FloatVector base, float exponent) {
@@ -82,6 +53,23 @@ HWY_INLINE auto tone_lanes(Lanes changed, int channel = -1) {
     return hn::Gt(each_pixel(changes(0), changes(1), changes(2), changed == Lanes::gray ? changes(0) : 0), splat(0));
 }
 
+/// A power and its inverse cancel out, so a gain is a product unless it takes a value across the knee of sRGB's curve.
+template <class Mask>
+void expose_within_curve(FloatVector gain, float gamma, Mask mask, float* samples, int count) {
+    const FloatVector stored_gain = raised(gain, 1 / (gamma != 0 ? gamma : Srgb::exponent));
+    const FloatVector stored_offset = (stored_gain - splat(1)) * splat(gamma != 0 ? 0 : Srgb::offset);
+    const FloatVector knee = splat(gamma != 0 ? -INFINITY : Srgb::last_stored);
+    for (int i = 0; i < count; i += lanes) {
+        const FloatVector old = load(samples + i);
+        const auto is_straight = hn::Lt(old, knee);
+        FloatVector result = hn::IfThenElse(is_straight, old * gain, hn::MulAdd(old, stored_gain, stored_offset));
+        const auto crosses = hn::And(mask, hn::Xor(is_straight, hn::Lt(result, knee)));
+        if (!hn::AllFalse(Floats(), crosses))
+            result = hn::IfThenElse(crosses, stored_of(light_of(old, 0) * gain, 0), result);
+        store(hn::IfThenElse(mask, result, old), samples + i);
+    }
+}
+
 void exposure_vectors(const exposure::Tone& tone, Lanes changed, float* samples, int count) {
     const FloatVector gain = changed == Lanes::gray
                                  ? splat(tone.red.as<float>())
@@ -89,6 +77,7 @@ void exposure_vectors(const exposure::Tone& tone, Lanes changed, float* samples,
     const auto mask = tone_lanes(changed);
     const float from = tone.input_gamma;
     const float to = tone.output_gamma;
+    if (from == to) return expose_within_curve(gain, from, mask, samples, count);
     // Two short loops keep more vectors in flight than one long one.
     for (int i = 0; i < count; i += lanes) {
         const FloatVector old = load(samples + i);

@@ -1,6 +1,10 @@
 // Why it is fast: the picture crosses the memory bus once, however many steps there are. A thread holds eight pixels in
 // registers and takes them through a short list of operations, so choosing an operation costs an eighth a pixel. Tones
 // of integers are looked up: any run of them is one table, which for 8 bits lies in shared memory.
+//
+//     0 1 2 ... 255      thread n loads one pixel, or four gray ones, from each of 8 rows,
+//     : : :       :      then:  load -> operation -> operation -> ... -> store
+//     0 1 2 ... 255
 
 #include <cstring>
 
@@ -12,6 +16,7 @@ namespace warpshop::filters::fusion {
 namespace {
 
 constexpr int block_threads = 256;
+/// Their 32 levels take half of a thread's registers.
 constexpr int rows_at_once = 8;
 /// A block takes several turns, to spread the cost of filling its shared memory.
 constexpr int block_rows = 2 * rows_at_once;
@@ -62,7 +67,7 @@ __device__ __forceinline__ void load_as(const ImageView& image, int x, int top, 
 #pragma unroll
     for (int row = 0; row < rows_at_once; ++row) {
 #pragma unroll
-        for (int lane = 0; lane < 4; ++lane) quads[row][lane] = rows[row].level(lane % Count);
+        for (int part = 0; part < 4; ++part) quads[row][part] = rows[row].level(part % Count);
     }
 }
 
@@ -73,9 +78,9 @@ __device__ __forceinline__ void store_as(const ImageView& image, int x, int top,
     for (int row = 0; row < rows_at_once; ++row) {
         cuda::Samples<T, Count> samples;
 #pragma unroll
-        for (int lane = 0; lane < Count; ++lane) {
-            const float level = lane == 3 && is_opaque_rgba ? full_scale<T> : quads[row][lane];
-            samples.set_bits(lane, std::is_same_v<T, float> ? __float_as_uint(level) : level_bits(level));
+        for (int part = 0; part < Count; ++part) {
+            const float level = part == 3 && is_opaque_rgba ? full_scale<T> : quads[row][part];
+            samples.set_bits(part, std::is_same_v<T, float> ? __float_as_uint(level) : level_bits(level));
         }
         if (top + row < image.info.height) samples.store(image.row<T>(top + row) + size_t{Count} * x);
     }
@@ -100,7 +105,7 @@ __device__ __forceinline__ void map_colors(Quads& quads, const Map& map) {
 #pragma unroll
     for (int row = 0; row < rows_at_once; ++row) {
 #pragma unroll
-        for (int lane = 0; lane < (Gray ? 4 : 3); ++lane) quads[row][lane] = map(Gray ? 0 : lane, quads[row][lane]);
+        for (int part = 0; part < (Gray ? 4 : 3); ++part) quads[row][part] = map(Gray ? 0 : part, quads[row][part]);
     }
 }
 
@@ -168,8 +173,9 @@ __device__ __forceinline__ void execute(const Instruction& instruction, const ui
     }
 }
 
+/// With fewer than four blocks on each multiprocessor, too few loads are under way.
 template <bool Gray>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, 4)
     run_instructions(cuda::Slice slice, ImageView input, ImageView output, int columns, const uint4* data, int vectors,
                      const uint16_t* word_tables, const __grid_constant__ Instructions instructions) {
     uint4* shared_data = cuda::shared_array<uint4>();
@@ -196,11 +202,13 @@ __global__ void tabulate(cuda::Slice, uint16_t* table, const uint4* data,
     for (int index = 0; index < instructions.count; ++index) {
         const Instruction& instruction = instructions.list[index];
         visit_formula(instruction.kind, data + instruction.place, [&]<class Formula>(const Formula& formula) {
-            if constexpr (!IsMixer<Formula>) {
-                level = map_level<double>(formula, instruction.scales, entry / word_levels, level);
+            if constexpr (IsTone<Formula>) {
+                level = formula(entry / word_levels, WordLevel{level}) * WordLevel::full;
+            } else if constexpr (!IsMixer<Formula>) {
+                level = formula(entry / word_levels, level);
             }
         });
-        level = rounded_level(level, instruction.scales.output);
+        level = rounded(level, instruction.scales.output);
     }
     table[entry] = static_cast<uint16_t>(level);
 }
@@ -254,7 +262,7 @@ void run_on_gpu(const Job& job, const Stages& stages) {
     cuda::Context& gpu = *job.gpu;
     const bool gray = stays_gray(stages);
     const int colors = gray ? 1 : 3;
-    const Assembly assembly(compile(stages, false), colors);
+    const Assembly assembly(compile(stages, Processor::cuda), colors);
     constexpr size_t table_entries = 3 * word_levels;
     auto* word_tables =
         reinterpret_cast<uint16_t*>(gpu.scratch(0, assembly.tables.size() * table_entries * sizeof(uint16_t)));

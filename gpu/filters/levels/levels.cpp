@@ -1,5 +1,3 @@
-#include "gpu/filters/levels/levels.h"
-
 #include <algorithm>
 
 #include "gpu/core/error.h"
@@ -46,15 +44,7 @@ Filter declare() {
                 real_parameter("gamma", "Gamma", "Above 1 brightens the middle tones, below 1 darkens them.",
                                {1, 0.1, 10}),
             },
-        .variants =
-            {
-                reference_variant(run_reference),
-                cpu_variant(
-                    fusion::run_alone_on_cpu,
-                    "Integer pictures look each level up in a table, on all threads; floats go a vector at a time."),
-                tuned_variant(WARPSHOP_KERNEL(run_tuned),
-                              "Wide, coalesced loads and stores, with the curve in a table where the depth allows."),
-            },
+        .variants = fusion::variants_of_formula(run_reference),
         .output = output,
         .formula = formula,
         .halo = pointwise,

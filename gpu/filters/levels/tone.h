@@ -1,21 +1,21 @@
 #pragma once
 
-#include "gpu/core/split_double.h"
 #include "gpu/core/step.h"
 #include "gpu/core/tone_curve.h"
+#include "gpu/core/tone_point.h"
 
 namespace warpshop::filters::levels {
 
-/// Maps a fraction of full scale. Give an integer level as a double quotient: a high gamma is so steep at `black`
-/// that a float's rounding would show.
+/// Maps a fraction of full scale. Never give it an integer's as a float: a high gamma is so steep at `black` that
+/// the rounding would show.
 struct Tone {
-    SplitDouble black;
+    TonePoint black;
     SplitDouble stretch;
     SplitDouble exponent;
 
-    template <class Real>
-    WARPSHOP_HD Real operator()(int /*channel*/, Real fraction) const {
-        const Real stretched = black.subtracted_from(fraction) * stretch.as<Real>();
+    template <class Value, class Real = RealOf<Value>>
+    WARPSHOP_HD Real operator()(int /*channel*/, Value value) const {
+        const Real stretched = black.subtracted_from(value) * stretch.as<Real>();
         return stretched > 0 ? power(stretched, exponent.as<Real>()) : 0;
     }
 };
