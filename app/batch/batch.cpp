@@ -10,7 +10,10 @@
 #include <future>
 
 #include "app/batch/budget.h"
+#include "app/batch/engine_pool.h"
+#include "app/batch/treated_picture.h"
 #include "gpu/core/error.h"
+#include "gpu/core/host_memory.h"
 #include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
@@ -39,18 +42,22 @@ Sidecar edits_of(const BatchRequest& request, const QString& input) {
 }
 
 /// Takes the first picture that can be read as typical.
-EngineOptions batch_engine(const BatchRequest& request, const std::vector<BatchItem>& items,
-                           const std::stop_token& stop) {
+EnginePool batch_engines(const BatchRequest& request, const std::vector<BatchItem>& items,
+                         const std::stop_token& stop) {
+    EngineOptions options = request.treatment.engine;
+    size_t bytes = 0;
     for (const BatchItem& item : items) {
         try {
             const ImageInfo info = probe_picture(item.input, {.max_pixels = request.treatment.engine.max_pixels}).info;
             const Stack stack = whole_stack(request.treatment, edits_of(request, item.input).recipe.stack, info);
-            return soonest_engine(request.treatment.engine, stack, info, items.size(), stop);
+            options = soonest_engine(request.treatment, stack, info, items.size(), stop);
+            bytes = working_bytes(info, stack);
+            break;
         } catch (const Error&) {
             continue;  // The file is reported when its turn comes.
         }
     }
-    return request.treatment.engine;
+    return {options, bytes};
 }
 
 void make_folder(const QString& folder) {
@@ -68,9 +75,10 @@ public:
           items_(plan_batch(request)),
           report_(std::move(report)),
           stop_(std::move(stop)),
-          shared_engine_(batch_engine(request, items_, stop_)),
-          on_gpu_(shared_engine_.backend().processor() == Processor::cuda) {
-        require_variants(request.treatment.stack.steps, shared_engine_);
+          engines_(batch_engines(request, items_, stop_)),
+          processor_(engines_.first().processor()),
+          codec_warning_(codec_warning(request.treatment, engines_.first())) {
+        require_variants(request.treatment.stack.steps, engines_.first());
     }
 
     BatchSummary run() {
@@ -102,6 +110,7 @@ private:
             const std::scoped_lock lock(report_mutex_);
             ++(report.error.isEmpty() ? summary_.written : summary_.failed);
             report.finished = summary_.written + summary_.failed;
+            if (report.finished == 1 && !codec_warning_.isEmpty()) report.warnings << codec_warning_;
             if (report_) report_(report);
         }
     }
@@ -112,8 +121,11 @@ private:
         }
         const Treatment& treatment = request_.treatment;
         Sidecar edits = edits_of(request_, item.input);
-        make_runnable(edits.recipe.stack.steps, on_gpu_ ? Processor::cuda : Processor::cpu);
-        const LoadOptions load{treatment.engine.max_pixels, stop_, !edits.recipe.source_sha256.isEmpty()};
+        make_runnable(edits.recipe.stack.steps, processor_);
+        const LoadOptions load{.max_pixels = treatment.engine.max_pixels,
+                               .stop = stop_,
+                               .hashes = !edits.recipe.source_sha256.isEmpty(),
+                               .defers_jpeg = treatment.codec == Codec::gpu && codec_warning_.isEmpty()};
         const ImageInfo source = probe_picture(item.input, load).info;
         const Stack stack = whole_stack(treatment, edits.recipe.stack, source);
         make_folder(QFileInfo(item.output).path());
@@ -123,35 +135,27 @@ private:
         Picture picture = load_picture(item.input, load);
         refuse_stale_edits(edits, picture.metadata.origin.sha256);
         warnings = picture.notes;
-        const Metadata metadata = metadata_after(picture, stack.steps);
-        if (!stack.steps.empty()) picture.image = filter(picture.image, stack, warnings);
+        std::optional<TreatedPicture> treated;
+        const auto filter = [&](Engine& engine) {
+            const Processor before = engine.processor();
+            treated.emplace(std::move(picture), stack, treatment, item.output, engine, stop_);
+            if (engine.processor() != before)
+                warnings << "The CPU took over: " + QString::fromStdString(engine.cpu_reason());
+        };
+        engines_.lend(filter, stop_);
         // Another batch may be filling the same folder.
-        const auto replaced = request_.overwrite ? std::nullopt : std::optional(FileVersion());
-        save_picture(item.output, picture.image.view(), metadata, treatment.save, stop_, replaced);
-        warnings += save_losses(item.output, picture.image.info(), metadata, treatment.save);
-    }
-
-    /// Workers take turns on a GPU. On the CPU a filter uses all cores and holds the most memory, so few run at once.
-    Image filter(const Image& source, const Stack& stack, QStringList& warnings) {
-        const Budget::Claim turn(turns_, 1, stop_);
-        if (!on_gpu_)
-            return Engine({.device = {.kind = DeviceChoice::Kind::cpu}, .max_pixels = shared_engine_.max_pixels()})
-                .apply(source, stack, stop_);
-        const bool was_working = shared_engine_.cpu_reason().empty();
-        Image result = shared_engine_.apply(source, stack, stop_);
-        if (was_working && !shared_engine_.cpu_reason().empty()) {
-            warnings << "The CPU took over: " + QString::fromStdString(shared_engine_.cpu_reason());
-        }
-        return result;
+        treated.value().save(request_.overwrite ? std::nullopt : std::optional(FileVersion()));
+        warnings += treated.value().losses();
     }
 
     const BatchRequest& request_;
     std::vector<BatchItem> items_;
     std::function<void(const BatchReport&)> report_;
     std::stop_token stop_;
-    Engine shared_engine_;
-    bool on_gpu_;
-    Budget turns_{on_gpu_ ? 1 : static_cast<size_t>(tbb::info::default_concurrency() + 3) / 4};
+    HostMemoryReuse memory_reuse_;
+    EnginePool engines_;
+    Processor processor_;
+    QString codec_warning_;
     Budget memory_{batch_memory()};
     std::atomic<size_t> next_ = 0;
     std::mutex report_mutex_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "gpu/core/error.h"
+#include "gpu/cuda/jpeg.h"
 #include "gpu/engine/forecast.h"
 #include "gpu/engine/variant_choice.h"
 #include "gpu/filters/registry.h"
@@ -31,11 +32,19 @@ void refuse_stale_edits(const Sidecar& sidecar, const QString& sha256) {
         " was written, and may hold those edits already; open it in warpshop and switch on the steps that it lacks");
 }
 
-EngineOptions soonest_engine(EngineOptions options, const Stack& stack, const ImageInfo& source, size_t pictures,
+EngineOptions soonest_engine(const Treatment& treatment, const Stack& stack, const ImageInfo& source, size_t pictures,
                              const std::stop_token& stop) {
-    if (options.device.kind != DeviceChoice::Kind::automatic) return options;
+    EngineOptions options = treatment.engine;
+    if (options.device.kind != DeviceChoice::Kind::automatic || treatment.codec == Codec::gpu) return options;
     if (cpu_is_sooner(source, stack, pictures, stop)) options.device.kind = DeviceChoice::Kind::cpu;
     return options;
+}
+
+QString codec_warning(const Treatment& treatment, const Engine& engine) {
+    if (treatment.codec == Codec::cpu) return {};
+    std::string reason = engine.processor() == Processor::cuda ? cuda::nvjpeg_problem() : engine.cpu_reason();
+    if (engine.processor() == Processor::cpu && reason.empty()) reason = "the chosen device is the CPU";
+    return reason.empty() ? QString() : "JPEG is coded on the CPU, because " + QString::fromStdString(reason);
 }
 
 void require_variants(const std::vector<Step>& steps, const Engine& engine) {

@@ -7,6 +7,9 @@
 
 namespace warpshop {
 
+/// Where JPEG is decoded and encoded: by libjpeg, or by nvJPEG wherever that takes the file.
+enum class Codec { cpu, gpu };
+
 /// What is done to each picture.
 struct Treatment {
     /// A variant that the device cannot run fails the job.
@@ -20,6 +23,7 @@ struct Treatment {
     std::optional<Precision> precision = {};
     /// The result is shrunk to it; 0 keeps its size.
     int long_edge = 0;
+    Codec codec = Codec::cpu;
 };
 
 /// All that one picture goes through: its own edits, the treatment's steps, and the size and depth that are asked for.
@@ -29,9 +33,12 @@ Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const Imag
 /// Throws Error if the picture, whose hash is given, may hold the sidecar's edits already.
 void refuse_stale_edits(const Sidecar& sidecar, const QString& sha256);
 
-/// The options, with `auto` turned into `cpu` where that ends the job before CUDA would.
-EngineOptions soonest_engine(EngineOptions options, const Stack& stack, const ImageInfo& source, size_t pictures,
+/// The treatment's options, with `auto` turned into `cpu` where that ends the job before CUDA would.
+EngineOptions soonest_engine(const Treatment& treatment, const Stack& stack, const ImageInfo& source, size_t pictures,
                              const std::stop_token& stop);
+
+/// A warning if the treatment asks for nvJPEG and does not get it; else nothing.
+QString codec_warning(const Treatment& treatment, const Engine& engine);
 
 /// Throws DeviceError, naming the step, if one that is enabled asks for a variant that the engine cannot run.
 void require_variants(const std::vector<Step>& steps, const Engine& engine);

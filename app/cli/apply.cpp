@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <future>
 
+#include "app/batch/treated_picture.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/recipe/presets.h"
@@ -85,34 +86,38 @@ int apply(const ApplyArguments& arguments) {
 
     // The device is chosen, and CUDA starts, beside the decoding.
     auto starting = std::async(std::launch::async, [&] {
-        return std::make_unique<Engine>(soonest_engine(treatment.engine, treatment.stack, source.info, 1, load.stop));
+        return std::make_unique<Engine>(soonest_engine(treatment, treatment.stack, source.info, 1, load.stop));
     });
     const bool checks_hash = !recipe.source_sha256.isEmpty() && is_same_file(input, recipe.source);
-    Picture picture = load_picture(input, {load.max_pixels, load.stop, checks_hash || edits.version.exists()});
+    Picture picture = load_picture(input, {.max_pixels = load.max_pixels,
+                                           .stop = load.stop,
+                                           .hashes = checks_hash || edits.version.exists(),
+                                           .defers_jpeg = treatment.codec == Codec::gpu});
     refuse_stale_edits(edits, picture.metadata.origin.sha256);
     if (const QString warning = changed_source_warning(recipe, picture.metadata.origin.sha256);
         checks_hash && !warning.isEmpty()) {
         print_warning(warning);
     }
-    const Metadata metadata = metadata_after(picture, treatment.stack.steps);
+    const FileVersion opened_version = picture.metadata.origin.version;
     for (const QString& note : picture.notes) print_warning(input + ": " + note);
     report("opened " + input);
 
     const std::unique_ptr<Engine> engine = starting.get();
     require_variants(treatment.stack.steps, *engine);
-    if (!treatment.stack.steps.empty()) picture.image = engine->apply(picture.image, treatment.stack, load.stop);
+    if (const QString warning = codec_warning(treatment, *engine); !warning.isEmpty()) print_warning(warning);
+    const TreatedPicture treated(std::move(picture), treatment.stack, treatment, arguments.output, *engine, load.stop);
     // With no driver at all the CPU is the normal choice, and needs no word.
     if (!engine->cpu_reason().empty() && !cuda::driver_version().empty()) {
         print_warning("the CPU took over: " + QString::fromStdString(engine->cpu_reason()));
     }
     report("filtered on " + device_used(*engine, treatment));
 
-    for (const QString& loss : save_losses(arguments.output, picture.image.info(), metadata, treatment.save)) {
+    for (const QString& loss : treated.losses()) {
         print_warning(arguments.output + ": " + loss);
     }
     // What another program has written over the input meanwhile is not in the result.
-    const auto replaced = is_same_file(input, arguments.output) ? std::optional(metadata.origin.version) : std::nullopt;
-    save_picture(arguments.output, picture.image.view(), metadata, treatment.save, load.stop, replaced);
+    const auto replaced = is_same_file(input, arguments.output) ? std::optional(opened_version) : std::nullopt;
+    treated.save(replaced);
     // The picture holds its edits now.
     if (replaced && edits.version.exists()) remove_sidecar(edits);
     report("saved " + arguments.output);

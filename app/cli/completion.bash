@@ -10,6 +10,7 @@ _warpshop_cli_choices() {
     --device) printf '%s\n' auto cpu cuda ;;
     --precision) printf '%s\n' file full ;;
     --strip) printf '%s\n' all gps ;;
+    --codec) printf '%s\n' cpu gpu ;;
     --cache) printf '%s\n' cold hot both ;;
     --extension) printf '%s\n' png jpg tif webp avif jxl exr bmp pnm ;;
     --depth) printf '%s\n' 8 16 32 ;;

@@ -52,7 +52,10 @@ void add_helper_commands(CLI::App& program, Command& chosen) {
     // No group hides them from the help.
     CLI::App& child = *program.add_subcommand("sandbox")->group("");
     const CLI::Option* device = child.add_option("--device-index")->required();
-    child.callback([device, &chosen] { chosen = [device] { return sandbox::serve(device->as<int>()); }; });
+    const auto open_runner = [device] {
+        return device->as<int>() < 0 ? sandbox::open_cpu_runner() : cuda::open_runner(device->as<int>());
+    };
+    child.callback([open_runner, &chosen] { chosen = [open_runner] { return sandbox::serve(open_runner); }; });
 
     const auto request = std::make_shared<BenchRequest>();
     CLI::App& probe = *program.add_subcommand("probe")->group("");

@@ -57,6 +57,13 @@ void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
             treatment.save.strip = what == "all" ? Strip::all : Strip::gps;
         });
     command.add_flag("--srgb", treatment.save.srgb, "Convert from the picture's colour profile to sRGB");
+    command.add_option("--codec", "gpu decodes and encodes JPEG with nvJPEG; cpu, the default, with libjpeg")
+        ->option_text("cpu|gpu")
+        ->each([&treatment](const std::string& where) {
+            if (where != "cpu" && where != "gpu")
+                throw UsageError("--codec must be cpu or gpu, not " + in_quotes(where));
+            treatment.codec = where == "gpu" ? Codec::gpu : Codec::cpu;
+        });
     add_device_options(command, treatment.engine);
     add_max_pixels_option(command, treatment.engine.max_pixels);
 }

@@ -73,6 +73,7 @@ BatchRequest last_export() {
                          .extension = stored.value("export/extension").toString()};
     request.treatment.save = read_save_options(stored, "export/");
     read_number(stored, "export/long_edge", request.treatment.long_edge, 0, 1'000'000);
+    if (stored.value("export/gpu_codec").toBool()) request.treatment.codec = Codec::gpu;
     for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
         if (stored.value("export/bits").toInt() == 8 << static_cast<int>(depth)) request.treatment.save.depth = depth;
     }
@@ -86,6 +87,7 @@ void note_export(const BatchRequest& request) {
     stored.setValue("export/extension", request.extension);
     store_save_options(stored, "export/", save);
     stored.setValue("export/long_edge", request.treatment.long_edge);
+    stored.setValue("export/gpu_codec", request.treatment.codec == Codec::gpu);
     stored.setValue("export/bits", save.depth ? 8 << static_cast<int>(*save.depth) : 0);
 }
 

@@ -116,7 +116,12 @@ Picture load_picture(const QString& path, const LoadOptions& options) {
         Picture picture = std::move(reading.picture);
         Metadata& metadata = picture.metadata;
         if (!metadata.resolution.is_known() && metadata.exif) metadata.resolution = exif_resolution(*metadata.exif);
-        picture.image = turn_upright(std::move(picture.image), reading.orientation);
+        if (picture.deferred) {
+            picture.deferred->orientation = reading.orientation;
+            picture.image = Image(upright_info(reading.info, reading.orientation), nullptr);
+        } else {
+            picture.image = turn_upright(std::move(picture.image), reading.orientation);
+        }
         if (swaps_axes(reading.orientation)) std::swap(metadata.resolution.x, metadata.resolution.y);
         metadata.reframed = metadata.reframed || (reading.orientation >= 2 && reading.orientation <= 8);
         metadata.origin.path = QFileInfo(disk_path(path)).absoluteFilePath();
@@ -125,6 +130,12 @@ Picture load_picture(const QString& path, const LoadOptions& options) {
         metadata.origin.info = picture.image.info();
         return picture;
     });
+}
+
+Image decode_deferred(const DeferredJpeg& jpeg, const std::stop_token& stop) {
+    Reading reading{.file = jpeg.file, .options = {.max_pixels = any_pixels, .stop = stop}};
+    format_of_content(jpeg.file).read(reading);
+    return turn_upright(std::move(reading.picture.image), jpeg.orientation);
 }
 
 QString file_sha256(const QString& path) {

@@ -15,6 +15,8 @@ struct LoadOptions {
     bool hashes = false;
     /// Gets the upright picture that a RAW file embeds, in sRGB, before the slow decoding begins.
     std::function<void(const Image&)> on_preview = {};
+    /// A plain JPEG is checked as ever, but its pixels are left to another decoder.
+    bool defers_jpeg = false;
 };
 
 struct FileHeader {
@@ -30,6 +32,9 @@ FileHeader probe_picture(const QString& path, const LoadOptions& options = {});
 
 /// The content decides the format. Safe on several threads at once. Throws Cancelled, or Error naming file and cause.
 Picture load_picture(const QString& path, const LoadOptions& options = {});
+
+/// Decodes it with libjpeg after all. Throws Cancelled.
+Image decode_deferred(const DeferredJpeg& jpeg, const std::stop_token& stop);
 
 /// As an Origin holds it. Throws Error.
 QString file_sha256(const QString& path);

@@ -6,6 +6,12 @@
 
 namespace warpshop {
 
+Turn turn_of(int orientation) {
+    return {.from_right = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8,
+            .from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7,
+            .swaps_axes = swaps_axes(orientation)};
+}
+
 ImageInfo upright_info(ImageInfo stored, int orientation) {
     if (swaps_axes(orientation)) std::swap(stored.width, stored.height);
     return stored;
@@ -15,12 +21,11 @@ Image turn_upright(Image stored, int orientation) {
     if (orientation < 2 || orientation > 8) return stored;
     const ptrdiff_t width = stored.info().width;
     const ptrdiff_t height = stored.info().height;
-    const bool from_right = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
-    const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    const auto [from_right, from_bottom, swaps] = turn_of(orientation);
     const ptrdiff_t origin = (from_right ? width - 1 : 0) + (from_bottom ? (height - 1) * width : 0);
     ptrdiff_t x_step = from_right ? -1 : 1;
     ptrdiff_t y_step = from_bottom ? -width : width;
-    if (swaps_axes(orientation)) std::swap(x_step, y_step);
+    if (swaps) std::swap(x_step, y_step);
 
     Image upright(upright_info(stored.info(), orientation));
     const ImageInfo& info = upright.info();

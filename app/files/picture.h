@@ -74,12 +74,22 @@ struct Metadata {
     Origin origin = {};
 };
 
+/// A JPEG file that is known to be sound, and is yet to be decoded.
+struct DeferredJpeg {
+    QByteArray file;
+    int orientation = 1;
+    /// It has an oddity, such as stray bytes, that another decoder may take differently.
+    bool needs_libjpeg = false;
+};
+
 /// An opened file, turned upright.
 struct Picture {
     Image image;
     Metadata metadata;
     /// Sentences for the user on how it was read, such as that its profile is damaged.
     QStringList notes;
+    /// If there is one, `image` has its size and format, but no pixels.
+    std::optional<DeferredJpeg> deferred = {};
 
     /// With those on what was left behind.
     QStringList all_notes() const {

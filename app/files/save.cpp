@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/files/atomic_file.h"
+#include "app/files/codecs/libjpeg.h"
 #include "app/files/codecs/writing.h"
 #include "app/files/file_error.h"
 #include "app/files/metadata/description.h"
@@ -80,6 +81,25 @@ FileVersion save_picture(const QString& path, const ImageView& pixels, const Met
         const RowExporter rows(pixels, plan.layout(), plan.converts_to_srgb() ? metadata.profile : QByteArray(), stop);
         plan.format().write({rows, plan.metadata(), options, stop}, file);
         if (stop.stop_requested()) throw Cancelled();
+    };
+    return write_atomically(path, write, replaced);
+}
+
+std::optional<cuda::JpegSettings> plain_jpeg_settings(const QString& path, const ImageInfo& info,
+                                                      const Metadata& metadata, const SaveOptions& options) {
+    if (format_for_saving(path).write != write_jpeg || info.depth() != Depth::u8 || info.has_alpha) return std::nullopt;
+    if (SavePlan(path, info, metadata, options).converts_to_srgb()) return std::nullopt;
+    return cuda::JpegSettings{options.quality, jpeg_halves_chroma(options.quality)};
+}
+
+FileVersion save_encoded_jpeg(const QString& path, const ImageInfo& info, QByteArrayView encoded,
+                              const Metadata& metadata, const SaveOptions& options,
+                              const std::optional<FileVersion>& replaced) {
+    const SavePlan plan(path, info, metadata, options);
+    const auto write = [&](QIODevice& file) {
+        check_fits(plan.format(), info);
+        refuse_to_replace_raw(path);
+        write_encoded_jpeg(encoded, plan.metadata(), file);
     };
     return write_atomically(path, write, replaced);
 }

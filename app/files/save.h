@@ -7,6 +7,7 @@
 #include "app/files/format.h"
 #include "app/files/picture.h"
 #include "gpu/core/step.h"
+#include "gpu/cuda/jpeg.h"
 
 namespace warpshop {
 
@@ -45,5 +46,13 @@ QStringList save_losses(const QString& path, const ImageInfo& info, const Metada
 FileVersion save_picture(const QString& path, const ImageView& pixels, const Metadata& metadata = {},
                          const SaveOptions& options = {}, const std::stop_token& stop = {},
                          const std::optional<FileVersion>& replaced = {});
+
+/// How another encoder would make that file from pixels of this kind; nothing unless it is a JPEG of them as they are.
+std::optional<cuda::JpegSettings> plain_jpeg_settings(const QString& path, const ImageInfo& info,
+                                                      const Metadata& metadata, const SaveOptions& options);
+/// save_picture, for what such an encoder has made.
+FileVersion save_encoded_jpeg(const QString& path, const ImageInfo& info, QByteArrayView encoded,
+                              const Metadata& metadata, const SaveOptions& options,
+                              const std::optional<FileVersion>& replaced);
 
 }  // namespace warpshop

@@ -234,10 +234,10 @@ Image Renderer::result(const std::shared_ptr<const Image>& source, const Stack& 
         feed_.attach(backend, allow_interop_);
         surviving_faults([&](Stack (*trusted)(Stack)) {
             backend.download(
-                pipeline.render(source, engine_.plan(trusted(stack), source->info()), spare_lane, stop).picture,
+                pipeline.render(source, engine_.plan(trusted(stack), source->info()), spare_shelf, stop).picture,
                 image.view());
         });
-        pipeline.forget(spare_lane);
+        pipeline.forget(spare_shelf);
     });
     return image;
 }

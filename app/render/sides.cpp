@@ -9,7 +9,7 @@
 namespace warpshop {
 namespace {
 
-constexpr size_t mask_lane = 3;
+constexpr size_t mask_shelf = 3;
 
 bool shows_tint(const Scene& scene) {
     return scene.tinted_step && !scene.show_original && scene.view.compare == CompareMode::off;
@@ -28,20 +28,20 @@ Affine result_to_mask(const Scene& scene, const ImageInfo& result) {
 
 ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image>& source, const Scene& scene,
                            const std::function<Plan(Stack)>& plan, const std::stop_token& stop) {
-    const auto render = [&](const Plan& passes, size_t lane) {
-        return pipeline.render(source, passes, passes.empty() || scene.show_original ? spare_lane : lane, stop);
+    const auto render = [&](const Plan& passes, size_t shelf) {
+        return pipeline.render(source, passes, passes.empty() || scene.show_original ? spare_shelf : shelf, stop);
     };
     const Sides<Stack> stacks{side_stack(scene, 0), side_stack(scene, 1)};
     const Plan right_plan = plan(stacks[1]);
     const Plan mask_plan = shows_tint(scene) ? plan_mask(right_plan, scene.tinted_step.value_or(0)) : Plan();
     const bool alike = stacks[0] == stacks[1];
     if (alike && !right_plan.empty() && !scene.show_original) pipeline.forget(0);
-    if (mask_plan.empty()) pipeline.forget(mask_lane);
+    if (mask_plan.empty()) pipeline.forget(mask_shelf);
 
     // The right side goes first, so that the passes which both share are reported with it.
     const Rendered right = render(right_plan, 1);
     ScenePictures pictures{{alike ? right : render(plan(stacks[0]), 0), right}};
-    if (!mask_plan.empty()) pictures.mask = render(mask_plan, mask_lane).picture;
+    if (!mask_plan.empty()) pictures.mask = render(mask_plan, mask_shelf).picture;
     return pictures;
 }
 

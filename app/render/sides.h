@@ -5,8 +5,8 @@
 
 namespace warpshop {
 
-/// The pipeline's lane for what must not displace the preview: the original, and a result to be saved.
-inline constexpr size_t spare_lane = 2;
+/// The pipeline's shelf for what must not displace the preview: the original, and a result to be saved.
+inline constexpr size_t spare_shelf = 2;
 
 /// Left and right.
 template <class T>
@@ -19,7 +19,7 @@ struct ScenePictures {
     std::optional<ImageView> mask = {};
 };
 
-/// Renders each side of the scene in a lane of its own, or once if they are the same. `source` may be a shrunken copy
+/// Renders each side of the scene in a shelf of its own, or once if they are the same. `source` may be a shrunken copy
 /// of the scene's, and `plan` makes the passes for it.
 ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image>& source, const Scene& scene,
                            const std::function<Plan(Stack)>& plan, const std::stop_token& stop);

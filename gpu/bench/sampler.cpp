@@ -22,9 +22,9 @@ constexpr int most_warm_up_runs = 20;
 constexpr double seconds_beyond_warming = 2;
 
 /// One contender's runs, and the wall time that they took.
-class Lane {
+class Series {
 public:
-    Lane(const Contender& contender, double budget) : contender_(&contender), budget_(budget) {}
+    Series(const Contender& contender, double budget) : contender_(&contender), budget_(budget) {}
 
     /// Loads the kernels, sizes the scratch memory and raises the clocks.
     void warm_up(CacheState cache) {
@@ -77,32 +77,32 @@ private:
 std::vector<std::vector<Timing>> sample_in_turns(const std::vector<Contender>& contenders, CacheState cache,
                                                  double seconds, const RaceControl& control,
                                                  const std::function<void()>& after_round) {
-    std::vector<Lane> lanes;
-    lanes.reserve(contenders.size());
-    std::vector<Lane*> active;
+    std::vector<Series> all_series;
+    all_series.reserve(contenders.size());
+    std::vector<Series*> active;
     for (const Contender& contender : contenders) {
         checkpoint(control, 0, {});
-        Lane& lane = lanes.emplace_back(contender, seconds);
-        lane.warm_up(cache);
-        if (lane.has_budget()) active.push_back(&lane);
+        Series& series = all_series.emplace_back(contender, seconds);
+        series.warm_up(cache);
+        if (series.has_budget()) active.push_back(&series);
     }
     // A new order each round, so that no contender always inherits the clocks and caches of the same other one.
     std::minstd_rand order(static_cast<unsigned>(contenders.size()));
-    // Settled lanes go on with the rest: samples from different stretches of time would compare drift, not speed.
-    while (!std::all_of(active.begin(), active.end(), std::mem_fn(&Lane::is_settled))) {
+    // Settled series go on with the rest: samples from different stretches of time would compare drift, not speed.
+    while (!std::all_of(active.begin(), active.end(), std::mem_fn(&Series::is_settled))) {
         std::shuffle(active.begin(), active.end(), order);
-        for (Lane* lane : active) {
+        for (Series* series : active) {
             double done = 0;
-            for (const Lane& other : lanes) done += other.part_done();
-            checkpoint(control, done / static_cast<double>(lanes.size()), {});
-            lane->sample(cache);
+            for (const Series& other : all_series) done += other.part_done();
+            checkpoint(control, done / static_cast<double>(all_series.size()), {});
+            series->sample(cache);
         }
         if (after_round) after_round();
-        std::erase_if(active, [](const Lane* lane) { return !lane->has_budget(); });
+        std::erase_if(active, [](const Series* series) { return !series->has_budget(); });
     }
     std::vector<std::vector<Timing>> runs;
-    runs.reserve(lanes.size());
-    for (const Lane& lane : lanes) runs.push_back(lane.runs());
+    runs.reserve(all_series.size());
+    for (const Series& series : all_series) runs.push_back(series.runs());
     return runs;
 }
 

@@ -1,9 +1,6 @@
 #include "gpu/core/image.h"
 
-#include <sys/mman.h>
-
 #include <array>
-#include <cstdlib>
 #include <cstring>
 #include <string>
 
@@ -23,19 +20,6 @@ uint64_t scramble(uint64_t value) {
 }
 
 }  // namespace
-
-Buffer allocate_host(size_t bytes) {
-    constexpr size_t spare = 64;
-    constexpr size_t huge_page = size_t{2} << 20U;
-    const bool large = bytes >= 2 * huge_page;
-    void* memory = nullptr;
-    if (bytes > SIZE_MAX - spare || posix_memalign(&memory, large ? huge_page : spare, bytes + spare) != 0) {
-        throw Error("not enough memory for " + std::to_string(bytes / 1'000'000) + " MB of pixels");
-    }
-    // Touching a large picture for the first time costs more in page faults than most filters do. Only a hint.
-    if (large) madvise(memory, bytes, MADV_HUGEPAGE);
-    return {static_cast<std::byte*>(memory), [](std::byte* pixels) { std::free(pixels); }};
-}
 
 void copy_pixels(const ImageView& from, const ImageView& to) {
     for (int y = 0; y < from.info.height; ++y) std::memcpy(to.row(y), from.row(y), from.info.row_bytes());

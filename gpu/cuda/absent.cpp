@@ -1,5 +1,6 @@
 #include "gpu/core/error.h"
 #include "gpu/cuda/device.h"
+#include "gpu/cuda/jpeg.h"
 #include "gpu/cuda/user_code.h"
 
 namespace warpshop::cuda {
@@ -14,6 +15,13 @@ std::string build_description() { return "built without CUDA"; }
 int built_major_version() { return 0; }
 std::string driver_version() { return {}; }
 std::string npp_problem() { return not_built; }
+std::string nvjpeg_problem() { return not_built; }
+bool decode_jpeg(Context& /*gpu*/, std::span<const std::byte> /*file*/, Turn /*turn*/, const ImageView& /*upright*/) {
+    throw DeviceError(not_built);
+}
+std::vector<std::byte> encode_jpeg(Context& /*gpu*/, const ImageView& /*picture*/, JpegSettings /*settings*/) {
+    throw DeviceError(not_built);
+}
 
 int architecture_of(const Job& /*job*/) { throw DeviceError(not_built); }
 void run_user_kernels(const Job& /*job*/, const sandbox::ProgramPointer& /*program*/) { throw DeviceError(not_built); }

@@ -9,6 +9,7 @@
 #include "gpu/core/pixel.h"
 #include "gpu/cuda/device.h"
 #include "gpu/cuda/gpu_sandbox.h"
+#include "gpu/cuda/jpeg_codec.h"
 
 namespace warpshop::cuda {
 namespace {
@@ -72,6 +73,11 @@ int Context::architecture() const {
 GpuSandbox& Context::sandbox() {
     if (!sandbox_) sandbox_ = std::make_unique<GpuSandbox>(*this);
     return *sandbox_;
+}
+
+JpegCodec& Context::jpeg_codec() {
+    if (!jpeg_codec_) jpeg_codec_ = std::make_unique<JpegCodec>(*this);
+    return *jpeg_codec_;
 }
 
 void Context::activate() const { check(cudaSetDevice(device_), "select the device"); }
@@ -178,6 +184,7 @@ void Context::release_scratch() {
     synchronize();
     texture_.reset();
     scratch_.clear();
+    jpeg_codec_.reset();
     if (sandbox_) sandbox_->release_memory();
 }
 

@@ -13,6 +13,7 @@
 namespace warpshop::cuda {
 
 class GpuSandbox;
+class JpegCodec;
 
 /// Every kernel's first parameter. A tall or slow grid is launched in slices of rows, which keeps it
 /// within the 65535 rows that a grid may have and far from a desktop's watchdog.
@@ -60,6 +61,8 @@ public:
     Timeline& timeline() { return timeline_; }
     /// Its child process starts at the first use.
     GpuSandbox& sandbox();
+    /// Made at the first use.
+    JpegCodec& jpeg_codec();
     /// Makes this the calling thread's device.
     void activate() const;
     void synchronize() const;
@@ -120,6 +123,7 @@ private:
     std::optional<Texture> texture_;
     std::map<std::tuple<const void*, int, size_t>, KernelFacts> kernels_;
     std::unique_ptr<GpuSandbox> sandbox_;
+    std::unique_ptr<JpegCodec> jpeg_codec_;
 };
 
 }  // namespace warpshop::cuda

@@ -5,6 +5,7 @@
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/device.h"
 #include "gpu/cuda/sampling_aids.h"
+#include "gpu/cuda/staging.h"
 
 namespace warpshop::cuda {
 namespace {
@@ -34,8 +35,14 @@ public:
         cache_filler_.reset();
     }
 
-    void upload(const ImageView& host, const ImageView& resident) override { transfer(host, resident); }
-    void download(const ImageView& resident, const ImageView& host) override { transfer(resident, host); }
+    void upload(const ImageView& host, const ImageView& resident) override {
+        context_.activate();
+        staging_.upload(host, resident);
+    }
+    void download(const ImageView& resident, const ImageView& host) override {
+        context_.activate();
+        staging_.download(resident, host);
+    }
 
     void start(const Variant& variant, Job job) override {
         if (variant.processor() == Processor::cpu) return run_on_host(variant, job);
@@ -71,16 +78,6 @@ public:
     }
 
 private:
-    void transfer(const ImageView& from, const ImageView& to) {
-        context_.activate();
-        const bool gapless = from.pitch == from.info.row_bytes() && to.pitch == from.pitch;
-        check(gapless ? cudaMemcpyAsync(to.data, from.data, from.info.bytes(), cudaMemcpyDefault, context_.stream())
-                      : cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.info.row_bytes(),
-                                          from.info.height, cudaMemcpyDefault, context_.stream()),
-              "copy a picture");
-        context_.synchronize();
-    }
-
     void run_on_host(const Variant& variant, const Job& job) {
         if (host_input_.info() != job.input.info) host_input_ = Image(job.input.info);
         if (host_output_.info() != job.output.info) host_output_ = Image(job.output.info);
@@ -95,6 +92,7 @@ private:
     Context context_;
     KernelCode code_ = require_kernels();
     int architecture_ = context_.architecture();
+    Staging staging_{context_.stream()};
     Buffer cache_filler_;
     Image host_input_;
     Image host_output_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "gpu/present/presenter.h"
+#include "gpu/cuda/interop_error.h"
 
 namespace warpshop::cuda {
 namespace {

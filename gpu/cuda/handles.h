@@ -20,9 +20,9 @@ inline Stream make_stream() {
     return Stream(stream);
 }
 
-inline Event make_event() {
+inline Event make_event(unsigned flags = cudaEventDefault) {
     cudaEvent_t event = nullptr;
-    check(cudaEventCreate(&event), "create an event");
+    check(cudaEventCreateWithFlags(&event, flags), "create an event");
     return Event(event);
 }
 

@@ -47,15 +47,40 @@ Engine::Engine(const EngineOptions& options)
 }
 
 Image Engine::apply(const Image& source, const Stack& stack, const std::stop_token& stop) {
-    // A variant that was never available is an error. One that is lost with the GPU is replaced below.
-    make_plan(stack, source.info(), processor(), max_pixels_);
-    // The kept pictures go, but the working memory serves the next picture of a batch.
-    pipeline_.reset();
+    begin_single_run(stack, source.info());
+    Image result;
+    const auto upload = [&](Backend& gpu, const ImageView& resident) { gpu.upload(source.view(), resident); };
+    const auto download = [&](Backend& gpu, const ImageView& resident) {
+        result = Image(resident.info);
+        gpu.download(resident, result.view());
+    };
+    recovering([&] {
+        if (holder().gpu() != nullptr) return run_filled(source.info(), upload, stack, download, stop);
+        result = Pipeline::run_once(holder(), source, plan(stack, source.info()), stop);
+    });
+    return result;
+}
+
+void Engine::apply(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
+                   const std::stop_token& stop) {
+    begin_single_run(stack, source);
+    recovering([&] { run_filled(source, fill, stack, take, stop); });
+}
+
+void Engine::begin_single_run(const Stack& stack, const ImageInfo& source) {
+    // A variant that was never available is an error. One that is lost with the GPU is replaced later.
+    make_plan(stack, source, processor(), max_pixels_);
+    // The kept pictures go, but the buffers of the last single run serve the next picture of a batch.
+    if (mode_ != Mode::lean) pipeline_.reset();
     last_source_.reset();
     mode_ = Mode::lean;
-    Image result;
-    recovering([&] { result = Pipeline::run_once(holder(), source, plan(stack, source.info()), stop); });
-    return result;
+}
+
+void Engine::run_filled(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
+                        const std::stop_token& stop) {
+    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(holder(), 0);
+    const auto fill_resident = [&](const ImageView& resident) { fill(holder(), resident); };
+    take(holder(), pipeline_->run_filled(source, fill_resident, plan(stack, source), stop));
 }
 
 void Engine::with_pipeline(const std::shared_ptr<const Image>& source,

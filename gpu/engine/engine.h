@@ -42,8 +42,15 @@ public:
     bool is_short_of_memory() const { return mode_ != Mode::cached; }
     uint64_t max_pixels() const { return max_pixels_; }
 
-    /// The result of the enabled steps, keeping no pixels afterwards. Throws UsageError, DeviceError or Cancelled.
+    /// The result of the enabled steps. A GPU keeps its buffers for the next. Throws UsageError, DeviceError or
+    /// Cancelled.
     Image apply(const Image& source, const Stack& stack, const std::stop_token& stop = {});
+
+    using Transfer = std::function<void(Backend& holder, const ImageView& resident)>;
+    /// The same, for pictures that need not pass through host memory: `fill` writes the source, and `take` reads the
+    /// result. They are called again after each fault that the engine recovers from.
+    void apply(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
+               const std::stop_token& stop = {});
 
     /// Calls `work` with the caching pipeline and the backend that holds its pictures, and again after each fault
     /// that the engine recovers from.
@@ -61,6 +68,9 @@ private:
     enum class Mode { cached, lean, tiled };
 
     Backend& holder() const { return mode_ == Mode::tiled ? *tiled_ : backend(); }
+    void begin_single_run(const Stack& stack, const ImageInfo& source);
+    void run_filled(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
+                    const std::stop_token& stop);
     void enter(Mode mode);
     void close_device(const std::string& reason);
     void recovering(const std::function<void()>& work);

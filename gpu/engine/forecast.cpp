@@ -1,5 +1,7 @@
 #include "gpu/engine/forecast.h"
 
+#include <tbb/info.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -57,8 +59,12 @@ bool cpu_is_sooner(const ImageInfo& source, const Stack& stack, size_t pictures,
         return false;
 
     const auto moved_bytes = static_cast<double>(source.bytes() + output_info(stack.steps, source).bytes());
+    // In a batch the bus works while other pictures are decoded, and only the copying takes the cores' time. Cores that
+    // copy at once each get about half as far.
+    const double movers =
+        std::max(std::min<double>(static_cast<double>(pictures), tbb::info::default_concurrency()) / 2, 1.0);
     const double gpu_milliseconds = cuda_start_milliseconds / static_cast<double>(std::max<size_t>(pictures, 1)) +
-                                    moved_bytes / bus_bytes_per_millisecond;
+                                    moved_bytes / (bus_bytes_per_millisecond * movers);
     // The first estimate also pays for starting the threads.
     constexpr int attempts = 2;
     for (int attempt = 0; attempt < attempts; ++attempt) {

@@ -12,11 +12,26 @@ constexpr size_t passes_between_waits = 16;
 
 }  // namespace
 
-Rendered Pipeline::render(const std::shared_ptr<const Image>& source, const Plan& plan, size_t lane,
+Rendered Pipeline::render(const std::shared_ptr<const Image>& source, const Plan& plan, size_t shelf,
                           const std::stop_token& stop) {
     adopt(source);
-    Lane& current = lanes_.at(lane);
-    current = match(plan, lane);
+    return render_source(plan, shelf, stop);
+}
+
+ImageView Pipeline::run_filled(const ImageInfo& source, const std::function<void(const ImageView&)>& fill,
+                               const Plan& plan, const std::stop_token& stop) {
+    will_rerun_ = false;
+    shelves_ = {};
+    source_.reset();
+    source_node_ = std::make_shared<Node>(Node{.info = source});
+    hold_source(source);
+    fill(view_of(*source_node_));
+    return render_source(plan, 0, stop).picture;
+}
+
+Rendered Pipeline::render_source(const Plan& plan, size_t shelf, const std::stop_token& stop) {
+    Shelf& current = shelves_.at(shelf);
+    current = match(plan, shelf);
     const std::vector<size_t> missing = missing_passes(plan, current);
     run_passes(plan, current, missing, stop);
 
@@ -41,7 +56,7 @@ Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan
     const std::shared_ptr<const Image> borrowed(std::shared_ptr<void>(), &source);
     const ImageView picture = pipeline.render(borrowed, plan, 0, stop).picture;
     if (backend.gpu() == nullptr && picture.pitch == picture.info.row_bytes()) {
-        return {picture.info, std::move(pipeline.lanes_[0].nodes.back()->storage->buffer)};
+        return {picture.info, std::move(pipeline.shelves_[0].nodes.back()->storage->buffer)};
     }
     Image result(picture.info);
     backend.download(picture, result.view());
@@ -49,10 +64,14 @@ Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan
 }
 
 void Pipeline::clear() {
-    lanes_ = {};
+    shelves_ = {};
     source_node_.reset();
     source_.reset();
     pool_.clear();
+}
+
+void Pipeline::hold_source(const ImageInfo& info) {
+    source_node_->storage = pool_.acquire(backend_.pitch(info) * info.height, [] { return false; });
 }
 
 void Pipeline::adopt(const std::shared_ptr<const Image>& source) {
@@ -60,16 +79,15 @@ void Pipeline::adopt(const std::shared_ptr<const Image>& source) {
     clear();
     source_node_ = std::make_shared<Node>(Node{.info = source->info()});
     if (backend_.gpu() != nullptr) {
-        source_node_->storage =
-            pool_.acquire(backend_.pitch(source->info()) * source->info().height, [] { return false; });
+        hold_source(source->info());
         backend_.upload(source->view(), view_of(*source_node_));
     }
     source_ = source;
 }
 
-Pipeline::Lane Pipeline::match(const Plan& plan, size_t lane) {
+Pipeline::Shelf Pipeline::match(const Plan& plan, size_t shelf) {
     const uint64_t last_known = last_id_;
-    Lane planned{{source_node_}, {}};
+    Shelf planned{{source_node_}, {}};
     for (const Pass& pass : plan) {
         Node wanted{.work = pass.work, .info = pass.output};
         for (const size_t input : pass.inputs) wanted.inputs.push_back(planned.nodes[input]->id);
@@ -83,44 +101,44 @@ Pipeline::Lane Pipeline::match(const Plan& plan, size_t lane) {
         }
         planned.nodes.push_back(std::move(node));
     }
-    if (last_id_ == last_known) planned.edit_inputs = lanes_.at(lane).edit_inputs;
+    if (last_id_ == last_known) planned.edit_inputs = shelves_.at(shelf).edit_inputs;
     return planned;
 }
 
-std::shared_ptr<Pipeline::Node> Pipeline::find_node(const Node& wanted, const Lane& planned) const {
+std::shared_ptr<Pipeline::Node> Pipeline::find_node(const Node& wanted, const Shelf& planned) const {
     // A painted plane is defined by its strokes, whichever earlier plane it was begun from.
     const bool ignores_inputs = wanted.work && std::holds_alternative<masks::Painting>(*wanted.work);
-    const auto find_in = [&](const Lane& lane) {
-        const auto found = std::ranges::find_if(lane.nodes, [&](const std::shared_ptr<Node>& node) {
+    const auto find_in = [&](const Shelf& shelf) {
+        const auto found = std::ranges::find_if(shelf.nodes, [&](const std::shared_ptr<Node>& node) {
             return (ignores_inputs || node->inputs == wanted.inputs) && node->info == wanted.info &&
                    node->work == wanted.work;
         });
-        return found == lane.nodes.end() ? nullptr : *found;
+        return found == shelf.nodes.end() ? nullptr : *found;
     };
-    for (const Lane& lane : lanes_) {
-        if (auto node = find_in(lane)) return node;
+    for (const Shelf& shelf : shelves_) {
+        if (auto node = find_in(shelf)) return node;
     }
     return find_in(planned);
 }
 
 // In the order in which they must run.
-std::vector<size_t> Pipeline::missing_passes(const Plan& plan, const Lane& lane) const {
-    std::vector<uint64_t> wanted{lane.nodes.back()->id};
+std::vector<size_t> Pipeline::missing_passes(const Plan& plan, const Shelf& shelf) const {
+    std::vector<uint64_t> wanted{shelf.nodes.back()->id};
     std::vector<size_t> missing;
     for (size_t index = plan.size(); index-- > 0;) {
-        const std::shared_ptr<Node>& node = lane.nodes[index + 1];
+        const std::shared_ptr<Node>& node = shelf.nodes[index + 1];
         // Two steps may share a plane, which the earlier one then makes.
         const bool is_first =
-            std::ranges::find(lane.nodes, node) == lane.nodes.begin() + static_cast<ptrdiff_t>(index) + 1;
+            std::ranges::find(shelf.nodes, node) == shelf.nodes.begin() + static_cast<ptrdiff_t>(index) + 1;
         if (is_present(*node) || !is_first || std::ranges::count(wanted, node->id) == 0) continue;
         missing.push_back(index);
-        for (const size_t input : plan[index].inputs) wanted.push_back(lane.nodes[input]->id);
+        for (const size_t input : plan[index].inputs) wanted.push_back(shelf.nodes[input]->id);
     }
     std::ranges::reverse(missing);
     return missing;
 }
 
-void Pipeline::run_passes(const Plan& plan, const Lane& lane, std::span<const size_t> passes,
+void Pipeline::run_passes(const Plan& plan, const Shelf& shelf, std::span<const size_t> passes,
                           const std::stop_token& stop) {
     std::vector<Node*> started;
     const auto collect_timings = [&] {
@@ -131,19 +149,19 @@ void Pipeline::run_passes(const Plan& plan, const Lane& lane, std::span<const si
     };
     for (; !passes.empty(); passes = passes.subspan(1)) {
         try {
-            run_pass(plan, lane, passes, stop);
+            run_pass(plan, shelf, passes, stop);
         } catch (...) {
             // The passes that ended are kept for the next run.
             collect_timings();
             throw;
         }
-        started.push_back(lane.nodes[passes.front() + 1].get());
+        started.push_back(shelf.nodes[passes.front() + 1].get());
         if (started.size() == passes_between_waits || passes.size() == 1) collect_timings();
     }
 }
 
 // Runs the first of the remaining passes.
-void Pipeline::run_pass(const Plan& plan, const Lane& lane, std::span<const size_t> remaining,
+void Pipeline::run_pass(const Plan& plan, const Shelf& shelf, std::span<const size_t> remaining,
                         const std::stop_token& stop) {
     if (stop.stop_requested()) throw Cancelled();
     const Pass& pass = plan[remaining.front()];
@@ -151,26 +169,26 @@ void Pipeline::run_pass(const Plan& plan, const Lane& lane, std::span<const size
     auto storage = pool_.acquire(pitch * pass.output.height, [&] {
         std::vector<uint64_t> needed;
         for (const size_t later : remaining) {
-            for (const size_t input : plan[later].inputs) needed.push_back(lane.nodes[input]->id);
+            for (const size_t input : plan[later].inputs) needed.push_back(shelf.nodes[input]->id);
         }
         return evict_one(std::move(needed));
     });
     std::vector<ImageView> inputs;
     inputs.reserve(pass.inputs.size());
-    for (const size_t input : pass.inputs) inputs.push_back(view_of(*lane.nodes[input]));
+    for (const size_t input : pass.inputs) inputs.push_back(view_of(*shelf.nodes[input]));
     start_pass(pass, backend_, inputs, {storage->buffer.get(), pitch, pass.output}, stop);
-    lane.nodes[remaining.front() + 1]->storage = std::move(storage);
+    shelf.nodes[remaining.front() + 1]->storage = std::move(storage);
 }
 
-// Drops the earliest picture that neither a pass nor a lane needs.
+// Drops the earliest picture that neither a pass nor a shelf needs.
 bool Pipeline::evict_one(std::vector<uint64_t> needed) {
     if (will_rerun_) needed.push_back(source_node_->id);
-    for (const Lane& lane : lanes_) {
-        if (!lane.nodes.empty()) needed.push_back(lane.nodes.back()->id);
-        if (will_rerun_) needed.insert(needed.end(), lane.edit_inputs.begin(), lane.edit_inputs.end());
+    for (const Shelf& shelf : shelves_) {
+        if (!shelf.nodes.empty()) needed.push_back(shelf.nodes.back()->id);
+        if (will_rerun_) needed.insert(needed.end(), shelf.edit_inputs.begin(), shelf.edit_inputs.end());
     }
-    for (const Lane& lane : lanes_) {
-        for (const std::shared_ptr<Node>& node : lane.nodes) {
+    for (const Shelf& shelf : shelves_) {
+        for (const std::shared_ptr<Node>& node : shelf.nodes) {
             if (!node->storage || std::ranges::count(needed, node->id) > 0) continue;
             node->storage.reset();
             return true;

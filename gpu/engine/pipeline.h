@@ -21,28 +21,31 @@ struct PassTiming {
 };
 
 struct Rendered {
-    /// In the backend's memory; valid until its lane is rendered again or the pipeline is cleared.
+    /// In the backend's memory; valid until its shelf is rendered again or the pipeline is cleared.
     ImageView picture;
     std::vector<PassTiming> passes = {};
 };
 
 /// Runs plans on one picture. It keeps the outputs of their passes, and runs only those that a result needs and that no
-/// lane has kept. Each lane remembers one plan.
+/// shelf has kept. Each shelf remembers one plan.
 class Pipeline {
 public:
-    static constexpr size_t lane_count = 4;
+    static constexpr size_t shelf_count = 4;
 
-    /// Beyond `cache_bytes` it holds only the source, each lane's result, and what the passes that changed last read.
+    /// Beyond `cache_bytes` it holds only the source, each shelf's result, and what the passes that changed last read.
     Pipeline(Backend& backend, size_t cache_bytes) : backend_(backend), pool_(backend, cache_bytes) {}
 
     /// A source other than the last one replaces all that is kept.
-    Rendered render(const std::shared_ptr<const Image>& source, const Plan& plan, size_t lane = 0,
+    Rendered render(const std::shared_ptr<const Image>& source, const Plan& plan, size_t shelf = 0,
                     const std::stop_token& stop = {});
     /// The result in host memory. No picture is held for longer than a pass still needs it.
     static Image run_once(Backend& backend, const Image& source, const Plan& plan, const std::stop_token& stop = {});
 
-    /// Lets go of a lane's pictures, so that their buffers serve the others.
-    void forget(size_t lane) { lanes_.at(lane) = {}; }
+    /// The same for a source that `fill` writes into the backend's memory. The buffers stay for the next such run.
+    ImageView run_filled(const ImageInfo& source, const std::function<void(const ImageView&)>& fill, const Plan& plan,
+                         const std::stop_token& stop = {});
+    /// Lets go of a shelf's pictures, so that their buffers serve the others.
+    void forget(size_t shelf) { shelves_.at(shelf) = {}; }
     void clear();
     size_t held_bytes() const { return pool_.held_bytes(); }
 
@@ -58,19 +61,21 @@ private:
         /// Null before it is made, and once it is evicted.
         std::shared_ptr<BufferPool::Storage> storage = {};
     };
-    struct Lane {
+    struct Shelf {
         /// The source, then each pass's output.
         std::vector<std::shared_ptr<Node>> nodes;
         /// What the passes that changed last read, since they are likely to change again.
         std::vector<uint64_t> edit_inputs;
     };
 
+    Rendered render_source(const Plan& plan, size_t shelf, const std::stop_token& stop);
+    void hold_source(const ImageInfo& info);
     void adopt(const std::shared_ptr<const Image>& source);
-    Lane match(const Plan& plan, size_t lane);
-    std::shared_ptr<Node> find_node(const Node& wanted, const Lane& planned) const;
-    std::vector<size_t> missing_passes(const Plan& plan, const Lane& lane) const;
-    void run_passes(const Plan& plan, const Lane& lane, std::span<const size_t> passes, const std::stop_token& stop);
-    void run_pass(const Plan& plan, const Lane& lane, std::span<const size_t> remaining, const std::stop_token& stop);
+    Shelf match(const Plan& plan, size_t shelf);
+    std::shared_ptr<Node> find_node(const Node& wanted, const Shelf& planned) const;
+    std::vector<size_t> missing_passes(const Plan& plan, const Shelf& shelf) const;
+    void run_passes(const Plan& plan, const Shelf& shelf, std::span<const size_t> passes, const std::stop_token& stop);
+    void run_pass(const Plan& plan, const Shelf& shelf, std::span<const size_t> remaining, const std::stop_token& stop);
     bool evict_one(std::vector<uint64_t> needed);
     bool is_present(const Node& node) const { return node.storage || !node.work; }
     ImageView view_of(const Node& node) const;
@@ -81,7 +86,7 @@ private:
     std::shared_ptr<const Image> source_;
     std::shared_ptr<Node> source_node_;
     uint64_t last_id_ = 0;
-    std::array<Lane, lane_count> lanes_;
+    std::array<Shelf, shelf_count> shelves_;
 };
 
 }  // namespace warpshop

@@ -3,6 +3,7 @@
 #include "gpu/core/backend.h"
 #include "gpu/core/compare.h"
 #include "gpu/core/error.h"
+#include "gpu/cuda/interop_error.h"
 #include "gpu/present/color_table.h"
 #include "gpu/present/view.h"
 
@@ -30,11 +31,6 @@ struct Composition {
     /// Null shows the stored values.
     std::shared_ptr<const ColorTable> colors = {};
     std::optional<MaskLayer> mask = {};
-};
-
-/// OpenGL and the device cannot share memory; the device itself may be fine.
-struct InteropError : Error {
-    using Error::Error;
 };
 
 /// An OpenGL pixel buffer that a device draws into. Its OpenGL context must be current whenever it is used or freed.

@@ -16,7 +16,8 @@ double time_limit();
 /// The parent's end of one child process, which it kills when it goes.
 class Child {
 public:
-    /// Returns while the child is still starting. `device` is as for `serve`, and `memory` becomes its child_memory.
+    /// Returns while the child is still starting. `device` is a CUDA device's index, or -1 for the CPU. `memory`
+    /// becomes its child_memory.
     explicit Child(int device, int memory = -1);
     ~Child();
     Child(const Child&) = delete;

@@ -40,7 +40,4 @@ using ProgramPointer = std::shared_ptr<const Program>;
 /// Runs a filter. Any thread may call it. Throws KernelFault or Cancelled.
 void run_on_cpu(const Job& job, const ProgramPointer& program);
 
-/// The `main` of the child, which `warpshop-cli sandbox` is. `device` is a CUDA device's index, or -1 for the CPU.
-int serve(int device);
-
 }  // namespace warpshop::sandbox

@@ -112,4 +112,7 @@ public:
 
 std::unique_ptr<Runner> open_cpu_runner();
 
+/// The `main` of the child, which `warpshop-cli sandbox` is. The parent is told what `open_runner` throws.
+int serve(const std::function<std::unique_ptr<Runner>()>& open_runner);
+
 }  // namespace warpshop::sandbox

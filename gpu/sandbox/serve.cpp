@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "gpu/core/error.h"
-#include "gpu/cuda/user_code.h"
 #include "gpu/sandbox/protocol.h"
 
 namespace warpshop::sandbox {
@@ -42,7 +41,7 @@ Reply obey(Runner& runner, const Order& order, const std::string& code) {
 
 }  // namespace
 
-int serve(int device) {
+int serve(const std::function<std::unique_ptr<Runner>()>& open_runner) {
     // Ctrl+C is for the parent to act on, and a crash here is no reason for a core dump.
     setpgid(0, 0);
     const rlimit no_core{0, 0};
@@ -51,7 +50,7 @@ int serve(int device) {
 
     std::unique_ptr<Runner> runner;
     const Reply start = reply_of([&] {
-        runner = device < 0 ? open_cpu_runner() : cuda::open_runner(device);
+        runner = open_runner();
         return Reply();
     });
     for (Order order; receive_all(child_socket, std::as_writable_bytes(std::span(&order, 1)));) {

@@ -47,7 +47,10 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
       srgb_(described(new QCheckBox(tr("Convert to sR&GB")), tr("Convert to sRGB"),
                       tr("For programs and sites that ignore colour profiles"))),
       overwrite_(described(new QCheckBox(tr("Replace e&xisting files")), tr("Replace existing files"),
-                           tr("Otherwise a picture whose result exists is skipped. Inputs are never replaced."))) {
+                           tr("Otherwise a picture whose result exists is skipped. Inputs are never replaced."))),
+      gpu_codec_(described(new QCheckBox(tr("Read and write &JPEG on the graphics card")),
+                           tr("JPEG on the graphics card"),
+                           tr("Faster for many pictures, with NVIDIA's nvJPEG. The pixels differ very slightly."))) {
     const Treatment& treatment = start_.treatment;
     const auto enabled = std::ranges::count_if(treatment.stack.steps, &Step::enabled);
     if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), treatment.stack);
@@ -77,6 +80,7 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
     strip_->addItems({tr("Keep all"), tr("Remove the location"), tr("Remove all")});
     strip_->setCurrentIndex(static_cast<int>(treatment.save.strip));
     srgb_->setChecked(treatment.save.srgb);
+    gpu_codec_->setChecked(treatment.codec == Codec::gpu);
     auto* recipe = described(new QPushButton(tr("Re&cipe…")), tr("Choose a recipe"), tr("Use a recipe's steps"));
     auto* browse = described(new QPushButton(tr("C&hoose…")), tr("Choose the folder"), tr("Find the output folder"));
 
@@ -88,6 +92,7 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
     add_form_row(*form, tr("Lo&ng edge"), {long_edge_, depth_});
     add_form_row(*form, tr("&Quality"), {quality_, lossless_});
     add_form_row(*form, tr("&Metadata"), {strip_, srgb_});
+    form->addRow(QString(), gpu_codec_);
 
     connect(recipe, &QPushButton::clicked, this, &BatchForm::choose_recipe);
     connect(browse, &QPushButton::clicked, this, &BatchForm::choose_folder);
@@ -109,6 +114,7 @@ BatchRequest BatchForm::request() const {
     request.treatment.stack = stack.value_or(Stack());
     request.treatment.edits = !stack;
     request.treatment.long_edge = long_edge_->value();
+    request.treatment.codec = gpu_codec_->isChecked() ? Codec::gpu : Codec::cpu;
     request.treatment.save = {.quality = quality_->value(),
                               .lossless = lossless_->isChecked(),
                               .srgb = srgb_->isChecked(),

@@ -44,6 +44,7 @@ private:
     QComboBox* strip_;
     QCheckBox* srgb_;
     QCheckBox* overwrite_;
+    QCheckBox* gpu_codec_;
 };
 
 }  // namespace warpshop

@@ -94,6 +94,22 @@ void read_cmyk(jpeg_decompress_struct& decoder, const RowImporter& importer) {
     }
 }
 
+/// The kind that cameras write, on whose pixels all decoders agree.
+bool is_plain(jpeg_decompress_struct& decoder) {
+    return decoder.arith_code == 0 && jpeg_has_multiple_scans(&decoder) == 0 &&
+           (decoder.jpeg_color_space == JCS_YCbCr || decoder.jpeg_color_space == JCS_GRAYSCALE);
+}
+
+/// Reads every code of the scan, and so meets any damage, but works out only one gray level for each block.
+void check_scan(jpeg_decompress_struct& decoder) {
+    decoder.scale_denom = DCTSIZE;
+    decoder.out_color_space = JCS_GRAYSCALE;
+    jpeg_start_decompress(&decoder);
+    std::vector<JSAMPLE> levels(decoder.output_width);
+    for (JSAMPROW row = levels.data(); decoder.output_scanline < decoder.output_height;)
+        jpeg_read_scanlines(&decoder, &row, 1);
+}
+
 void read_jpeg(Reading& reading) {
     JpegReading state{reading};
     jpeg_error_mgr errors{};
@@ -120,22 +136,28 @@ void read_jpeg(Reading& reading) {
     const bool gray = decoder.out_color_space == JCS_GRAYSCALE;
     const bool cmyk = decoder.out_color_space == JCS_CMYK;
     if (!gray && !cmyk) decoder.out_color_space = JCS_EXT_RGBA;
-    const int height = static_cast<int>(decoder.image_height);
-    if (!reading.begin(
-            {static_cast<int>(decoder.image_width), height, gray ? PixelFormat::gray8 : PixelFormat::rgba8})) {
-        return;
-    }
-    jpeg_start_decompress(&decoder);
-    if (cmyk) {
+    const ImageInfo info{static_cast<int>(decoder.image_width), static_cast<int>(decoder.image_height),
+                         gray ? PixelFormat::gray8 : PixelFormat::rgba8};
+    const bool defers = reading.options.defers_jpeg && reading.wants_pixels && is_plain(decoder);
+    if (defers) reading.wants_pixels = false;
+    if (!reading.begin(info) && !defers) return;
+
+    if (defers) {
+        check_scan(decoder);
+    } else if (cmyk) {
+        jpeg_start_decompress(&decoder);
         read_cmyk(decoder, RowImporter({ColorModel::cmyk, Depth::u8, 4}, reading));
     } else {
-        for (int y = 0; y < height; ++y) {
+        jpeg_start_decompress(&decoder);
+        for (int y = 0; y < info.height; ++y) {
             JSAMPROW row = reading.picture.image.view().row<JSAMPLE>(y);
             jpeg_read_scanlines(&decoder, &row, 1);
         }
     }
     const bool is_whole = has_every_scan(decoder);
     jpeg_finish_decompress(&decoder);
+    const bool is_odd = state.ran_out || errors.num_warnings > 0;
+    if (defers) reading.picture.deferred = {.file = reading.file, .needs_libjpeg = is_odd};
     if (!state.ran_out) {
         return survey_jpeg_trailer(
             QByteArrayView(decoder.src->next_input_byte, static_cast<qsizetype>(decoder.src->bytes_in_buffer)),

@@ -44,7 +44,7 @@ struct Destination : jpeg_destination_mgr {
 
 struct Stripes {
     explicit Stripes(const Writing& writing)
-        : halves_chroma(writing.options.quality < 90 && writing.rows.layout().channels != 1) {
+        : halves_chroma(jpeg_halves_chroma(writing.options.quality) && writing.rows.layout().channels != 1) {
         constexpr int pixels_a_stripe = 1 << 19;
         const int block = halves_chroma ? 16 : 8;
         const int blocks_across = divide_up(writing.rows.width(), block);
@@ -74,46 +74,56 @@ void write_metadata(jpeg_compress_struct& encoder, const Metadata& metadata) {
     for (const NamedText& comment : metadata.texts) write(JPEG_COM, comment.text.toUtf8());
 }
 
-QByteArray encode_stripe(const Writing& writing, const Stripes& stripes, int index) {
-    jpeg_error_mgr errors{};
-    Destination destination;
-    jpeg_compress_struct encoder{};
-    encoder.err = jpeg_std_error(&errors);
-    errors.error_exit = [](j_common_ptr codec) { throw Error(jpeg_message(codec)); };
-    const Owned<jpeg_compress_struct, jpeg_destroy_compress> owner(&encoder);
-    jpeg_create_compress(&encoder);
+class Encoder {
+public:
+    Encoder(int width, int height, int channels, const Resolution& resolution) {
+        codec.err = jpeg_std_error(&errors_);
+        errors_.error_exit = [](j_common_ptr failed) { throw Error(jpeg_message(failed)); };
+        jpeg_create_compress(&codec);
+        codec.dest = &destination;
+        codec.image_width = width;
+        codec.image_height = height;
+        codec.input_components = channels;
+        codec.in_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+        jpeg_set_defaults(&codec);
+        if (resolution.is_known()) {
+            codec.density_unit = 1;
+            codec.X_density = static_cast<UINT16>(std::lround(resolution.x));
+            codec.Y_density = static_cast<UINT16>(std::lround(resolution.y));
+        }
+    }
 
+    Destination destination;
+    jpeg_compress_struct codec{};
+
+private:
+    jpeg_error_mgr errors_{};
+    Owned<jpeg_compress_struct, jpeg_destroy_compress> owner_{&codec};
+};
+
+QByteArray encode_stripe(const Writing& writing, const Stripes& stripes, int index) {
     const RowExporter& rows = writing.rows;
     const int top = index * stripes.height;
     const int bottom = std::min(top + stripes.height, rows.height());
-    encoder.dest = &destination;
-    encoder.image_width = rows.width();
-    encoder.image_height = bottom - top;
-    encoder.input_components = rows.layout().channels;
-    encoder.in_color_space = encoder.input_components == 1 ? JCS_GRAYSCALE : JCS_RGB;
-    jpeg_set_defaults(&encoder);
-    jpeg_set_quality(&encoder, writing.options.quality, TRUE);
-    encoder.comp_info[0].h_samp_factor = encoder.comp_info[0].v_samp_factor = stripes.halves_chroma ? 2 : 1;
-    encoder.restart_interval = stripes.restart_interval;
-    if (const Resolution& resolution = writing.metadata.resolution; resolution.is_known()) {
-        encoder.density_unit = 1;
-        encoder.X_density = static_cast<UINT16>(std::lround(resolution.x));
-        encoder.Y_density = static_cast<UINT16>(std::lround(resolution.y));
-    }
+    Encoder encoder(rows.width(), bottom - top, rows.layout().channels, writing.metadata.resolution);
+    jpeg_compress_struct& codec = encoder.codec;
+    jpeg_set_quality(&codec, writing.options.quality, TRUE);
+    codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = stripes.halves_chroma ? 2 : 1;
+    codec.restart_interval = stripes.restart_interval;
 
-    jpeg_start_compress(&encoder, TRUE);
-    if (index == 0) write_metadata(encoder, writing.metadata);
+    jpeg_start_compress(&codec, TRUE);
+    if (index == 0) write_metadata(codec, writing.metadata);
     std::vector<JSAMPLE> samples(rows.row_bytes());
     for (int y = top; y < bottom; ++y) {
         JSAMPROW row = samples.data();
         rows.copy(y, row);
-        jpeg_write_scanlines(&encoder, &row, 1);
+        jpeg_write_scanlines(&codec, &row, 1);
     }
-    jpeg_finish_compress(&encoder);
-    return std::move(destination.bytes);
+    jpeg_finish_compress(&codec);
+    return std::move(encoder.destination.bytes);
 }
 
-qsizetype segment_end(const QByteArray& jpeg, qsizetype start) {
+qsizetype segment_end(QByteArrayView jpeg, qsizetype start) {
     return start + 2 + qFromBigEndian<quint16>(jpeg.constData() + start + 2);
 }
 
@@ -124,6 +134,19 @@ qsizetype find_segment(const QByteArray& jpeg, uchar marker) {
 }
 
 }  // namespace
+
+void write_encoded_jpeg(QByteArrayView encoded, const Metadata& metadata, QIODevice& file) {
+    // Until its first row, libjpeg writes nothing that describes the pixels.
+    Encoder head(1, 1, 3, metadata.resolution);
+    jpeg_start_compress(&head.codec, TRUE);
+    write_metadata(head.codec, metadata);
+    head.destination.term_destination(&head.codec);
+    write_all(file, head.destination.bytes);
+
+    qsizetype start = 2;
+    while (static_cast<uchar>(encoded[start + 1]) == JPEG_APP0) start = segment_end(encoded, start);
+    write_all(file, encoded.sliced(start));
+}
 
 void write_jpeg(const Writing& writing, QIODevice& file) {
     const Stripes stripes(writing);

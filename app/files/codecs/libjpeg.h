@@ -30,5 +30,8 @@ void read_jpeg_markers(jpeg_decompress_struct& decoder, Reading& reading);
 /// Phones append further pictures and videos after the end of the first.
 void survey_jpeg_trailer(QByteArrayView trailer, Reading& reading);
 void write_jpeg(const Writing& writing, QIODevice& file);
+/// Gives another encoder's file the metadata that write_jpeg would.
+void write_encoded_jpeg(QByteArrayView encoded, const Metadata& metadata, QIODevice& file);
+inline bool jpeg_halves_chroma(int quality) { return quality < 90; }
 
 }  // namespace warpshop

@@ -71,7 +71,8 @@ bool knows_colors(const LibRaw& raw) {
 std::optional<Image> embedded_preview(LibRaw& raw, const LoadOptions& options) try {
     if (raw.unpack_thumb() != LIBRAW_SUCCESS) return std::nullopt;
     const libraw_thumbnail_t& thumbnail = raw.imgdata.thumbnail;
-    Reading preview{.file = QByteArray::fromRawData(thumbnail.thumb, thumbnail.tlength), .options = options};
+    Reading preview{.file = QByteArray::fromRawData(thumbnail.thumb, thumbnail.tlength),
+                    .options = {.max_pixels = options.max_pixels, .stop = options.stop}};
     const size_t pitch = size_t{3} * thumbnail.twidth;
     if (thumbnail.tformat == LIBRAW_THUMBNAIL_JPEG && jpeg_format.sniff(preview.file)) {
         jpeg_format.read(preview);

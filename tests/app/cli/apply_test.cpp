@@ -120,6 +120,15 @@ TEST_F(Apply, ReadsAndPrintsDecimalPointsInAGermanLocale) {
     EXPECT_EQ(shell(german + listings).out, shell(listings).out);
 }
 
+TEST_F(Apply, TheGpusCodecGivesWayToLibjpegOnTheCpu) {
+    write_noise("photo.jpg");
+    ASSERT_TRUE(ends(shell("warpshop-cli apply photo.jpg -f invert --device cpu -o usual.jpg"), 0));
+    EXPECT_TRUE(ends(shell("warpshop-cli apply photo.jpg -f invert --device cpu --codec gpu -o asked.jpg"), 0,
+                     {"coded on the CPU"}));
+    EXPECT_EQ(read("asked.jpg"), read("usual.jpg"));
+    EXPECT_TRUE(ends(shell("warpshop-cli apply photo.jpg --codec fast -o no.jpg"), 2, {"--codec", "fast"}));
+}
+
 TEST_F(Apply, PassesOnSaveOptionsAndWarnsOfLosses) {
     ASSERT_TRUE(ends(shell("for q in 10 010 92; do warpshop-cli apply in.png -o $q.jpg --quality $q; done;"
                            "warpshop-cli apply in.png -o default.jpg; warpshop-cli apply in.png -o a.webp --lossless"),

@@ -270,6 +270,15 @@ tifffile.imwrite('in.dng', sensor, photometric=32803, metadata=None, extratags=[
     }
 }
 
+TEST_F(Cameras, ARawsOwnJpegIsNeverLeftToAnotherDecoder) {
+    WARPSHOP_NEED_TEST_DATA();
+    for (const QString& file : samples_in("raw")) {
+        const Picture picture = load_picture(file, {.defers_jpeg = true});
+        EXPECT_FALSE(picture.deferred.has_value());
+        EXPECT_EQ(mean_difference(picture.image, load_picture(file).image), 0) << file.toStdString();
+    }
+}
+
 TEST_F(Cameras, ARawIsNeverReplacedWhateverItsName) {
     WARPSHOP_NEED_TEST_DATA();
     const QByteArray raw = file_bytes(sample("raw/nikon_d2h.nef"));

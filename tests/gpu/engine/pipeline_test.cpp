@@ -136,18 +136,18 @@ TEST_F(PipelineCache, RandomEditsGiveWhatAFreshRunGives) {
     for (const size_t budget : {size_t{0}, size_t{60'000}, SIZE_MAX}) {
         Pipeline pipeline(device, budget);
         steps.assign(6, choices[0]);
-        std::array<ImageView, Pipeline::lane_count> results{};
-        std::array<Image, Pipeline::lane_count> expected;
+        std::array<ImageView, Pipeline::shelf_count> results{};
+        std::array<Image, Pipeline::shelf_count> expected;
         for (int edit = 0; edit < 150; ++edit) {
             Step& step = steps[random() % steps.size()];
             step = choices[random() % choices.size()];
             step.enabled = random() % 4 != 0;
-            const size_t edited_lane = random() % Pipeline::lane_count;
-            results.at(edited_lane) = pipeline.render(source, plan(), edited_lane).picture;
-            expected.at(edited_lane) = apply_on_cpu(*source, steps);
-            for (size_t lane = 0; lane < results.size(); ++lane) {
-                if (results.at(lane).data == nullptr) continue;
-                ASSERT_TRUE(same_picture(download_from(device, results.at(lane)), expected.at(lane)))
+            const size_t edited_shelf = random() % Pipeline::shelf_count;
+            results.at(edited_shelf) = pipeline.render(source, plan(), edited_shelf).picture;
+            expected.at(edited_shelf) = apply_on_cpu(*source, steps);
+            for (size_t shelf = 0; shelf < results.size(); ++shelf) {
+                if (results.at(shelf).data == nullptr) continue;
+                ASSERT_TRUE(same_picture(download_from(device, results.at(shelf)), expected.at(shelf)))
                     << "edit " << edit;
             }
         }

@@ -65,6 +65,15 @@ TEST_F(BatchFromDialog, ABadFileIsReportedAndTheRestGoOn) {
     EXPECT_TRUE(mentions(dialog.findChild<QTreeWidget*>()->topLevelItem(1)->text(1), {"b<b>.jpg", "not a PNG"}));
 }
 
+TEST_F(BatchFromDialog, TheSwitchAsksForTheGpusCodec) {
+    write_noise("in/a.jpg");
+    dialog.add_inputs({path("in")});
+    QTest::keyClick(control("JPEG on the graphics card"), Qt::Key_Space);
+    start("out");
+    EXPECT_TRUE(mentions(final_status(), {"1 saved"}));
+    EXPECT_TRUE(mentions(dialog.findChild<QTreeWidget*>()->topLevelItem(0)->text(1), {"JPEG is coded on the CPU"}));
+}
+
 TEST_F(BatchFromDialog, InputsAreNeverReplaced) {
     write_noise("in/a.png");
     const QByteArray before = read("in/a.png");
