@@ -20,6 +20,21 @@ constexpr auto tuned_color = "#d98a1c";
 constexpr auto peer_color = "#9aa5b1";
 constexpr auto ink_color = "#222222";
 
+struct Pen {
+    const char* color;
+    const char* dashes;
+};
+
+/// The colour tells the depth, and the dashes tell gray and alpha.
+Pen pen_of(const QString& kind) {
+    return {kind.contains("16")   ? "#2b6cb0"
+            : kind.contains("32") ? "#2f855a"
+                                  : tuned_color,
+            kind.contains("gray")    ? "2 3"
+            : kind.contains("alpha") ? "8 4"
+                                     : "none"};
+}
+
 class Drawing {
 public:
     Drawing(QByteArray& file, int height) : xml_(&file) {
@@ -47,6 +62,18 @@ public:
         xml_.writeEndElement();
     }
 
+    void line(const QPolygonF& points, const Pen& pen) {
+        QStringList pairs;
+        for (const QPointF point : points)
+            pairs << QString("%1,%2").arg(point.x(), 0, 'f', 1).arg(point.y(), 0, 'f', 1);
+        xml_.writeEmptyElement("polyline");
+        xml_.writeAttribute("points", pairs.join(' '));
+        xml_.writeAttribute("fill", "none");
+        xml_.writeAttribute("stroke", pen.color);
+        xml_.writeAttribute("stroke-width", "2");
+        xml_.writeAttribute("stroke-dasharray", pen.dashes);
+    }
+
     void finish() { xml_.writeEndDocument(); }
 
 private:
@@ -69,7 +96,49 @@ void draw_legend(Drawing& drawing, const QString& device) {
     drawing.text({bars_left + 198, 46}, "target", 12);
 }
 
+void draw_panel(Drawing& drawing, const QRectF& area, const QString& parameter, const Curves::mapped_type& lines) {
+    QRectF bounds(1, 1, 1, 10);
+    for (const auto& [kind, points] : lines) bounds |= points.boundingRect();
+    const auto place = [&](QPointF point) {
+        return QPointF(area.left() + area.width() * std::log(point.x()) / std::log(bounds.right()),
+                       area.bottom() - area.height() * std::log(point.y()) / std::log(bounds.bottom()));
+    };
+    for (const int tick : {1, 2, 3, 5, 7, 10, 20, 50, 100, 200, 500, 1000}) {
+        const QPointF at = place(QPointF(tick, tick));
+        if (tick <= bounds.right()) drawing.text({at.x(), area.bottom() + 15}, QString::number(tick), 11, "middle");
+        if (tick > bounds.bottom()) continue;
+        drawing.box({area.left(), at.y(), area.width(), 1}, "#e6e6e6");
+        drawing.text({area.left() - 6, at.y() + 4}, QString::number(tick), 11, "end");
+    }
+    drawing.text({area.center().x(), area.bottom() + 32}, parameter, 13, "middle");
+    for (auto [kind, points] : lines) {
+        std::ranges::transform(points, points.begin(), place);
+        drawing.line(points, pen_of(kind));
+    }
+}
+
 }  // namespace
+
+QByteArray curves_svg(const Curves& curves, const QString& device) {
+    constexpr QSizeF cell(chart_width / 2.0, 260);
+    QByteArray file;
+    Drawing drawing(file, rows_top + static_cast<int>(cell.height()) * static_cast<int>((curves.size() + 1) / 2));
+    drawing.text({16, 24}, "Time in device copies at 6000 × 4000 on " + device + "; lower is faster", 15);
+    double left = 16;
+    for (const char* kind : {"rgba8", "rgba16", "rgba32f", "with alpha", "gray"}) {
+        drawing.line(QList<QPointF>{{left, 43}, {left + 28, 43}}, pen_of(kind));
+        drawing.text({left + 34, 47}, kind, 12);
+        left += 120;
+    }
+    int index = 0;
+    for (const auto& [parameter, lines] : curves) {
+        const auto [row, column] = std::div(index++, 2);
+        const QRectF area(QPointF(column * cell.width(), rows_top + row * cell.height()), cell);
+        draw_panel(drawing, area.adjusted(44, 0, -24, -56), parameter, lines);
+    }
+    drawing.finish();
+    return file;
+}
 
 QByteArray chart_svg(const std::vector<Row>& rows, const QString& device) {
     double most = 2;

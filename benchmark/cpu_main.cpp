@@ -62,23 +62,25 @@ Row race_opencv(const QString& name, const CpuTarget& target) {
             .fault = QString::fromStdString(baseline.fault())};
 }
 
-Row race_invert(const QString& name) {
-    const Image picture = make_noise({6000, 4000, PixelFormat::rgba32f}, 1);
+/// The time of one `cpu` variant over that of another, which take turns.
+Row race_steps(const QString& name, const QString& step, const char* peer, const ImageInfo& info, double target) {
+    const Image picture = make_noise(info, 1);
     const auto backend = cpu::open_backend();
     Rig rig(*backend, picture.view());
     rig.prepare(picture.info());
-    const auto on_cpu = [](const Step& step) {
-        return Entrant{&find_variant(*step.filter, "cpu"), with_variant(step, "cpu")};
+    const auto on_cpu = [](const Step& plain) {
+        return Entrant{&find_variant(*plain.filter, "cpu"), with_variant(plain, "cpu")};
     };
-    const Entrant ours = on_cpu(parse_step(name.toStdString()));
-    const Entrant invert = on_cpu(parse_step("invert"));
-    const auto runs = sample_in_turns({rig.contender(ours, {}), rig.contender(invert, {})}, CacheState::cold, 1.5, {});
+    const Entrant ours = on_cpu(parse_step(step.toStdString()));
+    const Entrant other = on_cpu(parse_step(peer));
+    const auto runs = sample_in_turns({rig.contender(ours, {}), rig.contender(other, {})}, CacheState::cold, 1.5, {});
     const double our_time = summarize_totals(runs[0]).median;
-    const double invert_time = summarize_totals(runs[1]).median;
-    return {.name = name, .figure = our_time / invert_time, .target = 4, .peer = invert_time, .milliseconds = our_time};
+    const double peer_time = summarize_totals(runs[1]).median;
+    return {
+        .name = name, .figure = our_time / peer_time, .target = target, .peer = peer_time, .milliseconds = our_time};
 }
 
-void measure_cpu(const Settings& /*settings*/, Report& report) {
+void measure_cpu(const Settings& settings, Report& report) {
     report.begin(QStringLiteral("Time over that of OpenCV %1 at 6000x4000, on %2 threads")
                      .arg(opencv_version().c_str())
                      .arg(tbb::this_task_arena::max_concurrency()),
@@ -90,7 +92,17 @@ void measure_cpu(const Settings& /*settings*/, Report& report) {
     report.begin("Time over that of invert, on rgba32f", "cpu", "inv_ms");
     for (const char* step : {"exposure:stops=0.7", "levels:black=0.1,gamma=1.4",
                              "curves:points=0/0 0.25/0.2 0.75/0.85 1/1", "color:hue=20", "color:vibrance=0.5"}) {
-        if (report.wants(step)) report.add(race_invert(step));
+        if (report.wants(step)) report.add(race_steps(step, step, "invert", {6000, 4000, PixelFormat::rgba32f}, 4));
+    }
+    report.begin("Time over that of gaussian:sigma=8", "cpu", "peer_ms");
+    for (const PixelFormat format :
+         {PixelFormat::gray8, PixelFormat::rgba8, PixelFormat::rgba16, PixelFormat::rgba32f}) {
+        const ImageInfo info{6000, 4000, format};
+        for (const double sigma : settings.points(8.1, 200, 2)) {
+            const QString step = QString("gaussian:sigma=%1").arg(sigma);
+            const QString name = step + ' ' + kind_text(info);
+            if (report.wants(name)) report.add(race_steps(name, step, "gaussian:sigma=8", info, 2));
+        }
     }
 }
 

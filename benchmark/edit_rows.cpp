@@ -4,6 +4,7 @@
 #include <random>
 
 #include "gpu/bench/race.h"
+#include "gpu/bench/stopwatch.h"
 #include "gpu/core/compare.h"
 #include "gpu/core/error.h"
 #include "gpu/filters/registry.h"
@@ -17,15 +18,21 @@ std::shared_ptr<const Image> noise_of_24_megapixels(PixelFormat format) {
     return std::make_shared<const Image>(make_noise({6000, 4000, format}, 1));
 }
 
-EngineOptions demanding_gpu(const Settings& settings) {
-    if (settings.device.kind == DeviceChoice::Kind::cpu) throw Error("it needs a GPU, and --device is cpu");
-    return {.device = {DeviceChoice::Kind::cuda, settings.device.index}};
-}
-
 /// Why the device's result is not the CPU's, or nothing.
 QString disagreement(Engine& engine, const Image& source, const Stack& stack) {
     const Image expected = Engine({.device = {DeviceChoice::Kind::cpu}}).apply(source, stack);
     return QString::fromStdString(check_tolerance(engine.apply(source, stack).view(), expected.view(), {2}).problem);
+}
+
+/// The same for a stack that rounds after each step, where one level's difference may grow in the later steps. So each
+/// step is held to the CPU on its own, and the fused pass must give exactly what they give one by one.
+QString disagreement_by_steps(Engine& engine, const Image& source, const Stack& stack) {
+    Image picture = engine.apply(source, {});
+    for (const Step& step : stack.steps) {
+        if (QString problem = disagreement(engine, picture, {{step}}); !problem.isEmpty()) return problem;
+        picture = engine.apply(picture, {{step}});
+    }
+    return QString::fromStdString(check_tolerance(engine.apply(source, stack).view(), picture.view(), {}).problem);
 }
 
 Row fusion_row(Engine& engine, PixelFormat format, Precision precision) {
@@ -53,7 +60,7 @@ Row fusion_row(Engine& engine, PixelFormat format, Precision precision) {
             .target = format == PixelFormat::rgba16 ? 4.0 : 2.0,
             .milliseconds = median,
             .copy_milliseconds = copy,
-            .fault = disagreement(engine, *source, stack)};
+            .fault = (precision == Precision::file ? disagreement_by_steps : disagreement)(engine, *source, stack)};
 }
 
 void extend_stroke(Stroke& stroke, std::mt19937& random) {
@@ -62,6 +69,14 @@ void extend_stroke(Stroke& stroke, std::mt19937& random) {
     const StrokePoint last =
         stroke.points.empty() ? StrokePoint{anywhere(random), anywhere(random)} : stroke.points.back();
     stroke.points.push_back({last.x + wobble(random), last.y + wobble(random)});
+}
+
+/// From the steps to the finished picture on the device.
+double render_milliseconds(Engine& engine, const std::shared_ptr<const Image>& source, const Stack& stack) {
+    return milliseconds_of([&] {
+        engine.with_pipeline(
+            source, [&](Pipeline& pipeline, Backend&) { pipeline.render(source, engine.plan(stack, source->info())); });
+    });
 }
 
 Row brush_row(Engine& engine, int earlier_strokes, Precision precision) {
@@ -78,11 +93,8 @@ Row brush_row(Engine& engine, int earlier_strokes, Precision precision) {
     std::vector<double> times;
     while (stroke.points.size() < edits_timed) {
         extend_stroke(stroke, random);
-        const auto start = std::chrono::steady_clock::now();
         stack.steps[0].set_mask({{.form = Form::brush, .strokes = earlier.with(stroke)}});
-        engine.with_pipeline(
-            source, [&](Pipeline& pipeline, Backend&) { pipeline.render(source, engine.plan(stack, source->info())); });
-        times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+        times.push_back(render_milliseconds(engine, source, stack));
     }
     const double slow = summarize(std::move(times)).p95;
     return {
@@ -100,7 +112,7 @@ void add_edit_row(Report& report, const QString& subject, Precision precision, c
 }  // namespace
 
 void measure_fusion(const Settings& settings, Report& report) {
-    Engine engine(demanding_gpu(settings));
+    Engine engine({.device = settings.gpu()});
     report.begin(
         ("Exposure, levels, curves and color in device copies at 6000x4000, on " + engine.backend().name()).c_str(),
         "fused", {});
@@ -112,8 +124,30 @@ void measure_fusion(const Settings& settings, Report& report) {
     }
 }
 
+void measure_edit(const Settings& settings, Report& report) {
+    Engine engine({.device = settings.gpu()});
+    report.begin(("A landscape's steps on 20 MP at full precision, in ms, on " + engine.backend().name()).c_str(), "ms",
+                 {});
+    const QString name = "edit of the first of seven steps";
+    if (!report.wants(name)) return;
+    const auto source = std::make_shared<const Image>(make_noise({5472, 3648}, 1));
+    Stack stack{{}, Precision::full};
+    for (const char* step : {"exposure:temperature=0.2", "tone:highlights=-0.7,shadows=0.8,clarity=0.3",
+                             "color:vibrance=0.4", "rotate:angle=-1,size=crop,interpolation=bicubic",
+                             "crop:x=200,y=140,width=4900,height=3260", "heal:spots=0.7/0.3/0.01", "vignette"}) {
+        stack.steps.push_back(parse_step(step));
+    }
+    std::vector<double> times;
+    for (int edit = 1; edit <= edits_timed; ++edit) {
+        stack.steps[0].set("stops", 0.005 * edit);
+        times.push_back(render_milliseconds(engine, source, stack));
+    }
+    const double median = summarize(std::move(times)).median;
+    report.add({.name = name, .figure = median, .target = 8, .milliseconds = median});
+}
+
 void measure_brush(const Settings& settings, Report& report) {
-    Engine engine(demanding_gpu(settings));
+    Engine engine({.device = settings.gpu()});
     report.begin(
         ("A brush move over gaussian:sigma=60 at 6000x4000, 95th percentile in ms, on " + engine.backend().name())
             .c_str(),

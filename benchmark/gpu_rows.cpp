@@ -2,10 +2,8 @@
 
 #include "app/files/atomic_file.h"
 #include "benchmark/chart.h"
+#include "benchmark/kernel_bench.h"
 #include "gpu/bench/verdict.h"
-#include "gpu/core/error.h"
-#include "gpu/cuda/device.h"
-#include "gpu/engine/variant_choice.h"
 #include "gpu/filters/registry.h"
 
 namespace warpshop {
@@ -14,7 +12,6 @@ namespace {
 constexpr int large_side = 8192;
 constexpr ImageInfo large_rgba{large_side, large_side, PixelFormat::rgba8};
 constexpr ImageInfo large_gray{large_side, large_side, PixelFormat::gray8};
-constexpr double seconds_a_variant = 0.1;
 /// Away from the table's formats, size and angle, a kernel may take this many times its target.
 constexpr double cliff_allowance = 2;
 
@@ -56,68 +53,8 @@ constexpr auto targets = std::to_array<Target>({sobel_gray,
                                                 {"bilateral", 18},
                                                 {"resize:width=4096", 3.5}});
 
-enum class Rivals { none, npp, all };
-
-/// Races steps on noise, and keeps the last picture on the device.
-class KernelBench {
-public:
-    explicit KernelBench(const Settings& settings) {
-        if (settings.device.kind == DeviceChoice::Kind::cpu) throw Error("it needs a GPU, and --device is cpu");
-        backend_ = cuda::open_backend(settings.device.index);
-    }
-
-    QString device() const { return QString::fromStdString(backend_->name()); }
-
-    Race race(const Step& step, const ImageInfo& info, Rivals rivals) {
-        if (noise_.info() != info) {
-            track_.reset();
-            noise_ = make_noise(info, 1);
-            track_ = std::make_unique<Racetrack>(*backend_, noise_.view());
-        }
-        RaceOptions options{.variants = {"tuned"}, .skip_refusals = true, .seconds = seconds_a_variant};
-        for (const Variant& variant : step.filter->variants) {
-            const bool is_rival = rivals == Rivals::all
-                                      ? variant.processor() == Processor::cuda && variant.id != "tuned"
-                                      : rivals == Rivals::npp && variant.id == "npp";
-            if (is_rival && unavailable_reason(variant, backend_->processor()).empty())
-                options.variants.push_back(variant.id);
-        }
-        return track_->race(step, options);
-    }
-
-private:
-    std::unique_ptr<Backend> backend_;
-    Image noise_;
-    std::unique_ptr<Racetrack> track_;
-};
-
-const Measurement* find_measurement(const Race& race, std::string_view variant) {
-    const auto found = std::find_if(race.measurements.begin(), race.measurements.end(),
-                                    [&](const Measurement& one) { return one.step.variant == variant; });
-    return found == race.measurements.end() ? nullptr : &*found;
-}
-
-/// The row of `tuned`, in device copies.
-Row tuned_row(const QString& name, double target, const Race& race) {
-    const Measurement* tuned = find_measurement(race, "tuned");
-    if (tuned == nullptr) return {.name = name, .target = target, .fault = race.skipped.at(0).reason.c_str()};
-    Row row{.name = name,
-            .figure = tuned->times_copy().value_or(0),
-            .target = target,
-            .milliseconds = tuned->time.median,
-            .copy_milliseconds = tuned->copy_milliseconds,
-            .fault = QString::fromStdString(tuned->remark)};
-    if (const Measurement* npp = find_measurement(race, "npp")) {
-        row.peer = npp->times_copy();
-        if (npp->status == CheckStatus::unchecked) row.note = "(npp: another formula)";
-        if (npp->status == CheckStatus::wrong) row.note = "(npp is wrong: " + QString::fromStdString(npp->remark) + ')';
-    }
-    return row;
-}
-
 QString row_name(const QString& step, const ImageInfo& info) {
-    QString name = QString(step).replace("interpolation=", "") + ' ' + std::string(format_name(info.format)).c_str();
-    if (info.has_alpha) name += " alpha";
+    const QString name = QString(step).replace("interpolation=", "") + ' ' + kind_text(info);
     return info.width == large_side ? name : name + QStringLiteral(" %1x%2").arg(info.width).arg(info.height);
 }
 

@@ -13,6 +13,7 @@
 #include "app/files/load.h"
 #include "app/files/save.h"
 #include "gpu/core/error.h"
+#include "gpu/cuda/jpeg.h"
 
 namespace warpshop {
 namespace {
@@ -59,8 +60,9 @@ double median_of(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
-/// Enlarged noise is about as hard on JPEG as a photograph.
-QString generate_photo(const JobFolder& folder) {
+QString photo_of(const Settings& settings, const JobFolder& folder) {
+    if (!settings.photo.isEmpty()) return QDir().absoluteFilePath(settings.photo);
+    // Enlarged noise is about as hard on JPEG as a photograph.
     save_picture(folder.path("noise.png"), make_noise({342, 228}, 1).view());
     folder.run_cli({"apply", "noise.png", "-o", "photo.jpg", "-f", "resize:width=5472"});
     return folder.path("photo.jpg");
@@ -174,11 +176,53 @@ void measure_batch(const JobFolder& folder, const QString& photo, Report& report
                 .note = QString("%1 cores").arg(cores)});
 }
 
+void compare_devices(const JobFolder& folder, const QString& steps, const QString& gpu, Report& report) {
+    const auto batch = [&](const QStringList& options) {
+        return folder
+            .run_cli(QStringList{"batch", "in", "--output-dir", "out", "--overwrite"} + steps.split(' ') + options)
+            .milliseconds;
+    };
+    const QString codec_name = steps + ": codec gpu";
+    const QString auto_name = steps + ": auto";
+    if (!report.wants(codec_name) && !report.wants(auto_name)) return;
+    const double on_cpu = batch({"--device", "cpu"});
+    const auto add = [&](const QString& name, double milliseconds, double target, double peer, const QString& note) {
+        report.add({.name = name,
+                    .figure = milliseconds / peer,
+                    .target = target,
+                    .peer = peer,
+                    .milliseconds = milliseconds,
+                    .note = note});
+    };
+    if (report.wants(codec_name))
+        add(codec_name, batch({"--device", gpu, "--codec", "gpu"}), 0.25, on_cpu, "over the CPU");
+    if (!report.wants(auto_name)) return;
+    const double on_gpu = batch({"--device", gpu});
+    add(auto_name, batch({}), 1.05, std::min(on_cpu, on_gpu),
+        QString("over the better of CPU, %1, and GPU, %2").arg(qRound(on_cpu)).arg(qRound(on_gpu)));
+}
+
 }  // namespace
+
+void measure_batches(const Settings& settings, Report& report) {
+    const Engine engine({.device = settings.gpu()});
+    if (const std::string problem = cuda::nvjpeg_problem(); !problem.empty()) throw Error(problem);
+    const JobFolder folder;
+    const QString photo = photo_of(settings, folder);
+    QDir().mkdir(folder.path("in"));
+    for (int index = 0; index < 400; ++index) QFile::link(photo, folder.path(QString("in/%1.jpg").arg(index)));
+    report.begin(QString("Batches of 400 on %1 and %2 cores")
+                     .arg(engine.backend().name().c_str())
+                     .arg(QThread::idealThreadCount()),
+                 "ratio", "peer_ms");
+    for (const char* steps : {"--preset web-1600", "--preset warm-film -f unsharp"}) {
+        compare_devices(folder, steps, QString("cuda:%1").arg(settings.device.index), report);
+    }
+}
 
 void measure_job(const Settings& settings, Report& report) {
     const JobFolder folder;
-    const QString photo = settings.photo.isEmpty() ? generate_photo(folder) : QDir().absoluteFilePath(settings.photo);
+    const QString photo = photo_of(settings, folder);
     report.begin("Whole jobs, with --device auto", "ratio", "vips");
     for (const char* sigma : {"2", "8"}) measure_apply(folder, photo, sigma, report);
     measure_saving(folder, photo, "png", "[filter=up]", report);

@@ -3,6 +3,7 @@
 #include "benchmark/edit_rows.h"
 #include "benchmark/gpu_rows.h"
 #include "benchmark/job_rows.h"
+#include "benchmark/range_rows.h"
 
 int main(int argc, char** argv) {
     using namespace warpshop;
@@ -11,9 +12,12 @@ int main(int argc, char** argv) {
                          {"cliffs", measure_cliffs},
                          {"angles", measure_angles},
                          {"fastest", measure_fastest},
+                         {"ranges", measure_ranges},
                          {"fusion", measure_fusion},
                          {"brush", measure_brush},
+                         {"edit", measure_edit},
                          {"preview", nullptr},
                          {"cpu", nullptr},
-                         {"job", measure_job}});
+                         {"job", measure_job},
+                         {"batches", measure_batches}});
 }

@@ -185,27 +185,28 @@ void measure_preview(const Settings& settings, Report& report) {
     const Latencies latencies = editor.drag();
 
     report.begin(
-        QStringLiteral("From a slider's mouse event to the painted frame: 24 MP, box:radius=14,iterations=3, "
-                       "sobel and rotate:angle=30\nin a 1920x1080 window; %1, %2, %3 moves at up to 60 a second")
+        QStringLiteral(
+            "From a slider's mouse event to the painted frame, over a bare repaint: 24 MP, box:radius=14,iterations=3, "
+            "sobel and rotate:angle=30\nin a 1920x1080 window; %1, %2, %3 moves at up to 60 a second")
             .arg(editor.status().device, editor.status().path_name())
             .arg(latencies.painted.size()),
-        "ms", "repaint");
-    const auto add = [&](const QString& name, double target, const auto& statistic) {
+        "ratio", "repaint");
+    const auto add = [&](const QString& name, const auto& statistic) {
         const double painted = statistic(latencies.painted);
         const QString note = QStringLiteral("(steps %1 ms, rendered after %2 ms)")
                                  .arg(statistic(latencies.in_steps), 0, 'f', 2)
                                  .arg(statistic(latencies.rendered), 0, 'f', 2);
         if (!report.wants(name)) return;
         report.add({.name = name,
-                    .figure = painted,
-                    .target = target,
+                    .figure = painted / statistic(bare_repaints),
+                    .target = 1.5,
                     .peer = statistic(bare_repaints),
                     .milliseconds = painted,
                     .note = latencies.has_drafts ? QString() : note,
                     .fault = latencies.has_drafts ? "timed to a draft, not to full resolution" : ""});
     };
-    add("preview median", 8, [](const std::vector<double>& values) { return summarize(values).median; });
-    add("preview p99", 16, percentile_99);
+    add("preview median", [](const std::vector<double>& values) { return summarize(values).median; });
+    add("preview p99", percentile_99);
 }
 
 }  // namespace warpshop

@@ -3,7 +3,7 @@
 
 #include "app/render/render_worker.h"
 #include "benchmark/preview_latency.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 int main(int argc, char** argv) {
     using namespace warpshop;

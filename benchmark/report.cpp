@@ -19,6 +19,10 @@ QString report_cell(std::optional<double> value) { return value ? figure_text(*v
 
 }  // namespace
 
+QString kind_text(const ImageInfo& info) {
+    return QString::fromUtf8(format_name(info.format)) + (info.has_alpha ? " alpha" : "");
+}
+
 void Report::begin(const QString& title, const QString& figure, const QString& peer) {
     heading_ = '\n' + title + '\n' + report_line("row", {figure, "target", peer, "ms", "copy_ms"}, {});
 }

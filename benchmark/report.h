@@ -4,6 +4,7 @@
 #include <QStringList>
 #include <optional>
 #include <vector>
+#include "gpu/core/image.h"
 
 namespace warpshop {
 
@@ -24,6 +25,9 @@ struct Row {
 
     bool holds() const { return fault.isEmpty() && figure <= target; }
 };
+
+/// Such as `rgba8 alpha`.
+QString kind_text(const ImageInfo& info);
 
 /// Prints rows as they are measured.
 class Report {

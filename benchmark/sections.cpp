@@ -4,7 +4,9 @@
 #include <QCoreApplication>
 #include <QFileInfo>
 #include <QProcess>
+#include <cmath>
 #include <iostream>
+#include <random>
 
 #include "gpu/bench/stopwatch.h"
 #include "gpu/core/error.h"
@@ -20,30 +22,29 @@ void declare_options(QCommandLineParser& parser) {
         "  cliffs   sobel, box and rotate in other formats, with alpha and at an odd size\n"
         "  angles   rotate all the way round\n"
         "  fastest  tuned against the other kernels at 1920x1080\n"
+        "  ranges   blurs, median and tones over their sliders' ranges, in every format\n"
         "  fusion   four point steps in one pass, against a device copy\n"
         "  brush    a move of the brush over a masked blur\n"
-        "  gpu      the six above\n"
+        "  edit     a landscape's seven steps, from the first\n"
+        "  gpu      all of the above\n"
         "  preview  from input to painted frame; needs a display\n"
         "  cpu      the cpu variants against OpenCV\n"
-        "  job      warpshop-cli from file to file, against vips");
+        "  job      warpshop-cli from file to file, against vips\n"
+        "  batches  400 photographs on the CPU, on the GPU, and with its codec");
     parser.addHelpOption();
     parser.addPositionalArgument("SECTION", "The sections to run.", "[SECTION...]");
     parser.addOptions({{"rows", "Only the rows whose name matches this regular expression.", "PATTERN"},
                        {"misses", "Print only the rows that do not hold."},
                        {"device", "auto, cpu, cuda or cuda:N.", "DEVICE", "auto"},
-                       {"photo", "The JPEG for the job section.", "FILE"},
-                       {"chart", "Write the table section as an SVG chart.", "FILE"}});
+                       {"photo", "The JPEG for the job and batches sections.", "FILE"},
+                       {"seed", "Draw other points from each range.", "N", "1"},
+                       {"chart", "Write the table or the ranges section as an SVG chart.", "FILE"}});
 }
 
 std::vector<const Section*> chosen_sections(const std::vector<Section>& sections, QStringList names) {
     const bool wants_all = names.isEmpty();
     if (names.removeAll("gpu") > 0)
-        names << "table"
-              << "cliffs"
-              << "angles"
-              << "fastest"
-              << "fusion"
-              << "brush";
+        names += {"table", "cliffs", "angles", "fastest", "ranges", "fusion", "brush", "edit"};
     std::vector<const Section*> chosen;
     for (const Section& section : sections) {
         if (names.removeAll(section.name) > 0 || wants_all) chosen.push_back(&section);
@@ -57,7 +58,8 @@ bool run_elsewhere(const QString& section, const QCommandLineParser& parser) {
     if (!QFileInfo::exists(program)) {
         throw Error(program.toStdString() + " is missing" + (section == "cpu" ? "; building it needs OpenCV" : ""));
     }
-    QStringList arguments = {"--rows", parser.value("rows"), "--device", parser.value("device")};
+    QStringList arguments = {"--rows", parser.value("rows"), "--device", parser.value("device"),
+                             "--seed", parser.value("seed")};
     if (parser.isSet("misses")) arguments << "--misses";
     return QProcess::execute(program, arguments) == 0;
 }
@@ -73,6 +75,22 @@ bool run_here(const Section& section, const Settings& settings, Report report) {
 
 }  // namespace
 
+DeviceChoice Settings::gpu() const {
+    if (device.kind == DeviceChoice::Kind::cpu) throw Error("it needs a GPU, and --device is cpu");
+    return {DeviceChoice::Kind::cuda, device.index};
+}
+
+std::vector<double> Settings::points(double from, double to, int between) const {
+    std::mt19937 random(seed);
+    std::vector<double> drawn{from};
+    for (int part = 0; part < between; ++part) {
+        const double way = (part + std::generate_canonical<double, 32>(random)) / between;
+        drawn.push_back(QString::number(from * std::pow(to / from, way), 'g', 3).toDouble());
+    }
+    drawn.push_back(to);
+    return drawn;
+}
+
 int run_sections(const std::vector<Section>& sections) try {
     QCommandLineParser parser;
     declare_options(parser);
@@ -81,7 +99,7 @@ int run_sections(const std::vector<Section>& sections) try {
     const QRegularExpression wanted_rows(parser.value("rows"));
     if (!wanted_rows.isValid()) throw UsageError("--rows: " + wanted_rows.errorString().toStdString());
     const Settings settings{parse_device(parser.value("device").toStdString()), parser.value("photo"),
-                            parser.value("chart")};
+                            parser.value("chart"), parser.value("seed").toUInt()};
     bool all_hold = true;
     for (const Section* section : chosen_sections(sections, parser.positionalArguments())) {
         try {

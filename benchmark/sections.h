@@ -11,8 +11,14 @@ struct Settings {
     DeviceChoice device = {};
     /// The JPEG of the `job` section; empty for one that is generated.
     QString photo = {};
-    /// Where the `table` section writes its chart, if anywhere.
+    /// Where the `table` or the `ranges` section writes its chart, if anywhere.
     QString chart = {};
+    unsigned seed = 1;
+
+    /// Throws Error if the device is the CPU.
+    DeviceChoice gpu() const;
+    /// Both ends of a range of positive numbers, and `between` points drawn from equal parts of its logarithmic scale.
+    std::vector<double> points(double from, double to, int between) const;
 };
 
 struct Section {
