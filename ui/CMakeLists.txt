@@ -2,7 +2,7 @@ include(qcustomplot.cmake)
 include(qscintilla.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-list(FILTER sources EXCLUDE REGEX "/ui/main/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/ui/main\\.cpp$")
 add_library(warpshop_ui STATIC ${sources})
 set_target_properties(warpshop_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(warpshop_ui PUBLIC warpshop_editor Qt6::Concurrent Qt6::Widgets Qt6::OpenGLWidgets
@@ -19,6 +19,6 @@ qt_add_resources(warpshop_ui filter_sources PREFIX / BASE ${PROJECT_SOURCE_DIR}/
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
 qt_add_resources(warpshop_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}/docs FILES ${manual})
 
-add_executable(warpshop main/main.cpp)
+add_executable(warpshop main.cpp)
 target_link_libraries(warpshop PRIVATE warpshop_ui)
 target_compile_definitions(warpshop PRIVATE WARPSHOP_VERSION="${PROJECT_VERSION}")

@@ -3,10 +3,10 @@
 #include <QDir>
 #include <QHeaderView>
 #include <QPainter>
-#include <QTextDocument>
 
 #include "app/files/folder.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {
@@ -15,7 +15,6 @@ constexpr int name_column = 0;
 constexpr int result_column = 1;
 
 /// Tooltips are rich text, and a file's name is not.
-QString plain_tooltip(const QString& text) { return Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal); }
 
 }  // namespace
 
@@ -35,7 +34,7 @@ void BatchFileList::add(const QStringList& paths) {
         if (rows_.contains(path)) continue;
         auto* row = new QTreeWidgetItem(this, {QFileInfo(path).fileName()});
         row->setData(name_column, Qt::UserRole, path);
-        row->setToolTip(name_column, plain_tooltip(path));
+        row->setToolTip(name_column, plain_tip(path));
         rows_.insert(path, row);
     }
     emit paths_changed();
@@ -73,7 +72,7 @@ void BatchFileList::show_result(const BatchReport& report) {
     row->setText(result_column, sentences.join(u' ')
                                     .replace(report.item.input, QFileInfo(report.item.input).fileName())
                                     .replace(report.item.output, QFileInfo(report.item.output).fileName()));
-    row->setToolTip(result_column, plain_tooltip(sentences.join(u'\n')));
+    row->setToolTip(result_column, plain_tip(sentences.join(u'\n')));
     row->setForeground(result_column, failed                      ? theme::problem
                                       : report.warnings.isEmpty() ? theme::muted
                                                                   : theme::accent);

@@ -1,7 +1,7 @@
 #include "ui/canvas/overlay.h"
 
 #include "ui/canvas/marks.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

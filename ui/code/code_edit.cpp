@@ -5,7 +5,7 @@
 #include <QFontDatabase>
 #include <QFontInfo>
 
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {
@@ -95,12 +95,6 @@ void CodeEdit::mark(const std::vector<Diagnostic>& diagnostics) {
         markerAdd(index, marker_);
         annotate(index, message, is_error ? error_style_ : warning_style_);
     }
-}
-
-void CodeEdit::go_to_line(int line) {
-    setCursorPosition(line - 1, 0);
-    ensureLineVisible(line - 1);
-    setFocus();
 }
 
 QList<int> CodeEdit::marked_lines() const {

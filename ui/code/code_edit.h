@@ -18,9 +18,7 @@ public:
     void load(const QString& code);
     /// Replaces those that are shown.
     void mark(const std::vector<Diagnostic>& diagnostics);
-    /// Lines count from 1.
-    void go_to_line(int line);
-    /// Those that are marked, wherever edits have moved them.
+    /// The lines that are marked, counting from 1, wherever edits have moved them.
     QList<int> marked_lines() const;
 
 private:

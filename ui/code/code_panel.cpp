@@ -14,8 +14,8 @@
 #include "ui/code/code_edit.h"
 #include "ui/code/find_bar.h"
 #include "ui/dialogs/file_dialogs.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <QKeyEvent>
 
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 

@@ -4,7 +4,7 @@
 #include "app/kernels/starters.h"
 #include "app/render/frame.h"
 #include "gpu/bench/baseline.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 class QMenu;
 class QPushButton;

@@ -38,6 +38,20 @@ QString title_of(const QString& page) {
                                           : page;
 }
 
+/// Markdown cannot size a picture, and the manual's are wider than the page.
+class ManualView : public QTextBrowser {
+    QVariant loadResource(int type, const QUrl& name) override {
+        QVariant resource = QTextBrowser::loadResource(type, name);
+        if (type != QTextDocument::ImageResource) return resource;
+        constexpr int indent = 80;
+        QImage picture = QImage::fromData(resource.toByteArray());
+        const int room = qRound((viewport()->width() - indent) * devicePixelRatio());
+        if (picture.width() > room) picture = picture.scaledToWidth(room, Qt::SmoothTransformation);
+        picture.setDevicePixelRatio(devicePixelRatio());
+        return picture;
+    }
+};
+
 }  // namespace
 
 void show_manual(QMainWindow& window) {
@@ -45,12 +59,12 @@ void show_manual(QMainWindow& window) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(QObject::tr("Warpshop Manual"));
     auto* pages = described(new QListWidget, QObject::tr("Pages"), QObject::tr("The pages of the manual"));
-    auto* text = new QTextBrowser;
+    auto* text = new ManualView;
     text->setAccessibleName(QObject::tr("Manual"));
     text->setOpenExternalLinks(true);
     pages->addItem(QObject::tr("Keys"));
-    for (const char* name : {"editor", "photographs", "measuring", "masks", "filters", "files", "kernel-lab",
-                             "own-kernels", "command-line", "troubleshooting"}) {
+    for (const char* name : {"concepts", "editor", "photographs", "measuring", "masks", "filters", "files",
+                             "kernel-lab", "own-kernels", "command-line", "limits", "troubleshooting"}) {
         const QString page = QStringLiteral(":/manual/%1.md").arg(name);
         (new QListWidgetItem(title_of(page), pages))->setData(Qt::UserRole, QUrl("qrc" + page));
     }
@@ -58,6 +72,12 @@ void show_manual(QMainWindow& window) {
         const QUrl page = item->data(Qt::UserRole).toUrl();
         if (page.isEmpty()) return text->setHtml(list_of_keys(window));
         text->source() == page ? text->reload() : text->setSource(page);
+    });
+    QObject::connect(text, &QTextBrowser::sourceChanged, pages, [pages](const QUrl& shown) {
+        const QSignalBlocker blocker(pages);
+        for (int row = 1; row < pages->count(); ++row) {
+            if (pages->item(row)->data(Qt::UserRole).toUrl().fileName() == shown.fileName()) pages->setCurrentRow(row);
+        }
     });
     pages->setCurrentRow(0);
     auto* row = new QHBoxLayout(dialog);

@@ -14,8 +14,8 @@
 #include "app/document/job_queue.h"
 #include "app/files/folder.h"
 #include "ui/filmstrip/strip_model.h"
-#include "ui/theme/theme.h"
-#include "ui/window/opener.h"
+#include "ui/widgets/theme.h"
+#include "ui/workspace/opener.h"
 
 namespace warpshop {
 namespace {
@@ -110,6 +110,14 @@ void Filmstrip::open_wanted() {
     if (QApplication::activeModalWidget() != nullptr) wanted_.clear();
     if (wanted_.isEmpty() || workspace_.jobs.is_busy()) return;
     if (const QString path = std::exchange(wanted_, {}); path != workspace_.document.source().path) opener_.open(path);
+}
+
+void Filmstrip::paintEvent(QPaintEvent* event) {
+    QListView::paintEvent(event);
+    if (model()->rowCount() > 0) return;
+    QPainter painter(viewport());
+    painter.setPen(theme::muted);
+    painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("Open a file or a folder, and its pictures appear here"));
 }
 
 void Filmstrip::showEvent(QShowEvent* event) {

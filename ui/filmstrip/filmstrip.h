@@ -2,7 +2,7 @@
 
 #include <QListView>
 
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace warpshop {
 
@@ -24,6 +24,7 @@ public:
 
 protected:
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+    void paintEvent(QPaintEvent* event) override;
     void showEvent(QShowEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyboardSearch(const QString& /*text*/) override {}

@@ -5,7 +5,7 @@
 #include <QThreadPool>
 
 #include "ui/filmstrip/thumbnailer.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace warpshop {
 

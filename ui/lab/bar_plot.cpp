@@ -5,7 +5,7 @@
 #include <QToolTip>
 #include <numeric>
 
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

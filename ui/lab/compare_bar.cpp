@@ -10,8 +10,8 @@
 #include "app/document/document.h"
 #include "ui/canvas/canvas.h"
 #include "ui/lab/compare_text.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/timing/wording.h"
 #include "gpu/bench/verdict.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

@@ -44,6 +44,7 @@ void LabRunner::start(const QObject* owner, Task task) {
                                       run->activity = activity;
                                   }};
         const Image filtered = earlier.empty() ? Image() : engine.apply(picture->image, {earlier}, control.stop);
+        engine.release_memory();
         run->deliver = task(engine, (earlier.empty() ? picture->image : filtered).view(), control);
     });
     poller_.start();

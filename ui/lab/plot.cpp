@@ -7,7 +7,7 @@
 #include <array>
 
 #include "gpu/core/error.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

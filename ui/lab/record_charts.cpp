@@ -1,7 +1,7 @@
 #include "ui/lab/record_charts.h"
 
 #include "app/timing/wording.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

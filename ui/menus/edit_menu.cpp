@@ -12,9 +12,9 @@
 #include "ui/menus/menus.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
-#include "ui/window/opener.h"
-#include "ui/window/result.h"
-#include "ui/window/saver.h"
+#include "ui/workspace/opener.h"
+#include "ui/workspace/result.h"
+#include "ui/workspace/saver.h"
 
 namespace warpshop {
 namespace {

@@ -8,9 +8,9 @@
 #include "ui/filmstrip/filmstrip.h"
 #include "ui/menus/menus.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/opener.h"
-#include "ui/window/result.h"
-#include "ui/window/saver.h"
+#include "ui/workspace/opener.h"
+#include "ui/workspace/result.h"
+#include "ui/workspace/saver.h"
 
 namespace warpshop {
 namespace {

@@ -6,8 +6,8 @@
 #include "app/document/settings.h"
 #include "ui/menus/menus.h"
 #include "ui/stack/filter_picker.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 class QMenu;
 class QToolBar;

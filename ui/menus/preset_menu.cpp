@@ -10,7 +10,7 @@
 #include "ui/stack/filter_picker.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
-#include "ui/window/result.h"
+#include "ui/workspace/result.h"
 
 namespace warpshop {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "app/render/small_copy.h"
 #include "gpu/core/image.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/histogram_view.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

@@ -3,9 +3,9 @@
 #include <QPainter>
 
 #include "ui/stack/value_editor.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/histogram_view.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 

@@ -9,8 +9,8 @@
 #include "app/render/render_worker.h"
 #include "ui/stack/step_card.h"
 #include "ui/stack/value_editor.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

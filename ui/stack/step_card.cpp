@@ -18,10 +18,10 @@
 #include "ui/stack/levels_plot.h"
 #include "ui/stack/value_editor.h"
 #include "ui/stack/variant_editor.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/elided_label.h"
 #include "ui/widgets/field_grid.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/tools/crop_tool.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace warpshop {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "ui/canvas/marks.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

@@ -8,7 +8,7 @@
 #include "app/document/document.h"
 #include "gpu/core/error.h"
 #include "ui/canvas/marks.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

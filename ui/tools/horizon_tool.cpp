@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "ui/canvas/marks.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "ui/tools/mask_tool.h"
 #include "ui/tools/picked_area.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace warpshop {
 

@@ -6,8 +6,8 @@
 #include "app/document/job_queue.h"
 #include "app/document/mask_picking.h"
 #include "ui/canvas/marks.h"
-#include "ui/theme/theme.h"
-#include "ui/window/result.h"
+#include "ui/widgets/theme.h"
+#include "ui/workspace/result.h"
 
 namespace warpshop {
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "gpu/core/image_view.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 class QPainter;
 class QTransform;

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "ui/canvas/marks.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

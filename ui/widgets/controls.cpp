@@ -5,7 +5,7 @@
 #include <QMessageBox>
 #include <QToolButton>
 
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

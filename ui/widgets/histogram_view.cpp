@@ -4,8 +4,8 @@
 #include <QPainter>
 #include <numeric>
 
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

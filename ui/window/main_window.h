@@ -5,7 +5,7 @@
 #include "app/document/job_queue.h"
 #include "app/document/kernel_library.h"
 #include "app/document/settings.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 class QStackedWidget;
 

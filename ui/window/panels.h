@@ -4,7 +4,7 @@
 
 #include <array>
 #include "app/document/document.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 class QAction;
 class QDockWidget;

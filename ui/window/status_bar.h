@@ -3,7 +3,7 @@
 #include <QStatusBar>
 
 #include "app/render/frame.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 class QLabel;
 

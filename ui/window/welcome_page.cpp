@@ -9,7 +9,7 @@
 #include "app/document/sample_picture.h"
 #include "app/document/settings.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/opener.h"
+#include "ui/workspace/opener.h"
 
 namespace warpshop {
 namespace {

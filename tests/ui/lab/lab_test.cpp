@@ -131,7 +131,8 @@ TEST_F(Lab, TimingsFollowTheFramesAndExport) {
     ASSERT_TRUE(settles());
     document.set_value(0, "radius", 2.0);
     ASSERT_TRUE(settles());
-    const auto& frame = named<BarPlot>(&window, "Times of this frame");
+    const QString name = "Times of this frame";
+    const auto& frame = named<BarPlot>(&window, name);
     ASSERT_TRUE(soon([&] { return frame.headline() == "This frame: 4.00 ms"; })) << frame.headline().toStdString();
     EXPECT_EQ(labels_of(frame.chart()), "1 box,2 invert");
     EXPECT_EQ(frame.chart().rows[0].note.toStdString(), "separable: rows 750 µs, columns 2.25 ms");

@@ -4,8 +4,8 @@
 #include <QTemporaryDir>
 
 #include "app/render/render_worker.h"
-#include "ui/leaks/leak_check.h"
-#include "ui/theme/theme.h"
+#include "ui/leak_check.h"
+#include "ui/widgets/theme.h"
 
 int main(int argc, char** argv) {
     constexpr int skipped = 77;

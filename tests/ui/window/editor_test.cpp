@@ -17,7 +17,7 @@
 #include "app/document/sample_picture.h"
 #include "app/files/qt_image.h"
 #include "tests/support/test_data.h"
-#include "ui/window/result.h"
+#include "ui/workspace/result.h"
 
 namespace warpshop {
 namespace {

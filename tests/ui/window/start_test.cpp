@@ -2,7 +2,7 @@
 #include <QOpenGLContext>
 
 #include "tests/ui/window/editor_test.h"
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {

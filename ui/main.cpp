@@ -9,8 +9,8 @@
 #include "app/document/document.h"
 #include "app/render/render_worker.h"
 #include "gpu/cuda/device.h"
-#include "ui/leaks/leak_check.h"
-#include "ui/theme/theme.h"
+#include "ui/leak_check.h"
+#include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
 
 namespace {

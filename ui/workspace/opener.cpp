@@ -1,4 +1,4 @@
-#include "ui/window/opener.h"
+#include "ui/workspace/opener.h"
 
 #include <QFileInfo>
 #include <QMimeData>
@@ -16,8 +16,8 @@
 #include "gpu/filters/placeholder.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/notice_bar.h"
-#include "ui/window/result.h"
-#include "ui/window/saver.h"
+#include "ui/workspace/result.h"
+#include "ui/workspace/saver.h"
 
 namespace warpshop {
 namespace {

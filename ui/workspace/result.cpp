@@ -1,4 +1,4 @@
-#include "ui/window/result.h"
+#include "ui/workspace/result.h"
 
 #include "app/document/document.h"
 #include "app/files/picture.h"

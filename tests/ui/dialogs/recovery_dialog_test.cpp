@@ -1,4 +1,4 @@
-#include "ui/recovery/recovery_dialog.h"
+#include "ui/dialogs/recovery_dialog.h"
 
 #include <QLabel>
 #include <QPushButton>

@@ -8,7 +8,7 @@
 #include "app/document/document.h"
 #include "app/document/read_ahead.h"
 #include "app/recipe/sidecar.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 class QMimeData;
 

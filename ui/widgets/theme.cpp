@@ -1,4 +1,4 @@
-#include "ui/theme/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QFile>

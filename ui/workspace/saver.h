@@ -4,7 +4,7 @@
 
 #include "app/document/document.h"
 #include "app/files/save.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace warpshop {
 

@@ -1,4 +1,4 @@
-#include "ui/leaks/leak_check.h"
+#include "ui/leak_check.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>

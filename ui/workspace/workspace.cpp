@@ -1,12 +1,12 @@
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QAbstractSpinBox>
 #include <QAction>
 
 #include "app/document/document.h"
 #include "gpu/core/error.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/notice_bar.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 

@@ -1,4 +1,4 @@
-#include "ui/window/saver.h"
+#include "ui/workspace/saver.h"
 
 #include <QDir>
 #include <QMessageBox>
@@ -13,7 +13,7 @@
 #include "ui/dialogs/save_options_dialog.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
-#include "ui/window/result.h"
+#include "ui/workspace/result.h"
 
 namespace warpshop {
 
