@@ -8,7 +8,7 @@
 //     warp 1, backwards   finish < < < < | < < < <  store
 //                                     barrier
 //
-// A thread loads its next eight samples before it works on the current ones.
+// A thread starts all its loads, those of its next eight samples too, before it works on the current ones.
 
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/samples.cuh"
@@ -27,6 +27,9 @@ __device__ __forceinline__ void prefetch(const void* address) {
 /// Colour times alpha, and alpha, for a run of one line.
 template <class K>
 using RunOfSums = float[K::planes][run];
+
+template <class K>
+using RunOfPixels = cuda::Pixels<K, run>;
 
 /// Sums for a whole picture, in pieces of 16 bytes. A piece holds neighbours in one line, and the next piece the same
 /// of the next line, so that a warp moves a run of its 32 lines in whole cache lines.
@@ -117,8 +120,10 @@ struct Down {
         return K::has_alpha && plane < 3 ? pixel.level(plane) * (pixel.level(K::channels - 1) * to_fraction)
                                          : pixel.level(plane);
     }
-    __device__ void announce_finish(int /*x*/, int /*y*/) const {}
-    __device__ void finish(int x, int y, const RunOfSums<K>& sums) const { parts.store(x, y, sums); }
+    __device__ RunOfPixels<K> originals(int /*x*/, int /*y*/) const { return {}; }
+    __device__ void finish(int x, int y, const RunOfSums<K>& sums, const RunOfPixels<K>& /*originals*/) const {
+        parts.store(x, y, sums);
+    }
 };
 
 /// The second pass: the lines are the rows of the first one's result.
@@ -149,25 +154,26 @@ struct Across {
         return sample.parts[plane].level(0);
     }
 
-    /// Sharpening will need the run's own pixels.
-    __device__ void announce_finish(int y, int x) const {
-        if (sharpening.on) prefetch(input.row<typename K::Pixel>(y) + max(x, 0));
+    /// The run's own pixels, where sharpening will need them.
+    __device__ RunOfPixels<K> originals(int y, int x) const {
+        return sharpening.on && parts.shift == 0 ? cuda::load_pixels<K, run>(input, x, y) : RunOfPixels<K>{};
     }
 
-    __device__ void finish(int y, int x, const RunOfSums<K>& sums) const {
-        if (parts.shift == 0) return finish_pixels<run>(y, x, sums, 0);
+    __device__ void finish(int y, int x, const RunOfSums<K>& sums, const RunOfPixels<K>& originals) const {
+        if (parts.shift == 0) return finish_pixels<run>(y, x, sums, 0, originals);
             // Only a tile has runs that are not aligned in memory.
 #pragma unroll
         for (int i = 0; i < run; ++i) {
-            if (x + i >= 0 && x + i < output.info.width) finish_pixels<1>(y, x + i, sums, i);
+            if (x + i < 0 || x + i >= output.info.width) continue;
+            finish_pixels<1>(y, x + i, sums, i, cuda::load_pixels<K>(input, x + i, y));
         }
     }
 
     template <int Count>
-    __device__ void finish_pixels(int y, int x, const RunOfSums<K>& sums, int first) const {
+    __device__ void finish_pixels(int y, int x, const RunOfSums<K>& sums, int first,
+                                  cuda::Pixels<K, Count> pixels) const {
         constexpr float full = full_scale<typename K::Sample>;
         const auto alpha = [&](int i) { return K::has_alpha ? sums[K::planes - 1][first + i] : full; };
-        cuda::Pixels<K, Count> pixels;
         const auto set_colors = [&](auto result) {
 #pragma unroll
             for (int i = 0; i < Count; ++i) {
@@ -182,7 +188,6 @@ struct Across {
             }
         };
         if (sharpening.on) {
-            pixels = cuda::load_pixels<K, Count>(input, x, y);
             set_colors([&](int index, float blurred) { return sharpening(pixels.level(index), blurred); });
         } else {
             set_colors([](int /*index*/, float blurred) { return blurred; });
@@ -267,9 +272,10 @@ __global__ void __launch_bounds__(2 * cuda::warp_size, K::planes* Springs<K>::co
         for (int i = 0; i < K::planes * run; ++i) sums[i / run][i % run] = Pass::level(next[i % run], i / run);
         if (done + 1 < runs) fetch(position + stride);
         typename Sums<K>::Piece others[K::planes][run / Sums<K>::piece];
+        RunOfPixels<K> originals;
         if (finishes) {
             pass.parts.load(line, position, others);
-            pass.announce_finish(line, position);
+            originals = pass.originals(line, position);
         }
 
         forwards ? springs.template push<true>(waves, sums) : springs.template push<false>(waves, sums);
@@ -278,7 +284,7 @@ __global__ void __launch_bounds__(2 * cuda::warp_size, K::planes* Springs<K>::co
             for (int i = 0; i < K::planes * run; ++i) {
                 sums[i / run][i % run] += others[i / run][i % run / Sums<K>::piece].level(i % Sums<K>::piece);
             }
-            pass.finish(line, position, sums);
+            pass.finish(line, position, sums, originals);
         } else if (has_results) {
             pass.parts.store(line, position, sums);
         }
