@@ -177,13 +177,16 @@ struct Across {
         const auto set_colors = [&](auto result) {
 #pragma unroll
             for (int i = 0; i < Count; ++i) {
-                const float to_level = !K::has_alpha       ? 1 / Sums<K>::units_a_level
-                                       : alpha(i) > 1e-30F ? __fdividef(full, alpha(i))
-                                                           : 0;
+                const bool is_visible = alpha(i) > 1e-30F;
+                const float to_level = !K::has_alpha ? 1 / Sums<K>::units_a_level
+                                       : is_visible  ? __fdividef(full, alpha(i))
+                                                     : 0;
+                // Zero times a NaN in a transparent float pixel would still be NaN.
+                const bool is_zero = std::is_same_v<typename K::Sample, float> && !is_visible;
 #pragma unroll
                 for (int c = 0; c < K::Pixel::colors; ++c) {
-                    pixels.set_level(K::channels * i + c,
-                                     result(K::channels * i + c, __fmul_rn(sums[c][first + i], to_level)));
+                    const float blurred = is_zero ? 0 : __fmul_rn(sums[c][first + i], to_level);
+                    pixels.set_level(K::channels * i + c, result(K::channels * i + c, blurred));
                 }
             }
         };
