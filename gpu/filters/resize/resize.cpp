@@ -27,7 +27,7 @@ std::vector<std::vector<Tap>> plain_taps(Kernel kernel, int from, int to) {
         const double center = (output + 0.5) * from / to;
         const int first = static_cast<int>(std::max(center - support * factor, 0.0));
         for (int index = first; index < from && index < center + support * factor; ++index) {
-            const double d = std::abs(index + 0.5 - center) / factor;
+            const double d = std::abs((index + 0.5) * to - (output + 0.5) * from) / std::max(from, to);
             if (d < support)
                 taps[output].push_back({index, kernel == Kernel::lanczos3 ? sinc(d) * sinc(d / 3) : 1 - d});
         }

@@ -26,17 +26,17 @@ struct AxisWeights {
 struct Axis {
     Kernel kernel;
     int input_size;
+    int output_size;
     double scale;
-    double widening;
     double reach;
     int taps;
 
     Axis(Kernel chosen, int from, int to)
         : kernel(chosen),
           input_size(from),
+          output_size(to),
           scale(static_cast<double>(from) / to),
-          widening(std::max(scale, 1.0)),
-          reach((kernel == Kernel::lanczos3 ? 3 : 1) * widening),
+          reach((kernel == Kernel::lanczos3 ? 3 : 1) * std::max(scale, 1.0)),
           taps(static_cast<int>(std::min<double>(std::ceil(2 * reach), from))) {}
 
     WARPSHOP_HD double center(int index) const { return (index + 0.5) * scale - 0.5; }
@@ -45,7 +45,9 @@ struct Axis {
     }
     /// Before the output's weights are normalised.
     WARPSHOP_HD double raw_weight(int index, int tap) const {
-        const double distance = fabs(first(index) + tap - center(index)) / widening;
+        // Exact up to the one division, so that a tap on one of the kernel's zeros weighs nothing on any processor.
+        const double distance = fabs((first(index) + tap + 0.5) * output_size - (index + 0.5) * input_size) /
+                                (input_size > output_size ? input_size : output_size);
         if (kernel == Kernel::bilinear) return fmax(1 - distance, 0.0);
         if (distance >= 3 || distance == floor(distance)) return distance == 0 ? 1 : 0;
         const double angle = std::numbers::pi * distance;
