@@ -91,13 +91,16 @@ Blurred::Blurred(const Job& job, std::vector<double> weights, Border border)
 }
 
 Color Blurred::at(int x, int y) const {
-    // The largest box of 16-bit colour times alpha needs 54 bits to stay exact.
-    Mix<long double> mix;
-    int source_y = y - static_cast<int>(weights_.size() / 2);
-    for (const double weight : weights_) {
-        mix.add(rows_[static_cast<size_t>(x) * info_.height + inside(source_y++, info_.height, border_)], weight);
-    }
-    return mix.mean();
+    const auto mean = [&](auto mix) {
+        int source_y = y - static_cast<int>(weights_.size() / 2);
+        for (const double weight : weights_) {
+            mix.add(rows_[static_cast<size_t>(x) * info_.height + inside(source_y++, info_.height, border_)], weight);
+        }
+        return mix.mean();
+    };
+    // The largest box of 16-bit colour times alpha needs 54 bits to stay exact. Floats must not take that way, as a
+    // NaN makes long doubles very slow.
+    return info_.depth() == Depth::u16 ? mean(Mix<long double>()) : mean(Mix<>());
 }
 
 Blurred gaussian_blurred(const Job& job, double sigma) {
