@@ -41,7 +41,9 @@ Filter declare() {
     return {
         .id = "box",
         .label = "Box Blur",
-        .help = "Replaces each pixel by the mean of the square around it. The cost does not grow with the radius.",
+        .help =
+            "Replaces each pixel by the mean of the square around it. A large radius costs only a few times as much as "
+            "a small one.",
         .group = Group::detail,
         .keywords = "blur soften average",
         .parameters =
