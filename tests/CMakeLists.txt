@@ -14,6 +14,8 @@ function(has_gpu_suite result)
 endfunction()
 
 set(on_a_display ${CMAKE_CURRENT_SOURCE_DIR}/display/run)
+# Tests of free memory and of time limits need the card to themselves.
+set(on_the_card LABELS gpu RUN_SERIAL TRUE)
 
 foreach(suite IN ITEMS gpu prefetch app threads display ui fuzz docs installer crashed_kernel)
   add_subdirectory(${suite})

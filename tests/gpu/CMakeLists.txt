@@ -11,7 +11,7 @@ foreach(folder IN LISTS folders)
   target_link_libraries(${program} PRIVATE warpshop_gpu GTest::gtest_main)
   gtest_discover_tests(${program} TEST_FILTER "-Gpu*" NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS cpu)
   gtest_discover_tests(${program} TEST_FILTER "Gpu*-GpuCrashedKernel*" NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
-                       PROPERTIES LABELS gpu)
+                       PROPERTIES ${on_the_card})
 endforeach()
 
 if(WARPSHOP_HAS_CUDA)

@@ -20,7 +20,7 @@ foreach(folder IN LISTS folders)
   has_gpu_suite(needs_a_card ${sources})
   if(needs_a_card)
     add_test(NAME ui.${folder}.gpu COMMAND ${command} --gtest_filter=Gpu*-GpuCrashedKernel*)
-    set_tests_properties(ui.${folder}.gpu PROPERTIES LABELS gpu ${window_test})
+    set_tests_properties(ui.${folder}.gpu PROPERTIES ${on_the_card} ${window_test})
   endif()
 endforeach()
 

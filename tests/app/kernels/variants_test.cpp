@@ -166,9 +166,9 @@ TEST_F(GpuOwnCode, AVariantTakesALaunchShapeTilesAndASweepOfItsConstants) {
 }
 
 /// These end a child's CUDA on purpose, and so come last.
-using GpuOwnCodeFaults = GpuOwnCode;
+using GpuCrashedKernelOfTheUser = GpuOwnCode;
 
-TEST_F(GpuOwnCodeFaults, EndOnlyTheChild) {
+TEST_F(GpuCrashedKernelOfTheUser, EndsOnlyTheChild) {
     EXPECT_TRUE(mentions(verdict_on(test::illegal_address), {"mine.cu", "illegal address"}));
     EXPECT_EQ(verdict_on({}), "ok");
     EXPECT_TRUE(mentions(verdict_on(test::slow_kernel), {"time limit of 2 s"}));

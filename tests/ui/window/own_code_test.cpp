@@ -201,9 +201,9 @@ TEST_F(GpuCoding, TheManualsExampleFromTheNaiveBoxToWhyItWon) {
 }
 
 /// These end a child's CUDA on purpose, and so come last.
-using GpuCodingFaults = GpuCoding;
+using GpuCrashedKernelInTheCodePanel = GpuCoding;
 
-TEST_F(GpuCodingFaults, EachHasItsMessageAndTheGpuGoesOn) {
+TEST_F(GpuCrashedKernelInTheCodePanel, EachHasItsMessageAndTheGpuGoesOn) {
     add_filter("invert");
     write_variant("Invert");
     expect_message("Wrong");
