@@ -20,8 +20,9 @@ using namespace cpu::HWY_NAMESPACE;
 
 namespace {
 
-/// These two keep a strip's converted rows and its springs in the first-level cache.
-constexpr int strip_samples = 256;
+/// These two keep a strip's converted rows and its springs in the first-level cache. A strip is 17 cache lines
+/// wide, because rows that lie a power of two apart compete for the same places there.
+constexpr int strip_samples = 272;
 constexpr int rows_at_once = 16;
 
 template <int Count>
@@ -124,50 +125,72 @@ void sweep_line(const float* line, int width, const Sweep sweep, const Waves<Cou
     }
 }
 
-/// Four levels that stay together on their way into a line and back: an RGBA pixel, or a gray one from each of four
-/// rows.
-constexpr int quad = 4;
+/// Turns a square of gray levels, so that its rows become its columns. Each round deals the levels into even and odd
+/// ones, which moves one bit of the column's number into the row's.
+template <class From, class To>
+HWY_INLINE void transpose_square(const From& row_from, const To& row_to) {
+    FloatVector rows[lanes];
+#pragma GCC unroll 16
+    for (int row = 0; row < lanes; ++row) rows[row] = load(row_from(row));
+#pragma GCC unroll 4
+    for (int bit = 1; bit < lanes; bit *= 2) {
+        FloatVector dealt[lanes];
+#pragma GCC unroll 8
+        for (int pair = 0; pair < lanes / 2; ++pair) {
+            dealt[pair] = hn::ConcatEven(Floats(), rows[2 * pair + 1], rows[2 * pair]);
+            dealt[lanes / 2 + pair] = hn::ConcatOdd(Floats(), rows[2 * pair + 1], rows[2 * pair]);
+        }
+#pragma GCC unroll 16
+        for (int row = 0; row < lanes; ++row) rows[row] = dealt[row];
+    }
+#pragma GCC unroll 16
+    for (int row = 0; row < lanes; ++row) store(rows[row], row_to(row));
+}
 
-HWY_INLINE void copy_quads(const float* from, size_t from_step, float* to, size_t to_step, int count) {
-    for (int i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, sizeof(float) * quad);
+constexpr int rgba = 4;
+
+HWY_INLINE void copy_rgba(const float* from, size_t from_step, float* to, size_t to_step, int count) {
+    for (int i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, sizeof(float) * rgba);
 }
 
 /// Puts the band's rows from `y` on into `line`. Those from `end` on repeat the last.
-void gather_line(const ImageInfo& info, const Band& band, int y, int end, float* line) {
+void gather_line(const ImageInfo& info, const Band band, int y, int end, float* line) {
     const int pixels = band.strip_width / info.channels();
-    cpu::PieceLevels quads;
     for (int x = 0; x < info.width; x += pixels) {
-        const auto row = [&](int index) { return band.strip(x / pixels, std::min(y + index, end - 1)); };
-        for (int lane = 0; lane < lanes; lane += quad) {
-            for (int i = 0; info.is_gray() && i < pixels; i += lanes) {
-                hn::StoreInterleaved4(load(row(lane) + i), load(row(lane + 1) + i), load(row(lane + 2) + i),
-                                      load(row(lane + 3) + i), Floats(), quads.data() + quad * i);
+        const int count = std::min(pixels, info.width - x);
+        const float* rows[lanes];
+        for (int row = 0; row < lanes; ++row) rows[row] = band.strip(x / pixels, std::min(y + row, end - 1));
+        float* const columns = line + static_cast<size_t>(x) * lanes;
+        if (info.is_gray()) {
+            for (int i = 0; i < count; i += lanes) {
+                transpose_square([&](int row) { return rows[row] + i; },
+                                 [&](int column) { return columns + (i + column) * lanes; });
             }
-            copy_quads(info.is_gray() ? quads.data() : row(lane / quad), quad,
-                       line + static_cast<size_t>(x) * lanes + lane, lanes, std::min(pixels, info.width - x));
+        } else {
+            for (int row = 0; row < lanes / rgba; ++row) copy_rgba(rows[row], rgba, columns + row * rgba, lanes, count);
         }
     }
 }
 
 /// Hands over the rows of `sums`, from `y` up to `end`.
 void scatter_line(const ImageInfo& info, const float* sums, int y, int end, const Take& take) {
-    cpu::PieceLevels quads;
-    alignas(64) float rows[quad][strip_samples + 16];
-    for (int x = 0; x < info.width; x += strip_samples) {
-        const int count = std::min(strip_samples, info.width - x);
-        for (int lane = 0; lane < lanes && y + lane / info.channels() < end; lane += quad) {
-            copy_quads(sums + static_cast<size_t>(x) * lanes + lane, lanes, quads.data(), quad, count);
-            if (!info.is_gray()) {
-                take({x, y + lane / quad, count}, quads.data());
-                continue;
-            }
+    constexpr int pixels = 256;
+    const int row_count = std::min(lanes / info.channels(), end - y);
+    const size_t pitch = cpu::scratch_pitch<float>(static_cast<size_t>(pixels) * info.channels());
+    alignas(64) float levels[lanes * cpu::scratch_pitch<float>(pixels)];
+    const auto row_at = [&](int row) { return levels + row * pitch; };
+    for (int x = 0; x < info.width; x += pixels) {
+        const int count = std::min(pixels, info.width - x);
+        const float* const columns = sums + static_cast<size_t>(x) * lanes;
+        if (info.is_gray()) {
             for (int i = 0; i < count; i += lanes) {
-                FloatVector parts[quad];
-                hn::LoadInterleaved4(Floats(), quads.data() + quad * i, parts[0], parts[1], parts[2], parts[3]);
-                for (int row = 0; row < quad; ++row) store(parts[row], rows[row] + i);
+                transpose_square([&](int column) { return columns + (i + column) * lanes; },
+                                 [&](int row) { return row_at(row) + i; });
             }
-            for (int row = 0; row < std::min(quad, end - y - lane); ++row) take({x, y + lane + row, count}, rows[row]);
+        } else {
+            for (int row = 0; row < row_count; ++row) copy_rgba(columns + row * rgba, lanes, row_at(row), rgba, count);
         }
+        for (int row = 0; row < row_count; ++row) take({x, y + row, count}, row_at(row));
     }
 }
 
@@ -175,8 +198,9 @@ template <int Count>
 void sweep_rows(const Job& job, const Band& band, int first, int end, const Waves<Count>& waves, const Take& take) {
     const ImageInfo& info = job.input.info;
     const Segments segments(radius_of(job.step.number("sigma")), info.width, job.left);
-    const cpu::Scratch<float> line(static_cast<size_t>(info.width) * lanes);
-    const cpu::Scratch<float> sums(static_cast<size_t>(info.width) * lanes);
+    const size_t whole_squares = static_cast<size_t>(round_up(info.width, lanes)) * lanes;
+    const cpu::Scratch<float> line(whole_squares);
+    const cpu::Scratch<float> sums(whole_squares);
     for (int y = first; y < end; y += lanes / info.channels()) {
         cpu::check_stop(job);
         gather_line(info, band, y, end, line.data());
