@@ -204,7 +204,7 @@ __device__ __forceinline__ cuda::Pixels<K, 2> pixels_of(const int (&sums)[K::pla
     }
 }
 
-/// Asking at run time whether it sharpens would slow a plain blur by up to 8%.
+/// Asking at run time whether it sharpens would slow a plain blur by about 5%.
 template <class K, int Groups, bool Sharpens>
 __global__ void __launch_bounds__(warps* cuda::warp_size, K::planes* Groups <= 12 ? 3 : 2)
     strips(cuda::Slice slice, ImageView input, ImageView output, const __grid_constant__ Weights given,
