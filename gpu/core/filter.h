@@ -91,6 +91,17 @@ struct Variant {
 /// Where the window lists a filter.
 enum class Group { light, color, detail, retouch, geometry, own };
 
+/// How a filter can keep a part of a picture from those who get the result.
+enum class Hiding {
+    none,
+    /// It does so under a mask.
+    blurs,
+    /// It takes a part out, once any of its values is set.
+    removes,
+    /// That is what it is for. Such a filter has the parameter `brush`.
+    covers
+};
+
 struct Filter {
     std::string id;
     std::string label;
@@ -98,6 +109,7 @@ struct Filter {
     Group group = Group::own;
     /// Other words that people look for it by.
     std::string keywords = {};
+    Hiding hiding = Hiding::none;
     std::vector<Parameter> parameters = {};
     std::vector<Variant> variants = {};
     /// Size and format of the result; null keeps the input's. Throws UsageError where the values do not fit together.
@@ -106,6 +118,8 @@ struct Filter {
     Affine (*to_input)(const Step&, const ImageInfo& input) = nullptr;
     /// Such a filter also mixes them.
     bool resamples = false;
+    /// Settles the values that follow the mask, whose largest shape is so many of the input's pixels across.
+    void (*fit_to_mask)(Step&, double pixels) = nullptr;
     /// For a filter that reads no neighbours: what it does to a pixel, which lets it share a pass with others.
     PointFormula (*formula)(const Step&, const ImageInfo& input) = nullptr;
     /// The margin with which a tile, filtered as a picture of its own, gives the same bytes as the whole.

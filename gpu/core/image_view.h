@@ -25,6 +25,8 @@ WARPSHOP_HD constexpr PixelFormat rgba_format(Depth depth) {
 }
 
 inline constexpr float linear_gamma = 1;
+/// A float alpha below this is none. Light that covers nothing, as a rendered flame's, is held under such an alpha.
+inline constexpr float least_alpha = 0x1p-24F;
 
 struct ImageInfo {
     int width = 0;

@@ -82,6 +82,13 @@ void assign_setting(Step& step, const Parameter& setting, const Value& new_value
     if (setting.id == "light") step.light = static_cast<Light>(choice);
 }
 
+bool would_hide(const Step& step) {
+    const Hiding hiding = step.filter->hiding;
+    if (hiding == Hiding::removes) return step.values != Step(step.filter).values;
+    // With no mask, a fill that is blended in only tints.
+    return hiding != Hiding::none && (!step.mask.empty() || (hiding == Hiding::covers && !step.is_blended()));
+}
+
 }  // namespace
 
 std::vector<Parameter> settings_of(const Filter& filter) {
@@ -94,6 +101,13 @@ bool takes_mask(const Filter& filter) { return takes_setting(filter, "mask"); }
 
 Step::Step(FilterPointer declaration) : filter(std::move(declaration)) {
     for (const Parameter& parameter : filter->parameters) values.push_back(parameter.default_value);
+}
+
+bool Step::hides() const { return enabled && would_hide(*this); }
+
+bool Step::belongs_to_one_picture() const {
+    return filter->to_input != nullptr || !mask.empty() || would_hide(*this) ||
+           std::ranges::count(filter->parameters, ParameterType::spots, &Parameter::type) > 0;
 }
 
 Value Step::setting(std::string_view id) const {

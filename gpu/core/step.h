@@ -44,6 +44,10 @@ struct Step {
 
     /// Whether the filter's result is mixed with the step's input.
     bool is_blended() const { return opacity != 1 || blend != BlendMode::normal || !mask.empty(); }
+    /// Whether it is switched on, and keeps a part of the picture from those who get the result.
+    bool hides() const;
+    /// Whether it names places, so that it makes no sense on another picture.
+    bool belongs_to_one_picture() const;
     /// The value of `opacity`, `blend` or `light`.
     Value setting(std::string_view id) const;
     const Value& value(std::string_view id) const;

@@ -129,10 +129,11 @@ HWY_INLINE FloatVector premultiplied(FloatVector pixels, float full) {
     return hn::IfThenElse(alpha_lanes(), pixels, pixels * (hn::Broadcast<3>(pixels) * splat(1 / full)));
 }
 
-/// The inverse; colour is 0 where alpha is not positive.
+/// The inverse. Colour is 0 where alpha is, and where an integer's alpha is negative.
 HWY_INLINE FloatVector unpremultiplied(FloatVector pixels, float full) {
     const FloatVector opacity = hn::Broadcast<3>(pixels) * splat(1 / full);
-    return hn::IfThenElse(alpha_lanes(), pixels, hn::IfThenElseZero(hn::Gt(opacity, splat(0)), pixels / opacity));
+    const auto has_color = hn::Gt(full == 1 ? hn::Abs(opacity) : opacity, splat(0));
+    return hn::IfThenElse(alpha_lanes(), pixels, hn::IfThenElseZero(has_color, pixels / opacity));
 }
 
 }  // namespace warpshop::cpu::HWY_NAMESPACE

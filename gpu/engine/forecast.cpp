@@ -38,7 +38,7 @@ double cpu_milliseconds(const Step& step, const ImageInfo& input, const std::sto
 }
 
 bool cpu_ends_within(double milliseconds, const ImageInfo& source, const Stack& stack, const std::stop_token& stop) {
-    ImageInfo info = stack.precision == Precision::full ? with_depth(source, Depth::f32) : source;
+    ImageInfo info = with_depth(source, working_depth(stack, source));
     for (const Step& step : stack.steps) {
         if (!step.enabled) continue;
         milliseconds -= cpu_milliseconds(step, info, stop);

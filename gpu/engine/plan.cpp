@@ -5,6 +5,7 @@
 
 #include "gpu/core/spots.h"
 #include "gpu/engine/variant_choice.h"
+#include "gpu/masks/extent.h"
 
 namespace warpshop {
 namespace {
@@ -16,6 +17,14 @@ constexpr size_t strokes_between_checkpoints = 32;
 
 /// A crop or a flip gives the same values at any depth.
 bool computes(const Step& step) { return step.enabled && (step.filter->to_input == nullptr || step.filter->resamples); }
+
+/// One such step alone gains nothing from floats: it rounds once as it is.
+bool is_plain(const Step& step) { return !computes(step) || (!step.is_blended() && step.light == Light::stored); }
+
+ptrdiff_t steps_in_floats(const Stack& stack) {
+    const ptrdiff_t count = stack.precision == Precision::full ? std::ranges::count_if(stack.steps, computes) : 0;
+    return count == 1 && std::ranges::all_of(stack.steps, is_plain) ? 0 : count;
+}
 
 class Planner {
 public:
@@ -42,7 +51,9 @@ public:
 
 private:
     void add_filter(const Step& step, size_t index) {
-        const Step alone = with_spots_placed(bare(step));
+        Step alone = with_spots_placed(bare(step));
+        if (step.filter->fit_to_mask != nullptr && !step.mask.empty())
+            step.filter->fit_to_mask(alone, masks::largest_shape_pixels(step.mask, MaskSpace::of(to_source_, source_)));
         const float gamma = info_.gamma;
         if (step.light == Light::stored || gamma == linear_gamma) return add_bare_filter(alone, index);
         const Depth depth = output_info(alone, info_).depth();
@@ -104,9 +115,10 @@ private:
     void add_blend(const Step& step, size_t index, size_t input, const ImageInfo& input_info) {
         masks::Blending blending{step.mask, MaskSpace::of(to_source_, source_), step.opacity, step.blend};
         std::vector<size_t> inputs{input};
+        const bool solid = step.filter->hiding == Hiding::covers && step.text("brush") == "solid";
         for (Shape& shape : blending.mask) {
             const Strokes strokes = std::exchange(shape.strokes, {});
-            if (shape.form == Form::brush) inputs.push_back(add_painting(strokes, blending.space, index));
+            if (shape.form == Form::brush) inputs.push_back(add_painting(strokes, blending.space, solid, index));
         }
         inputs.push_back(picture_);
         info_ = output_info(step, input_info);
@@ -114,14 +126,14 @@ private:
     }
 
     /// The last stroke has a pass of its own, since it grows with each move of the brush.
-    size_t add_painting(const Strokes& strokes, const MaskSpace& space, size_t index) {
+    size_t add_painting(const Strokes& strokes, const MaskSpace& space, bool solid, size_t index) {
         const ImageInfo plane{info_.width, info_.height, PixelFormat::gray32f};
         const size_t settled = std::max<size_t>(strokes.size(), 1) - 1;
         std::vector<size_t> earlier;
         size_t painted = 0;
         const auto paint_up_to = [&](size_t count) {
-            earlier = {
-                add_pass({masks::Painting{strokes.first(count), painted, space}, earlier, plane, plane, {index}})};
+            earlier = {add_pass(
+                {masks::Painting{strokes.first(count), painted, space, solid}, earlier, plane, plane, {index}})};
             painted = count;
         };
         for (const size_t count : {settled - settled % strokes_between_checkpoints, settled}) {
@@ -151,7 +163,7 @@ private:
 
 Plan make_plan(const Stack& stack, const ImageInfo& source, Processor processor, uint64_t max_pixels) {
     const Depth saved_depth = output_info(stack.steps, source, max_pixels).depth();
-    const auto in_floats = stack.precision == Precision::full ? std::ranges::count_if(stack.steps, computes) : 0;
+    const ptrdiff_t in_floats = steps_in_floats(stack);
     Planner planner(source, processor);
     ptrdiff_t computed = 0;
     for (size_t index = 0; index < stack.steps.size(); ++index) {
@@ -162,6 +174,10 @@ Plan make_plan(const Stack& stack, const ImageInfo& source, Processor processor,
         if (is_in_floats && computed == in_floats) planner.convert_depth(saved_depth, index);
     }
     return planner.finish();
+}
+
+Depth working_depth(const Stack& stack, const ImageInfo& source) {
+    return steps_in_floats(stack) > 0 ? Depth::f32 : source.depth();
 }
 
 Plan plan_mask(Plan plan, size_t step) {

@@ -1,4 +1,5 @@
-// A warp owns a small tile. Its lanes test 32 trails at a time against it, and all then walk the few that touch it.
+// A warp owns a small tile. Its lanes test 32 trails at a time against it, and then the legs of each that touches
+// it, a leg a lane. All then walk the few legs that can be their stroke's strongest somewhere in the tile.
 
 #include <algorithm>
 
@@ -36,9 +37,13 @@ __global__ void __launch_bounds__(block_warps* cuda::warp_size)
     for (int row = 0; row < warp_rows; ++row) {
         values[row] = sheet.earlier.data != nullptr && is_inside(row) ? sheet.earlier.row<float>(top + row)[x] : 0;
     }
+    const Patch patch = Patch::around(sheet.to_plane, sheet.left + left, sheet.top + top, cuda::warp_size, warp_rows);
+    // What the stroke in hand is known to reach everywhere in the tile.
+    float assured = 0;
     int stroke = -1;
     bool erases = false;
     const auto lay_down = [&] {
+        assured = 0;
 #pragma unroll
         for (int row = 0; row < warp_rows; ++row) {
             values[row] = laid_down(values[row], strengths[row], erases);
@@ -54,9 +59,17 @@ __global__ void __launch_bounds__(block_warps* cuda::warp_size)
             if (trail.stroke != stroke) lay_down();
             stroke = trail.stroke;
             erases = trail.erases;
-            for (int index = trail.first_leg; index < trail.end_leg; ++index) {
-                const Leg leg = legs[index];
-                if (!leg.reach.meets(tile)) continue;
+            const int own_leg = trail.first_leg + threadIdx.x;
+            const StrengthBounds bounds =
+                own_leg < trail.end_leg ? legs[own_leg].strength_over(patch) : StrengthBounds{};
+            float least = bounds.least;
+            for (int apart = cuda::warp_size / 2; apart > 0; apart /= 2)
+                least = at_least(least, __shfl_xor_sync(cuda::all_lanes, least, apart));
+            const unsigned surest = __ballot_sync(cuda::all_lanes, bounds.least == least && least > assured);
+            assured = at_least(assured, least);
+            unsigned strong = __ballot_sync(cuda::all_lanes, bounds.most > assured) | (surest & (0 - surest));
+            for (; strong != 0; strong &= strong - 1) {
+                const Leg leg = legs[trail.first_leg + __ffs(strong) - 1];
 #pragma unroll
                 for (int row = 0; row < warp_rows; ++row) {
                     const Place place = sheet.to_plane(sheet.left + x, sheet.top + top + row);

@@ -9,10 +9,12 @@ struct Painting {
     Strokes strokes;
     size_t skipped = 0;
     MaskSpace space;
+    /// Every stroke has its full strength out to its radius.
+    bool solid = false;
 
     /// The plane is the same however much of it came with the input.
     friend bool operator==(const Painting& one, const Painting& other) {
-        return one.space == other.space && one.strokes == other.strokes;
+        return one.space == other.space && one.solid == other.solid && one.strokes == other.strokes;
     }
 };
 

@@ -22,7 +22,9 @@ public:
             cpu::check_stop(job_);
             if (open != nullptr && open->stroke != trail.stroke) lay_down(open->erases);
             open = &trail;
-            for (int leg = trail.first_leg; leg < trail.end_leg; ++leg) gather(trails.legs[leg]);
+            for (int leg = trail.first_leg; leg < trail.end_leg; ++leg) {
+                if (trails.legs[leg].reach.meets(box_)) legs_.push_back(&trails.legs[leg]);
+            }
         }
         if (open != nullptr) lay_down(open->erases);
     }
@@ -39,12 +41,39 @@ private:
         }
     }
 
-    void gather(const Leg leg) {
+    /// Of the legs from `first` on. Halving the box leaves few that can be the strongest somewhere in it.
+    void gather_strongest(const PixelBox& box, size_t first) {
+        constexpr int smallest_side = 8;
+        constexpr size_t few_legs = 2;
+        const int width = box.right - box.left;
+        const int height = box.bottom - box.top;
+        const Patch patch = Patch::around(to_plane_, job_.left + box.left, job_.top + box.top, width, height);
+        const size_t end = legs_.size();
+        bounds_.clear();
+        for (size_t index = first; index < end; ++index) bounds_.push_back(legs_[index]->strength_over(patch));
+        const auto surest = std::ranges::max_element(bounds_, {}, &StrengthBounds::least);
+        for (size_t index = first; index < end; ++index) {
+            const StrengthBounds& own = bounds_[index - first];
+            if (own.most > surest->least || (&own == &*surest && own.most > 0)) legs_.push_back(legs_[index]);
+        }
+        if (legs_.size() - end <= few_legs || std::max(width, height) <= smallest_side) {
+            for (size_t index = end; index < legs_.size(); ++index) gather(*legs_[index], box);
+        } else if (width > height) {
+            gather_strongest({box.left, box.top, box.left + width / 2, box.bottom}, end);
+            gather_strongest({box.left + width / 2, box.top, box.right, box.bottom}, end);
+        } else {
+            gather_strongest({box.left, box.top, box.right, box.top + height / 2}, end);
+            gather_strongest({box.left, box.top + height / 2, box.right, box.bottom}, end);
+        }
+        legs_.resize(end);
+    }
+
+    void gather(const Leg leg, const PixelBox& box) {
         const PixelMap to_plane = to_plane_;
-        const int first = std::max(leg.reach.left, box_.left) - box_.left;
-        const int end = std::min(leg.reach.right, box_.right) - box_.left;
+        const int first = std::max(leg.reach.left, box.left) - box_.left;
+        const int end = std::min(leg.reach.right, box.right) - box_.left;
         const int left = job_.left + box_.left;
-        for (int y = std::max(leg.reach.top, box_.top); y < std::min(leg.reach.bottom, box_.bottom); ++y) {
+        for (int y = std::max(leg.reach.top, box.top); y < std::min(leg.reach.bottom, box.bottom); ++y) {
             float* row = strengths_[y - box_.top].data();
             const int picture_row = job_.top + y;
             for (int x = first; x < end; ++x)
@@ -53,6 +82,8 @@ private:
     }
 
     void lay_down(bool erases) {
+        gather_strongest(box_, 0);
+        legs_.clear();
         for (int y = box_.top; y < box_.bottom; ++y) {
             float* row = job_.output.row<float>(y) + box_.left;
             const float* strengths = strengths_[y - box_.top].data();
@@ -64,6 +95,9 @@ private:
     const Job& job_;
     PixelMap to_plane_;
     PixelBox box_;
+    /// Those of the stroke in hand that touch the tile, and after them the lists of ever smaller boxes.
+    std::vector<const Leg*> legs_;
+    std::vector<StrengthBounds> bounds_;
     /// Of the stroke that is being gathered.
     std::array<std::array<float, tile_width>, tile_height> strengths_{};
 };

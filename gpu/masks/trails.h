@@ -18,6 +18,28 @@ struct PixelBox {
     }
 };
 
+/// A circle that holds the centres of a box's pixels, in the masks' plane.
+struct Patch {
+    Place middle;
+    float radius;
+
+    WARPSHOP_HD static Patch around(const PixelMap& to_plane, int left, int top, int width, int height) {
+        const Place first = to_plane(left, top);
+        const Place last = to_plane(left + width - 1, top + height - 1);
+        const Place right = to_plane(left + width - 1, top);
+        const Place bottom = to_plane(left, top + height - 1);
+        const float diagonal =
+            at_least(length_of(last.x - first.x, last.y - first.y), length_of(right.x - bottom.x, right.y - bottom.y));
+        // A little wider, so that no rounding makes a bound untrue.
+        return {{(first.x + last.x) / 2, (first.y + last.y) / 2}, 0.51F * diagonal + 1e-6F};
+    }
+};
+
+struct StrengthBounds {
+    float least;
+    float most;
+};
+
 /// The brush's way between two points of a stroke, in the masks' plane.
 struct Leg {
     PixelBox reach;
@@ -33,11 +55,29 @@ struct Leg {
     float inverse_rim;
 
     WARPSHOP_HD float strength_at(Place place) const {
+        const Nearest point = nearest_to(place);
+        return (start_strength + point.part * strength_change) * fade((point.distance - core) * inverse_rim);
+    }
+
+    /// A leg whose most is not above another's least adds nothing to its stroke there.
+    WARPSHOP_HD StrengthBounds strength_over(const Patch& patch) const {
+        const float past_core = nearest_to(patch.middle).distance - core;
+        const float end_strength = start_strength + strength_change;
+        return {at_most(start_strength, end_strength) * fade((past_core + patch.radius) * inverse_rim),
+                at_least(start_strength, end_strength) * fade((past_core - patch.radius) * inverse_rim)};
+    }
+
+    struct Nearest {
+        /// Of the way, from 0 to 1.
+        float part;
+        float distance;
+    };
+
+    WARPSHOP_HD Nearest nearest_to(Place place) const {
         const float x = place.x - start.x;
         const float y = place.y - start.y;
         const float part = held_within((x * along.x + y * along.y) * inverse_square_length, 0, 1);
-        const float distance = length_of(x - part * along.x, y - part * along.y);
-        return (start_strength + part * strength_change) * fade((distance - core) * inverse_rim);
+        return {part, length_of(x - part * along.x, y - part * along.y)};
     }
 };
 

@@ -41,7 +41,7 @@ struct Binning {
 template <class K>
 WARPSHOP_HD bool is_counted(const typename K::Pixel& pixel) {
     if constexpr (K::has_alpha)
-        return !(pixel.c[3] <= typename K::Sample{0});
+        return !(pixel.c[3] < least_alpha);
     else
         return true;
 }

@@ -46,6 +46,7 @@ Filter declare() {
             "a small one.",
         .group = Group::detail,
         .keywords = "blur soften average",
+        .hiding = Hiding::blurs,
         .parameters =
             {
                 integer_parameter("radius", "Radius", "How far the square reaches from its centre.", {14, 0, 1000},

@@ -89,7 +89,7 @@ void blur_along_rows(const Job& job, int radius, Border border) {
                     P mean;
                     for (int c = 0; c < Channels; ++c) mean.c[c] = static_cast<float>(sums[c] * (1.0 / length));
                     for (int c = 0; image.has_alpha && c < Channels - 1; ++c)
-                        mean.c[c] = sums.back() > 0 ? static_cast<float>(sums[c] / sums.back()) : 0;
+                        mean.c[c] = std::abs(sums.back()) > 0 ? static_cast<float>(sums[c] / sums.back()) : 0;
                     row[left + i] = mean;
                 });
             }

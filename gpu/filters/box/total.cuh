@@ -43,7 +43,7 @@ struct Total {
         Pixel pixel;
         for (int c = 0; c < K::planes; ++c) {
             const SquareNumber weight = K::has_alpha && c < 3 ? sum.c[K::channels - 1] : area;
-            pixel.c[c] = weight > 0 ? (sum.c[c] + (is_float ? 0 : weight / 2)) / weight : 0;
+            pixel.c[c] = weight != 0 ? (sum.c[c] + (is_float ? 0 : weight / 2)) / weight : 0;
         }
         if constexpr (K::planes == 3) pixel.c[3] = full_scale<Sample>;
         return pixel;

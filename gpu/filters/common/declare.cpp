@@ -28,6 +28,13 @@ Parameter choice_parameter(const char* id, const char* label, const char* help,
             std::vector<std::string>(choices.begin(), choices.end())};
 }
 
+Parameter brush_parameter() {
+    return choice_parameter("brush", "Brush",
+                            "A solid brush covers all that it touches. A soft one keeps its hardness, flow and "
+                            "pressure, and what lies under it can be brought back.",
+                            {"solid", "soft"});
+}
+
 Variant reference_variant(Run run) {
     return {"reference", "The formula written plainly, in double precision: slow, and the judge of the others.",
             Role::reference, run};

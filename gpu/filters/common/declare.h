@@ -23,6 +23,9 @@ Parameter level_parameter(const char* id, const char* label, const char* help, d
 Parameter choice_parameter(const char* id, const char* label, const char* help,
                            std::initializer_list<const char*> choices);
 
+/// For a filter that covers.
+Parameter brush_parameter();
+
 /// With no `source`, a CPU variant is read in ID/ID.cpp and a CUDA variant in ID/VARIANT.cu.
 Variant reference_variant(Run run);
 Variant cpu_variant(Run run, const char* help, const char* source = "");

@@ -20,6 +20,7 @@ template <class T>
 void write_as(const ImageView& image, int x, int y, Color color) {
     const double full = image.info.full_scale();
     if (!image.info.has_alpha) color[alpha] = full;
+    if (std::is_integral_v<T> && color[alpha] < 0) color = {};
     T* pixel = image.row<T>(y) + static_cast<size_t>(x) * image.info.channels();
     for (int channel = 0; channel < image.info.channels(); ++channel) {
         const double level = color[channel];

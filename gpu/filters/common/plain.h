@@ -44,7 +44,7 @@ public:
 
     Color mean() const {
         Color color{0, 0, 0, static_cast<double>(sums_[alpha] / weights_)};
-        for (int channel = 0; channel < alpha && !(sums_[alpha] <= 0); ++channel) {
+        for (int channel = 0; channel < alpha && sums_[alpha] != 0; ++channel) {
             color[channel] = static_cast<double>(sums_[channel] / sums_[alpha]);
         }
         return color;

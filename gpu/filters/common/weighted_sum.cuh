@@ -53,7 +53,9 @@ struct WeightedSum {
     __device__ float color(int c) const {
         if constexpr (K::has_alpha) {
             const float total = alpha();
-            return total > 1e-30F ? planes[c] * to_level * __frcp_rn(total) : 0.F;
+            return (std::is_same_v<Sample, float> ? fabsf(total) : total) > 1e-30F
+                       ? planes[c] * to_level * __frcp_rn(total)
+                       : 0.F;
         } else {
             return planes[c] * to_level;
         }

@@ -57,6 +57,7 @@ Filter declare() {
         .help = "Keeps a rectangle, clipped to the picture.",
         .group = Group::geometry,
         .keywords = "trim cut",
+        .hiding = Hiding::removes,
         .parameters =
             {
                 integer_parameter("x", "Left", "The first column that is kept.", length, "px"),

@@ -37,6 +37,8 @@ void run_reference(const Job& job) {
     plain::map_colors(job, [&](int channel, double c) {
         if (chosen != Channel::all && chosen != std::array{Channel::red, Channel::green, Channel::blue}[channel])
             return c;
+        if (c < 0) return points.front().y == 1 ? 1 : points.front().y + (1 - points.front().y) * c;
+        if (c > 1) return points.back().y == 0 ? 0 : points.back().y * c;
         if (c <= points.front().x) return points.front().y;
         for (size_t k = 0; k + 1 < points.size(); ++k) {
             if (c > points[k + 1].x) continue;
@@ -61,8 +63,7 @@ Filter declare() {
     return {
         .id = "curves",
         .label = "Curves",
-        .help =
-            "Maps the tones through a smooth curve (PCHIP) that never overshoots its points and is flat beyond them.",
+        .help = "Maps the tones through a smooth curve (PCHIP) that never overshoots its points.",
         .group = Group::light,
         .keywords = "contrast brightness",
         .parameters =

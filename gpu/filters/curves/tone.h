@@ -40,8 +40,11 @@ struct Tone {
         const Knot& knot = *found;
         const Real past = knot.x.subtracted_from(value);
         const Real t = past < 0 || knot.inverse_width.as<Real>() == 0 ? 0 : past * knot.inverse_width.as<Real>();
-        return knot.y.as<Real>() +
-               t * (knot.linear.as<Real>() + t * (knot.square.as<Real>() + t * knot.cube.as<Real>()));
+        const Real height =
+            knot.y.as<Real>() + t * (knot.linear.as<Real>() + t * (knot.square.as<Real>() + t * knot.cube.as<Real>()));
+        if (std::is_same_v<Value, WordLevel>) return height;
+        const Real slope = fraction > 1 ? height : fraction < 0 ? 1 - height : 0;
+        return slope == 0 ? height : height + slope * (fraction > 1 ? fraction - 1 : fraction);
     }
 };
 

@@ -31,7 +31,9 @@ Filter declare() {
         .help = "Paints the picture in one colour. With a mask, it hides a part for good.",
         .group = Group::retouch,
         .keywords = "redact hide cover censor black out solid paint",
-        .parameters = {{"color", "Colour", "What to paint with.", ParameterType::color, std::string("#000000")}},
+        .hiding = Hiding::covers,
+        .parameters = {{"color", "Colour", "What to paint with.", ParameterType::color, std::string("#000000")},
+                       brush_parameter()},
         .variants =
             {
                 reference_variant(run_reference),

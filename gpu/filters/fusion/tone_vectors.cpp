@@ -115,7 +115,11 @@ void curves_vectors(const curves::Tone& tone, Lanes changed, float* samples, int
             height = hn::IfThenElse(hn::Lt(past, splat(0)), height, cubic);
         }
         height = hn::IfThenElse(hn::Ge(beyond(old, last->x), splat(0)), splat(last->y.as<float>()), height);
-        store(hn::IfThenElse(mask, height, old), samples + i);
+        const auto is_above = hn::Gt(old, splat(1));
+        const FloatVector slope =
+            hn::IfThenElse(is_above, height, hn::IfThenElseZero(hn::Lt(old, splat(0)), splat(1) - height));
+        const FloatVector passed = hn::MulAdd(slope, hn::IfThenElse(is_above, old - splat(1), old), height);
+        store(hn::IfThenElse(mask, hn::IfThenElse(hn::Eq(slope, splat(0)), height, passed), old), samples + i);
     }
 }
 

@@ -29,6 +29,7 @@ Filter declare() {
         .help = "Blurs smoothly, with a bell curve of weights out to three times sigma.",
         .group = Group::detail,
         .keywords = "blur soften hide",
+        .hiding = Hiding::blurs,
         .parameters = {real_parameter("sigma", "Sigma", "The width of the bell curve.", {2, 0.1, 200}, "px")},
         .variants =
             {

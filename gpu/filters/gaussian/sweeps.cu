@@ -177,7 +177,7 @@ struct Across {
         const auto set_colors = [&](auto result) {
 #pragma unroll
             for (int i = 0; i < Count; ++i) {
-                const bool is_visible = alpha(i) > 1e-30F;
+                const bool is_visible = (full == 1 ? fabsf(alpha(i)) : alpha(i)) > 1e-30F;
                 const float to_level = !K::has_alpha ? 1 / Sums<K>::units_a_level
                                        : is_visible  ? __fdividef(full, alpha(i))
                                                      : 0;

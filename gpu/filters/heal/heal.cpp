@@ -73,6 +73,7 @@ Filter declare() {
         .help = "Covers spots with texture from nearby, matched to their surroundings.",
         .group = Group::retouch,
         .keywords = "spot removal blemish dust clone repair retouch",
+        .hiding = Hiding::removes,
         .parameters = {{"spots", "Spots", "Each spot's centre and radius, and perhaps the place to borrow from.",
                         ParameterType::spots, std::string()}},
         .variants =

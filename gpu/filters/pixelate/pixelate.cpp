@@ -9,7 +9,7 @@ namespace {
 
 void run_reference(const Job& job) {
     const ImageInfo& info = job.input.info;
-    const int size = job.step.integer("size");
+    const int size = square_side(job);
     const size_t columns = divide_up(info.width, size);
     std::vector<plain::Mix<>> squares(columns * divide_up(info.height, size));
     for (int y = 0; y < info.height; ++y) {
@@ -18,6 +18,10 @@ void run_reference(const Job& job) {
             squares[y / size * columns + x / size].add(plain::read(job.input, x, y), 1);
     }
     plain::fill(job, [&](int x, int y) { return squares[y / size * columns + x / size].mean(); });
+}
+
+void fit_to_mask(Step& step, double pixels) {
+    if (step.integer("size") == 0) step.set("size", static_cast<double>(automatic_side(pixels)));
 }
 
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }
@@ -31,7 +35,10 @@ Filter declare() {
         .help = "Replaces each square by its mean. With a mask, it hides a face or a name.",
         .group = Group::retouch,
         .keywords = "mosaic hide censor anonymise",
-        .parameters = {integer_parameter("size", "Size", "The side of a square.", {16, 1, 256}, "px")},
+        .hiding = Hiding::covers,
+        .parameters = {integer_parameter("size", "Size", "The side of a square; 0 puts eight across the masked part.",
+                                         {0, 0, largest_side}, "px"),
+                       brush_parameter()},
         .variants =
             {
                 reference_variant(run_reference),
@@ -40,6 +47,7 @@ Filter declare() {
                               "Sums down the columns of each row of squares, then across, then a thread a pixel.",
                               "pixelate/pixelate.h"),
             },
+        .fit_to_mask = fit_to_mask,
         .tolerance = one_level,
     };
 }

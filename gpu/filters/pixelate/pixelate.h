@@ -1,10 +1,25 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "gpu/filters/common/portable.h"
 
 namespace warpshop::filters::pixelate {
+
+inline constexpr int largest_side = 10'000;
+
+/// For a part that is so many pixels across. Eight squares leave no face to be known.
+inline int automatic_side(double pixels) {
+    constexpr double squares = 8;
+    constexpr double least_side = 4;
+    return static_cast<int>(std::clamp<double>(std::round(pixels / squares), least_side, largest_side));
+}
+
+inline int square_side(const Job& job) {
+    const int size = job.step.integer("size");
+    return size != 0 ? size : automatic_side(std::max(job.input.info.width, job.input.info.height));
+}
 
 /// Colour times alpha, and alpha.
 struct alignas(16) Sum {
@@ -41,7 +56,7 @@ struct AverageSquare {
         for (int x = 0; x < width; ++x) {
             for (int c = 0; c < 4; ++c) sum.c[c] += first[x].c[c];
         }
-        for (int c = 0; c < 3; ++c) sum.c[c] = sum.c[3] <= 0 ? 0 : sum.c[c] / sum.c[3];
+        for (int c = 0; c < 3; ++c) sum.c[c] = sum.c[3] == 0 ? 0 : sum.c[c] / sum.c[3];
         sum.c[3] /= static_cast<float>(width * std::min(size, info.height - row * size));
         *first = sum;
     }
@@ -61,7 +76,7 @@ struct Spread {
 template <class Runner>
 void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
-    const int size = job.step.integer("size");
+    const int size = square_side(job);
     const int rows = divide_up(info.height, size);
     Sum* const columns = runner.template scratch<Sum>(0, static_cast<size_t>(rows) * info.width);
     runner.each("sum_columns", info.width, rows, 20.0 * size, SumColumn{job.input, size, columns});

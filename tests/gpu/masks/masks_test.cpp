@@ -2,6 +2,7 @@
 #include <random>
 
 #include "gpu/core/pixel_difference.h"
+#include "gpu/masks/trails.h"
 #include "tests/gpu/masks/plain_masks.h"
 #include "tests/support/faulty_device.h"
 #include "tests/support/processors.h"
@@ -150,6 +151,16 @@ TEST_P(Masks, ChangingThemDoesNotRerunTheFilterOrTheEarlierStrokes) {
     EXPECT_EQ(rerun().find("gaussian"), std::string::npos);
     step.mask[0].strokes = earlier.with({{{0.5, 0.5}, {0.6F, 0.5}}});
     EXPECT_EQ(rerun(), "paint blend ");
+}
+
+TEST(Strokes, AStraightOneIsPaintedInFewLegs) {
+    const Image plane({3000, 2000, PixelFormat::gray32f});
+    const Step step = parse_step("fill");
+    Stroke stroke{{}, 0.05};
+    for (int point = 0; point < 800; ++point)
+        stroke.points.push_back({0.1F + static_cast<float>(point) / 1000, 0.2F + static_cast<float>(point) / 2000});
+    const masks::Painting painting{Strokes().with(stroke), 0, MaskSpace::of({}, plane.info())};
+    EXPECT_LE(masks::Trails(painting, {plane.view(), plane.view(), step}).legs.size(), stroke.points.size() / 100);
 }
 
 TEST_P(Masks, LinearLightAveragesLight) {

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "gpu/core/step.h"
+
+namespace warpshop::masks {
+
+/// The longer side of the largest shape that the mask adds, in pixels of the picture that `space` places. A gradient,
+/// a range of tones and the like are as large as the source.
+double largest_shape_pixels(const Mask& mask, const MaskSpace& space);
+
+/// Throws UsageError, naming the step, if one that is to hide something misses the source, or a shape of it does.
+void check_hiding(std::span<const Step> steps, const ImageInfo& source);
+
+}  // namespace warpshop::masks
