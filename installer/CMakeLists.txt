@@ -6,7 +6,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpshop.svg
         DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 
 set(manual_folder ${CMAKE_INSTALL_DATADIR}/doc/warpshop)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/NOTICES.md ${PROJECT_SOURCE_DIR}/LICENSE
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/NOTICES.md
+              ${PROJECT_SOURCE_DIR}/LICENSE
         DESTINATION ${manual_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${manual_folder})
 

@@ -57,7 +57,8 @@ make_tarball() {
 
     needed=$(libraries_needed_in "$tree")
     while read -r file; do
-        if [[ ${file##*/} =~ $system_libraries ]]; then
+        # Fetched decoders are installed with the programs, and bring their own licences.
+        if [[ ${file##*/} =~ $system_libraries || $file == "$tree"/* ]]; then
             continue
         elif [[ ${file##*/} =~ $fallback_libraries ]]; then
             cp -L "$file" "$libraries/fallback"

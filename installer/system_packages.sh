@@ -7,7 +7,8 @@ build_packages=(
     qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libqscintilla2-qt6-dev
     libgl1-mesa-dri fonts-dejavu-core
     libvips-dev libexiv2-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
-    libraw-dev libheif-dev libjxl-dev libopenexr-dev
+    libraw-dev libheif-dev libavif-dev libjxl-dev libopenexr-dev libxxhash-dev
+    make dpkg-dev libde265-dev
 )
 test_packages=(
     libgtest-dev libgmock-dev xvfb xauth xdotool weston qt6-wayland locales
@@ -19,11 +20,11 @@ fedora_packages=(
     gcc-c++ cmake ninja-build pkgconf
     qt6-qtbase-devel qt6-qtsvg-devel qcustomplot-qt6-devel qscintilla-qt6-devel mesa-dri-drivers dejavu-sans-fonts
     vips-devel exiv2-devel lcms2-devel libjpeg-turbo-devel libtiff-devel libwebp-devel zlib-devel highway-devel tbb-devel cli11-devel
-    LibRaw-devel libheif-devel libjxl-devel openexr-devel
+    LibRaw-devel libheif-devel libavif-devel libjxl-devel openexr-devel xxhash-devel
 )
 arch_packages=(
     gcc cmake ninja pkgconf qt6-base qt6-svg qscintilla-qt6 mesa ttf-dejavu
-    libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11 libraw libheif libjxl openexr
+    libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11 libraw libheif libavif libjxl openexr xxhash
 )
 
 say() { printf 'warpshop: %s\n' "$*" >&2; }
@@ -78,10 +79,8 @@ package_of() {
 
 qt_plugin_folder() { qtpaths6 --query QT_INSTALL_PLUGINS; }
 
-# From 1.16 on, libheif's codecs are plugins in packages of their own. Prints those that are needed here, one a line.
-heif_codec_packages() {
-    ! pkgconf --atleast-version=1.16 libheif || printf 'libheif-plugin-%s\n' libde265 dav1d aomenc
-}
+# From 1.16 on, the system's libheif has its decoder in a package of its own. Prints that, if it is needed here.
+heif_codec_packages() { ! pkgconf --atleast-version=1.16 libheif || echo libheif-plugin-libde265; }
 
 # Usage: install_build_packages [FURTHER_PACKAGE]...
 install_build_packages() {

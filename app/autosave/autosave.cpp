@@ -14,11 +14,10 @@ Autosave::Autosave(Document* document, QObject* parent, QString root)
     timer_.setSingleShot(true);
     timer_.setInterval(std::chrono::milliseconds(500));
     connect(&timer_, &QTimer::timeout, this, [this] { write(); });
-    connect(document, &Document::source_changed, this, &Autosave::follow_source);
+    connect(document, &Document::source_changed, this, &Autosave::discard);
     connect(document, &Document::steps_changed, this, &Autosave::schedule);
     connect(document, &Document::modified_changed, this, &Autosave::schedule);
     connect(document, &QObject::destroyed, &timer_, &QTimer::stop);
-    follow_source();
     schedule();
 }
 
@@ -35,11 +34,6 @@ void Autosave::discard() {
 
 void Autosave::take_over(std::shared_ptr<WorkFolder> claim) { write(std::move(claim)); }
 
-void Autosave::follow_source() {
-    discard();
-    source_stamp_ = file_stamp(document_->source().path);
-}
-
 void Autosave::schedule() {
     if (!document_->is_modified()) {
         discard();
@@ -52,10 +46,10 @@ void Autosave::schedule() {
 void Autosave::write(std::shared_ptr<WorkFolder> superseded) {
     if (!document_->is_open()) return;
     if (!folder_) folder_ = std::make_shared<WorkFolder>(root_ + "/work-" + QUuid::createUuid().toString(QUuid::Id128));
-    writer_.start([this, folder = folder_, source = document_->source(), stamp = source_stamp_,
-                   stack = document_->stack(), stop = stop_.get_token(), superseded = std::move(superseded)] {
+    writer_.start([this, folder = folder_, source = document_->source(), stack = document_->stack(),
+                   stop = stop_.get_token(), superseded = std::move(superseded)] {
         try {
-            if (!stop.stop_requested()) folder->write(source, stamp, stack, stop);
+            if (!stop.stop_requested()) folder->write(source, stack, stop);
             failing_ = false;
         } catch (const Cancelled&) {
             // The work was saved or given up meanwhile.

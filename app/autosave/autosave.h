@@ -26,7 +26,6 @@ signals:
     void failed(const QString& message);
 
 private:
-    void follow_source();
     void schedule();
     void write(std::shared_ptr<WorkFolder> superseded = nullptr);
 
@@ -34,8 +33,6 @@ private:
     QString root_;
     /// Null while there is no unsaved work.
     std::shared_ptr<WorkFolder> folder_;
-    /// Of the source when it was opened.
-    QString source_stamp_;
     std::stop_source stop_;
     QTimer timer_;
     /// Used on the writer's thread alone.

@@ -1,5 +1,6 @@
 #include "app/autosave/sidecar_keeper.h"
 
+#include <QFileInfo>
 #include <QtConcurrent/QtConcurrentRun>
 
 #include "app/document/document.h"
@@ -65,15 +66,19 @@ std::optional<Sidecar> SidecarKeeper::give_up_edits() {
 
 void SidecarKeeper::start_writing() {
     if (is_writing_ || !std::exchange(is_due_, false) || !enabled_ || !sidecar_) return;
-    // The steps belong to pixels that no file holds any more.
-    if (document_.source_file_has_changed()) return;
+    // The steps may belong to pixels that the file no longer holds. If it has gone, they follow it to its new name.
+    if (document_.source_file_has_changed()) {
+        emit held_up();
+        if (QFileInfo::exists(document_.source().path)) return;
+    }
     is_writing_ = true;
     const auto write = [old = *sidecar_, stack = document_.stack(),
-                        sha256 = document_.source().picture->metadata.origin.sha256]() -> Outcome {
+                        fingerprint = document_.source().picture->metadata.origin.fingerprint]() -> Outcome {
         try {
-            const Sidecar there = FileVersion::at(old.path).exists() ? old : Sidecar{old.path};
-            return {
-                is_a_starting_stack(stack) ? remove_sidecar(there) : write_sidecar(there, sha256, stack), stack, {}};
+            const Sidecar there = FileVersion::at(old.path).exists() ? old : new_sidecar(old.picture);
+            return {is_a_starting_stack(stack) ? remove_sidecar(there) : write_sidecar(there, fingerprint, stack),
+                    stack,
+                    {}};
         } catch (const std::exception& error) {
             return {old, stack, error.what()};
         }
@@ -87,7 +92,8 @@ void SidecarKeeper::finish_writing() {
     sidecar_ = outcome.sidecar;
     if (outcome.error.isEmpty()) {
         is_failing_ = false;
-        document_.set_saved_stack(outcome.stack, {sidecar_->path, sidecar_->version});
+        if (!document_.source_file_has_changed())
+            document_.set_saved_stack(outcome.stack, {sidecar_->path, sidecar_->version});
         emit written(document_.source().path);
     } else if (!std::exchange(is_failing_, true)) {
         emit failed(tr("Your edits cannot be kept beside the picture (%1). Save the result or a recipe elsewhere.")

@@ -19,7 +19,7 @@ public:
     SidecarKeeper(Document& document, QObject* parent);
     ~SidecarKeeper() override;
 
-    /// For the picture that has just been opened, with its sidecar as it was read. Another picture ends it.
+    /// For the open picture, with its sidecar as it was read. Another picture ends it.
     void keep(Sidecar sidecar);
     /// While it is off, nothing is written.
     void set_enabled(bool enabled);
@@ -32,6 +32,8 @@ signals:
     /// Once for each picture, and again after a write has worked.
     void failed(const QString& message);
     void written(const QString& picture);
+    /// Edits are due, and the picture's file is not as it was opened.
+    void held_up();
 
 private:
     struct Outcome {

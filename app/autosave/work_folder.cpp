@@ -35,16 +35,17 @@ QString keep_pasted(const QString& folder, const Picture& picture, const std::st
     return path;
 }
 
+/// A folder of a release that wrote format 1 or 2 knows its source only by size and time.
+bool has_changed(const Recipe& recipe, const QJsonObject& origin, const Picture& picture) {
+    if (recipe.fingerprint.is_known()) return !recipe.fingerprint.matches(picture.metadata.origin.fingerprint);
+    const QFileInfo file(recipe.source);
+    return origin["stamp"] != QStringLiteral("%1 %2").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
+}
+
 }  // namespace
 
 QString recovery_root() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/warpshop/recovery";
-}
-
-QString file_stamp(const QString& path) {
-    const QFileInfo file(path);
-    if (!file.exists()) return {};
-    return QStringLiteral("%1 %2").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
 }
 
 std::vector<std::shared_ptr<WorkFolder>> WorkFolder::claim_abandoned(const QString& root) {
@@ -66,8 +67,7 @@ WorkFolder::WorkFolder(const QString& path) : path_(path), lock_(path + ".lock")
     lock_.setStaleLockTime(0);
 }
 
-void WorkFolder::write(const Document::Source& source, const QString& source_stamp, const Stack& stack,
-                       const std::stop_token& stop) {
+void WorkFolder::write(const Document::Source& source, const Stack& stack, const std::stop_token& stop) {
     if (source_file_.isEmpty() || !QFile::exists(origin_path())) {
         // The lock comes first, or another window could take the new folder for an abandoned one.
         if (!QDir().mkpath(QFileInfo(path_).path()) || (!lock_.isLocked() && !lock_.tryLock()) ||
@@ -78,12 +78,13 @@ void WorkFolder::write(const Document::Source& source, const QString& source_sta
         const bool pasted = source.path.isEmpty();
         const QString file =
             pasted ? keep_pasted(path_, *source.picture, stop) : QFileInfo(source.path).absoluteFilePath();
-        const QJsonObject origin{
-            {"warpshop_recovery", origin_version}, {"name", source.name}, {"pasted", pasted}, {"stamp", source_stamp}};
+        const QJsonObject origin{{"warpshop_recovery", origin_version}, {"name", source.name}, {"pasted", pasted}};
         write_atomically(origin_path(), QJsonDocument(origin).toJson());
         source_file_ = file;
     }
-    save_recipe(recipe_path(), {.source = source_file_, .stack = stack});
+    save_recipe(
+        recipe_path(),
+        {source_file_, source.path.isEmpty() ? Fingerprint() : source.picture->metadata.origin.fingerprint, stack});
 }
 
 void WorkFolder::remove() {
@@ -114,15 +115,11 @@ RecoveredWork WorkFolder::recover(const LoadOptions& options) {
         std::make_shared<const Picture>(load_picture(recipe.source, {options.max_pixels, options.stop, true}));
     RecoveredWork work{.source = {picture, pasted ? QString() : recipe.source, origin["name"].toString()},
                        .stack = recipe.stack,
-                       .warnings = picture->all_notes(),
+                       .doubt = {},
                        .claim = shared_from_this()};
     // The program may have died between saving over the source and clearing the steps.
-    if (!pasted && file_stamp(recipe.source) != origin["stamp"].toString()) {
-        for (Step& step : work.stack.steps) step.enabled = false;
-        work.warnings += FileText::tr(
-                             "%1 has been saved since, so it may already hold these edits. "
-                             "The steps are back, but switched off.")
-                             .arg(work.source.name);
+    if (!pasted && has_changed(recipe, origin, *picture)) {
+        work.doubt = FileText::tr("%1 has been saved since, and may hold these edits already.").arg(work.source.name);
     }
     return work;
 }

@@ -12,15 +12,13 @@ namespace warpshop {
 /// `warpshop/recovery` in the user's data folder.
 QString recovery_root();
 
-/// Tells one content of a file from the next without reading it. Empty if there is no file.
-QString file_stamp(const QString& path);
-
 class WorkFolder;
 
 struct RecoveredWork {
     Document::Source source;
     Stack stack;
-    QStringList warnings;
+    /// A sentence, if the source is no longer the picture that the steps were made for.
+    QString doubt;
     /// For Autosave::take_over. Until then the work stays on disk, and no other window is offered it.
     std::shared_ptr<WorkFolder> claim;
 };
@@ -43,8 +41,7 @@ public:
     explicit WorkFolder(const QString& path);
 
     /// Always for the same source. Throws Error or Cancelled.
-    void write(const Document::Source& source, const QString& source_stamp, const Stack& stack,
-               const std::stop_token& stop = {});
+    void write(const Document::Source& source, const Stack& stack, const std::stop_token& stop = {});
     void remove();
 
     Summary summary() const;

@@ -11,7 +11,6 @@
 
 #include "app/batch/budget.h"
 #include "app/batch/engine_pool.h"
-#include "app/batch/treated_picture.h"
 #include "gpu/core/error.h"
 #include "gpu/core/host_memory.h"
 #include "gpu/engine/variant_choice.h"
@@ -35,23 +34,25 @@ size_t working_bytes(const ImageInfo& source, const Stack& stack) {
     return (std::ranges::any_of(stack.steps, &Step::is_blended) ? 5 : 3) * largest;
 }
 
-Sidecar edits_of(const BatchRequest& request, const QString& input) {
-    if (!request.treatment.edits) return {};
-    const auto open = request.open_edits.find(input);
-    return open == request.open_edits.end() ? read_sidecar(input) : Sidecar{.recipe = {.stack = open->second}};
+PictureJob job_for(const BatchRequest& request, const BatchItem& item, EditFinder& finder,
+                   const std::stop_token& stop) {
+    const OpenPicture* open = request.open && is_same_file(request.open->path, item.input) ? &*request.open : nullptr;
+    Treatment treatment = request.treatment;
+    if (open == nullptr && !request.applies_sidecars && treatment.edits == OwnEdits::applied)
+        treatment.edits = OwnEdits::unstated;
+    return {item.input, item.output, std::move(treatment), finder, open, stop};
 }
 
 /// Takes the first picture that can be read as typical.
-EnginePool batch_engines(const BatchRequest& request, const std::vector<BatchItem>& items,
+EnginePool batch_engines(const BatchRequest& request, const std::vector<BatchItem>& items, EditFinder& finder,
                          const std::stop_token& stop) {
     EngineOptions options = request.treatment.engine;
     size_t bytes = 0;
     for (const BatchItem& item : items) {
         try {
-            const ImageInfo info = probe_picture(item.input, {.max_pixels = request.treatment.engine.max_pixels}).info;
-            const Stack stack = whole_stack(request.treatment, edits_of(request, item.input).recipe.stack, info);
-            options = soonest_engine(request.treatment, stack, info, items.size(), stop);
-            bytes = working_bytes(info, stack);
+            const PictureJob job = job_for(request, item, finder, stop);
+            options = soonest_engine(request.treatment, job.stack(), job.source(), items.size(), stop);
+            bytes = working_bytes(job.source(), job.stack());
             break;
         } catch (const Error&) {
             continue;  // The file is reported when its turn comes.
@@ -75,8 +76,7 @@ public:
           items_(plan_batch(request)),
           report_(std::move(report)),
           stop_(std::move(stop)),
-          engines_(batch_engines(request, items_, stop_)),
-          processor_(engines_.first().processor()),
+          engines_(batch_engines(request, items_, finder_, stop_)),
           codec_warning_(codec_warning(request.treatment, engines_.first())) {
         require_variants(request.treatment.stack.steps, engines_.first());
     }
@@ -119,33 +119,20 @@ private:
         if (!request_.overwrite && QFileInfo::exists(item.output)) {
             throw Error(item.output.toStdString() + " exists already, and overwriting is off");
         }
-        const Treatment& treatment = request_.treatment;
-        Sidecar edits = edits_of(request_, item.input);
-        make_runnable(edits.recipe.stack.steps, processor_);
-        const LoadOptions load{.max_pixels = treatment.engine.max_pixels,
-                               .stop = stop_,
-                               .hashes = !edits.recipe.source_sha256.isEmpty(),
-                               .defers_jpeg = treatment.codec == Codec::gpu && codec_warning_.isEmpty()};
-        const ImageInfo source = probe_picture(item.input, load).info;
-        const Stack stack = whole_stack(treatment, edits.recipe.stack, source);
+        PictureJob job = job_for(request_, item, finder_, stop_);
         make_folder(QFileInfo(item.output).path());
-        check_can_save(item.output, output_info(stack.steps, source, load.max_pixels));
-        const Budget::Claim claim(memory_, working_bytes(source, stack), stop_);
-
-        Picture picture = load_picture(item.input, load);
-        refuse_stale_edits(edits, picture.metadata.origin.sha256);
-        warnings = picture.notes;
-        std::optional<TreatedPicture> treated;
+        const Budget::Claim claim(memory_, working_bytes(job.source(), job.stack()), stop_);
+        job.load(request_.treatment.codec == Codec::gpu && codec_warning_.isEmpty());
         const auto filter = [&](Engine& engine) {
             const Processor before = engine.processor();
-            treated.emplace(std::move(picture), stack, treatment, item.output, engine, stop_);
+            job.filter(engine);
             if (engine.processor() != before)
                 warnings << "The CPU took over: " + QString::fromStdString(engine.cpu_reason());
         };
         engines_.lend(filter, stop_);
         // Another batch may be filling the same folder.
-        treated.value().save(request_.overwrite ? std::nullopt : std::optional(FileVersion()));
-        warnings += treated.value().losses();
+        job.save(request_.overwrite);
+        warnings += job.take_warnings() + job.losses();
     }
 
     const BatchRequest& request_;
@@ -153,8 +140,8 @@ private:
     std::function<void(const BatchReport&)> report_;
     std::stop_token stop_;
     HostMemoryReuse memory_reuse_;
+    EditFinder finder_;
     EnginePool engines_;
-    Processor processor_;
     QString codec_warning_;
     Budget memory_{batch_memory()};
     std::atomic<size_t> next_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include "app/batch/picture_job.h"
 #include "app/batch/treatment.h"
 
 namespace warpshop {
@@ -17,13 +17,16 @@ struct BatchRequest {
     Treatment treatment = {};
     /// Sub-folders are taken too, and mirrored in the output.
     bool recursive = false;
-    /// By input: edits that count in place of a sidecar's, as those of the picture that is open.
-    std::map<QString, Stack> open_edits = {};
+    std::optional<OpenPicture> open = {};
+    /// Without it only the open picture has edits to apply, as in a window that keeps no sidecars.
+    bool applies_sidecars = true;
 };
 
 struct BatchItem {
     QString input;
     QString output;
+    /// Another input would have got the same name.
+    bool is_renamed = false;
 };
 
 /// How one file ended.
@@ -44,7 +47,8 @@ struct BatchSummary {
     int cancelled = 0;
 };
 
-/// Each input's output; writes nothing. Throws UsageError where two inputs share an output or an output is an input.
+/// Each input's output; writes nothing. Names that would clash are made to differ.
+/// Throws UsageError where an output is an input, or a link to another output.
 std::vector<BatchItem> plan_batch(const BatchRequest& request);
 
 /// Decodes, filters and encodes several files at once, in bounded memory, and returns when all have ended.

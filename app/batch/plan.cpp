@@ -2,6 +2,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QSet>
 #include <filesystem>
 #include <map>
 
@@ -77,16 +78,46 @@ std::vector<BatchItem> list_items(const BatchRequest& request) {
     return items;
 }
 
+/// IMG_1.JPG keeps its name, and IMG_1.DNG becomes IMG_1-DNG.jpg. Case does not count, as it does not on a memory card.
+void make_names_differ(std::vector<BatchItem>& items) {
+    const auto key = [](const QString& path) { return path.toCaseFolded(); };
+    const auto ending = [&](const QString& path) { return key(QFileInfo(path).suffix()); };
+    std::map<QString, const BatchItem*> owners;
+    for (const bool keeps_format : {true, false}) {
+        for (const BatchItem& item : items) {
+            if (keeps_format == (ending(item.input) == ending(item.output))) owners.emplace(key(item.output), &item);
+        }
+    }
+    for (BatchItem& item : items) {
+        const BatchItem* owner = owners.at(key(item.output));
+        if (owner == &item) continue;
+        const QString extension = '.' + QFileInfo(item.output).suffix();
+        QString stem = item.output.chopped(extension.size());
+        if (ending(item.input) != ending(owner->input)) stem += '-' + QFileInfo(item.input).suffix();
+        item.output = stem + extension;
+        for (int number = 2; !owners.emplace(key(item.output), &item).second; ++number)
+            item.output = stem + '-' + QString::number(number) + extension;
+        item.is_renamed = true;
+    }
+}
+
 }  // namespace
 
 std::vector<BatchItem> plan_batch(const BatchRequest& request) {
     if (request.output_folder.isEmpty()) throw UsageError("no output folder is given");
     std::vector<BatchItem> items = list_items(request);
+    QSet<std::pair<QString, QString>> seen;
+    std::erase_if(items, [&seen](const BatchItem& item) {
+        const qsizetype before = seen.size();
+        seen.insert({QDir::cleanPath(QFileInfo(item.input).absoluteFilePath()), item.output});
+        return seen.size() == before;
+    });
+    make_names_differ(items);
     std::map<std::string, QString> inputs;
     for (const BatchItem& item : items) inputs.emplace(identity(item.input), item.input);
 
     std::map<std::string, QString> input_of_output;
-    for (const auto& [input, output] : items) {
+    for (const auto& [input, output, is_renamed] : items) {
         const std::string file = identity(output);
         if (const auto replaced = inputs.find(file); replaced != inputs.end()) {
             throw UsageError(QString("%1 would replace the input %2; choose another output folder or extension")

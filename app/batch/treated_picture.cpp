@@ -2,6 +2,7 @@
 
 #include "app/files/load.h"
 #include "app/files/orientation.h"
+#include "app/files/result_checks.h"
 #include "gpu/core/error.h"
 #include "gpu/cuda/jpeg.h"
 
@@ -14,7 +15,8 @@ TreatedPicture::TreatedPicture(Picture source, const Stack& stack, const Treatme
       stop_(std::move(stop)),
       metadata_(metadata_after(source, stack.steps)) {
     const ImageInfo info = source.image.info();
-    if (treatment.codec == Codec::gpu && codec_warning(treatment, engine).isEmpty()) {
+    // nvJPEG takes no floats, whose range is judged in host memory.
+    if (treatment.codec == Codec::gpu && codec_warning(treatment, engine).isEmpty() && info.depth() != Depth::f32) {
         engine.apply(
             info, [&](Backend& holder, const ImageView& resident) { fill(source, holder, resident); }, stack,
             [this](Backend& holder, const ImageView& resident) { take(holder, resident); }, stop_);
@@ -22,7 +24,10 @@ TreatedPicture::TreatedPicture(Picture source, const Stack& stack, const Treatme
     }
     if (source.deferred) source.image = decode_deferred(*source.deferred, stop_);
     source.image.set_gamma(info.gamma);
-    result_ = stack.steps.empty() ? std::move(source.image) : engine.apply(source.image, stack, stop_);
+    if (!stack.steps.empty()) result_ = engine.apply(source.image, stack, stop_);
+    const ImageView result = (stack.steps.empty() ? source.image : result_).view();
+    check_range(source, stack, result, saved_depth(output_, result.info, options_));
+    if (stack.steps.empty()) result_ = std::move(source.image);
 }
 
 void TreatedPicture::fill(const Picture& source, Backend& holder, const ImageView& resident) const {

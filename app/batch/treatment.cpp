@@ -25,13 +25,6 @@ Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const Imag
     return stack;
 }
 
-void refuse_stale_edits(const Sidecar& sidecar, const QString& sha256) {
-    if (!sidecar.is_stale_for(sha256)) return;
-    throw Error(
-        "the picture has changed since " + sidecar.path.toStdString() +
-        " was written, and may hold those edits already; open it in warpshop and switch on the steps that it lacks");
-}
-
 EngineOptions soonest_engine(const Treatment& treatment, const Stack& stack, const ImageInfo& source, size_t pictures,
                              const std::stop_token& stop) {
     EngineOptions options = treatment.engine;

@@ -2,13 +2,16 @@
 
 #include "app/files/load.h"
 #include "app/files/save.h"
-#include "app/recipe/sidecar.h"
 #include "gpu/engine/engine.h"
 
 namespace warpshop {
 
 /// Where JPEG is decoded and encoded: by libjpeg, or by nvJPEG wherever that takes the file.
 enum class Codec { cpu, gpu };
+
+/// What becomes of the edits in a picture's sidecar. With `unstated` they are left out too, but a picture whose edits
+/// hide something is refused.
+enum class OwnEdits { unstated, applied, ignored };
 
 /// What is done to each picture.
 struct Treatment {
@@ -17,8 +20,12 @@ struct Treatment {
     SaveOptions save = {};
     /// Its limit on pixels holds for the files too.
     EngineOptions engine = {};
-    /// Each picture's own edits come before `stack`.
-    bool edits = false;
+    /// They come before `stack`.
+    OwnEdits edits = OwnEdits::unstated;
+    /// The file that `stack` begins with. For the picture whose sidecar that is, it counts as its edits, applied once.
+    QString recipe = {};
+    /// Refuses a hard link whose edits may lie in another folder. For users who do not see the picture first.
+    bool doubts_links = false;
     /// Overrides that of the stack and the edits.
     std::optional<Precision> precision = {};
     /// The result is shrunk to it; 0 keeps its size.
@@ -29,9 +36,6 @@ struct Treatment {
 /// All that one picture goes through: its own edits, the treatment's steps, and the size and depth that are asked for.
 /// Throws UsageError.
 Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const ImageInfo& source);
-
-/// Throws Error if the picture, whose hash is given, may hold the sidecar's edits already.
-void refuse_stale_edits(const Sidecar& sidecar, const QString& sha256);
 
 /// The treatment's options, with `auto` turned into `cpu` where that ends the job before CUDA would.
 EngineOptions soonest_engine(const Treatment& treatment, const Stack& stack, const ImageInfo& source, size_t pictures,

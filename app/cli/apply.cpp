@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <future>
 
-#include "app/batch/treated_picture.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/recipe/presets.h"
@@ -27,14 +26,26 @@ void let_variants_give_way(Stack& stored, const EngineOptions& engine) {
     }
 }
 
-Treatment whole_treatment(const TreatmentArguments& arguments, Stack stored) {
-    for (const QString& name : arguments.presets) stored = joined(std::move(stored), find_preset(name).stack);
+Treatment whole_treatment(const TreatmentArguments& arguments, const Recipe& recipe) {
     Treatment treatment = arguments.treatment;
+    Stack stored = recipe.stack;
+    Strip strip = recipe.strip;
+    for (const QString& name : arguments.presets) {
+        const Preset preset = find_preset(name);
+        stored = joined(std::move(stored), preset.stack);
+        strip = std::max(strip, preset.strip);
+    }
     check_limits(joined(stored, treatment.stack).steps);
-    const Precision precision = stored.precision;
+    // A recipe gives the picture that it gave, whatever follows it.
+    const Precision precision = !recipe.stack.steps.empty()     ? recipe.stack.precision
+                                : treatment.stack.steps.empty() ? stored.precision
+                                                                : Precision::full;
     stored = in_effect(std::move(stored));
     let_variants_give_way(stored, treatment.engine);
     treatment.stack = {joined(std::move(stored), treatment.stack).steps, precision};
+    treatment.save.strip = arguments.strip.value_or(strip);
+    treatment.recipe = arguments.recipe;
+    treatment.doubts_links = true;
     return treatment;
 }
 
@@ -44,14 +55,16 @@ QString input_path(const ApplyArguments& arguments, const Recipe& recipe) {
     return input;
 }
 
-/// Before the picture is decoded.
-void check_job(const QString& input, const FileHeader& source, const Treatment& treatment, const QString& output) {
-    check_can_save(output, output_info(treatment.stack.steps, source.info, treatment.engine.max_pixels));
-    if (is_same_file(input, output) &&
-        std::ranges::count(source.omissions, Omission::Kind::pages, &Omission::kind) > 0) {
-        throw Error(input.toStdString() +
-                    " has several pages or frames, and only the first would be left; save under another name");
+/// The steps of a recipe that was saved for other pixels may miss their places, or be in the picture already.
+void check_source(const Recipe& recipe, const Fingerprint& found, const QString& output) {
+    const QString warning = changed_source_warning(recipe, found);
+    if (warning.isEmpty()) return;
+    const auto marks_places = [](const Step& step) { return step.hides() || (step.enabled && !step.mask.empty()); };
+    if (is_same_file(recipe.source, output) || std::ranges::any_of(recipe.stack.steps, marks_places)) {
+        throw Error(warning.toStdString() +
+                    " To apply it all the same, remove its \"source_sha256\" and \"source_pixels\".");
     }
+    print_warning(warning);
 }
 
 QString device_used(const Engine& engine, const Treatment& treatment) {
@@ -67,7 +80,7 @@ QString device_used(const Engine& engine, const Treatment& treatment) {
 int apply(const ApplyArguments& arguments) {
     format_for_saving(arguments.output);
     const Recipe recipe = given_recipe(arguments);
-    Treatment treatment = whole_treatment(arguments, recipe.stack);
+    const Treatment treatment = whole_treatment(arguments, recipe);
     const QString input = input_path(arguments, recipe);
 
     QElapsedTimer clock;
@@ -75,61 +88,47 @@ int apply(const ApplyArguments& arguments) {
     const auto report = [&](const QString& stage) {
         if (arguments.verbose) print_error(QString("%1 ms: %2").arg(clock.restart()).arg(stage));
     };
-    const LoadOptions load{.max_pixels = treatment.engine.max_pixels, .stop = interruption()};
-    const FileHeader source = probe_picture(input, load);
-    // A sidecar that is named as the recipe too is applied once.
-    Sidecar edits =
-        treatment.edits && !is_same_file(arguments.recipe, sidecar_path(input)) ? read_sidecar(input) : Sidecar();
-    let_variants_give_way(edits.recipe.stack, treatment.engine);
-    treatment.stack = whole_stack(treatment, edits.recipe.stack, source.info);
-    check_job(input, source, treatment, arguments.output);
+    const std::stop_token stop = interruption();
+    EditFinder finder;
+    PictureJob job(input, arguments.output, treatment, finder, nullptr, stop);
+    const auto print_warnings = [&] {
+        for (const QString& warning : job.take_warnings()) print_warning(input + ": " + warning);
+    };
 
     // The device is chosen, and CUDA starts, beside the decoding.
     auto starting = std::async(std::launch::async, [&] {
-        return std::make_unique<Engine>(soonest_engine(treatment, treatment.stack, source.info, 1, load.stop));
+        return std::make_unique<Engine>(soonest_engine(treatment, job.stack(), job.source(), 1, stop));
     });
-    const bool checks_hash = !recipe.source_sha256.isEmpty() && is_same_file(input, recipe.source);
-    Picture picture = load_picture(input, {.max_pixels = load.max_pixels,
-                                           .stop = load.stop,
-                                           .hashes = checks_hash || edits.version.exists(),
-                                           .defers_jpeg = treatment.codec == Codec::gpu});
-    refuse_stale_edits(edits, picture.metadata.origin.sha256);
-    if (const QString warning = changed_source_warning(recipe, picture.metadata.origin.sha256);
-        checks_hash && !warning.isEmpty()) {
-        print_warning(warning);
-    }
-    const FileVersion opened_version = picture.metadata.origin.version;
-    for (const QString& note : picture.notes) print_warning(input + ": " + note);
+    const bool is_of_recipe = recipe.fingerprint.is_known() && is_same_file(input, recipe.source);
+    const Fingerprint found = job.load(treatment.codec == Codec::gpu, is_of_recipe);
+    if (is_of_recipe) check_source(recipe, found, arguments.output);
+    print_warnings();
     report("opened " + input);
 
     const std::unique_ptr<Engine> engine = starting.get();
-    require_variants(treatment.stack.steps, *engine);
     if (const QString warning = codec_warning(treatment, *engine); !warning.isEmpty()) print_warning(warning);
-    const TreatedPicture treated(std::move(picture), treatment.stack, treatment, arguments.output, *engine, load.stop);
+    job.filter(*engine);
+    print_warnings();
     // With no driver at all the CPU is the normal choice, and needs no word.
     if (!engine->cpu_reason().empty() && !cuda::driver_version().empty()) {
         print_warning("the CPU took over: " + QString::fromStdString(engine->cpu_reason()));
     }
     report("filtered on " + device_used(*engine, treatment));
 
-    for (const QString& loss : treated.losses()) {
-        print_warning(arguments.output + ": " + loss);
-    }
-    // What another program has written over the input meanwhile is not in the result.
-    const auto replaced = is_same_file(input, arguments.output) ? std::optional(opened_version) : std::nullopt;
-    treated.save(replaced);
-    // The picture holds its edits now.
-    if (replaced && edits.version.exists()) remove_sidecar(edits);
+    for (const QString& loss : job.losses()) print_warning(arguments.output + ": " + loss);
+    job.save(true);
     report("saved " + arguments.output);
     return exit_done;
 }
 
 int batch(const BatchArguments& arguments) {
     BatchRequest request = arguments.request;
-    request.treatment = whole_treatment(arguments, given_recipe(arguments).stack);
+    request.treatment = whole_treatment(arguments, given_recipe(arguments));
     const auto report = [](const BatchReport& file) {
         for (const QString& warning : file.warnings) print_warning(file.item.input + ": " + warning);
         if (!file.error.isEmpty()) print_error(file.error);
+        if (file.error.isEmpty() && file.item.is_renamed)
+            print_warning(file.item.input + ": saved as " + file.item.output + ", as another picture has its name");
         show_progress(QString("%1 of %2  %3").arg(file.finished).arg(file.total).arg(file.item.input));
     };
     const BatchSummary summary = run_batch(request, report, interruption());

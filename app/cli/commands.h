@@ -13,6 +13,8 @@ inline constexpr int exit_usage = 2;
 struct TreatmentArguments {
     QString recipe;
     QStringList presets;
+    /// Overrides the recipe's and the presets'.
+    std::optional<Strip> strip;
 
     /// Its steps are those of `-f`, which follow the recipe's and the presets'.
     Treatment treatment;

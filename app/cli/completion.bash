@@ -9,7 +9,7 @@ _warpshop_cli_choices() {
     --preset) "$program" presets | sed -n '/^[^ ]/{s/ (yours)$//; s/ /-/g; s/.*/\L&/p}' ;;
     --device) printf '%s\n' auto cpu cuda ;;
     --precision) printf '%s\n' file full ;;
-    --strip) printf '%s\n' all gps ;;
+    --strip) printf '%s\n' none gps private all ;;
     --codec) printf '%s\n' cpu gpu ;;
     --cache) printf '%s\n' cold hot both ;;
     --extension) printf '%s\n' png jpg tif webp avif jxl exr bmp pnm ;;

@@ -33,7 +33,9 @@ int print_presets() {
     const PresetList list = list_presets();
     for (const Preset& preset : list.presets) {
         std::cout << preset.name.toStdString() << (preset.built_in ? "" : " (yours)") << "\n   ";
-        std::cout << stack_options(preset.stack).toStdString() << (has_masks(preset.stack) ? "  # with masks\n" : "\n");
+        std::cout << stack_options(preset.stack).toStdString();
+        if (preset.strip != Strip::none) std::cout << " --strip " << strip_names.at(static_cast<size_t>(preset.strip));
+        std::cout << (has_masks(preset.stack) ? "  # with masks\n" : "\n");
     }
     for (const QString& problem : list.problems) print_warning(problem);
     return exit_done;

@@ -25,14 +25,20 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, QString& path,
 void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
     Treatment& treatment = arguments.treatment;
     add_step_option(command, treatment.stack.steps);
-    command.add_flag("--edits", treatment.edits,
-                     "Begin with each picture's own edits, from NAME.warpshop.json beside it");
+    CLI::Option* edits = command.add_flag_callback(
+        "--edits", [&treatment] { treatment.edits = OwnEdits::applied; },
+        "Begin with each picture's own edits, from NAME.warpshop.json beside it");
+    command
+        .add_flag_callback(
+            "--no-edits", [&treatment] { treatment.edits = OwnEdits::ignored; },
+            "Ignore those edits, even where they hide something")
+        ->excludes(edits);
     add_path(command, "--recipe", arguments.recipe, "Begin with this recipe's steps; - reads standard input");
     command.add_option("--preset", "A preset's steps, after the recipe's and before those of -f")
         ->option_text("NAME")
         ->take_all()
         ->each([&arguments](const std::string& name) { arguments.presets << QString::fromStdString(name); });
-    command.add_option("--precision", "file rounds after each step (the default); full rounds once, at the end")
+    command.add_option("--precision", "full, the default, rounds once, at the end; file rounds after each step")
         ->option_text("file|full")
         ->each([&treatment](const std::string& text) { treatment.precision = parse_precision(text); });
     add_whole_number_option(
@@ -48,14 +54,12 @@ void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
     add_whole_number_option(
         command, "--quality", 100,
         [&treatment](uint64_t quality) { treatment.save.quality = static_cast<int>(quality); },
-        "For JPEG, WebP, AVIF and JPEG XL, 1 to 100 (default " + std::to_string(SaveOptions().quality) + ")");
-    command.add_flag("--lossless", treatment.save.lossless, "Save WebP or JPEG XL without loss");
-    command.add_option("--strip", "Leave out all metadata, or only the location; the colour profile stays")
-        ->option_text("all|gps")
-        ->each([&treatment](const std::string& what) {
-            if (what != "all" && what != "gps") throw UsageError("--strip must be all or gps, not " + in_quotes(what));
-            treatment.save.strip = what == "all" ? Strip::all : Strip::gps;
-        });
+        "For JPEG, WebP, AVIF and JPEG XL, 1 to 100 (default " + std::to_string(default_quality) +
+            "; a lossless file stays so)");
+    command.add_flag("--lossless", treatment.save.lossless, "Save WebP, AVIF or JPEG XL without loss");
+    command.add_option("--strip", "Leave out no metadata, the location, also serial numbers and the owner, or all")
+        ->option_text("none|gps|private|all")
+        ->each([&arguments](const std::string& what) { arguments.strip = parse_strip(what); });
     command.add_flag("--srgb", treatment.save.srgb, "Convert from the picture's colour profile to sRGB");
     command.add_option("--codec", "gpu decodes and encodes JPEG with nvJPEG; cpu, the default, with libjpeg")
         ->option_text("cpu|gpu")

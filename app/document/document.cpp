@@ -150,6 +150,18 @@ void Document::restart_with(Stack stack) {
     announce(0, {});
 }
 
+bool Document::shows(const Source& source) const {
+    return is_open() && source.picture->image.view().data == source_.picture->image.view().data;
+}
+
+void Document::renew_metadata(const Metadata& metadata) {
+    auto renewed = std::make_shared<Picture>(sharing_pixels(source_.picture));
+    renewed->metadata = metadata;
+    source_.picture = std::move(renewed);
+    source_change_noticed_ = false;
+    emit modified_changed();
+}
+
 void Document::close() { open({}, {}); }
 
 int Document::find_step(std::string_view filter) const {

@@ -14,6 +14,7 @@ class QUndoStack;
 
 namespace warpshop {
 
+struct Metadata;
 struct Picture;
 
 enum class Layout { lab, photo };
@@ -58,6 +59,10 @@ public:
     void close();
     bool is_open() const { return source_.picture != nullptr; }
     const Source& source() const { return source_; }
+    /// Whether that is still the open picture, though its metadata may have been renewed.
+    bool shows(const Source& source) const;
+    /// Takes the metadata of the file as another program has left it, which must hold the same pixels.
+    void renew_metadata(const Metadata& metadata);
 
     const Stack& stack() const { return stack_; }
     const std::vector<Step>& steps() const { return stack_.steps; }

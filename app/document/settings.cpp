@@ -8,8 +8,8 @@ namespace {
 
 constexpr int settings_format = 1;
 constexpr qsizetype most_recent_files = 10;
-/// In the order of Strip.
-constexpr std::array strip_names = {"none", "gps", "all"};
+/// Of one group of save options. Format 1 had no key for it, and stored the defaults of its day as if they were chosen.
+constexpr int save_options_format = 2;
 
 void read_number(const QSettings& stored, const QString& key, int& number, int least, int most = INT_MAX) {
     bool valid = false;
@@ -17,21 +17,25 @@ void read_number(const QSettings& stored, const QString& key, int& number, int l
     if (valid && value >= least && value <= most) number = value;
 }
 
-SaveOptions read_save_options(const QSettings& stored, const QString& group) {
-    SaveOptions save;
-    read_number(stored, group + "quality", save.quality, 1, 100);
+SaveOptions read_save_options(const QSettings& stored, const QString& group, Strip default_strip) {
+    const bool stores_defaults = !stored.contains(group + "format");
+    SaveOptions save{.strip = default_strip};
+    int quality = 0;
+    read_number(stored, group + "quality", quality, 1, 100);
+    if (quality != 0 && !(stores_defaults && quality == default_quality)) save.quality = quality;
     save.lossless = stored.value(group + "lossless").toBool();
     save.srgb = stored.value(group + "srgb").toBool();
-    const auto* strip = std::find(strip_names.begin(), strip_names.end(), stored.value(group + "strip").toString());
-    if (strip != strip_names.end()) save.strip = static_cast<Strip>(strip - strip_names.begin());
+    const auto* strip = std::ranges::find(strip_names, stored.value(group + "strip").toString().toStdString());
+    if (strip != strip_names.end() && !(stores_defaults && *strip == "none")) save.strip = parse_strip(*strip);
     return save;
 }
 
 void store_save_options(QSettings& stored, const QString& group, const SaveOptions& save) {
-    stored.setValue(group + "quality", save.quality);
+    stored.setValue(group + "format", save_options_format);
+    stored.setValue(group + "quality", save.quality.value_or(0));
     stored.setValue(group + "lossless", save.lossless);
     stored.setValue(group + "srgb", save.srgb);
-    stored.setValue(group + "strip", strip_names.at(static_cast<size_t>(save.strip)));
+    stored.setValue(group + "strip", QString::fromUtf8(strip_names.at(static_cast<size_t>(save.strip))));
 }
 
 }  // namespace
@@ -43,7 +47,7 @@ EditorSettings EditorSettings::load() {
     read_number(stored, "device/memory_mb", settings.device_memory_mb, 0);
     read_number(stored, "files/max_megapixels", settings.max_megapixels, 1);
     settings.monitor_profile = stored.value("display/monitor_profile").toString();
-    settings.save = read_save_options(stored, "save/");
+    settings.save = read_save_options(stored, "save/", Strip::none);
     settings.sidecars = stored.value("files/sidecars").toString() != "false";
     settings.layout = stored.value("window/kind").toString() == "photo" ? Layout::photo : Layout::lab;
     return settings;
@@ -71,7 +75,7 @@ BatchRequest last_export() {
     const QSettings stored;
     BatchRequest request{.output_folder = stored.value("export/folder").toString(),
                          .extension = stored.value("export/extension").toString()};
-    request.treatment.save = read_save_options(stored, "export/");
+    request.treatment.save = read_save_options(stored, "export/", Strip::personal);
     read_number(stored, "export/long_edge", request.treatment.long_edge, 0, 1'000'000);
     if (stored.value("export/gpu_codec").toBool()) request.treatment.codec = Codec::gpu;
     for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {

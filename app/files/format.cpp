@@ -3,8 +3,8 @@
 #include <QFileInfo>
 #include <array>
 
+#include "app/files/codecs/raw.h"
 #include "app/files/codecs/reading.h"
-#include "app/files/codecs/tiff.h"
 #include "app/files/file_error.h"
 #include "app/files/foreign_kinds.h"
 
@@ -28,31 +28,32 @@ const FileFormat* find_saved_format(const QString& path) {
     return nullptr;
 }
 
+const FileFormat* find_format_of(QByteArrayView head, const QString& path) {
+    // First, because some of them begin like a TIFF file.
+    if (raw_format.sniff(head)) return &raw_format;
+    if (foreign_kind(head) != nullptr) return nullptr;
+    const auto* found = std::ranges::find_if(formats, [head](const FileFormat* format) { return format->sniff(head); });
+    const FileFormat* format = found == formats.end() ? nullptr : *found;
+    const bool may_be_raw = !path.isEmpty() && (format == nullptr || format == &tiff_format);
+    return may_be_raw && holds_sensor_data(path) ? &raw_format : format;
+}
+
 }  // namespace
 
-const FileFormat& format_of_content(QByteArrayView head) {
-    // First, because some of them begin like a TIFF file.
-    if (raw_format.sniff(head)) return raw_format;
+const FileFormat& format_of_content(QByteArrayView head, const QString& path) {
+    if (const FileFormat* format = find_format_of(head, path)) return *format;
     if (const char* kind = foreign_kind(head)) throw Unsupported(kind);
     QStringList names;
-    for (const FileFormat* format : formats) {
-        if (format->sniff(head)) return *format;
-        names += format->name;
-    }
+    for (const FileFormat* format : formats) names += format->name;
     const QString last = names.takeLast();
     throw Error(("it is not a " + names.join(", ") + " or " + last + " picture").toStdString());
 }
 
 bool is_raw_file(const QString& path) {
-    constexpr qint64 signature_bytes = 16;
+    constexpr qint64 signature_bytes = 256;
     QFile file(disk_path(path));
     if (!QFileInfo(file).isFile() || !file.open(QIODevice::ReadOnly)) return false;
-    const QByteArray head = file.peek(signature_bytes);
-    try {
-        return raw_format.sniff(head) || (tiff_format.sniff(head) && holds_sensor_data(file));
-    } catch (const Damaged&) {
-        return false;
-    }
+    return find_format_of(file.peek(signature_bytes), file.fileName()) == &raw_format;
 }
 
 const FileFormat& format_for_saving(const QString& path) {

@@ -58,8 +58,9 @@ struct FileFormat {
     Capacity capacity = {};
 };
 
-/// The format that a file's first bytes show. Throws Error, naming the kind of file where it is a known one.
-const FileFormat& format_of_content(QByteArrayView head);
+/// The format that a file's first bytes show. With its path, LibRaw is asked whether it is a RAW. Throws Error, naming
+/// the kind of file where it is a known one.
+const FileFormat& format_of_content(QByteArrayView head, const QString& path = {});
 /// Whether a camera's RAW file is at this path, whatever its name.
 bool is_raw_file(const QString& path);
 /// The format that a path's extension asks for, in any case. Throws UsageError, listing those that can be saved.

@@ -4,10 +4,12 @@
 #include <QFile>
 #include <QFileInfo>
 
+#include "app/files/codecs/light.h"
 #include "app/files/codecs/reading.h"
 #include "app/files/file_error.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/orientation.h"
+#include "app/files/pixel_hash.h"
 #include "app/files/profile.h"
 
 namespace warpshop {
@@ -44,7 +46,7 @@ const FileFormat& read_bytes(QFile& file, Reading& reading) {
     reading.device = &file;
     reading.file = file.read(std::min<qint64>(version.size, piece_bytes));
     check_unchanged(reading.file.size() == std::min<qint64>(version.size, piece_bytes));
-    const FileFormat& format = format_of_content(reading.file);
+    const FileFormat& format = format_of_content(reading.file, file.fileName());
     if (version.size > piece_bytes) refuse_by_head(format, reading);
 
     qint64 done = reading.file.size();
@@ -68,21 +70,21 @@ QString sha256_of(const Reading& reading) {
     return QString::fromLatin1(hash.result().toHex());
 }
 
-/// Returns the file's format.
-const FileFormat& read_file(const QString& path, Reading& reading) {
+void read_file(const QString& path, Reading& reading) {
     QFile file(disk_path(path));
     open_regular_file(file);
-    reading.format = &read_bytes(file, reading);
+    const FileFormat& format = read_bytes(file, reading);
     Metadata& metadata = reading.picture.metadata;
-    if (reading.options.hashes) metadata.origin.sha256 = sha256_of(reading);
+    if (reading.options.hashes) metadata.origin.fingerprint.file = sha256_of(reading);
     try {
-        reading.format->read(reading);
+        format.read(reading);
     } catch (const Damaged& damage) {
-        throw Error(std::string("the ") + reading.format->name + " file is cut off or corrupt (" + damage.what() + ")");
+        throw Error(std::string("the ") + format.name + " file is cut off or corrupt (" + damage.what() + ")");
     }
     reading.file = {};
     if (reading.orientation == 0) reading.orientation = metadata.exif ? exif_orientation(*metadata.exif) : 1;
-    return *reading.format;
+    metadata.origin.format = &format;
+    if (is_hdr_transfer(reading.transfer)) reading.info = with_depth(reading.info, Depth::f32);
 }
 
 void settle_profile(Picture& picture) {
@@ -98,14 +100,35 @@ void settle_profile(Picture& picture) {
     }
 }
 
+Picture finished_picture(Reading& reading) {
+    Picture picture = std::move(reading.picture);
+    Metadata& metadata = picture.metadata;
+    if (!metadata.resolution.is_known() && metadata.exif) metadata.resolution = exif_resolution(*metadata.exif);
+    if (picture.deferred) {
+        picture.deferred->orientation = reading.orientation;
+        picture.image = Image(upright_info(reading.info, reading.orientation), nullptr);
+    } else {
+        picture.image = turn_upright(std::move(picture.image), reading.orientation);
+        QString& hash = metadata.origin.fingerprint.pixels;
+        if (reading.options.hashes && hash.isEmpty()) hash = pixel_hash(picture.image.view());
+        if (is_hdr_transfer(reading.transfer)) picture.image = decode_hdr(std::move(picture.image), reading.transfer);
+    }
+    if (swaps_axes(reading.orientation)) std::swap(metadata.resolution.x, metadata.resolution.y);
+    metadata.origin.is_turned = metadata.origin.is_turned || (reading.orientation >= 2 && reading.orientation <= 8);
+    metadata.reframed = metadata.origin.is_turned;
+    settle_profile(picture);
+    picture.image.set_gamma(profile_gamma(metadata.profile));
+    metadata.origin.info = picture.image.info();
+    return picture;
+}
+
 }  // namespace
 
 FileHeader probe_picture(const QString& path, const LoadOptions& options) {
     return naming_file("open", path, [&] {
         Reading reading{.options = options, .wants_pixels = false};
-        const FileFormat& format = read_file(path, reading);
-        return FileHeader{&format, upright_info(reading.info, reading.orientation),
-                          reading.picture.metadata.origin.omissions};
+        read_file(path, reading);
+        return FileHeader{reading.picture.metadata.origin.format, upright_info(reading.info, reading.orientation)};
     });
 }
 
@@ -113,22 +136,8 @@ Picture load_picture(const QString& path, const LoadOptions& options) {
     return naming_file("open", path, [&] {
         Reading reading{.options = options};
         read_file(path, reading);
-        Picture picture = std::move(reading.picture);
-        Metadata& metadata = picture.metadata;
-        if (!metadata.resolution.is_known() && metadata.exif) metadata.resolution = exif_resolution(*metadata.exif);
-        if (picture.deferred) {
-            picture.deferred->orientation = reading.orientation;
-            picture.image = Image(upright_info(reading.info, reading.orientation), nullptr);
-        } else {
-            picture.image = turn_upright(std::move(picture.image), reading.orientation);
-        }
-        if (swaps_axes(reading.orientation)) std::swap(metadata.resolution.x, metadata.resolution.y);
-        metadata.reframed = metadata.reframed || (reading.orientation >= 2 && reading.orientation <= 8);
-        metadata.origin.path = QFileInfo(disk_path(path)).absoluteFilePath();
-        settle_profile(picture);
-        picture.image.set_gamma(profile_gamma(metadata.profile));
-        metadata.origin.info = picture.image.info();
-        return picture;
+        reading.picture.metadata.origin.path = QFileInfo(disk_path(path)).absoluteFilePath();
+        return finished_picture(reading);
     });
 }
 
@@ -138,12 +147,19 @@ Image decode_deferred(const DeferredJpeg& jpeg, const std::stop_token& stop) {
     return turn_upright(std::move(reading.picture.image), jpeg.orientation);
 }
 
-QString file_sha256(const QString& path) {
-    QFile file(path);
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    if (!file.open(QIODevice::ReadOnly) || !hash.addData(&file))
-        throw Error("cannot read " + path.toStdString() + ": " + file.errorString().toStdString());
-    return hash.result().toHex();
+Fingerprint fingerprint_of(const QString& path, const LoadOptions& options) {
+    return naming_file("open", path, [&] {
+        Reading reading{.options = {options.max_pixels, options.stop, true}, .wants_only_hash = true};
+        read_file(path, reading);
+        const Fingerprint found = reading.picture.metadata.origin.fingerprint;
+        return found.pixels.isEmpty() ? finished_picture(reading).metadata.origin.fingerprint : found;
+    });
+}
+
+Fingerprint fingerprint_of(const Picture& picture, const std::stop_token& stop) {
+    Fingerprint fingerprint = picture.metadata.origin.fingerprint;
+    if (picture.deferred) fingerprint.pixels = pixel_hash(decode_deferred(*picture.deferred, stop).view());
+    return fingerprint;
 }
 
 }  // namespace warpshop

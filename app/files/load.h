@@ -11,7 +11,7 @@ namespace warpshop {
 struct LoadOptions {
     uint64_t max_pixels = default_max_pixels;
     std::stop_token stop = {};
-    /// Fills in the origin's SHA-256.
+    /// Fills in the origin's fingerprint; that of a deferred JPEG has no pixels.
     bool hashes = false;
     /// Gets the upright picture that a RAW file embeds, in sRGB, before the slow decoding begins.
     std::function<void(const Image&)> on_preview = {};
@@ -23,8 +23,6 @@ struct FileHeader {
     const FileFormat* format = nullptr;
     /// As load_picture gives it.
     ImageInfo info;
-    /// Those that show before the pixels are decoded, as further pages do.
-    QList<Omission> omissions;
 };
 
 /// Decodes no pixels. Throws Error, naming the file and the cause.
@@ -36,7 +34,9 @@ Picture load_picture(const QString& path, const LoadOptions& options = {});
 /// Decodes it with libjpeg after all. Throws Cancelled.
 Image decode_deferred(const DeferredJpeg& jpeg, const std::stop_token& stop);
 
-/// As an Origin holds it. Throws Error.
-QString file_sha256(const QString& path);
+/// Sooner than load_picture for a RAW. Throws as that does.
+Fingerprint fingerprint_of(const QString& path, const LoadOptions& options = {});
+/// The whole of it, also where the pixels are deferred. Throws Cancelled.
+Fingerprint fingerprint_of(const Picture& picture, const std::stop_token& stop);
 
 }  // namespace warpshop

@@ -7,11 +7,13 @@
 #include <optional>
 
 #include "app/files/file_version.h"
+#include "gpu/core/affine.h"
 #include "gpu/core/image.h"
 
 namespace warpshop {
 
 struct Exif;
+struct FileFormat;
 
 /// How many pixels make an inch, each way; 0 where the file does not say.
 struct Resolution {
@@ -37,13 +39,30 @@ struct Omission {
     QString sentence;
 };
 
+/// Tells one picture from another. Both parts are lower-case hexadecimal, or empty where they are not known.
+struct Fingerprint {
+    /// SHA-256, which holds whatever becomes of the decoders.
+    QString file = {};
+    /// XXH3-128 of the upright pixels, or of a RAW's sensor data, which holds whatever becomes of the metadata.
+    QString pixels = {};
+
+    bool is_known() const { return !file.isEmpty() || !pixels.isEmpty(); }
+    bool matches(const Fingerprint& other) const {
+        return (!file.isEmpty() && file == other.file) || (!pixels.isEmpty() && pixels == other.pixels);
+    }
+    friend bool operator==(const Fingerprint&, const Fingerprint&) = default;
+};
+
 /// The file that a picture was opened from, as it was then.
 struct Origin {
     /// Empty for a picture that came from no file.
     QString path = {};
     FileVersion version = {};
-    /// Lower-case hexadecimal, where it was asked for.
-    QString sha256 = {};
+    const FileFormat* format = nullptr;
+    /// Where it was asked for.
+    Fingerprint fingerprint = {};
+    /// The file holds it turned or mirrored.
+    bool is_turned = false;
     /// As it was opened.
     ImageInfo info = {};
     /// Its integers are held from the lowest up, so that zero is mid-gray.
@@ -71,6 +90,10 @@ struct Metadata {
     Resolution resolution = {};
     /// The pixels are no longer where the file had them, so what the metadata says of places in it is false.
     bool reframed = false;
+    /// From a place in the picture to that in the upright original.
+    Affine to_source = {};
+    /// A step has hidden a part, which the metadata may still describe.
+    bool has_hidden_part = false;
     Origin origin = {};
 };
 
@@ -98,5 +121,11 @@ struct Picture {
         return all;
     }
 };
+
+/// Another picture over the same pixels, which it keeps alive.
+inline Picture sharing_pixels(const std::shared_ptr<const Picture>& picture) {
+    return {Image(picture->image.info(), Buffer(picture->image.view().data, [picture](std::byte*) {})),
+            picture->metadata, picture->notes};
+}
 
 }  // namespace warpshop

@@ -137,19 +137,46 @@ QByteArray profile_of(const ColorStatement& colors, const char* name) {
 
 ColorStatement wide_colors() { return {.primaries = rec2020_primaries}; }
 
-std::optional<ColorStatement> colors_of_codes(int primaries, int transfer) {
-    static const std::map<int, cmsCIExyYTRIPLE> known_primaries{
-        {1, ColorStatement().primaries},
-        {5, {{0.64, 0.33, 1}, {0.29, 0.60, 1}, {0.15, 0.06, 1}}},
-        {6, {{0.63, 0.34, 1}, {0.31, 0.595, 1}, {0.155, 0.07, 1}}},
-        {9, rec2020_primaries},
-        {12, {{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}}}};
+ColorStatement colors_of_codes(int primaries, int transfer) {
     using C = ColorStatement;
+    constexpr cmsCIExyY illuminant_c{0.310, 0.316, 1};
+    constexpr cmsCIExyYTRIPLE smpte{{0.63, 0.34, 1}, {0.31, 0.595, 1}, {0.155, 0.07, 1}};
+    constexpr cmsCIExyYTRIPLE p3{{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}};
+    static const std::map<int, C> known_primaries{
+        {4, {illuminant_c, {{0.67, 0.33, 1}, {0.21, 0.71, 1}, {0.14, 0.08, 1}}}},
+        {5, {.primaries = {{0.64, 0.33, 1}, {0.29, 0.60, 1}, {0.15, 0.06, 1}}}},
+        {6, {.primaries = smpte}},
+        {7, {.primaries = smpte}},
+        {8, {illuminant_c, {{0.681, 0.319, 1}, {0.243, 0.692, 1}, {0.145, 0.049, 1}}}},
+        {9, wide_colors()},
+        {10, {{1.0 / 3, 1.0 / 3, 1}, {{1, 0, 1}, {0, 1, 1}, {0, 0, 1}}}},
+        {11, {{0.314, 0.351, 1}, p3}},
+        {12, {.primaries = p3}},
+        {22, {.primaries = {{0.63, 0.34, 1}, {0.295, 0.605, 1}, {0.155, 0.077, 1}}}}};
+    const auto logarithmic = [](double decades) {
+        std::vector<uint16_t> table(1024);
+        for (size_t level = 1; level < table.size(); ++level)
+            table[level] = std::lround(65535 * std::pow(10, decades * (level / 1023.0 - 1)));
+        return table;
+    };
+    // SMPTE 240's curve (7) is within a level of Rec. 709's.
     static const std::map<int, decltype(C::curve)> known_curves{
-        {1, C::Rec709()}, {4, C::Gamma{2.2}}, {5, C::Gamma{2.8}}, {6, C::Rec709()},
-        {8, C::Gamma{1}}, {13, C::Srgb()},    {14, C::Rec709()},  {15, C::Rec709()}};
-    if (!known_primaries.contains(primaries) || !known_curves.contains(transfer)) return std::nullopt;
-    return ColorStatement{.primaries = known_primaries.at(primaries), .curve = known_curves.at(transfer)};
+        {1, C::Rec709()},  {4, C::Gamma{2.2}},  {5, C::Gamma{2.8}},     {6, C::Rec709()},  {7, C::Rec709()},
+        {8, C::Gamma{1}},  {9, logarithmic(2)}, {10, logarithmic(2.5)}, {11, C::Rec709()}, {12, C::Rec709()},
+        {14, C::Rec709()}, {15, C::Rec709()},   {17, C::Gamma{2.6}}};
+    C colors = known_primaries.contains(primaries) ? known_primaries.at(primaries) : C();
+    if (known_curves.contains(transfer)) colors.curve = known_curves.at(transfer);
+    return colors;
+}
+
+bool has_srgb_primaries(const QByteArray& profile) {
+    if (profile_model(profile) != ColorModel::rgb) return true;
+    constexpr std::array<float, 9> pure{1, 0, 0, 0, 1, 0, 0, 0, 1};
+    std::array<float, 9> shown = pure;
+    const ColorTransform transform(open_profile(profile), TYPE_RGB_FLT, open_profile(linear_profile(ColorModel::rgb)),
+                                   TYPE_RGB_FLT);
+    if (transform) transform.convert(pure.data(), shown.data(), 3);
+    return std::ranges::equal(pure, shown, [](float one, float other) { return std::abs(one - other) < 0.01F; });
 }
 
 cmsUInt32Number pixel_code(ColorModel model, Depth depth, int channels) {

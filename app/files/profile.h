@@ -51,8 +51,10 @@ struct ColorStatement {
 QByteArray profile_of(const ColorStatement& colors, const char* name = "Colours stated by the original");
 /// Rec. 2020's primaries, which hold nearly all colours of real things.
 ColorStatement wide_colors();
-/// By the numbers of ITU-T H.273. Nothing for HDR curves and for rare primaries.
-std::optional<ColorStatement> colors_of_codes(int primaries, int transfer);
+/// By the numbers of ITU-T H.273, with sRGB's in place of what is unspecified, and of an HDR curve.
+ColorStatement colors_of_codes(int primaries, int transfer);
+/// Whether a profile shows pure red, green and blue as sRGB does, whatever its curve.
+bool has_srgb_primaries(const QByteArray& profile);
 
 /// Little CMS's code for interleaved pixels of `channels` samples, the colours first.
 cmsUInt32Number pixel_code(ColorModel model, Depth depth, int channels);

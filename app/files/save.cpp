@@ -9,6 +9,7 @@
 #include "app/files/metadata/description.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/save_plan.h"
+#include "gpu/core/text.h"
 #include "gpu/engine/pipeline.h"
 
 namespace warpshop {
@@ -38,11 +39,19 @@ bool measures_the_subject(const Metadata& metadata) {
 
 }  // namespace
 
+Strip parse_strip(std::string_view name) {
+    const auto* found = std::ranges::find(strip_names, name);
+    if (found == strip_names.end()) throw UsageError("strip must be none, gps, private or all, not " + in_quotes(name));
+    return static_cast<Strip>(found - strip_names.begin());
+}
+
 Metadata metadata_after(const Picture& picture, std::span<const Step> steps) {
     Metadata metadata = picture.metadata;
     const ImageInfo& source = picture.image.info();
     const ImageInfo result = output_info(steps, source);
     const Affine back = to_source(steps, source);
+    metadata.to_source = back;
+    metadata.has_hidden_part = std::ranges::any_of(steps, &Step::hides);
     if (back == Affine() && result.width == source.width && result.height == source.height) return metadata;
     metadata.reframed = true;
 
@@ -70,16 +79,19 @@ QStringList save_losses(const QString& path, const ImageInfo& info, const Metada
     return SavePlan(path, info, metadata, options).losses();
 }
 
+Depth saved_depth(const QString& path, const ImageInfo& info, const SaveOptions& options) {
+    return SavePlan(path, info, {}, {.depth = options.depth}).layout().depth;
+}
+
 FileVersion save_picture(const QString& path, const ImageView& pixels, const Metadata& metadata,
                          const SaveOptions& options, const std::stop_token& stop,
                          const std::optional<FileVersion>& replaced) {
-    if (options.quality < 1 || options.quality > 100) throw UsageError("quality must be from 1 to 100");
     const SavePlan plan(path, pixels.info, metadata, options);
     const auto write = [&](QIODevice& file) {
         check_fits(plan.format(), pixels.info);
         refuse_to_replace_raw(path);
         const RowExporter rows(pixels, plan.layout(), plan.converts_to_srgb() ? metadata.profile : QByteArray(), stop);
-        plan.format().write({rows, plan.metadata(), options, stop}, file);
+        plan.format().write({rows, plan.metadata(), plan.compression(), stop}, file);
         if (stop.stop_requested()) throw Cancelled();
     };
     return write_atomically(path, write, replaced);
@@ -88,8 +100,9 @@ FileVersion save_picture(const QString& path, const ImageView& pixels, const Met
 std::optional<cuda::JpegSettings> plain_jpeg_settings(const QString& path, const ImageInfo& info,
                                                       const Metadata& metadata, const SaveOptions& options) {
     if (format_for_saving(path).write != write_jpeg || info.depth() != Depth::u8 || info.has_alpha) return std::nullopt;
-    if (SavePlan(path, info, metadata, options).converts_to_srgb()) return std::nullopt;
-    return cuda::JpegSettings{options.quality, jpeg_halves_chroma(options.quality)};
+    const SavePlan plan(path, info, metadata, options);
+    if (plan.converts_to_srgb()) return std::nullopt;
+    return cuda::JpegSettings{plan.compression().quality, jpeg_halves_chroma(plan.compression().quality)};
 }
 
 FileVersion save_encoded_jpeg(const QString& path, const ImageInfo& info, QByteArrayView encoded,

@@ -6,27 +6,11 @@
 
 #include "app/files/format.h"
 #include "app/files/picture.h"
+#include "app/files/save_options.h"
 #include "gpu/core/step.h"
 #include "gpu/cuda/jpeg.h"
 
 namespace warpshop {
-
-/// Which metadata to leave out. The colour profile always stays.
-enum class Strip { none, gps, all };
-
-struct SaveOptions {
-    /// 1 to 100, for the formats that compress with loss.
-    int quality = 92;
-    /// For WebP and JPEG XL.
-    bool lossless = false;
-    /// Converts the pixels from the picture's profile to sRGB.
-    bool srgb = false;
-    Strip strip = Strip::none;
-    /// A shallower depth than the pixels' is then no loss. Nothing keeps theirs.
-    std::optional<Depth> depth = {};
-
-    friend bool operator==(const SaveOptions&, const SaveOptions&) = default;
-};
 
 /// The picture's metadata as it holds for the result of these steps. Throws UsageError.
 Metadata metadata_after(const Picture& picture, std::span<const Step> steps);
@@ -36,9 +20,12 @@ Metadata metadata_after(const Picture& picture, std::span<const Step> steps);
 void check_can_save(const QString& path, const ImageInfo& info);
 
 /// A sentence for each thing of the picture, or of the file that it came from, that the saved file would lack.
-/// Writes nothing. Throws UsageError for an extension that cannot be saved.
+/// Writes nothing. Throws UsageError for an extension that cannot be saved, or that cannot be lossless as is asked.
 QStringList save_losses(const QString& path, const ImageInfo& info, const Metadata& metadata,
                         const SaveOptions& options = {});
+
+/// The depth that the file would have. Throws UsageError for the extension.
+Depth saved_depth(const QString& path, const ImageInfo& info, const SaveOptions& options);
 
 /// Writes host pixels in the format of the path's extension, and returns the new file's version. Either the whole new
 /// file or the old one is there afterwards; `replaced` is as for write_atomically. Safe on several threads at once.

@@ -15,15 +15,24 @@ SavePlan::SavePlan(const QString& path, const ImageInfo& info, const Metadata& o
     name_omissions(options);
     choose_layout(QFileInfo(path).suffix().toLower(),
                   with_depth(info, std::min(info.depth(), options.depth.value_or(Depth::f32))));
+    const bool replaces_original = is_same_file(path, original.origin.path);
+    choose_compression(options, replaces_original);
     choose_profile(options);
     if (options.strip == Strip::all) {
         metadata_.exif = nullptr;
         metadata_.xmp = metadata_.iptc = {};
     }
-    choose_blocks({info, original, format_, options.strip == Strip::gps, converts_to_srgb_, losses_});
-    choose_texts(options);
+    const Revision revision{info,
+                            original,
+                            format_,
+                            options.strip,
+                            converts_to_srgb_,
+                            losses_,
+                            People(original.has_hidden_part ? people_tagged_in(original.xmp) : QStringList())};
+    choose_blocks(revision);
+    choose_texts(revision);
     choose_resolution();
-    if (is_same_file(path, original.origin.path)) name_recompression(options);
+    if (replaces_original) name_recompression();
 }
 
 void SavePlan::name_omissions(const SaveOptions& options) {
@@ -61,14 +70,35 @@ void SavePlan::choose_layout(const QString& extension, const ImageInfo& info) {
     }
 }
 
+void SavePlan::choose_compression(const SaveOptions& options, bool replaces_original) {
+    if (options.quality && (*options.quality < 1 || *options.quality > 100))
+        throw UsageError("quality must be from 1 to 100");
+    const Origin& origin = metadata_.origin;
+    const bool is_own_format = origin.format == &format_;
+    const bool drops_bits = layout_.depth == Depth::u16 && capacity_.deep_bits < 16 && !is_own_format;
+    if (options.lossless && (!capacity_.lossless || drops_bits)) {
+        throw UsageError(std::string(format_.name) + (drops_bits ? " cannot hold 16 bits" : " cannot be saved") +
+                         " without loss; choose PNG, TIFF or JPEG XL");
+    }
+    compression_ = {
+        .quality = options.quality.value_or(std::max(default_quality, replaces_original ? origin.quality : 0)),
+        .lossless = capacity_.lossless && (options.lossless || (is_own_format && !origin.lossy && !options.quality))};
+}
+
 void SavePlan::choose_profile(const SaveOptions& options) {
     QByteArray& profile = metadata_.profile;
     const ColorModel model = layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb;
     // Integers are too coarse for linear light, and 8 bits for a wide gamut.
     const bool is_too_coarse =
         layout_.depth == Depth::u8 || (layout_.depth == Depth::u16 && profile_gamma(profile) == linear_gamma);
-    converts_to_srgb_ = options.srgb || (metadata_.origin.holds_light && (is_too_coarse || capacity_.profile == 0));
+    const Origin& origin = metadata_.origin;
+    converts_to_srgb_ = options.srgb || (origin.holds_light && is_too_coarse) ||
+                        (capacity_.profile == 0 && (origin.holds_light || !has_srgb_primaries(profile)));
     profile = converts_to_srgb_ ? srgb_profile(model) : fit_profile(profile, model);
+    // A print shop takes an untagged TIFF for its own colours. An untagged TIFF or gray file may hold measurements.
+    const bool is_photograph = origin.format != &format_ && (model == ColorModel::rgb || origin.lossy);
+    if (profile.isEmpty() && capacity_.tiff_fields && is_photograph && layout_.depth != Depth::f32)
+        profile = srgb_profile(model);
     if (profile.size() <= capacity_.profile) return;
     if (!converts_to_srgb_) {
         losses_ += FileText::tr("%1 cannot keep the colour profile (%2): convert to sRGB to keep the look.")
@@ -102,12 +132,21 @@ void SavePlan::choose_blocks(const Revision& revision) {
     choose("IPTC", metadata_.iptc, revise_iptc, capacity_.iptc);
 }
 
-void SavePlan::choose_texts(const SaveOptions& options) {
+void SavePlan::choose_texts(const Revision& revision) {
+    static const QRegularExpression standard(
+        "^(Title|Author|Description|Copyright|Creation Time|Software|Disclaimer|"
+        "Warning|Source|Comment|date:.*)$",
+        QRegularExpression::CaseInsensitiveOption);
     constexpr qsizetype longest_comment = 65533;
     QStringList lost;
     metadata_.texts.removeIf([&](const NamedText& text) {
-        if (options.strip == Strip::all || (options.strip == Strip::gps && names_a_place(text.name.section(':', -1))))
+        const QString name = text.name.section(':', -1);
+        if (revision.strip == Strip::all || revision.strips(name) || revision.gives_away(name, text.text)) return true;
+        // Drawing and screenshot programs keep their whole document in a text of their own.
+        if (metadata_.has_hidden_part && !standard.match(text.name).hasMatch()) {
+            revision.note_hidden();
             return true;
+        }
         const bool is_comment =
             text.name.compare(u"Comment", Qt::CaseInsensitive) == 0 && text.text.toUtf8().size() <= longest_comment;
         if (capacity_.texts == Capacity::Texts::any || (capacity_.texts == Capacity::Texts::comment && is_comment))
@@ -135,16 +174,16 @@ void SavePlan::choose_resolution() {
     resolution = {};
 }
 
-void SavePlan::name_recompression(const SaveOptions& options) {
-    if (!capacity_.lossy || (capacity_.lossless && options.lossless)) return;
+void SavePlan::name_recompression() {
+    if (!capacity_.lossy || compression_.lossless) return;
     const Origin& origin = metadata_.origin;
     if (!origin.lossy) {
-        losses_ +=
-            FileText::tr("The original is lossless, and is replaced by a file of quality %1.").arg(options.quality);
-    } else if (origin.quality > options.quality) {
+        losses_ += FileText::tr("The original is lossless, and is replaced by a file of quality %1.")
+                       .arg(compression_.quality);
+    } else if (origin.quality > compression_.quality) {
         losses_ += FileText::tr("The original has quality %1, and is replaced by a file of quality %2.")
                        .arg(origin.quality)
-                       .arg(options.quality);
+                       .arg(compression_.quality);
     } else {
         losses_ += FileText::tr("The original is compressed again, which loses a little quality each time.");
     }

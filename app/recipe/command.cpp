@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 #include <algorithm>
 
+#include "app/files/format.h"
 #include "app/recipe/recipe.h"
 
 namespace warpshop {
@@ -19,11 +20,13 @@ QString apply_command(const QString& input, const QString& output, const Stack& 
     const bool is_piped = has_masks(used);
     QStringList words{"warpshop-cli", "apply", path_word(input), "-o",
                       path_word(output) + (is_piped ? " --recipe -" : stack_options(used))};
-    words << "--device" << shell_word(device);
-    if (options.quality != SaveOptions().quality) words << "--quality" << QString::number(options.quality);
-    if (options.lossless) words << "--lossless";
+    words << "--no-edits"
+          << "--device" << shell_word(device);
+    if (options.quality) words << "--quality" << QString::number(*options.quality);
+    if (options.lossless && format_for_saving(output).capacity.lossless) words << "--lossless";
     if (options.srgb) words << "--srgb";
-    if (options.strip != Strip::none) words << "--strip" << (options.strip == Strip::all ? "all" : "gps");
+    if (options.strip != Strip::none)
+        words << "--strip" << QString::fromUtf8(strip_names.at(static_cast<size_t>(options.strip)));
     if (is_piped) words << "<<'RECIPE'\n" + QString::fromUtf8(format_recipe({.stack = used})) + "RECIPE\n";
     return words.join(' ');
 }
@@ -33,7 +36,7 @@ QString stack_options(const Stack& stack) {
     for (const Step& step : stack.steps) {
         if (step.enabled) options += " -f " + shell_word(QString::fromStdString(format_step(step)));
     }
-    return stack.precision == Precision::full ? options + " --precision full" : options;
+    return stack.precision == Precision::file && !options.isEmpty() ? options + " --precision file" : options;
 }
 
 bool has_masks(const Stack& stack) {

@@ -11,7 +11,7 @@ namespace warpshop {
 QString apply_command(const QString& input, const QString& output, const Stack& stack, const QString& device,
                       const SaveOptions& options = {});
 
-/// ` -f STEP` for each step that is switched on, without its mask, and ` --precision full` where that is set.
+/// ` -f STEP` for each step that is switched on, without its mask, and ` --precision file` where that is set.
 QString stack_options(const Stack& stack);
 bool has_masks(const Stack& stack);
 

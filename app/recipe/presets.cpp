@@ -40,7 +40,8 @@ std::optional<QFileInfo> find_file(const QFileInfoList& files, const QString& na
 }
 
 Preset load_preset(const QFileInfo& file, bool built_in) {
-    return {built_in ? built_in_name(file) : user_name(file), load_recipe(file.filePath()).stack, built_in};
+    const Recipe recipe = load_recipe(file.filePath());
+    return {built_in ? built_in_name(file) : user_name(file), recipe.stack, built_in, recipe.strip};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <QStringList>
 
+#include "app/files/save_options.h"
 #include "gpu/core/stack.h"
 
 namespace warpshop {
@@ -11,6 +12,7 @@ struct Preset {
     QString name;
     Stack stack;
     bool built_in = false;
+    Strip strip = Strip::none;
 };
 
 struct PresetList {

@@ -68,8 +68,8 @@ bool is_recipe_file(const QString& path) {
     return QTextStream(file.read(256)).readAll().trimmed().startsWith('{');
 }
 
-QString changed_source_warning(const Recipe& recipe, const QString& sha256) {
-    if (recipe.source_sha256.isEmpty() || sha256 == recipe.source_sha256) return {};
+QString changed_source_warning(const Recipe& recipe, const Fingerprint& found) {
+    if (!recipe.fingerprint.is_known() || recipe.fingerprint.matches(found)) return {};
     return recipe.source + " has changed since the recipe was saved.";
 }
 

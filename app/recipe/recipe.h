@@ -3,6 +3,8 @@
 #include <QByteArray>
 #include <QString>
 
+#include "app/files/picture.h"
+#include "app/files/save_options.h"
 #include "gpu/core/stack.h"
 
 namespace warpshop {
@@ -14,9 +16,10 @@ inline constexpr qsizetype max_recipe_bytes = qsizetype{128} << 20;
 struct Recipe {
     /// Absolute, or empty. The file holds it relative to itself.
     QString source = {};
-    /// Lower-case hexadecimal, or empty.
-    QString source_sha256 = {};
+    Fingerprint fingerprint = {};
     Stack stack = {};
+    /// What its results leave out, unless the user says otherwise.
+    Strip strip = Strip::none;
 
     friend bool operator==(const Recipe&, const Recipe&) = default;
 };
@@ -38,7 +41,7 @@ void save_recipe(const QString& path, const Recipe& recipe);
 /// Whether the file is named or begins like a recipe, and so is no picture.
 bool is_recipe_file(const QString& path);
 
-/// A warning if the source, whose hash is given, is no longer the file that the recipe was made for; or nothing.
-QString changed_source_warning(const Recipe& recipe, const QString& sha256);
+/// A sentence if the source, as it is found now, is no longer the picture that the recipe was made for; or nothing.
+QString changed_source_warning(const Recipe& recipe, const Fingerprint& found);
 
 }  // namespace warpshop

@@ -15,14 +15,13 @@
 namespace warpshop {
 namespace {
 
-constexpr int newest_format = 2;
-constexpr qsizetype max_format_1_bytes = qsizetype{1} << 20;
+constexpr int newest_format = 3;
 
 [[noreturn]] void refuse(const QString& message) { throw UsageError(message.toStdString()); }
 
 int read_format(const QJsonObject& recipe) {
-    const QJsonValue value = member(recipe, "warpshop", QJsonValue::Double, "the number of the format, 1 or 2");
-    if (value.isNull()) refuse("not a Warpshop recipe: it lacks \"warpshop\": 2");
+    const QJsonValue value = member(recipe, "warpshop", QJsonValue::Double, "the number of the format, 1 to 3");
+    if (value.isNull()) refuse("not a Warpshop recipe: it lacks \"warpshop\": 3");
     if (const int format = value.toInt(); format >= 1 && format <= newest_format) return format;
     refuse(QString(value.toDouble() > newest_format
                        ? "recipe format %1 is newer than this Warpshop, which reads formats 1 to %2"
@@ -31,9 +30,36 @@ int read_format(const QJsonObject& recipe) {
                .arg(newest_format));
 }
 
-bool needs_format_2(const Stack& stack) {
-    return stack.precision != Precision::file ||
-           std::ranges::any_of(stack.steps, [](const Step& step) { return step != bare(step); });
+/// States what formats 1 and 2 left to defaults that have changed, so that they give the picture that they gave.
+QJsonObject migrated(QJsonObject recipe) {
+    if (read_format(recipe) == newest_format) return recipe;
+    if (recipe.value("precision").isNull() || !recipe.contains("precision")) recipe["precision"] = "file";
+    QJsonArray steps = recipe.value("steps").toArray();
+    for (QJsonValueRef element : steps) {
+        QJsonObject step = element.toObject();
+        const QString filter = step.value("filter").toString().trimmed();
+        const QJsonValue given = step.value("parameters");
+        // What is malformed stays so, and is refused later.
+        if ((filter != u"pixelate" && filter != u"fill") ||
+            !(given.isObject() || given.isUndefined() || given.isNull()))
+            continue;
+        QJsonObject parameters = given.toObject();
+        if (filter == u"pixelate" && !parameters.contains("size")) parameters["size"] = 16;
+        const auto is_brush = [](const QJsonValue& shape) { return shape["shape"] == "brush"; };
+        const QJsonArray mask = step.value("mask").toArray();
+        if (std::any_of(mask.begin(), mask.end(), is_brush)) parameters["brush"] = "soft";
+        step["parameters"] = parameters;
+        element = step;
+    }
+    if (!steps.isEmpty()) recipe["steps"] = steps;
+    return recipe;
+}
+
+QString read_hash(const QJsonObject& recipe, const QString& key, int digits) {
+    QString hash = member(recipe, key, QJsonValue::String, "text").toString().toLower();
+    if (!QRegularExpression(QStringLiteral("\\A([0-9a-f]{%1})?\\z").arg(digits)).match(hash).hasMatch())
+        refuse(QStringLiteral("\"%1\" must be %2 hexadecimal digits").arg(key).arg(digits));
+    return hash;
 }
 
 /// `[[0, 0], [1, 1]]` as `0/0 1/1`; anything but pairs of numbers gives text that no parameter takes.
@@ -142,34 +168,31 @@ QByteArray format_json_step(const Step& step) {
 
 Recipe parse_recipe(const QByteArray& json, const QString& folder, Unknown unknown) {
     if (json.size() > max_recipe_bytes) refuse("a recipe holds at most 128 MB");
-    const QJsonObject object = parse_json_object(json);
-    if (read_format(object) == 1 && json.size() > max_format_1_bytes) refuse("a recipe of format 1 holds at most 1 MB");
-    refuse_other_keys(object, {"warpshop", "source", "source_sha256", "precision", "steps"});
-    const QString precision = member(object, "precision", QJsonValue::String, "file or full").toString("file");
-
+    const QJsonObject object = migrated(parse_json_object(json));
+    refuse_other_keys(object, {"warpshop", "source", "source_sha256", "source_pixels", "precision", "strip", "steps"});
+    const QString precision = member(object, "precision", QJsonValue::String, "file or full").toString("full");
+    const QString strip = member(object, "strip", QJsonValue::String, "none, gps, private or all").toString("none");
     Recipe recipe{.source = member(object, "source", QJsonValue::String, "a file's name").toString(),
-                  .source_sha256 = member(object, "source_sha256", QJsonValue::String, "text").toString().toLower(),
-                  .stack = {parse_json_steps(object, unknown), parse_precision(precision.toStdString())}};
+                  .fingerprint = {read_hash(object, "source_sha256", 64), read_hash(object, "source_pixels", 32)},
+                  .stack = {parse_json_steps(object, unknown), parse_precision(precision.toStdString())},
+                  .strip = parse_strip(strip.toStdString())};
     if (!recipe.source.isEmpty() && !recipe.source.startsWith('/') && !folder.isEmpty()) {
         recipe.source = QDir::cleanPath(QDir(folder).absolutePath() + '/' + recipe.source);
-    }
-    if (!QRegularExpression("\\A([0-9a-f]{64})?\\z").match(recipe.source_sha256).hasMatch()) {
-        refuse("\"source_sha256\" must be 64 hexadecimal digits");
     }
     return recipe;
 }
 
 QByteArray format_recipe(const Recipe& recipe, const QString& folder) {
-    // Earlier releases can open what they understand.
-    QByteArray text = "{\n  \"warpshop\": " + QByteArray::number(needs_format_2(recipe.stack) ? 2 : 1) + ",\n";
-    if (recipe.stack.precision == Precision::full) text += "  \"precision\": \"full\",\n";
-    if (!recipe.source.isEmpty()) {
-        const bool relative = !folder.isEmpty() && recipe.source.startsWith('/');
-        text +=
-            "  \"source\": " + json_string(relative ? QDir(folder).relativeFilePath(recipe.source) : recipe.source) +
-            ",\n";
-    }
-    if (!recipe.source_sha256.isEmpty()) text += "  \"source_sha256\": " + json_string(recipe.source_sha256) + ",\n";
+    QByteArray text = "{\n  \"warpshop\": " + QByteArray::number(newest_format) + ",\n";
+    const auto add = [&text](const QByteArray& key, const QString& value) {
+        if (!value.isEmpty()) text += "  \"" + key + "\": " + json_string(value) + ",\n";
+    };
+    add("precision", recipe.stack.precision == Precision::full ? "full" : "file");
+    if (recipe.strip != Strip::none) add("strip", QString::fromUtf8(strip_names.at(static_cast<size_t>(recipe.strip))));
+    const bool relative = !folder.isEmpty() && recipe.source.startsWith('/');
+    add("source", relative ? QDir(folder).relativeFilePath(recipe.source) : recipe.source);
+    add("source_sha256", recipe.fingerprint.file);
+    add("source_pixels", recipe.fingerprint.pixels);
     QByteArrayList steps;
     for (const Step& step : recipe.stack.steps) steps << "\n    " + format_json_step(step);
     return text + "  \"steps\": [" + steps.join(',') + "\n  ]\n}\n";

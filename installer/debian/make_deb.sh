@@ -14,7 +14,8 @@ make_deb() (
     cd "$2" || exit
     mkdir "$tree/DEBIAN"
     touch debian/control
-    libraries=$(dpkg-shlibdeps -O "$tree"/usr/bin/*)
+    mapfile -t binaries < <(find "$tree/usr" -type f \( -path '*/bin/*' -o -name '*.so.*' \))
+    libraries=$(dpkg-shlibdeps -O -xwarpshop -l"$tree/usr/lib/warpshop" "${binaries[@]}")
 
     libraries=${libraries#shlibs:Depends=}
     svg_plugins=$(package_of "$(qt_plugin_folder)/iconengines/libqsvgicon.so")

@@ -27,3 +27,6 @@ endforeach()
 add_dependencies(warpshop-window-tests warpshop warpshop-cli)
 qt_add_resources(warpshop-window-tests worked_example PREFIX /project BASE ${PROJECT_SOURCE_DIR}
                  FILES ${PROJECT_SOURCE_DIR}/docs/own-kernels.md)
+
+file(GLOB_RECURSE released CONFIGURE_DEPENDS window/released/*)
+qt_add_resources(warpshop-window-tests released PREFIX / BASE window FILES ${released})

@@ -14,6 +14,7 @@
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
 #include "ui/dialogs/file_dialogs.h"
+#include "ui/dialogs/save_options_dialog.h"
 #include "ui/widgets/controls.h"
 
 namespace warpshop {
@@ -34,15 +35,18 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
     : QWidget(parent),
       start_(std::move(start)),
       steps_(described(new QComboBox, tr("Steps"), tr("The steps that each picture goes through"))),
+      own_edits_(described(new QComboBox, tr("Own edits"), tr("What becomes of the edits that a picture already has"))),
       folder_(described(new QLineEdit, tr("Output folder"), tr("Where the results go; made if it is missing"))),
       format_(described(new QComboBox, tr("Format"), tr("The format of the results"))),
       long_edge_(described(new QSpinBox, tr("Long edge"),
                            tr("Shrink each result so that its longer side has at most this many pixels"))),
       depth_(described(new QComboBox, tr("Depth"), tr("The bits of a sample, as far as the format has them"))),
-      quality_(
-          described(new QSpinBox, tr("Quality"), tr("For JPEG, WebP, AVIF and JPEG XL: higher is truer and larger"))),
+      quality_(described(
+          new QSpinBox, tr("Quality"),
+          tr("For JPEG, WebP, AVIF and JPEG XL: higher is truer and larger. Auto is %1, but keeps a lossless file so")
+              .arg(default_quality))),
       lossless_(described(new QCheckBox(tr("&Lossless")), tr("Lossless"),
-                          tr("For WebP and JPEG XL: keep every pixel exactly"))),
+                          tr("For WebP, AVIF and JPEG XL: keep every pixel exactly"))),
       strip_(described(new QComboBox, tr("Metadata"), tr("What to leave out; the colour profile always stays"))),
       srgb_(described(new QCheckBox(tr("Convert to sR&GB")), tr("Convert to sRGB"),
                       tr("For programs and sites that ignore colour profiles"))),
@@ -53,11 +57,15 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
                            tr("Faster for many pictures, with NVIDIA's nvJPEG. The pixels differ very slightly."))) {
     const Treatment& treatment = start_.treatment;
     const auto enabled = std::ranges::count_if(treatment.stack.steps, &Step::enabled);
-    if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), treatment.stack);
-    offer_steps(tr("None: only convert"), Stack());
+    if (enabled > 0) offer_steps(tr("The open picture's steps (%1)").arg(enabled), Recipe{.stack = treatment.stack});
+    offer_steps(tr("None: only convert"), Recipe());
     offer_steps(tr("Each picture's own edits"), std::nullopt);
-    if (treatment.edits) steps_->setCurrentIndex(steps_->count() - 1);
-    for (const Preset& preset : list_presets().presets) offer_steps(tr("Preset: %1").arg(preset.name), preset.stack);
+    if (treatment.edits == OwnEdits::applied) steps_->setCurrentIndex(steps_->count() - 1);
+    for (const Preset& preset : list_presets().presets)
+        offer_steps(tr("Preset: %1").arg(preset.name), Recipe{.stack = preset.stack, .strip = preset.strip});
+    // In the order of OwnEdits.
+    own_edits_->addItems({tr("Leave them out, but skip a picture if they hide or crop something"),
+                          tr("Apply them first"), tr("Ignore them")});
 
     format_->addItem(tr("The same as each picture"));
     for (const QString& filter : save_name_filters()) {
@@ -73,11 +81,11 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
     // After the first, in the order of Depth.
     depth_->addItems({tr("Each picture's depth"), tr("8 bits"), tr("16 bits"), tr("32-bit floats")});
     depth_->setCurrentIndex(treatment.save.depth ? static_cast<int>(*treatment.save.depth) + 1 : 0);
-    quality_->setRange(1, 100);
-    quality_->setValue(treatment.save.quality);
+    quality_->setRange(0, 100);
+    quality_->setSpecialValueText(tr("Auto"));
+    quality_->setValue(treatment.save.quality.value_or(0));
     lossless_->setChecked(treatment.save.lossless);
-    // In the order of Strip.
-    strip_->addItems({tr("Keep all"), tr("Remove the location"), tr("Remove all")});
+    strip_->addItems(strip_choices());
     strip_->setCurrentIndex(static_cast<int>(treatment.save.strip));
     srgb_->setChecked(treatment.save.srgb);
     gpu_codec_->setChecked(treatment.codec == Codec::gpu);
@@ -87,6 +95,7 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
     auto* form = new QFormLayout(this);
     form->setContentsMargins({});
     add_form_row(*form, tr("S&teps"), {steps_, recipe});
+    add_form_row(*form, tr("O&wn edits"), {own_edits_});
     add_form_row(*form, tr("&Output folder"), {folder_, browse});
     add_form_row(*form, tr("&Format"), {format_, overwrite_});
     add_form_row(*form, tr("Lo&ng edge"), {long_edge_, depth_});
@@ -98,7 +107,9 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
     connect(browse, &QPushButton::clicked, this, &BatchForm::choose_folder);
     connect(format_, &QComboBox::currentIndexChanged, this, &BatchForm::follow_format);
     connect(lossless_, &QCheckBox::toggled, this, &BatchForm::follow_format);
+    connect(steps_, &QComboBox::currentIndexChanged, this, &BatchForm::follow_steps);
     follow_format();
+    follow_steps();
 }
 
 BatchRequest BatchForm::request() const {
@@ -109,14 +120,17 @@ BatchRequest BatchForm::request() const {
                          .extension = format_->currentData().toString(),
                          .overwrite = overwrite_->isChecked(),
                          .treatment = start_.treatment,
-                         .open_edits = start_.open_edits};
-    const std::optional<Stack>& stack = offered_stacks_.at(steps_->currentIndex());
-    request.treatment.stack = stack.value_or(Stack());
-    request.treatment.edits = !stack;
+                         .open = start_.open,
+                         .applies_sidecars = start_.applies_sidecars};
+    const std::optional<Recipe>& recipe = offered_.at(steps_->currentIndex());
+    request.treatment.stack = recipe.value_or(Recipe()).stack;
+    request.treatment.edits = static_cast<OwnEdits>(own_edits_->currentIndex());
+    // The open picture goes through its own steps once.
+    if (request.open && request.open->stack == request.treatment.stack) request.open->stack = {};
     request.treatment.long_edge = long_edge_->value();
     request.treatment.codec = gpu_codec_->isChecked() ? Codec::gpu : Codec::cpu;
-    request.treatment.save = {.quality = quality_->value(),
-                              .lossless = lossless_->isChecked(),
+    request.treatment.save = {.quality = quality_->value() == 0 ? std::nullopt : std::optional(quality_->value()),
+                              .lossless = lossless_->isEnabled() && lossless_->isChecked(),
                               .srgb = srgb_->isChecked(),
                               .strip = static_cast<Strip>(strip_->currentIndex())};
     if (depth_->isEnabled() && depth_->currentIndex() > 0)
@@ -124,15 +138,22 @@ BatchRequest BatchForm::request() const {
     return request;
 }
 
-void BatchForm::offer_steps(const QString& name, std::optional<Stack> stack) {
-    offered_stacks_.push_back(std::move(stack));
+void BatchForm::offer_steps(const QString& name, std::optional<Recipe> recipe) {
+    offered_.push_back(std::move(recipe));
     steps_->addItem(name);
+}
+
+void BatchForm::follow_steps() {
+    const std::optional<Recipe>& recipe = offered_.at(steps_->currentIndex());
+    if (!recipe) own_edits_->setCurrentIndex(static_cast<int>(OwnEdits::applied));
+    own_edits_->setEnabled(recipe.has_value());
+    if (recipe) strip_->setCurrentIndex(std::max(strip_->currentIndex(), static_cast<int>(recipe->strip)));
 }
 
 void BatchForm::choose_recipe() {
     ask_file_to_open(this, tr("Choose a Recipe"), {tr("Recipes (*.json)")}, [this](const QString& path) {
         try {
-            offer_steps(tr("Recipe: %1").arg(QFileInfo(path).fileName()), load_recipe(path).stack);
+            offer_steps(tr("Recipe: %1").arg(QFileInfo(path).fileName()), load_recipe(path));
             steps_->setCurrentIndex(steps_->count() - 1);
         } catch (const Error& error) {
             emit failed(error.what());

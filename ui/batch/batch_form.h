@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "app/batch/batch.h"
+#include "app/recipe/recipe.h"
 
 class QCheckBox;
 class QComboBox;
@@ -26,15 +27,17 @@ signals:
     void failed(const QString& message);
 
 private:
-    void offer_steps(const QString& name, std::optional<Stack> stack);
+    void offer_steps(const QString& name, std::optional<Recipe> recipe);
+    void follow_steps();
     void choose_recipe();
     void choose_folder();
     void follow_format();
 
     BatchRequest start_;
     /// In the order of `steps_`; nothing stands for each picture's own edits.
-    std::vector<std::optional<Stack>> offered_stacks_;
+    std::vector<std::optional<Recipe>> offered_;
     QComboBox* steps_;
+    QComboBox* own_edits_;
     QLineEdit* folder_;
     QComboBox* format_;
     QSpinBox* long_edge_;

@@ -7,6 +7,7 @@
 #include "app/document/document.h"
 #include "app/kernels/nvidia_tools.h"
 #include "gpu/bench/check.h"
+#include "gpu/engine/plan.h"
 #include "gpu/filters/registry.h"
 #include "ui/canvas/canvas.h"
 #include "ui/code/code_panel.h"
@@ -112,9 +113,8 @@ void Workshop::add_variant_starters(QMenu* menu) {
     const std::optional<ImageInfo> input = document.input_info(document.selected());
     workspace_.attempt([&] {
         if (!input) throw UsageError(tr("An earlier step cannot run.").toStdString());
-        const bool is_in_floats = document.stack().precision == Precision::full;
-        add_starters(
-            menu, variant_starters(*document.selected_step(), is_in_floats ? with_depth(*input, Depth::f32) : *input));
+        add_starters(menu, variant_starters(*document.selected_step(),
+                                            with_depth(*input, working_depth(document.stack(), *input))));
     });
 }
 
@@ -216,7 +216,7 @@ void Workshop::find_faulty_line() {
     const std::optional<ImageInfo> input = document.input_info(document.selected());
     if (!input) return;
     const Step& step = *step_on_trial();
-    const Probe probe{step, document.stack().precision == Precision::full ? with_depth(*input, Depth::f32) : *input};
+    const Probe probe{step, with_depth(*input, working_depth(document.stack(), *input))};
     panel_->report(tr("Running it under compute-sanitizer…"), false);
     const auto work = [this, probe, path = panel_->path()](const std::stop_token& stop) {
         return [this, path, found = find_bad_access(probe, stop)] {

@@ -9,6 +9,7 @@
 #include <QSpinBox>
 
 #include "app/files/color.h"
+#include "gpu/core/error.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/field_grid.h"
 
@@ -23,20 +24,25 @@ QLabel* add_warning(FieldGrid* form, const QString& text) {
     return label;
 }
 
-/// The only copy of a picture should not come out worse than it was.
-SaveOptions no_worse_than(const Origin& original, SaveOptions options) {
-    options.quality = std::max(options.quality, original.quality);
-    options.lossless = options.lossless || !original.lossy;
+/// A lossless picture stays so in its own format, and the only copy of a picture should not come out worse than it was.
+SaveOptions proposal(const Origin& original, const FileFormat& format, bool replaces_original, SaveOptions options) {
+    options.quality = std::max(options.quality.value_or(default_quality), replaces_original ? original.quality : 0);
+    options.lossless = options.lossless || (!original.lossy && (replaces_original || original.format == &format));
     return options;
 }
 
 }  // namespace
 
+QStringList strip_choices() {
+    return {QObject::tr("Keep all"), QObject::tr("Remove the location"),
+            QObject::tr("Remove the location, serial numbers and owner"), QObject::tr("Remove all")};
+}
+
 SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& result, const Metadata& metadata,
                                      const SaveOptions& options, Replacing replacing, QWidget* parent)
     : QDialog(parent),
       remembered_(options),
-      proposed_(replacing.the_source ? no_worse_than(metadata.origin, options) : options),
+      proposed_(proposal(metadata.origin, format_for_saving(path), replacing.the_source, options)),
       quality_(new QSpinBox(this)),
       lossless_(new QCheckBox(tr("&Lossless"), this)),
       srgb_(new QCheckBox(tr("Convert to sR&GB"), this)),
@@ -47,10 +53,11 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     setWindowTitle(tr("Save as %1").arg(format.name));
 
     quality_->setRange(1, 100);
-    quality_->setValue(proposed_.quality);
+    quality_->setValue(proposed_.quality.value());
+    proposed_.lossless = proposed_.lossless && capacity.lossless;
     lossless_->setChecked(proposed_.lossless);
     srgb_->setChecked(options.srgb);
-    strip_->addItems({tr("Keep all"), tr("Remove the location"), tr("Remove all")});
+    strip_->addItems(strip_choices());
     strip_->setCurrentIndex(static_cast<int>(options.strip));
     describe(quality_, tr("Quality"), tr("From 1 to 100. Higher keeps more detail, in a larger file."));
     describe(lossless_, tr("Lossless"), tr("Keep every visible pixel exactly"));
@@ -93,10 +100,18 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
 
     const auto refresh = [=, this] {
         quality_->setEnabled(!capacity.lossless || !lossless_->isChecked());
-        losses->setText(save_losses(path, result, metadata, this->options()).join('\n'));
+        QPushButton* save = buttons->button(QDialogButtonBox::Save);
+        try {
+            losses->setText(save_losses(path, result, metadata, this->options()).join('\n'));
+            save->setEnabled(true);
+        } catch (const UsageError& error) {
+            losses->setText(error.what());
+            save->setEnabled(false);
+        }
         form->set_row_visible(losses, !losses->text().isEmpty());
     };
     connect(lossless_, &QCheckBox::toggled, this, refresh);
+    connect(quality_, &QSpinBox::valueChanged, this, refresh);
     connect(srgb_, &QCheckBox::toggled, this, refresh);
     connect(strip_, &QComboBox::currentIndexChanged, this, refresh);
     refresh();

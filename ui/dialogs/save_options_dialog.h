@@ -11,6 +11,9 @@ class QSpinBox;
 
 namespace warpshop {
 
+/// In the order of Strip.
+QStringList strip_choices();
+
 /// What a save is about to replace. The source counts even if it has been deleted, as the result takes its place.
 struct Replacing {
     bool a_file = false;

@@ -46,7 +46,9 @@ public:
             painter->setPen(theme::problem);
             painter->drawText(room, Qt::AlignCenter, Filmstrip::tr("unreadable"));
         }
-        const QString mark = index.data(StripModel::edited_role).toBool() ? "● " : "";
+        const QString mark = index.data(StripModel::doubt_role).toBool()    ? "? "
+                             : index.data(StripModel::edited_role).toBool() ? "● "
+                                                                            : "";
         painter->setPen(is_selected ? theme::text : theme::muted);
         painter->drawText(cell.adjusted(0, 0, 0, -1), Qt::AlignHCenter | Qt::AlignBottom,
                           option.fontMetrics.elidedText(mark + index.data().toString(), Qt::ElideMiddle, room.width()));

@@ -45,6 +45,7 @@ QVariant StripModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::DisplayRole) return QFileInfo(path).fileName();
     if (role == Qt::ToolTipRole) return plain_tip(known == nullptr || known->problem.isEmpty() ? path : known->problem);
     if (role == edited_role) return known != nullptr && known->is_edited;
+    if (role == doubt_role) return known != nullptr && known->is_in_doubt;
     if (role == open_role) return path == workspace_.document.source().path;
     if (role != Qt::DecorationRole) return {};
     if ((known == nullptr || outdated_.contains(path)) && path != in_the_making_) {
@@ -61,7 +62,10 @@ void StripModel::make_next() {
     in_the_making_ = wanted_.takeLast();
     outdated_.remove(in_the_making_);
     Thumbnailer::Order order{in_the_making_, workspace_.settings.max_pixels(), workspace_.settings.sidecars};
-    if (order.path == workspace_.document.source().path) order.picture = workspace_.document.source().picture;
+    if (const Document& document = workspace_.document; order.path == document.source().path) {
+        order.picture = document.source().picture;
+        if (!in_effect(document.stack()).steps.empty()) order.stack = document.stack();
+    }
     thread_.start([this, order] {
         QMetaObject::invokeMethod(this, [this, made = thumbnailer_.make(order, stop_.get_token())] {
             thumbnails_.insert(in_the_making_, new Thumbnailer::Thumbnail(made));

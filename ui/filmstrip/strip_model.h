@@ -14,7 +14,7 @@ class StripModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    enum : int { edited_role = Qt::UserRole, open_role };
+    enum : int { edited_role = Qt::UserRole, open_role, doubt_role };
 
     StripModel(const Workspace& workspace, QObject* parent);
     ~StripModel() override;

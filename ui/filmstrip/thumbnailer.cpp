@@ -1,8 +1,8 @@
 #include "ui/filmstrip/thumbnailer.h"
 
+#include <QFileInfo>
 #include "app/files/load.h"
 #include "app/files/qt_image.h"
-#include "app/recipe/sidecar.h"
 
 namespace warpshop {
 
@@ -22,6 +22,13 @@ const Thumbnailer::Shrunken& Thumbnailer::shrunken(const Order& order, const std
     return *made;
 }
 
+Edits Thumbnailer::edits_of(const Order& order, const Fingerprint& fingerprint, const std::stop_token& stop) {
+    if (order.stack || !order.with_edits) return {.sidecar = {.recipe = {.stack = order.stack.value_or(Stack())}}};
+    const FileVersion folder = FileVersion::at(QFileInfo(order.path).absolutePath());
+    if (std::exchange(folder_, folder) != folder || !finder_) finder_ = std::make_unique<EditFinder>();
+    return finder_->find(order.path, fingerprint, {order.max_pixels, stop});
+}
+
 Thumbnailer::Thumbnail Thumbnailer::make(const Order& order, const std::stop_token& stop) {
     // Twice what is shown, for a screen of scale 2.
     constexpr QSize largest(224, 160);
@@ -34,10 +41,11 @@ Thumbnailer::Thumbnail Thumbnailer::make(const Order& order, const std::stop_tok
                                   .scaled(largest, Qt::KeepAspectRatio, Qt::SmoothTransformation);
         };
         show(source.pixels.image());
-        const Sidecar sidecar = order.with_edits ? read_sidecar(order.path) : Sidecar();
-        thumbnail.is_edited =
-            !in_effect(sidecar.recipe.stack).steps.empty() && !sidecar.is_stale_for(source.metadata.origin.sha256);
-        if (thumbnail.is_edited) show(source.pixels.result(sidecar.recipe.stack, stop));
+        const Edits edits = edits_of(order, source.metadata.origin.fingerprint, stop);
+        thumbnail.problem = edits.doubt;
+        thumbnail.is_in_doubt = !edits.doubt.isEmpty();
+        thumbnail.is_edited = !thumbnail.is_in_doubt && !in_effect(edits.stack()).steps.empty();
+        if (thumbnail.is_edited) show(source.pixels.result(edits.stack(), stop));
     } catch (const std::exception& error) {
         thumbnail.problem = QString::fromUtf8(error.what());
     }

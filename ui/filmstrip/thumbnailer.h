@@ -4,6 +4,7 @@
 #include <QImage>
 
 #include "app/files/picture.h"
+#include "app/recipe/edits.h"
 #include "app/render/small_copy.h"
 
 namespace warpshop {
@@ -17,11 +18,14 @@ public:
         bool with_edits;
         /// If it is decoded already.
         std::shared_ptr<const Picture> picture = {};
+        /// Of the open picture, in place of its sidecar's.
+        std::optional<Stack> stack = {};
     };
     struct Thumbnail {
         /// Null if the file cannot be opened.
         QImage image = {};
         bool is_edited = false;
+        bool is_in_doubt = false;
         QString problem = {};
     };
 
@@ -35,6 +39,11 @@ private:
 
     const Shrunken& shrunken(const Order& order, const std::stop_token& stop);
 
+    Edits edits_of(const Order& order, const Fingerprint& fingerprint, const std::stop_token& stop);
+
+    /// It is renewed when the folder changes.
+    std::unique_ptr<EditFinder> finder_;
+    FileVersion folder_;
     /// So that new edits need no decoding. The cost is in bytes.
     QCache<QString, Shrunken> recent_{qsizetype{32} << 20};
 };

@@ -7,11 +7,13 @@
 #include "app/document/job_queue.h"
 #include "app/document/settings.h"
 #include "app/files/qt_image.h"
+#include "app/files/result_checks.h"
 #include "app/recipe/command.h"
 #include "app/render/render_worker.h"
 #include "ui/menus/menus.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
+#include "ui/workspace/gate.h"
 #include "ui/workspace/opener.h"
 #include "ui/workspace/result.h"
 #include "ui/workspace/saver.h"
@@ -20,9 +22,10 @@ namespace warpshop {
 namespace {
 
 void copy_result(const Workspace& workspace) {
-    const auto work = [workspace, metadata = workspace.document.source().picture->metadata,
+    const auto work = [workspace, source = workspace.document.source().picture, stack = workspace.document.stack(),
                        result = request_result(workspace.document, workspace.worker)](const std::stop_token& stop) {
-        return [workspace, image = to_qimage(result(stop).view(), metadata)] {
+        check_steps(stack, source->image.info());
+        return [workspace, image = to_qimage(result(stop).view(), source->metadata)] {
             QGuiApplication::clipboard()->setImage(image);
             workspace.notices.tell(QObject::tr("Copied the result"));
         };
@@ -76,12 +79,12 @@ void fill_edit_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
     workspace.add(
         menu,
         {QObject::tr("&Copy Result"), QObject::tr("Put the full result on the clipboard"), {Qt::CTRL | Qt::Key_C}},
-        [workspace] { copy_result(workspace); });
+        [workspace, &saver] { saver.gate().pass([workspace] { copy_result(workspace); }); });
     workspace.add(menu,
                   {QObject::tr("Copy as Co&mmand"),
                    QObject::tr("Copy a warpshop-cli line that gives the same result"),
                    {Qt::CTRL | Qt::SHIFT | Qt::Key_C}},
-                  [workspace, &saver] { copy_command(workspace, saver); });
+                  [workspace, &saver] { saver.gate().pass([workspace, &saver] { copy_command(workspace, saver); }); });
     workspace.add(menu,
                   {QObject::tr("&Paste Picture"),
                    QObject::tr("Open the picture on the clipboard"),

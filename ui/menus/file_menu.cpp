@@ -8,6 +8,7 @@
 #include "ui/filmstrip/filmstrip.h"
 #include "ui/menus/menus.h"
 #include "ui/widgets/controls.h"
+#include "ui/workspace/gate.h"
 #include "ui/workspace/opener.h"
 #include "ui/workspace/result.h"
 #include "ui/workspace/saver.h"
@@ -32,8 +33,8 @@ BatchDialog* open_batch(const Workspace& workspace, BatchRequest request) {
     Stack& stack = request.treatment.stack = in_effect(document.stack());
     make_runnable(stack.steps, workspace.worker.status());
     request.treatment.engine = workspace.settings.engine_options();
-    // Its sidecar may lag behind, or there may be none.
-    if (!document.source_file_has_changed()) request.open_edits[document.source().path] = stack;
+    if (document.is_open()) request.open = {document.source().path, document.source().picture, stack};
+    request.applies_sidecars = workspace.settings.sidecars;
     auto* dialog = new BatchDialog(request, &workspace.window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();
@@ -41,13 +42,11 @@ BatchDialog* open_batch(const Workspace& workspace, BatchRequest request) {
 }
 
 void open_export(const Workspace& workspace, Saver& saver, const QStringList& paths) {
-    const Document& document = workspace.document;
-    // An export reads files, and no file holds these pixels.
-    if (paths.isEmpty() || (paths == QStringList(document.source().path) && document.source_file_has_changed()))
-        return saver.save_as();
+    // An export takes its names from files.
+    if (paths.isEmpty()) return saver.save_as();
     BatchRequest request = last_export();
     request.inputs = paths;
-    request.treatment.edits = true;
+    request.treatment.edits = OwnEdits::applied;
     if (request.output_folder.isEmpty()) request.output_folder = QFileInfo(paths[0]).absolutePath() + "/export";
     BatchDialog* dialog = open_batch(workspace, request);
     dialog->setWindowTitle(QObject::tr("Export"));
@@ -93,7 +92,10 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
              "Write copies of the selected pictures, each with its own edits, in a size and format that is remembered"),
          {Qt::CTRL | Qt::SHIFT | Qt::Key_E},
          "export"},
-        [workspace, &saver, &strip] { open_export(workspace, saver, strip.selected_paths()); }));
+        [workspace, &saver, &strip] {
+            saver.gate().pass_with_others(
+                [workspace, &saver, &strip] { open_export(workspace, saver, strip.selected_paths()); });
+        }));
     menu->addSeparator();
 
     workspace.add(
@@ -115,7 +117,10 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                    {Qt::CTRL | Qt::Key_B},
                    nullptr,
                    false},
-                  [workspace] { open_batch(workspace, {.treatment = {.save = workspace.settings.save}}); });
+                  [workspace, &saver] {
+                      saver.gate().pass_with_others(
+                          [workspace] { open_batch(workspace, {.treatment = {.save = workspace.settings.save}}); });
+                  });
     menu->addAction(export_timings);
     menu->addSeparator();
 

@@ -8,6 +8,7 @@
 #include "ui/menus/tool_actions.h"
 #include "ui/tools/crop_step_tool.h"
 #include "ui/tools/heal_tool.h"
+#include "ui/tools/hide_tool.h"
 #include "ui/tools/horizon_tool.h"
 #include "ui/tools/white_balance_tool.h"
 
@@ -50,7 +51,14 @@ void fill_image_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const
     const Command heal_command{
         QObject::tr("H&eal"), QObject::tr("Heal: click a spot to cover it"), {Qt::Key_J}, "heal"};
     canvas_tools->addAction(add_tool(menu, tools, workspace, heal_command, new HealTool(document, menu)));
-    workspace.add(menu, {QObject::tr("Put the Tool &Down"), QObject::tr("Go back to panning"), {Qt::Key_Escape}},
+    auto* hide = new HideTool(document, menu);
+    const Command hide_command{
+        QObject::tr("Hi&de"), QObject::tr("Hide: drag over a face or a name"), {Qt::Key_N}, "hide"};
+    canvas_tools->addAction(add_tool(menu, tools, workspace, hide_command, hide));
+    QObject::connect(hide, &HideTool::wanted, menu, [&canvas = workspace.canvas, hide] {
+        if (qobject_cast<MaskTool*>(canvas.tool()) == nullptr) canvas.set_tool(hide);
+    });
+    workspace.add(menu, {QObject::tr("Put the &Tool Down"), QObject::tr("Go back to panning"), {Qt::Key_Escape}},
                   [&canvas = workspace.canvas] { canvas.set_tool(nullptr); });
     menu->addSeparator();
 

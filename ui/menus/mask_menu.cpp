@@ -5,6 +5,7 @@
 #include "ui/menus/menus.h"
 #include "ui/menus/tool_actions.h"
 #include "ui/tools/brush_tool.h"
+#include "ui/tools/hide_tool.h"
 #include "ui/tools/pick_tool.h"
 #include "ui/tools/shape_tool.h"
 
@@ -29,8 +30,11 @@ QAction* add_tint_switch(QMenu* menu, const Workspace& workspace) {
         if (!touched.empty() && touched != mask_parameter) action->setChecked(false);
         follow();
     });
-    QObject::connect(&canvas, &Canvas::tool_changed, action,
-                     [action, &canvas] { action->setChecked(qobject_cast<MaskTool*>(canvas.tool()) != nullptr); });
+    QObject::connect(&canvas, &Canvas::tool_changed, action, [action, &canvas] {
+        // What is hidden must be seen as it will be saved.
+        action->setChecked(qobject_cast<MaskTool*>(canvas.tool()) != nullptr &&
+                           qobject_cast<HideTool*>(canvas.tool()) == nullptr);
+    });
     return action;
 }
 

@@ -27,6 +27,9 @@ StackPanel::StackPanel(Document& document, const RenderWorker& worker) : documen
     column_->setSpacing(4);
     empty_hint_ = plain_label(tr("No steps. Add a filter to begin."), "muted");
     column_->addWidget(empty_hint_, 0, Qt::AlignHCenter);
+    precision_hint_ = plain_label(tr("Each step rounds to the file's depth. P gives full precision."), "muted");
+    precision_hint_->setWordWrap(true);
+    column_->addWidget(precision_hint_);
     column_->addStretch();
     gap_mark_ = new QWidget(content);
     gap_mark_->setStyleSheet("background: " + theme::accent.name());
@@ -57,6 +60,7 @@ void StackPanel::show_steps() {
     const auto same_filter = [](const Step& step, const StepCard* card) { return step.filter == card->step().filter; };
     if (!std::equal(steps.begin(), steps.end(), cards_.begin(), cards_.end(), same_filter)) arrange_cards();
 
+    precision_hint_->setVisible(!steps.empty() && document_.stack().precision == Precision::file);
     const std::vector<std::optional<ImageInfo>> inputs = document_.input_infos();
     for (int index = 0; index < document_.step_count(); ++index) {
         cards_[index]->show_step(index, inputs[index], worker_.status());

@@ -7,6 +7,8 @@
 
 class QVBoxLayout;
 
+class QLabel;
+
 namespace warpshop {
 
 class Document;
@@ -44,6 +46,7 @@ private:
     const RenderWorker& worker_;
     QVBoxLayout* column_;
     QWidget* empty_hint_;
+    QLabel* precision_hint_;
     QWidget* gap_mark_;
     std::vector<StepCard*> cards_;
     const StepCard* selected_card_ = nullptr;

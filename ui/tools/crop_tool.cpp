@@ -77,7 +77,7 @@ bool CropTool::takes_key(int key) const {
 void CropTool::press_key(int key, const Touch& touch) {
     constexpr double key_step = 8;
     const QPointF distance = arrow_direction(key) * std::max(1.0, std::floor(key_step * touch.reach / handle_reach));
-    if (distance.isNull()) return confirm();
+    if (distance.isNull()) return commit();
     touch.modifiers.testFlag(Qt::ShiftModifier) ? frame_.resize_by(distance) : frame_.move_by(distance);
 }
 
@@ -97,7 +97,7 @@ QString CropTool::measure() const {
     return crop.isEmpty() ? QString() : tr("%1 × %2").arg(crop.width()).arg(crop.height());
 }
 
-void CropTool::confirm() {
+void CropTool::commit() {
     const QRect rectangle = frame_.rectangle();
     if (rectangle.isEmpty()) return;
     emit chosen(rectangle);

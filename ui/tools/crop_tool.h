@@ -19,9 +19,10 @@ public:
     QString hint() const override { return tr("Drag a rectangle. Enter crops; Esc gives up."); }
     QWidget* make_options() override;
     void reset(QSize picture) override;
+    void commit() override;
     void press(const Touch& touch) override { frame_.press(touch.point, touch.reach); }
     void drag(const Touch& touch) override { frame_.drag(touch.point); }
-    void double_click(const Touch& touch) override { frame_.contains(touch.point) ? confirm() : press(touch); }
+    void double_click(const Touch& touch) override { frame_.contains(touch.point) ? commit() : press(touch); }
     bool takes_key(int key) const override;
     void press_key(int key, const Touch& touch) override;
     Qt::CursorShape cursor(const Touch& touch) const override;
@@ -36,8 +37,6 @@ protected:
     void set_rectangle(const QRect& rectangle) { frame_.set_rectangle(rectangle); }
 
 private:
-    void confirm();
-
     CropFrame frame_;
     QSize picture_{1, 1};
     double ratio_ = 0;

@@ -2,7 +2,9 @@
 
 #include <QScopedValueRollback>
 
+#include <utility>
 #include "gpu/core/error.h"
+#include "gpu/core/filter.h"
 
 namespace warpshop {
 
@@ -10,6 +12,17 @@ MaskTool::MaskTool(Document& document, QObject* parent) : SourceTool(document, p
     connect(&document, &Document::steps_changed, this, [this] {
         if (!is_editing_) end_edit();
     });
+}
+
+bool MaskTool::is_aiming() const {
+    const Step* step = document().selected_step();
+    return step != nullptr && step->filter->hiding == Hiding::covers && step->mask.empty() && step->hides();
+}
+
+Stack MaskTool::shown_stack(Stack stack) const {
+    if (is_aiming() && std::cmp_less(document().selected(), stack.steps.size()))
+        stack.steps[document().selected()].enabled = false;
+    return stack;
 }
 
 const MaskTool::Edit* MaskTool::begin_edit() {

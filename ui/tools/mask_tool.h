@@ -12,6 +12,8 @@ class MaskTool : public SourceTool {
 public:
     MaskTool(Document& document, QObject* parent);
 
+    /// A step that would cover everything stays off until it has a mask, so that the user sees what they aim at.
+    Stack shown_stack(Stack stack) const override;
     void reset(QSize /*picture*/) override { end_edit(); }
     void release(const Touch& /*touch*/) override { end_edit(); }
 
@@ -23,6 +25,8 @@ protected:
         MaskSpace space;
     };
 
+    /// Whether the selected step is one that covers everything.
+    bool is_aiming() const;
     /// Null, after saying why, if the selected step takes no mask.
     const Edit* begin_edit();
     /// Null between drags, and once anything else has changed the document.

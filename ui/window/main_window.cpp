@@ -27,6 +27,7 @@
 #include "ui/window/preview_page.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/welcome_page.h"
+#include "ui/workspace/gate.h"
 #include "ui/workspace/opener.h"
 #include "ui/workspace/result.h"
 #include "ui/workspace/saver.h"
@@ -48,7 +49,8 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
       pages_(new QStackedWidget(this)),
       workspace_{*this, document, worker, *new Canvas(worker, pages_), jobs_, *new NoticeBar(pages_), settings_},
       keeper_(new SidecarKeeper(document, this)),
-      saver_(new Saver(workspace_, *keeper_)),
+      gate_(new Gate(workspace_, *keeper_)),
+      saver_(new Saver(workspace_, *keeper_, *gate_)),
       opener_(new Opener(workspace_, *saver_, *keeper_)),
       lab_(new KernelLab(document, worker, workspace_.canvas, this)),
       workshop_(new Workshop(workspace_, *lab_, library_)),
@@ -120,8 +122,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return workshop_->panel().confirm_leaving(
             [this] { QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection); });
     }
-    saver_->notice_changed_files();
-    keeper_->flush();
+    gate_->finish_tool();
+    gate_->notice_changed_files();
     if (workspace_.document.is_modified() && !may_close_) {
         saver_->confirm_discard([this] {
             may_close_ = true;
@@ -137,7 +139,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 void MainWindow::changeEvent(QEvent* event) {
     QMainWindow::changeEvent(event);
     // The user has been in another program, which may have touched the files.
-    if (event->type() == QEvent::ActivationChange && isActiveWindow()) saver_->notice_changed_files();
+    if (event->type() == QEvent::ActivationChange && isActiveWindow()) gate_->notice_changed_files();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -13,6 +13,7 @@ namespace warpshop {
 
 class Autosave;
 class Filmstrip;
+class Gate;
 class KernelLab;
 class Opener;
 class Panels;
@@ -57,6 +58,7 @@ private:
     QStackedWidget* pages_;
     Workspace workspace_;
     SidecarKeeper* keeper_;
+    Gate* gate_;
     Saver* saver_;
     Opener* opener_;
     KernelLab* lab_;

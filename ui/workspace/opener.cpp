@@ -16,6 +16,7 @@
 #include "gpu/filters/placeholder.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/notice_bar.h"
+#include "ui/workspace/gate.h"
 #include "ui/workspace/result.h"
 #include "ui/workspace/saver.h"
 
@@ -121,11 +122,12 @@ void Opener::open(const QMimeData* data) {
 }
 
 void Opener::recover(const RecoveredWork& work) {
-    Opened opened{
-        .source = work.source, .stack = work.stack, .warnings = work.warnings, .unsaved = true, .claim = work.claim};
+    Opened opened{.source = work.source, .stack = work.stack, .unsaved = true, .claim = work.claim};
     // A sidecar may hold later work than this, and is left alone.
-    const QString sidecar = sidecar_path(work.source.path);
-    if (!work.source.path.isEmpty() && !QFileInfo::exists(sidecar)) opened.sidecar = {sidecar};
+    const QString& path = work.source.path;
+    if (!path.isEmpty() && !QFileInfo::exists(sidecar_path(path))) opened.edits.sidecar = new_sidecar(path);
+    opened.edits.sidecar.recipe.stack = work.stack;
+    opened.edits.doubt = work.doubt;
     adopt(opened);
 }
 
@@ -143,29 +145,15 @@ void Opener::adopt(Opened opened) {
     opened.warnings += make_runnable(stack.steps, worker.status()) + opened.source.picture->all_notes();
     opened.warnings.removeAll({});
     opened.warnings.removeDuplicates();
+    const bool is_in_doubt = !opened.edits.doubt.isEmpty();
+    for (Step& step : stack.steps) step.enabled = step.enabled && !is_in_doubt;
     workspace_.document.open(opened.source, stack);
     if (opened.unsaved) workspace_.document.set_saved_stack(std::nullopt);
-    if (opened.sidecar) keeper_.keep(*opened.sidecar);
+    if (!is_in_doubt && !opened.edits.sidecar.path.isEmpty()) keeper_.keep(opened.edits.sidecar);
     if (!opened.file.isEmpty()) note_recent_file(opened.file);
     workspace_.notices.warn(opened.warnings);
     if (opened.claim) emit recovered(opened.claim);
-}
-
-void Opener::bring_back_edits(Opened& opened) {
-    try {
-        opened.sidecar = read_sidecar(opened.source.path, Unknown::keep_as_placeholder);
-    } catch (const Error& error) {
-        opened.warnings
-            << tr("This picture's edits were not loaded, and their file is left as it is: %1").arg(error.what());
-        return;
-    }
-    if (!opened.sidecar->version.exists()) return;
-    Stack& stack = opened.stack.emplace(opened.sidecar->recipe.stack);
-    if (!opened.sidecar->is_stale_for(opened.source.picture->metadata.origin.sha256)) return;
-    for (Step& step : stack.steps) step.enabled = false;
-    opened.warnings
-        << tr("%1 has changed since it was edited. Its steps are switched off, in case it holds them already.")
-               .arg(opened.source.name);
+    if (is_in_doubt) saver_.gate().doubt(opened.edits);
 }
 
 void Opener::open_picture(const QString& file, const std::optional<Recipe>& recipe) {
@@ -179,13 +167,16 @@ void Opener::open_picture(const QString& file, const std::optional<Recipe>& reci
              const QString path = recipe ? recipe->source : file;
              const auto picture = ahead->load(path, {settings.max_pixels(), stop, true, show});
              Opened opened{.source = {picture, path, QFileInfo(path).fileName()}, .file = file};
+             const Fingerprint& fingerprint = picture->metadata.origin.fingerprint;
              if (settings.sidecars && (!recipe || is_same_file(file, sidecar_path(path)))) {
-                 bring_back_edits(opened);
+                 opened.edits = EditFinder().find(path, fingerprint, {settings.max_pixels(), stop});
+                 if (opened.edits.sidecar.version.exists() && !opened.edits.is_damaged)
+                     opened.stack = opened.edits.stack();
              } else if (recipe) {
-                 opened.stack = recipe->stack;
-                 opened.warnings << changed_source_warning(*recipe, picture->metadata.origin.sha256);
+                 opened.stack = opened.edits.sidecar.recipe.stack = recipe->stack;
+                 opened.edits.doubt = changed_source_warning(*recipe, fingerprint);
              } else {
-                 opened.sidecar = {sidecar_path(path)};
+                 opened.edits.sidecar = new_sidecar(path);
              }
              return opened;
          });

@@ -7,7 +7,7 @@
 #include "app/autosave/work_folder.h"
 #include "app/document/document.h"
 #include "app/document/read_ahead.h"
-#include "app/recipe/sidecar.h"
+#include "app/recipe/edits.h"
 #include "ui/workspace/workspace.h"
 
 class QMimeData;
@@ -64,12 +64,11 @@ private:
         /// For Open Recent.
         QString file = {};
         std::shared_ptr<WorkFolder> claim = {};
-        /// Where its edits are to be kept, if anywhere.
-        std::optional<Sidecar> sidecar = {};
+        /// Its sidecar is where they are to be kept, if it has a path.
+        Edits edits = {};
     };
 
     void adopt(Opened opened);
-    static void bring_back_edits(Opened& opened);
     /// With no recipe, the picture has its own edits.
     void open_picture(const QString& file, const std::optional<Recipe>& recipe = {});
     void open_recipe(const QString& file, const Recipe& recipe);

@@ -7,23 +7,37 @@
 #include "app/autosave/sidecar_keeper.h"
 #include "app/document/job_queue.h"
 #include "app/document/settings.h"
+#include "app/files/result_checks.h"
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/save_options_dialog.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
+#include "ui/workspace/gate.h"
 #include "ui/workspace/result.h"
 
 namespace warpshop {
 
-Saver::Saver(const Workspace& workspace, SidecarKeeper& keeper)
-    : QObject(&workspace.window), workspace_(workspace), keeper_(keeper) {}
+Saver::Saver(const Workspace& workspace, SidecarKeeper& keeper, Gate& gate)
+    : QObject(&workspace.window), workspace_(workspace), keeper_(keeper), gate_(gate) {}
 
 void Saver::save(const Then& then) {
+    gate_.pass([this, then] { save_again(then); });
+}
+
+void Saver::save_as(const Then& then) {
+    gate_.pass([this, then] { ask_path(then); });
+}
+
+void Saver::confirm_discard(const Then& then, const Then& if_cancelled) {
+    gate_.settle([=, this] { workspace_.document.is_modified() ? ask_to_discard(then, if_cancelled) : then(); });
+}
+
+void Saver::save_again(const Then& then) {
     const Document& document = workspace_.document;
     const Document::WrittenFile target = document.last_picture();
-    if (target.path.isEmpty()) return save_as(then);
+    if (target.path.isEmpty()) return ask_path(then);
     const auto result = result_or_complain();
     if (!result) return;
     try {
@@ -38,21 +52,14 @@ void Saver::save(const Then& then) {
     }
 }
 
-void Saver::notice_changed_files() {
-    // A save of its own changes a file before the document hears of it.
-    keeper_.flush();
-    if (workspace_.jobs.is_writing()) return;
-    if (const QStringList news = workspace_.document.notice_changed_files(); !news.isEmpty())
-        workspace_.notices.warn(news);
-}
-
-void Saver::save_as(const Then& then) {
+void Saver::ask_path(const Then& then) {
     if (!result_or_complain()) return;
     ask_file_to_save(&workspace_.window, tr("Save As"), proposed_path(), save_name_filters(),
                      [this, then](const QString& path) { ask_options(path, then); });
 }
 
 void Saver::save_recipe_as() {
+    gate_.finish_tool();
     ask_file_to_save(&workspace_.window, tr("Save Recipe"), beside_source(".json"), {tr("Recipes (*.json)")},
                      [this](const QString& typed) {
                          // A picture's name, picked by mistake, must not be written over.
@@ -61,10 +68,7 @@ void Saver::save_recipe_as() {
                      });
 }
 
-void Saver::confirm_discard(const Then& then, const Then& if_cancelled) {
-    notice_changed_files();
-    keeper_.flush();
-    if (!workspace_.document.is_modified()) return then();
+void Saver::ask_to_discard(const Then& then, const Then& if_cancelled) {
     auto* box = new QMessageBox(QMessageBox::Question, tr("Unsaved Changes"), {},
                                 QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &workspace_.window);
     box->setAttribute(Qt::WA_DeleteOnClose);
@@ -99,7 +103,9 @@ std::optional<ImageInfo> Saver::result_or_complain() const {
     const Document& document = workspace_.document;
     if (!document.is_open()) return std::nullopt;
     try {
-        return output_info(document.steps(), document.source().picture->image.info(), document.max_pixels());
+        const ImageInfo& source = document.source().picture->image.info();
+        check_steps(document.stack(), source);
+        return output_info(document.steps(), source, document.max_pixels());
     } catch (const UsageError& error) {
         show_error(&workspace_.window, tr("There is no result to save."), error.what());
         return std::nullopt;
@@ -124,8 +130,8 @@ void Saver::ask_options(const QString& path, const Then& then) {
         auto* dialog = new SaveOptionsDialog(path, *result, metadata_after(*source.picture, document.steps()),
                                              workspace_.settings.save, replacing, &workspace_.window);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
-        connect(dialog, &QDialog::accepted, this, [this, dialog, there, then, picture = source.picture] {
-            if (workspace_.document.source().picture != picture) return;
+        connect(dialog, &QDialog::accepted, this, [this, dialog, there, then, source] {
+            if (!workspace_.document.shows(source)) return;
             workspace_.settings.save = dialog->options_to_remember();
             workspace_.settings.store();
             write(there, dialog->options(), then);
@@ -145,6 +151,7 @@ void Saver::write(const Document::WrittenFile& file, const SaveOptions& options,
         const Image pixels = result(stop);
         const QString& path = saved.file.path;
         const Metadata metadata = metadata_after(*saved.source.picture, saved.stack.steps);
+        check_range(*saved.source.picture, saved.stack, pixels.view(), saved_depth(path, pixels.info(), options));
         saved.file.version = save_picture(path, pixels.view(), metadata, options, stop, replaced);
         if (is_same_file(path, saved.source.path)) {
             saved.new_source =
@@ -164,7 +171,7 @@ void Saver::write(const Document::WrittenFile& file, const SaveOptions& options,
 void Saver::record(const Saved& saved) {
     Document& document = workspace_.document;
     note_recent_file(saved.file.path);
-    if (document.source().picture != saved.source.picture) {
+    if (!document.shows(saved.source)) {
         // Another picture has been opened meanwhile.
     } else if (!saved.new_source) {
         document.set_last_picture(saved.file);
@@ -188,11 +195,11 @@ void Saver::write_recipe(const QString& path) {
     const Document& document = workspace_.document;
     const auto work = [this, path, source = document.source(), stack = document.stack()](const std::stop_token&) {
         const bool has_file = !source.path.isEmpty();
-        save_recipe(path, {source.path, has_file ? source.picture->metadata.origin.sha256 : QString(), stack});
+        save_recipe(path, {source.path, has_file ? source.picture->metadata.origin.fingerprint : Fingerprint(), stack});
         return [=, this, file = Document::WrittenFile{path, FileVersion::at(path)}] {
             note_recent_file(path);
             const QString name = QFileInfo(path).fileName();
-            const bool is_open = workspace_.document.source().picture == source.picture;
+            const bool is_open = workspace_.document.shows(source);
             if (!has_file) {
                 workspace_.notices.tell(
                     tr("Saved the steps in %1. The picture came from no file, and is not saved.").arg(name));

@@ -8,6 +8,7 @@
 
 namespace warpshop {
 
+class Gate;
 class SidecarKeeper;
 
 /// Writes the document's result and its recipe, and asks before work or a file would be lost.
@@ -18,7 +19,9 @@ public:
     /// Called only if all went well.
     using Then = std::function<void()>;
 
-    Saver(const Workspace& workspace, SidecarKeeper& keeper);
+    Saver(const Workspace& workspace, SidecarKeeper& keeper, Gate& gate);
+
+    Gate& gate() const { return gate_; }
 
     /// To the file last saved, or as `save_as` the first time.
     void save(const Then& then = {});
@@ -26,8 +29,6 @@ public:
     void save_recipe_as();
     /// Goes on at once if nothing is unsaved; otherwise offers to save or discard first.
     void confirm_discard(const Then& then, const Then& if_cancelled = {});
-    /// Tells the user if another program has changed the opened or the saved file.
-    void notice_changed_files();
     /// The file last saved, or NAME-edited beside the source.
     QString proposed_path() const;
 
@@ -40,6 +41,9 @@ private:
         std::shared_ptr<const Picture> new_source = {};
     };
 
+    void save_again(const Then& then);
+    void ask_path(const Then& then);
+    void ask_to_discard(const Then& then, const Then& if_cancelled);
     std::optional<ImageInfo> result_or_complain() const;
     QString beside_source(const QString& ending) const;
     void ask_options(const QString& path, const Then& then);
@@ -50,6 +54,7 @@ private:
 
     Workspace workspace_;
     SidecarKeeper& keeper_;
+    Gate& gate_;
     /// How the last picture was saved, and what the user agreed to lose in it.
     SaveOptions last_options_;
     QStringList accepted_losses_;

@@ -12,6 +12,7 @@
 #include <QtEndian>
 #include <cstring>
 #include <mutex>
+#include <ranges>
 
 #include "app/files/codecs/exr.h"
 #include "app/files/codecs/light.h"
@@ -51,13 +52,26 @@ struct ExrChannels {
     bool has_alpha() const { return names.size() % 2 == 0; }
 };
 
+/// The lowest is the finished picture. A renderer calls each layer's Combined, and its compositor's Composite.
+int rank_of_layer(const std::string& name) {
+    return name.empty() ? 0 : name.starts_with("Composite") ? 1 : name.find("Combined") != std::string::npos ? 2 : 3;
+}
+
+int choose_part(const Imf::MultiPartInputFile& file) {
+    const auto rank = [&](int part) {
+        const Imf::Header& header = file.header(part);
+        // The first part is the usual one, unless another is known to be better.
+        return std::min(header.hasName() ? rank_of_layer(header.name()) : 3, part == 0 ? 2 : 3);
+    };
+    return std::ranges::min(std::views::iota(0, file.parts()), {}, rank);
+}
+
 ExrChannels choose_channels(const Imf::ChannelList& list) {
     std::set<std::string> layers;
     list.layers(layers);
-    // A renderer that writes layers calls the finished picture Combined.
     std::vector<std::string> prefixes{""};
-    for (const std::string& layer : layers)
-        prefixes.insert(layer.ends_with("Combined") ? prefixes.begin() + 1 : prefixes.end(), layer + '.');
+    for (const std::string& layer : layers) prefixes.push_back(layer + '.');
+    std::ranges::stable_sort(prefixes, {}, rank_of_layer);
     for (const std::string& prefix : prefixes) {
         const auto has = [&](const char* name) { return list.findChannel(prefix + name) != nullptr; };
         ExrChannels chosen{{}, prefix.empty() && has("Y") && has("RY")};
@@ -114,15 +128,15 @@ void read_exr_attributes(const Imf::Header& header, const ExrChannels& channels,
 /// Gives rows of the data window as premultiplied RGBA floats; gray is in the first of the four.
 class ExrRows {
 public:
-    ExrRows(Imf::MultiPartInputFile& file, ExrChannels channels, QByteArrayView bytes)
+    ExrRows(Imf::MultiPartInputFile& file, int part, ExrChannels channels, QByteArrayView bytes)
         : channels_(std::move(channels)),
-          data_(file.header(0).dataWindow()),
+          data_(file.header(part).dataWindow()),
           width_(data_.size().x + 1),
           own_bytes_(bytes) {
         if (channels_.has_chroma) {
             with_chroma_.emplace(own_bytes_);
         } else {
-            part_.emplace(file, 0);
+            part_.emplace(file, part);
         }
     }
 
@@ -171,21 +185,23 @@ void store_exr_pixel(Pixel<float, 4> pixel, bool is_gray, const ImageView& pictu
     }
     if (is_gray) pixel.c[2] = pixel.c[1] = pixel.c[0];
     if (!picture.info.has_alpha) pixel.c[3] = 1;
-    // Light with no alpha, as of a flame, stays as the hidden colour.
+    // Under an alpha too small to see, light that covers nothing is weighted as any other by the filters.
+    constexpr float glow_alpha = least_alpha / 64;
+    if (pixel.c[3] == 0 && (pixel.c[0] != 0 || pixel.c[1] != 0 || pixel.c[2] != 0)) pixel.c[3] = glow_alpha;
     for (int color = 0; color < 3 && pixel.c[3] != 0; ++color) pixel.c[color] /= pixel.c[3];
     picture.row<Pixel<float, 4>>(y)[x] = pixel;
 }
 
 /// The picture is the display window. Where the data window leaves that empty, it is black or transparent.
-void read_exr_pixels(Imf::MultiPartInputFile& file, const ExrChannels& channels, Reading& reading) {
+void read_exr_pixels(Imf::MultiPartInputFile& file, int part, const ExrChannels& channels, Reading& reading) {
     const ImageView picture = reading.picture.image.view();
-    const Imath::Box2i shown = file.header(0).displayWindow();
-    const Imath::Box2i data = file.header(0).dataWindow();
+    const Imath::Box2i shown = file.header(part).displayWindow();
+    const Imath::Box2i data = file.header(part).dataWindow();
     const bool is_gray = channels.names.size() < 3;
     for (int y = 0; shown != data && y < picture.info.height; ++y) {
         for (int x = 0; x < picture.info.width; ++x) store_exr_pixel({}, is_gray, picture, x, y);
     }
-    ExrRows reader(file, channels, reading.file);
+    ExrRows reader(file, part, channels, reading.file);
     const int bottom = std::min(data.max.y, shown.max.y);
     for (int top = std::max(data.min.y, shown.min.y); top <= bottom; top += exr_band_rows) {
         reading.check_stop();
@@ -226,13 +242,15 @@ void read_exr(Reading& reading) try {
     use_exr_threads();
     ExrBytes bytes(reading.file);
     Imf::MultiPartInputFile file(bytes);
-    const Imf::Header& header = file.header(0);
+    const int part = choose_part(file);
+    const Imf::Header& header = file.header(part);
+    check_window(header.dataWindow(), reading);
     if (file.parts() > 1) reading.omit_further_pages();
     const ExrChannels channels = choose_channels(header.channels());
     read_exr_attributes(header, channels, reading);
     const Imath::V2i size = header.displayWindow().size() + Imath::V2i(1);
     const PixelFormat format = channels.names.size() == 1 ? PixelFormat::gray32f : PixelFormat::rgba32f;
-    if (reading.begin({size.x, size.y, format, channels.has_alpha()})) read_exr_pixels(file, channels, reading);
+    if (reading.begin({size.x, size.y, format, channels.has_alpha()})) read_exr_pixels(file, part, channels, reading);
 } catch (const Iex::BaseExc& error) {
     throw Damaged(error.what());
 }

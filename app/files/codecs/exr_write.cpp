@@ -49,9 +49,8 @@ public:
         rows_.copy(y, to);
         if (to_linear_) to_linear_.convert(to, to, rows_.width());
         for (int x = 0; channels_ == 4 && x < rows_.width(); ++x, to += 4) {
-            // What was light with no alpha becomes that again.
-            const float factor = to[3] == 0 && keeps_values_ ? 1 : to[3];
-            for (float& color : std::span(to, 3)) color *= factor;
+            for (float& color : std::span(to, 3)) color = to[3] == 0 ? 0 : color * to[3];
+            if (std::abs(to[3]) < least_alpha) to[3] = 0;
         }
     }
 

@@ -1,21 +1,18 @@
 #pragma once
 
-#include <libheif/heif.h>
-
+#include "app/files/codecs/reading.h"
 #include "app/files/codecs/writing.h"
 
 namespace warpshop {
 
-using HeifContext = Owned<heif_context, heif_context_free>;
-using HeifHandle = Owned<heif_image_handle, heif_image_handle_release>;
-using HeifImage = Owned<heif_image, heif_image_release>;
-using HeifCodes = Owned<heif_color_profile_nclx, heif_nclx_color_profile_free>;
+/// HEIC and AVIF share a container of boxes.
 
-/// libheif 1.15 makes the encoder abort at 10.
+/// The main brand, the version and the compatible brands, four bytes each.
+QByteArrayView brands_of(QByteArrayView head);
+/// Records what the file holds beside its main picture. Throws CutOff.
+void survey_heif_container(Reading& reading);
+
 inline constexpr int avif_deep_bits = 12;
-
-/// The first call loads the library's codecs.
-HeifContext make_heif_context();
 void write_avif(const Writing& writing, QIODevice& file);
 
 }  // namespace warpshop

@@ -14,6 +14,8 @@ namespace {
 struct JpegReading {
     Reading& reading;
     bool ran_out = false;
+    /// A scan ended well before its data did.
+    bool left_data_unread = false;
 };
 
 JpegReading& state_of(j_common_ptr codec) { return *static_cast<JpegReading*>(codec->client_data); }
@@ -55,7 +57,10 @@ void judge_warning(j_common_ptr codec, int level) {
             return;
         case JWRN_EXTRANEOUS_DATA:
             if (reading.info.width == 0 || state_of(codec).ran_out) return;
-            if (!is_padding(codec, reading)) throw_jpeg_error(codec);
+            if (const int marker = codec->err->msg_parm.i[1]; !is_padding(codec, reading)) {
+                state_of(codec).left_data_unread = marker == JPEG_EOI || (marker & ~7) == JPEG_RST0;
+                throw_jpeg_error(codec);
+            }
             if (codec->err->num_warnings++ == 0) {
                 reading.picture.notes += FileText::tr("The JPEG data has stray bytes: check the picture for damage.");
             }
@@ -81,6 +86,22 @@ bool has_every_scan(const jpeg_decompress_struct& decoder) {
         if (decoder.progressive_mode != 0 && std::ranges::any_of(decoder.coef_bits[index], lacks_bits)) return false;
     }
     return true;
+}
+
+/// Runs a call of libjpeg's that reads on to the end marker. Some phones put their own data in that marker's place.
+void read_to_end(boolean (*call)(j_decompress_ptr), jpeg_decompress_struct& decoder, JpegReading& state) {
+    try {
+        call(&decoder);
+    } catch (const Damaged&) {
+        const bool has_all = decoder.input_iMCU_row >= decoder.total_iMCU_rows && has_every_scan(decoder);
+        if (!has_all || state.left_data_unread) throw;
+        static constexpr std::array<JOCTET, 2> end_marker{0xff, JPEG_EOI};
+        decoder.src->next_input_byte = end_marker.data();
+        decoder.src->bytes_in_buffer = end_marker.size();
+        decoder.unread_marker = 0;
+        state.ran_out = true;
+        call(&decoder);
+    }
 }
 
 void read_cmyk(jpeg_decompress_struct& decoder, const RowImporter& importer) {
@@ -145,24 +166,23 @@ void read_jpeg(Reading& reading) {
     if (defers) {
         check_scan(decoder);
     } else if (cmyk) {
-        jpeg_start_decompress(&decoder);
+        read_to_end(jpeg_start_decompress, decoder, state);
         read_cmyk(decoder, RowImporter({ColorModel::cmyk, Depth::u8, 4}, reading));
     } else {
-        jpeg_start_decompress(&decoder);
+        read_to_end(jpeg_start_decompress, decoder, state);
         for (int y = 0; y < info.height; ++y) {
             JSAMPROW row = reading.picture.image.view().row<JSAMPLE>(y);
             jpeg_read_scanlines(&decoder, &row, 1);
         }
     }
     const bool is_whole = has_every_scan(decoder);
-    jpeg_finish_decompress(&decoder);
+    const size_t bytes_after_pixels = decoder.src->bytes_in_buffer;
+    read_to_end(jpeg_finish_decompress, decoder, state);
     const bool is_odd = state.ran_out || errors.num_warnings > 0;
     if (defers) reading.picture.deferred = {.file = reading.file, .needs_libjpeg = is_odd};
-    if (!state.ran_out) {
-        return survey_jpeg_trailer(
-            QByteArrayView(decoder.src->next_input_byte, static_cast<qsizetype>(decoder.src->bytes_in_buffer)),
-            reading);
-    }
+    const size_t trailer = state.ran_out ? bytes_after_pixels : decoder.src->bytes_in_buffer;
+    survey_jpeg_trailer(QByteArrayView(reading.file).last(static_cast<qsizetype>(trailer)), reading);
+    if (!state.ran_out) return;
     if (!is_whole) throw CutOff();
     reading.picture.notes += FileText::tr("The JPEG file lacks its end marker, but has all of its pixels.");
 }
@@ -182,7 +202,7 @@ extern const FileFormat jpeg_format{.name = "JPEG",
                                                  .lossless = false,
                                                  .profile = 16'000'000,
                                                  .exif = 65527,
-                                                 .xmp = 65504,
+                                                 .xmp = any_size,
                                                  .iptc = 65500,
                                                  .highest_dpi = UINT16_MAX,
                                                  .texts = Capacity::Texts::comment}};

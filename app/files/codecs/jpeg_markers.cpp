@@ -1,12 +1,15 @@
 // What a JPEG file holds beside the pixels of its first picture.
 
+#include <QtEndian>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "app/files/codecs/libjpeg.h"
 #include "app/files/file_error.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/metadata/iptc.h"
+#include "app/files/metadata/xmp.h"
 #include "app/files/owned.h"
 
 namespace warpshop {
@@ -30,14 +33,36 @@ int estimate_quality(const jpeg_decompress_struct& decoder) {
     return 100;
 }
 
-/// A multi-picture index also lists mere previews. These types are panoramas, stereo pairs and other angles.
-bool lists_further_views(QByteArrayView index) {
-    for (const char type : {'\1', '\2', '\3'}) {
-        const QByteArray big_endian = QByteArray("\2\0", 2) + type;
-        const QByteArray little_endian = type + QByteArray("\0\2", 2);
-        if (index.contains((index.startsWith("MM") ? big_endian : little_endian))) return true;
+/// A multi-picture index gives each picture a type: previews are of class 1, and panoramas, stereo pairs and other
+/// angles of class 2. The first picture is the main one.
+void survey_picture_index(QByteArrayView index, Reading& reading) {
+    constexpr qsizetype entry_bytes = 16;
+    const bool is_big_endian = index.startsWith("MM");
+    const auto number = [&](qsizetype at) -> qsizetype {
+        if (at + 4 > index.size()) return 0;
+        return is_big_endian ? qFromBigEndian<quint32>(index.data() + at)
+                             : qFromLittleEndian<quint32>(index.data() + at);
+    };
+    const qsizetype tag =
+        index.indexOf(is_big_endian ? QByteArrayView("\xb0\2\0\7", 4) : QByteArrayView("\2\xb0\7\0", 4));
+    if (tag < 0) return;
+    const qsizetype end = std::min(number(tag + 8) + number(tag + 4), index.size());
+    for (qsizetype entry = number(tag + 8) + entry_bytes; entry < end; entry += entry_bytes) {
+        const qsizetype kind = number(entry) >> 16 & 0xff;
+        if (kind == 2) reading.omit_further_pages();
+        if (kind != 1 && kind != 2) reading.omit_further_maps();
     }
-    return false;
+}
+
+void read_further_xmp(const std::map<quint32, QByteArrayView>& pieces, Reading& reading) {
+    QByteArray packet;
+    for (const auto& [place, piece] : pieces) packet += piece;
+    QByteArray& xmp = reading.picture.metadata.xmp;
+    if (holds_further_pictures(packet)) reading.omit_further_maps();
+    const std::optional<QByteArray> merged = merged_xmp(xmp, packet);
+    if (!merged)
+        reading.omit(Omission::Kind::tags, FileText::tr("The original's extended XMP is damaged and is left out."));
+    xmp = merged.value_or(xmp);
 }
 
 void read_marker(int marker, QByteArrayView segment, Reading& reading) {
@@ -49,15 +74,14 @@ void read_marker(int marker, QByteArrayView segment, Reading& reading) {
         if (!metadata.exif) read_exif(segment, metadata);
     } else if (segment.startsWith(xmp_prefix)) {
         metadata.xmp = segment.sliced(xmp_prefix.size()).toByteArray();
-    } else if (segment.startsWith("http://ns.adobe.com/xmp/extension/")) {
-        reading.omit(Omission::Kind::tags,
-                     FileText::tr("The original's extended XMP, such as a depth map, is not kept."));
+    } else if (segment.startsWith("FLIR")) {
+        reading.omit(Omission::Kind::content, FileText::tr("The original's temperatures are not kept."));
     } else if (segment.startsWith(QByteArrayView("MPF", 4))) {
-        if (lists_further_views(segment.sliced(4))) reading.omit_further_pages();
+        survey_picture_index(segment.sliced(4), reading);
     } else if (marker == credentials_marker && segment.contains("c2pa")) {
         reading.omit_credentials();
     } else if (marker == photoshop_marker && metadata.iptc.isEmpty() && reading.wants_pixels) {
-        const std::optional<QByteArray> iptc = iptc_of_jpeg(reading.file);
+        const std::optional<QByteArray> iptc = iptc_of_file(reading.file);
         if (!iptc) reading.omit(Omission::Kind::tags, FileText::tr("The IPTC metadata is damaged and is left out."));
         metadata.iptc = iptc.value_or(QByteArray());
     }
@@ -67,9 +91,17 @@ void read_marker(int marker, QByteArrayView segment, Reading& reading) {
 
 void read_jpeg_markers(jpeg_decompress_struct& decoder, Reading& reading) {
     Metadata& metadata = reading.picture.metadata;
+    constexpr qsizetype piece_start = further_xmp_prefix.size() + md5_digits + 8;
+    std::map<quint32, QByteArrayView> further_xmp;
     for (jpeg_saved_marker_ptr marker = decoder.marker_list; marker != nullptr; marker = marker->next) {
-        read_marker(marker->marker, QByteArrayView(marker->data, marker->data_length), reading);
+        const QByteArrayView segment(marker->data, marker->data_length);
+        if (segment.startsWith(further_xmp_prefix) && segment.size() >= piece_start) {
+            further_xmp[qFromBigEndian<quint32>(segment.data() + piece_start - 4)] = segment.sliced(piece_start);
+        } else {
+            read_marker(marker->marker, segment, reading);
+        }
     }
+    if (!further_xmp.empty() && reading.wants_pixels) read_further_xmp(further_xmp, reading);
     JOCTET* profile = nullptr;
     unsigned size = 0;
     if (jpeg_read_icc_profile(&decoder, &profile, &size) != 0) {
@@ -90,8 +122,12 @@ void survey_jpeg_trailer(QByteArrayView trailer, Reading& reading) {
     for (const char* mark : {"hdr-gain-map", "HDRGainMap", "hdrgainmap", "urn:iso:std:iso:ts:21496"}) {
         if (trailer.contains(mark)) reading.omit_gain_map();
     }
-    if (trailer.contains("ftyp") && trailer.contains("moov")) {
-        reading.omit(Omission::Kind::content, FileText::tr("The original's video (a motion photo) is not kept."));
+    if (trailer.contains("ftyp")) reading.omit_video();
+    // Google's, Samsung's and Huawei's portraits.
+    const QByteArray& xmp = reading.picture.metadata.xmp;
+    if (trailer.contains("DepthMap") || trailer.contains("DualShot") || trailer.contains("edof") ||
+        (!trailer.isEmpty() && (xmp.contains("/depthmap") || xmp.contains("\"Depth\"")))) {
+        reading.omit_further_maps();
     }
 }
 

@@ -11,6 +11,7 @@
 #include "app/files/codecs/libjpeg.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/metadata/iptc.h"
+#include "app/files/metadata/xmp.h"
 #include "gpu/core/pixel.h"
 
 namespace warpshop {
@@ -44,7 +45,7 @@ struct Destination : jpeg_destination_mgr {
 
 struct Stripes {
     explicit Stripes(const Writing& writing)
-        : halves_chroma(jpeg_halves_chroma(writing.options.quality) && writing.rows.layout().channels != 1) {
+        : halves_chroma(jpeg_halves_chroma(writing.compression.quality) && writing.rows.layout().channels != 1) {
         constexpr int pixels_a_stripe = 1 << 19;
         const int block = halves_chroma ? 16 : 8;
         const int blocks_across = divide_up(writing.rows.width(), block);
@@ -65,7 +66,16 @@ void write_metadata(jpeg_compress_struct& encoder, const Metadata& metadata) {
         jpeg_write_marker(&encoder, marker, reinterpret_cast<const JOCTET*>(segment.constData()), segment.size());
     };
     if (metadata.exif) write(exif_or_xmp_marker, exif_prefix.toByteArray() + exif_block(*metadata.exif));
-    if (!metadata.xmp.isEmpty()) write(exif_or_xmp_marker, xmp_prefix.toByteArray() + metadata.xmp);
+    constexpr qsizetype xmp_room = 65400;
+    const SplitXmp xmp = split_xmp(metadata.xmp, xmp_room);
+    if (!xmp.main.isEmpty()) write(exif_or_xmp_marker, xmp_prefix.toByteArray() + xmp.main);
+    for (qsizetype place = 0; place < xmp.rest.size(); place += xmp_room) {
+        QByteArray numbers(8, 0);
+        qToBigEndian<quint32>(xmp.rest.size(), numbers.data());
+        qToBigEndian<quint32>(place, numbers.data() + 4);
+        write(exif_or_xmp_marker,
+              further_xmp_prefix.toByteArray() + xmp.md5_of_rest + numbers + xmp.rest.mid(place, xmp_room));
+    }
     if (!metadata.profile.isEmpty()) {
         jpeg_write_icc_profile(&encoder, reinterpret_cast<const JOCTET*>(metadata.profile.constData()),
                                metadata.profile.size());
@@ -107,7 +117,7 @@ QByteArray encode_stripe(const Writing& writing, const Stripes& stripes, int ind
     const int bottom = std::min(top + stripes.height, rows.height());
     Encoder encoder(rows.width(), bottom - top, rows.layout().channels, writing.metadata.resolution);
     jpeg_compress_struct& codec = encoder.codec;
-    jpeg_set_quality(&codec, writing.options.quality, TRUE);
+    jpeg_set_quality(&codec, writing.compression.quality, TRUE);
     codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = stripes.halves_chroma ? 2 : 1;
     codec.restart_interval = stripes.restart_interval;
 

@@ -30,6 +30,7 @@ public:
         check(JxlDecoderSubscribeEvents(decoder(), JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING | events));
         check(JxlDecoderSetParallelRunner(decoder(), run_jxl_tasks, &reading.options.stop));
         check(JxlDecoderSetUnpremultiplyAlpha(decoder(), JXL_TRUE));
+        check(JxlDecoderSetKeepOrientation(decoder(), JXL_TRUE));
         check(JxlDecoderSetDecompressBoxes(decoder(), JXL_TRUE));
         check(JxlDecoderSetInput(decoder(), reinterpret_cast<const uint8_t*>(reading.file.constData()),
                                  reading.file.size()));
@@ -37,14 +38,11 @@ public:
     }
 
     void read() {
-        // The decoder turns the picture upright, and the format gives the EXIF no say.
-        reading_.orientation = 1;
         while (follow(JxlDecoderProcessInput(decoder()))) {
         }
         if (!reading_.wants_pixels) return;
         if (!has_pixels_) throw CutOff();
         end_box();
-        if (is_hdr_transfer(transfer_)) decode_hdr(reading_.picture.image.view(), transfer_);
     }
 
 private:
@@ -80,6 +78,8 @@ private:
     void read_basic_info() {
         check(JxlDecoderGetBasicInfo(decoder(), &basic_));
         reading_.check_size(basic_.xsize, basic_.ysize);
+        // The format gives the EXIF no say.
+        reading_.orientation = basic_.orientation;
         for (uint32_t index = 0; index < basic_.num_extra_channels; ++index) {
             JxlExtraChannelInfo channel{};
             check(JxlDecoderGetExtraChannelInfo(decoder(), index, &channel));
@@ -117,20 +117,22 @@ private:
             if (metadata_.origin.lossy) convert_to_own_profile();
             return;
         }
+        // Gray is the same whatever its white, and libjxl gives it for no other than this.
+        if (layout_.model == ColorModel::gray) stated.white_point = JXL_WHITE_POINT_D65;
         if (metadata_.origin.lossy) check(JxlDecoderSetPreferredColorProfile(decoder(), &stated));
-        transfer_ = stated.transfer_function;
+        const int transfer = reading_.transfer = stated.transfer_function;
         const auto point = [](const double* xy) { return cmsCIExyY{xy[0], xy[1], 1}; };
         ColorStatement colors;
         if (layout_.model == ColorModel::rgb)
             colors = {
                 point(stated.white_point_xy),
                 {point(stated.primaries_red_xy), point(stated.primaries_green_xy), point(stated.primaries_blue_xy)}};
-        if (is_hdr_transfer(transfer_) || (transfer_ == JXL_TRANSFER_FUNCTION_LINEAR && layout_.depth == Depth::f32)) {
+        if (is_hdr_transfer(transfer) || (transfer == JXL_TRANSFER_FUNCTION_LINEAR && layout_.depth == Depth::f32)) {
             layout_.depth = Depth::f32;
             state_linear_light(colors, metadata_);
         } else {
             metadata_.profile =
-                transfer_ == JXL_TRANSFER_FUNCTION_SRGB ? profile_of(colors) : profile(JXL_COLOR_PROFILE_TARGET_DATA);
+                transfer == JXL_TRANSFER_FUNCTION_SRGB ? profile_of(colors) : profile(JXL_COLOR_PROFILE_TARGET_DATA);
         }
     }
 
@@ -156,6 +158,8 @@ private:
     }
 
     void begin_pixels() {
+        constexpr size_t bytes_a_pixel = 40;
+        require_jxl_memory(bytes_a_pixel * basic_.xsize * basic_.ysize);
         const JxlPixelFormat format = jxl_pixel_format(Depth::f32, layout_.channels);
         const auto store = [](void* reader, size_t x, size_t y, size_t count, const void* samples) {
             static_cast<const JxlReader*>(reader)->store_run(static_cast<int>(x), static_cast<int>(y), count,
@@ -217,7 +221,6 @@ private:
     // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is filled in before it is read.
     JxlBasicInfo basic_{};
     StoredLayout layout_;
-    int transfer_ = 0;
     ColorTransform to_own_profile_;
     bool has_pixels_ = false;
     QByteArray box_type_;
@@ -241,6 +244,12 @@ JxlParallelRetCode run_jxl_tasks(void* stop, void* work, JxlParallelRunInit begi
         if (!token.stop_requested()) run(work, task, tbb::this_task_arena::current_thread_index());
     });
     return token.stop_requested() ? JXL_PARALLEL_RET_RUNNER_ERROR : 0;
+}
+
+void require_jxl_memory(size_t bytes) {
+    // Each thread may take a stack and an arena of the C library's.
+    constexpr size_t bytes_a_thread = size_t{80} << 20U;
+    require_memory(bytes + bytes_a_thread * (tbb::this_task_arena::max_concurrency() + 1));
 }
 
 JxlPixelFormat jxl_pixel_format(Depth depth, int channels) {

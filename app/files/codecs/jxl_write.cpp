@@ -1,5 +1,8 @@
 #include <jxl/encode.h>
 
+#include <cmath>
+#include <span>
+
 #include "app/files/atomic_file.h"
 #include "app/files/codecs/abandonable.h"
 #include "app/files/codecs/jxl.h"
@@ -20,7 +23,11 @@ public:
     explicit JxlWriter(const Writing& writing)
         : layout_(writing.rows.layout()),
           bytes_(writing.rows.row_bytes() * writing.rows.height()),
-          samples_(writing.rows.copy_all()) {
+          samples_(writing.rows.copy_all()),
+          lossless_(writing.compression.lossless || has_wild_floats()) {
+        constexpr size_t bytes_a_sample = 40;
+        require_jxl_memory(bytes_a_sample * std::max(layout_.channels, 3) * writing.rows.width() *
+                           writing.rows.height());
         if (!encoder_) throw std::bad_alloc();
         // Some of libjxl's callers of the runner abort if it fails, so this stop is never requested.
         check(JxlEncoderSetParallelRunner(encoder(), run_jxl_tasks, &never_stopped_));
@@ -28,12 +35,10 @@ public:
         describe_colors(writing.metadata);
         add_metadata(writing.metadata);
         settings_ = JxlEncoderFrameSettingsCreate(encoder(), nullptr);
-        check(
-            JxlEncoderSetFrameDistance(settings_, writing.options.lossless ? 0 : distance_of(writing.options.quality)));
-        check(JxlEncoderSetFrameLossless(settings_, writing.options.lossless ? JXL_TRUE : JXL_FALSE));
+        check(JxlEncoderSetFrameDistance(settings_, lossless_ ? 0 : distance_of(writing.compression.quality)));
+        check(JxlEncoderSetFrameLossless(settings_, lossless_ ? JXL_TRUE : JXL_FALSE));
         // The usual effort of 7 takes ten times as long for a few percent.
-        check(JxlEncoderFrameSettingsSetOption(settings_, JXL_ENC_FRAME_SETTING_EFFORT,
-                                               writing.options.lossless ? 3 : 4));
+        check(JxlEncoderFrameSettingsSetOption(settings_, JXL_ENC_FRAME_SETTING_EFFORT, lossless_ ? 3 : 4));
     }
 
     QByteArray encode() {
@@ -60,6 +65,14 @@ private:
         if (status != JXL_ENC_SUCCESS) throw Error("libjxl cannot encode this picture");
     }
 
+    /// A lossy encoder would spread a NaN, an infinity or a huge value over its whole block.
+    bool has_wild_floats() const {
+        constexpr float largest_half = 65504;
+        const std::span floats(reinterpret_cast<const float*>(samples_.get()), bytes_ / sizeof(float));
+        return layout_.depth == Depth::f32 &&
+               !std::ranges::all_of(floats, [](float sample) { return std::abs(sample) <= largest_half; });
+    }
+
     void describe_picture(const Writing& writing) {
         // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is filled in before it is read.
         JxlBasicInfo info{};
@@ -69,7 +82,7 @@ private:
         info.num_color_channels = std::min(layout_.channels, 3);
         info.bits_per_sample = 8U << static_cast<unsigned>(layout_.depth);
         info.exponent_bits_per_sample = layout_.depth == Depth::f32 ? 8 : 0;
-        info.uses_original_profile = writing.options.lossless ? JXL_TRUE : JXL_FALSE;
+        info.uses_original_profile = lossless_ ? JXL_TRUE : JXL_FALSE;
         if (layout_.channels == 4) {
             info.num_extra_channels = 1;
             info.alpha_bits = info.bits_per_sample;
@@ -93,7 +106,9 @@ private:
             const float* next = xy->data();
             for (double* point : {colors.primaries_red_xy, colors.primaries_green_xy, colors.primaries_blue_xy,
                                   colors.white_point_xy}) {
-                std::copy_n(std::exchange(next, next + 2), 2, point);
+                // libjxl refuses a coordinate of 0, as XYZ's primaries have. It stores millionths.
+                std::replace_copy(next, next + 2, point, 0.F, 1e-6F);
+                next += 2;
             }
         } else {
             return check(JxlEncoderSetICCProfile(encoder(), reinterpret_cast<const uint8_t*>(profile.constData()),
@@ -115,6 +130,7 @@ private:
     RowLayout layout_;
     size_t bytes_;
     Buffer samples_;
+    bool lossless_;
     std::stop_token never_stopped_;
     Owned<JxlEncoder, JxlEncoderDestroy> encoder_{JxlEncoderCreate(nullptr)};
     /// The encoder owns it.

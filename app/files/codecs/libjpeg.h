@@ -20,6 +20,10 @@ inline constexpr int credentials_marker = JPEG_APP0 + 11;
 inline constexpr int photoshop_marker = JPEG_APP0 + 13;
 inline constexpr QByteArrayView xmp_prefix("http://ns.adobe.com/xap/1.0/\0", 29);
 
+/// What does not fit that one segment follows in these, each with the MD5, the size and its own place in the whole.
+inline constexpr QByteArrayView further_xmp_prefix("http://ns.adobe.com/xmp/extension/\0", 35);
+inline constexpr qsizetype md5_digits = 32;
+
 inline std::string jpeg_message(j_common_ptr codec) {
     std::array<char, JMSG_LENGTH_MAX> text{};
     codec->err->format_message(codec, text.data());

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <span>
 
+#include "gpu/core/pixel.h"
+
 namespace warpshop {
 namespace {
 
@@ -27,6 +29,19 @@ float hlg_to_scene(float signal) {
     return signal <= 0.5F ? signal * signal / 3 : (std::exp((signal - c) / a) + b) / 12;
 }
 
+Image as_floats(Image integers) {
+    if (integers.info().depth() == Depth::f32) return integers;
+    Image floats(with_depth(integers.info(), Depth::f32));
+    const size_t count = size_t{1} * floats.info().width * floats.info().channels();
+    visit_depth(integers.info().depth(), [&]<class T>(T) {
+        tbb::parallel_for(0, floats.info().height, [&](int y) {
+            std::ranges::transform(std::span(integers.view().row<T>(y), count), floats.view().row<float>(y),
+                                   [](T level) { return level / full_scale<T>; });
+        });
+    });
+    return floats;
+}
+
 }  // namespace
 
 void state_linear_light(ColorStatement colors, Metadata& metadata) {
@@ -40,7 +55,19 @@ void state_linear_light(ColorStatement colors, Metadata& metadata) {
     metadata.origin.holds_light = metadata.origin.states_colors = true;
 }
 
-void decode_hdr(const ImageView& pixels, int transfer) {
+void state_coded_colors(int primaries, int transfer, Reading& reading) {
+    constexpr int unspecified = 2;
+    Metadata& metadata = reading.picture.metadata;
+    const ColorStatement colors = colors_of_codes(primaries, transfer);
+    reading.transfer = transfer;
+    if (is_hdr_transfer(transfer)) return state_linear_light(colors, metadata);
+    metadata.origin.states_colors = primaries != unspecified;
+    metadata.profile = profile_of(colors);
+}
+
+Image decode_hdr(Image signal, int transfer) {
+    Image floats = as_floats(std::move(signal));
+    const ImageView pixels = floats.view();
     const size_t colors = pixels.info.is_gray() ? 1 : 3;
     tbb::parallel_for(0, pixels.info.height, [&](int y) {
         float* sample = pixels.row<float>(y);
@@ -54,6 +81,7 @@ void decode_hdr(const ImageView& pixels, int transfer) {
             for (float& light : color) light *= gain;
         }
     });
+    return floats;
 }
 
 }  // namespace warpshop

@@ -13,7 +13,9 @@ inline bool is_hdr_transfer(int transfer) { return transfer == pq_transfer || tr
 
 /// Gives the picture a linear profile with these primaries.
 void state_linear_light(ColorStatement colors, Metadata& metadata);
-/// Of a float picture, in place. White is 203 cd/m², and HLG is as on a display of 1000, as ITU-R BT.2408 has it.
-void decode_hdr(const ImageView& pixels, int transfer);
+/// Gives the picture the colours of these numbers of H.273. What they leave unspecified is sRGB's.
+void state_coded_colors(int primaries, int transfer, Reading& reading);
+/// In floats. White is 203 cd/m², and HLG is as on a display of 1000, as ITU-R BT.2408 has it.
+Image decode_hdr(Image signal, int transfer);
 
 }  // namespace warpshop

@@ -5,6 +5,7 @@
 #include <QtEndian>
 
 #include "app/files/codecs/bands.h"
+#include "app/files/codecs/light.h"
 #include "app/files/file_error.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/profile.h"
@@ -120,13 +121,8 @@ private:
     qsizetype room_ = most_text_bytes;
 };
 
-/// cICP overrides sRGB, which overrides gAMA and cHRM.
-QByteArray stated_profile(const QMap<QByteArray, QByteArrayView>& chunks, Reading& reading) {
-    if (const QByteArrayView codes = chunks["cICP"]; codes.size() == 4) {
-        if (const auto colors = colors_of_codes(codes[0], codes[1])) return profile_of(*colors);
-        reading.omit(Omission::Kind::content,
-                     FileText::tr("The original's HDR or video colour space (cICP) is not kept."));
-    }
+/// sRGB overrides gAMA and cHRM.
+QByteArray stated_profile(const QMap<QByteArray, QByteArrayView>& chunks) {
     if (chunks.contains("sRGB")) return {};
     constexpr double unit = 100'000;
     ColorStatement colors;
@@ -186,7 +182,13 @@ void survey_png_chunks(Reading& reading) {
                          FileText::tr("The original's scale or offset (%1) is not kept.").arg(type));
     }
     metadata.resolution = stated_resolution(chunks["pHYs"]);
-    if (!chunks.contains("iCCP")) metadata.profile = stated_profile(chunks, reading);
+    // A profile beside an HDR curve is only a stand-in for programs that know none.
+    const QByteArrayView codes = chunks["cICP"];
+    if (codes.size() == 4 && (!chunks.contains("iCCP") || is_hdr_transfer(codes[1]))) {
+        state_coded_colors(codes[0], codes[1], reading);
+    } else if (!chunks.contains("iCCP")) {
+        metadata.profile = stated_profile(chunks);
+    }
 }
 
 QByteArray png_metadata_chunks(const Metadata& metadata) {

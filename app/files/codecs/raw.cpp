@@ -1,12 +1,16 @@
 #include <libraw/libraw.h>
 
+#include <QFile>
 #include <string_view>
 
+#include "app/files/codecs/raw.h"
 #include "app/files/codecs/raw_development.h"
 #include "app/files/codecs/reading.h"
 #include "app/files/codecs/row_importer.h"
+#include "app/files/codecs/tiff.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/orientation.h"
+#include "app/files/pixel_hash.h"
 
 namespace warpshop {
 
@@ -46,9 +50,13 @@ std::string camera_name(const LibRaw& raw) {
 
 [[noreturn]] void refuse_camera(const LibRaw& raw) {
     const std::string camera = camera_name(raw);
-    throw Error(std::string("the installed LibRaw ") + LibRaw::version() + " does not know this camera RAW" +
-                (camera.empty() ? ", or the file is cut off" : " of the " + camera) +
-                "; a newer LibRaw may, or convert it to DNG");
+    const bool is_current = LibRaw::versionNumber() >= LIBRAW_MAKE_VERSION(0, 22, 0);
+    throw Error(
+        std::string("the installed LibRaw ") + LibRaw::version() + " does not know this camera RAW" +
+        (camera.empty() ? ", or the file is cut off" : " of the " + camera) +
+        (is_current ? "; a newer LibRaw may"
+                    : "; install LibRaw 0.22, which installer/bootstrap fetches if micromamba is on PATH") +
+        (raw.imgdata.idata.dng_version != 0 ? ", or save it as a DNG of version 1.4" : ", or convert it to DNG"));
 }
 
 void check_raw(int status, const LibRaw& raw, const Reading& reading) {
@@ -110,6 +118,25 @@ SensorPicture sensor_picture(const LibRaw& raw) {
     return sensor;
 }
 
+/// Of the mosaic, so that it outlasts any change in how that is developed. Empty for other sensors.
+QString mosaic_hash(const LibRaw& raw, int orientation) {
+    const libraw_image_sizes_t& sizes = raw.imgdata.sizes;
+    auto* const samples = reinterpret_cast<std::byte*>(raw.imgdata.rawdata.raw_image);
+    if (samples == nullptr) return {};
+    const ImageView mosaic{samples, sizes.raw_pitch, {sizes.raw_width, sizes.raw_height, PixelFormat::gray16}};
+    // Not every decoder fills the margins.
+    return pixel_hash(part_of(mosaic, sizes.left_margin, sizes.top_margin,
+                              std::clamp<int>(sizes.raw_width - sizes.left_margin, 0, sizes.width),
+                              std::clamp<int>(sizes.raw_height - sizes.top_margin, 0, sizes.height)),
+                      orientation);
+}
+
+Shot shot_of(const LibRaw& raw) {
+    const libraw_imgother_t& other = raw.imgdata.other;
+    return {raw.imgdata.idata.make, raw.imgdata.idata.model, other.shutter,  other.aperture,
+            other.focal_len,        other.iso_speed,         other.timestamp};
+}
+
 void read_raw(Reading& reading) {
     reading.require_whole_file();
     RawBytes bytes(reading.file);
@@ -135,20 +162,22 @@ void read_raw(Reading& reading) {
     check_raw(raw->unpack(), *raw, reading);
     if (bytes.has_run_out()) throw CutOff();
     if (raw->error_count() > 0) throw Damaged("its sensor data breaks its own rules");
+    Metadata& metadata = reading.picture.metadata;
+    if (reading.options.hashes) metadata.origin.fingerprint.pixels = mosaic_hash(*raw, reading.orientation);
+    if (reading.wants_only_hash && !metadata.origin.fingerprint.pixels.isEmpty()) return;
     check_raw(raw->dcraw_process(), *raw, reading);
     reading.begin({sizes.width, sizes.height, PixelFormat::rgba32f});
     develop(sensor_picture(*raw), preview, reading.picture.image.view());
 
-    Metadata& metadata = reading.picture.metadata;
-    read_raw_metadata(reading.file, metadata);
+    read_raw_metadata(reading.file, shot_of(*raw), metadata);
     metadata.profile = profile_of(wide_colors(), "Rec. 2020 with the sRGB curve");
     metadata.origin.holds_light = true;
 }
 
-/// Most others are TIFF files, which that format's reader hands over.
+/// These show a RAW also where it is cut off, or too new for LibRaw.
 bool is_raw(QByteArrayView head) {
     using namespace std::string_view_literals;
-    constexpr std::array<std::pair<qsizetype, std::string_view>, 11> signatures{{{0, "II*\0\x10\0\0\0CR"sv},
+    constexpr std::array<std::pair<qsizetype, std::string_view>, 10> signatures{{{0, "II*\0\x10\0\0\0CR"sv},
                                                                                  {4, "ftypcrx "},
                                                                                  {6, "HEAPCCDR"},
                                                                                  {0, "FUJIFILM"},
@@ -157,8 +186,7 @@ bool is_raw(QByteArrayView head) {
                                                                                  {0, "MMOR"},
                                                                                  {0, "IIU\0"sv},
                                                                                  {0, "\0MRM"sv},
-                                                                                 {0, "FOVb"},
-                                                                                 {8, "IIII"}}};
+                                                                                 {0, "FOVb"}}};
     return std::ranges::any_of(signatures, [head](const auto& signature) {
         return head.size() > signature.first &&
                head.sliced(signature.first).startsWith(QByteArrayView(signature.second));
@@ -166,6 +194,15 @@ bool is_raw(QByteArrayView head) {
 }
 
 }  // namespace
+
+bool holds_sensor_data(const QString& path) {
+    const TiffContents tiff = tiff_contents(path);
+    if (tiff.names_a_sensor) return true;
+    const auto raw = std::make_unique<LibRaw>();
+    if (raw->open_file(QFile::encodeName(path).constData()) != LIBRAW_SUCCESS) return false;
+    // LibRaw would take any deep picture that names a camera for that camera's mosaic.
+    return !tiff.ordinary_pictures.contains(QSize(raw->imgdata.sizes.raw_width, raw->imgdata.sizes.raw_height));
+}
 
 extern const FileFormat raw_format{
     .name = "camera RAW",

@@ -1,5 +1,7 @@
 #include "app/files/codecs/reading.h"
 
+#include <sys/mman.h>
+
 #include <cmath>
 
 #include "app/files/file_error.h"
@@ -10,6 +12,12 @@ namespace {
 constexpr double metres_an_inch = 0.0254;
 
 }  // namespace
+
+void require_memory(size_t bytes) {
+    void* const room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED) throw std::bad_alloc();
+    munmap(room, bytes);
+}
 
 quint32 pixels_a_metre(double dpi) {
     return static_cast<quint32>(std::lround(std::min(dpi, highest_metric_dpi) / metres_an_inch));
@@ -62,6 +70,15 @@ void Reading::omit_further_pages() {
 void Reading::omit_gain_map() {
     omit(Omission::Kind::content,
          FileText::tr("The original's HDR gain map is not kept, so the picture has standard brightness."));
+}
+
+void Reading::omit_further_maps() {
+    omit(Omission::Kind::content,
+         FileText::tr("The original's further maps, such as of depth or of HDR gain, are not kept."));
+}
+
+void Reading::omit_video() {
+    omit(Omission::Kind::content, FileText::tr("The original's video (a motion photo) is not kept."));
 }
 
 void Reading::omit_credentials() {

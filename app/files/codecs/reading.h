@@ -19,6 +19,9 @@ struct Unsupported : Error {
     explicit Unsupported(const std::string& kind) : Error(kind + " files are not supported") {}
 };
 
+/// For a library that would end the program if it ran out of memory. Throws std::bad_alloc unless so much is free.
+void require_memory(size_t bytes);
+
 /// A whole number wherever that gives the same pixels a metre: 11811 is 300.
 double dpi_of_pixels_a_metre(double pixels);
 quint32 pixels_a_metre(double dpi);
@@ -31,18 +34,20 @@ enum class ExtraSample { alpha, premultiplied_alpha, other };
 /// A file on its way from bytes to a picture.
 struct Reading {
     QByteArray file = {};
-    /// A reader that finds the file to be of another format says so here.
-    const FileFormat* format = nullptr;
     /// Set while `file` is only the head of a large one, in which a reader looks for a reason to refuse it.
     QIODevice* device = nullptr;
     LoadOptions options = {};
     bool wants_pixels = true;
+    /// A reader that fills in the pixels' hash itself may stop there.
+    bool wants_only_hash = false;
 
     /// As stored, before it is turned upright.
     ImageInfo info = {};
     Picture picture = {};
     /// 0 leaves it to the EXIF block.
     int orientation = 0;
+    /// The samples' curve by ITU-T H.273's number, where the file states it so. HDR curves are decoded afterwards.
+    int transfer = 0;
 
     /// Throws Error for a size beyond the limit. For as soon as a header gives one.
     void check_size(uint64_t width, uint64_t height) const;
@@ -57,6 +62,8 @@ struct Reading {
     void omit(Omission::Kind kind, const QString& sentence);
     void omit_further_pages();
     void omit_gain_map();
+    void omit_further_maps();
+    void omit_video();
     void omit_credentials();
 };
 

@@ -3,6 +3,7 @@
 #include "app/files/codecs/libvips.h"
 
 #include <QBuffer>
+#include <QFile>
 #include <bit>
 
 #include "app/files/codecs/libtiff.h"
@@ -10,10 +11,9 @@
 #include "app/files/file_error.h"
 #include "app/files/metadata/description.h"
 #include "app/files/metadata/exif.h"
+#include "app/files/metadata/iptc.h"
 
 namespace warpshop {
-
-extern const FileFormat raw_format;
 
 namespace {
 
@@ -57,25 +57,16 @@ std::map<uint16_t, QByteArray> further_tags(const TiffFile& tiff) {
     return tags;
 }
 
-/// Most RAW files are TIFF files whose first picture is a small preview.
-bool is_camera_raw(const TiffFile& tiff) {
-    const auto is_of_sensor = [&] {
-        constexpr int linear_raw = 34892;
-        const int photometric = tiff.value(TIFFTAG_PHOTOMETRIC);
-        const auto tags = further_tags(tiff);
-        return photometric == PHOTOMETRIC_CFA || photometric == linear_raw || tags.contains(TIFFTAG_CFAPATTERN) ||
-               tags.contains(TIFFTAG_DNGVERSION);
-    };
-    if (is_of_sensor()) return true;
-    constexpr int most_previews = 4;
-    uint16_t count = 0;
-    const uint64_t* offsets = nullptr;
-    if (TIFFGetField(tiff.get(), TIFFTAG_SUBIFD, &count, &offsets) != 1) return false;
-    const bool found = std::ranges::any_of(
-        std::vector(offsets, offsets + std::min<int>(count, most_previews)),
-        [&](uint64_t offset) { return TIFFSetSubDirectory(tiff.get(), offset) == 1 && is_of_sensor(); });
-    tiff.check(found || TIFFSetDirectory(tiff.get(), 0) == 1);
-    return found;
+void note_directory(const TiffFile& tiff, TiffContents& contents) {
+    constexpr int linear_raw = 34892;
+    const int photometric = tiff.value(TIFFTAG_PHOTOMETRIC, uint16_t{UINT16_MAX});
+    const auto tags = further_tags(tiff);
+    if (photometric == PHOTOMETRIC_CFA || photometric == linear_raw || tags.contains(TIFFTAG_CFAPATTERN) ||
+        tags.contains(TIFFTAG_DNGVERSION)) {
+        contents.names_a_sensor = true;
+    } else if (photometric <= PHOTOMETRIC_ITULAB) {
+        contents.ordinary_pictures += QSize(tiff.value<int>(TIFFTAG_IMAGEWIDTH), tiff.value<int>(TIFFTAG_IMAGELENGTH));
+    }
 }
 
 void refuse_undecodable(const TiffPage& page) {
@@ -134,6 +125,9 @@ void read_tiff_metadata(const TiffFile& tiff, Reading& reading) {
     // Many programs declare it as 32-bit numbers, of which libtiff would take one byte each.
     if (const QByteArray stored = metadata.exif ? tiff_iptc(*metadata.exif) : QByteArray(); !stored.isEmpty())
         metadata.iptc = stored;
+
+    if (metadata.iptc.isEmpty() && further_tags(tiff).contains(TIFFTAG_PHOTOSHOP))
+        metadata.iptc = iptc_of_file(reading.file).value_or(QByteArray());
 
     const double x = tiff.value<float>(TIFFTAG_XRESOLUTION);
     const double y = tiff.value<float>(TIFFTAG_YRESOLUTION, static_cast<float>(x));
@@ -197,11 +191,6 @@ void read_tiff(Reading& reading) {
     buffer.open(QIODevice::ReadOnly);
     // The directory may lie anywhere, also beyond what has been read so far.
     QIODevice& device = reading.device != nullptr ? *reading.device : buffer;
-    if (holds_sensor_data(device)) {
-        reading.format = &raw_format;
-        return raw_format.read(reading);
-    }
-    device.seek(0);
     const auto [page, extra] = survey_tiff(device, reading);
     // The bytes are changed next, which would copy them if they were still shared.
     buffer.close();
@@ -224,9 +213,28 @@ bool is_tiff(QByteArrayView head) {
 
 }  // namespace
 
-bool holds_sensor_data(QIODevice& file) {
-    file.seek(0);
-    return is_camera_raw(TiffFile(file, "rc"));
+TiffContents tiff_contents(const QString& path) {
+    // As many as LibRaw looks at.
+    constexpr int most_directories = 10;
+    TiffContents contents;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) return contents;
+    try {
+        const TiffFile tiff(file, "rc");
+        uint16_t count = 0;
+        const uint64_t* offsets = nullptr;
+        TIFFGetField(tiff.get(), TIFFTAG_SUBIFD, &count, &offsets);
+        const std::vector inner(offsets, offsets + std::min<int>(count, most_directories));
+        note_directory(tiff, contents);
+        for (int page = 1; page < most_directories && TIFFReadDirectory(tiff.get()) == 1; ++page)
+            note_directory(tiff, contents);
+        for (const uint64_t offset : inner) {
+            if (TIFFSetSubDirectory(tiff.get(), offset) == 1) note_directory(tiff, contents);
+        }
+    } catch (const Damaged&) {
+        // Sony's first directory has no size.
+    }
+    return contents;
 }
 
 extern const FileFormat tiff_format{.name = "TIFF",

@@ -42,14 +42,14 @@ void read_webp(Reading& reading) {
 class WebpEncoder {
 public:
     explicit WebpEncoder(const Writing& writing) : stop_(writing.stop) {
-        const bool lossless = writing.options.lossless;
+        const bool lossless = writing.compression.lossless;
         // Without loss, the quality is how hard the encoder tries.
         if (WebPConfigPreset(&config_, WEBP_PRESET_DEFAULT,
-                             lossless ? 50 : static_cast<float>(writing.options.quality)) == 0 ||
+                             lossless ? 50 : static_cast<float>(writing.compression.quality)) == 0 ||
             WebPPictureInit(&picture_) == 0) {
             throw Error("libwebp is of another version");
         }
-        config_.lossless = picture_.use_argb = lossless ? 1 : 0;
+        config_.lossless = config_.exact = picture_.use_argb = lossless ? 1 : 0;
         picture_.width = writing.rows.width();
         picture_.height = writing.rows.height();
         picture_.writer = WebPMemoryWrite;

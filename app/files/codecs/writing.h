@@ -1,7 +1,9 @@
 #pragma once
 
+#include <stop_token>
 #include "app/files/codecs/row_exporter.h"
-#include "app/files/save.h"
+#include "app/files/picture.h"
+#include "app/files/save_options.h"
 
 namespace warpshop {
 
@@ -9,7 +11,7 @@ namespace warpshop {
 struct Writing {
     const RowExporter& rows;
     const Metadata& metadata;
-    const SaveOptions& options;
+    Compression compression;
     /// `rows` heeds it too.
     std::stop_token stop;
 };

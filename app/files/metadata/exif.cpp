@@ -1,5 +1,6 @@
 #include "app/files/metadata/exif.h"
 
+#include <QDateTime>
 #include <QtEndian>
 #include <cmath>
 
@@ -34,9 +35,45 @@ double number_in(const Exif& exif, const char* key, double otherwise = 0) {
     return numbers.empty() ? otherwise : numbers[0];
 }
 
+/// TIFF/EP puts the exposure among the picture's own tags, and some RAW files beside the sensor's data.
+void gather_exposure(Exif& exif) {
+    static const QRegularExpression elsewhere(R"(^(Image|SubImage\d+)$)");
+    for (const Exiv2::Exifdatum& field : Exiv2::ExifData(exif.fields)) {
+        const uint16_t tag = field.tag();
+        // Time, aperture, program, ISO, date; shutter to focal length.
+        const bool is_exposure = tag == 0x829a || tag == 0x829d || tag == 0x8822 || tag == 0x8827 || tag == 0x9003 ||
+                                 (tag >= 0x9201 && tag <= 0x920a);
+        if (!is_exposure || field.count() == 0 ||
+            !elsewhere.match(QString::fromStdString(field.groupName())).hasMatch())
+            continue;
+        const Exiv2::ExifKey usual(tag, "Photo");
+        if (exif.fields.findKey(usual) == exif.fields.end()) exif.fields.add(usual, &field.value());
+        exif.fields.erase(exif.fields.findKey(Exiv2::ExifKey(field.key())));
+    }
+}
+
+void fill_gaps(Exif& exif, const Shot& shot) {
+    const auto fill = [&](const char* key, bool is_known, const auto& value) {
+        if (is_known && find_field(exif, key) == nullptr) exif.fields[key] = value;
+    };
+    const auto fraction = [](double value) {
+        return value > 0 && value < 0.3 ? Exiv2::URational(1, std::lround(1 / value))
+                                        : Exiv2::URational(std::lround(value * 10), 10);
+    };
+    fill("Exif.Image.Make", !shot.make.empty(), shot.make);
+    fill("Exif.Image.Model", !shot.model.empty(), shot.model);
+    fill("Exif.Photo.ExposureTime", shot.seconds > 0, fraction(shot.seconds));
+    fill("Exif.Photo.FNumber", shot.f_number > 0, fraction(shot.f_number));
+    fill("Exif.Photo.FocalLength", shot.focal_length > 0, fraction(shot.focal_length));
+    fill("Exif.Photo.ISOSpeedRatings", shot.iso > 0, static_cast<uint16_t>(std::clamp(shot.iso, 0.F, 65535.F)));
+    fill("Exif.Photo.DateTimeOriginal", shot.time > 0,
+         QDateTime::fromSecsSinceEpoch(shot.time).toString("yyyy:MM:dd hh:mm:ss").toStdString());
+}
+
 /// Thumbnails and further pages are left behind.
 void adopt_fields(Exif exif, Metadata& metadata) {
     static const QRegularExpression other_picture(R"(^(Thumbnail|Image\d+|SubImage\d+|SubThumb\d+|MpfInfo)$)");
+    gather_exposure(exif);
     QStringList lost;
     for (auto field = exif.fields.begin(); field != exif.fields.end();) {
         const std::string group = field->groupName();
@@ -90,7 +127,7 @@ void read_boxed_exif(QByteArrayView box, Metadata& metadata) {
     read_exif(box.sliced(std::min(4 + qsizetype{qFromBigEndian<quint32>(box.data())}, box.size())), metadata);
 }
 
-void read_raw_metadata(QByteArrayView file, Metadata& metadata) {
+void read_raw_metadata(QByteArrayView file, const Shot& shot, Metadata& metadata) {
     std::optional<Exif> exif = with_exiv2([&] {
 #if !EXIV2_TEST_VERSION(0, 28, 0) && defined(EXV_ENABLE_BMFF)
         Exiv2::enableBMFF();  // for Canon's CR3
@@ -98,14 +135,17 @@ void read_raw_metadata(QByteArrayView file, Metadata& metadata) {
         const auto image = Exiv2::ImageFactory::open(exiv2_bytes(file), file.size());
         image->readMetadata();
         metadata.xmp = QByteArray::fromStdString(image->xmpPacket());
+        metadata.iptc = bytes_of(Exiv2::IptcParser::encode(image->iptcData()));
         return Exif{image->exifData(), image->byteOrder() == Exiv2::bigEndian ? Exiv2::bigEndian : Exiv2::littleEndian};
     });
     if (!exif) {
         metadata.origin.omissions +=
-            {Omission::Kind::tags,
-             FileText::tr("The installed Exiv2 cannot read this camera's metadata, so it is not kept.")};
-        return;
+            {Omission::Kind::tags, FileText::tr("The installed Exiv2 cannot read this camera's metadata, so only the "
+                                                "camera, the exposure and the date are kept.")};
+        exif.emplace();
     }
+    gather_exposure(*exif);
+    fill_gaps(*exif, shot);
     Exiv2::ExifData& fields = exif->fields;
     for (auto field = fields.begin(); field != fields.end();) {
         const std::string group = field->groupName();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ctime>
 #include <map>
 
 #include "app/files/metadata/revision.h"
@@ -16,8 +17,19 @@ void read_exif(const std::map<uint16_t, QByteArray>& tags, Metadata& metadata);
 
 /// As HEIF and JPEG XL hold it, after four bytes that give its offset.
 void read_boxed_exif(QByteArrayView box, Metadata& metadata);
-/// The EXIF and XMP of a camera's RAW file, without what describes only the sensor's data.
-void read_raw_metadata(QByteArrayView file, Metadata& metadata);
+/// What LibRaw finds, wherever a camera keeps it. A number is 0 where it finds none.
+struct Shot {
+    std::string make;
+    std::string model;
+    float seconds;
+    float f_number;
+    float focal_length;
+    float iso;
+    std::time_t time;
+};
+
+/// The EXIF, XMP and IPTC of a camera's RAW file, without what describes only the sensor's data. `shot` fills the gaps.
+void read_raw_metadata(QByteArrayView file, const Shot& shot, Metadata& metadata);
 
 /// 1 where the fields do not say.
 int exif_orientation(const Exif& exif);

@@ -58,17 +58,39 @@ void revise_maker_note(Exif& exif, const Revision& revision) {
                (bytes_of(field).contains("\xff\xd8\xff\xdb") || bytes_of(field).contains("\xff\xd8\xff\xe0") ||
                 bytes_of(field).contains("\xff\xd8\xff\xc4"));
     });
-    if (can_move && !holds_picture && !revision.without_location) return;
+    // Face recognition and a baby's name are kept there, also in fields that Exiv2 has no name for.
+    const bool may_tell =
+        revision.original.has_hidden_part &&
+        std::any_of(exif.fields.begin(), exif.fields.end(), [&](const Field& field) {
+            return is_of_maker_note(field) && (names_the_contents(QString::fromStdString(field.tagName())) ||
+                                               revision.people.are_named_in(QString::fromUtf8(bytes_of(field))));
+        });
+    if (can_move && !holds_picture && !may_tell && !revision.without_location()) return;
     erase_fields(exif, is_of_maker_note);
+    if (revision.strip >= Strip::personal) return;
+    if (may_tell) return revision.note_hidden();
     revision.losses +=
-        revision.without_location ? FileText::tr("The camera's maker note is left out, as it may name the place.")
+        revision.without_location() ? FileText::tr("The camera's maker note is left out, as it may name the place.")
         : holds_picture
             ? FileText::tr("The camera's maker note is left out, as it holds a copy of the original.")
             : FileText::tr("The camera's maker note is left out, as it would be unreadable in another file.");
 }
 
+void revise_private_fields(Exif& exif, const Revision& revision) {
+    erase_fields(exif, [&](const Field& field) {
+        if (field.groupName() != "Image" && field.groupName() != "Photo") return false;
+        const QString name = QString::fromStdString(field.tagName());
+        // Windows' texts and comments may be UTF-16, which printing decodes.
+        const bool is_text = field.typeId() == Exiv2::asciiString || name.startsWith("XP") || name == u"UserComment";
+        const bool is_of_camera = name.endsWith("Make") || name.endsWith("Model");
+        return (revision.strip >= Strip::personal && names_the_equipment(name)) ||
+               (is_text && !is_of_camera && revision.gives_away(name, text_of(field.print())));
+    });
+    if (revision.original.has_hidden_part) erase_keys(exif, R"(Photo\.Subject(Area|Location))");
+}
+
 void revise_map(Exif& exif, const Revision& revision) {
-    if (revision.without_location) {
+    if (revision.without_location()) {
         erase_keys(exif, R"(GPSInfo\..*)");
         erase_role(exif, TagRole::map);
     } else if (!revision.format.capacity.tiff_fields && erase_role(exif, TagRole::map)) {
@@ -128,6 +150,7 @@ std::shared_ptr<const Exif> revise_exif(const Exif& original, const Revision& re
         if (revised.isEmpty()) erase_keys(exif, R"(Image\.ImageDescription)");
     }
     revise_maker_note(exif, revision);
+    revise_private_fields(exif, revision);
     revise_map(exif, revision);
     // A TIFF file with nothing else to say has no EXIF, and gains none.
     if (has_tiff_tag(original, 256) && std::all_of(exif.fields.begin(), exif.fields.end(), [](const Field& field) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QByteArray>
+#include <QString>
 #include <exiv2/exiv2.hpp>
 #include <mutex>
 #include <optional>
@@ -32,6 +33,11 @@ auto with_exiv2(const Work& work) -> std::optional<decltype(work())> {
 
 inline const Exiv2::byte* exiv2_bytes(QByteArrayView bytes) {
     return reinterpret_cast<const Exiv2::byte*>(bytes.data());
+}
+
+/// Older programs write Latin-1.
+inline QString text_of(const std::string& bytes) {
+    return QByteArrayView(bytes).isValidUtf8() ? QString::fromStdString(bytes) : QString::fromLatin1(bytes);
 }
 
 inline QByteArray bytes_of(const Exiv2::Exifdatum& field, Exiv2::ByteOrder order = Exiv2::littleEndian) {

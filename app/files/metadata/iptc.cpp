@@ -21,14 +21,15 @@ std::optional<QByteArray> revise_iptc(const QByteArray& iptc, const Revision& re
         Exiv2::IptcData records = decode_iptc(iptc);
         for (auto record = records.begin(); record != records.end();) {
             const QString name = QString::fromStdString(record->tagName());
-            const bool goes = name.startsWith("Preview") || (revision.without_location && names_a_place(name));
+            const bool goes = name.startsWith("Preview") || revision.strips(name) ||
+                              revision.gives_away(name, text_of(record->toString()));
             record = goes ? records.erase(record) : std::next(record);
         }
         return bytes_of(Exiv2::IptcParser::encode(records));
     });
 }
 
-std::optional<QByteArray> iptc_of_jpeg(QByteArrayView file) {
+std::optional<QByteArray> iptc_of_file(QByteArrayView file) {
     return with_exiv2([&] {
         const auto image = Exiv2::ImageFactory::open(exiv2_bytes(file), file.size());
         image->readMetadata();

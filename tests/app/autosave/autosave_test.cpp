@@ -18,7 +18,7 @@ class Autosaving : public ScratchTest {
 protected:
     Document::Source file_source(const QString& name = "photo.png") const {
         write_noise(name);
-        return {std::make_shared<const Picture>(load_picture(path(name))), path(name), name};
+        return {std::make_shared<const Picture>(load_picture(path(name), {.hashes = true})), path(name), name};
     }
 
     /// The steps of each recipe on disk.
@@ -40,7 +40,7 @@ protected:
 
     /// Leaves on disk what a killed window would have.
     void abandon(const Document::Source& source, const std::vector<Step>& steps) const {
-        WorkFolder(path("kept/work-killed")).write(source, file_stamp(source.path), {steps});
+        WorkFolder(path("kept/work-killed")).write(source, {steps});
         // A child has none of the codecs' threads, so it only leaves its lock behind.
         const pid_t child = fork();
         if (child == 0) {
@@ -116,7 +116,7 @@ TEST_F(Autosaving, KilledWorkIsOfferedToOneWindowAndNeverUnguarded) {
     folders.clear();
     EXPECT_EQ(work.source.path, path("photo.png"));
     EXPECT_EQ(work.stack.steps, edits);
-    EXPECT_TRUE(work.warnings.isEmpty());
+    EXPECT_TRUE(work.doubt.isEmpty());
 
     document.open(work.source, work.stack);
     document.set_saved_stack(std::nullopt);
@@ -143,15 +143,14 @@ TEST_F(Autosaving, EditsAreNotAppliedTwiceAfterASaveOverTheSource) {
     write_noise("photo.png", {20, 20}, 2);
     const RecoveredWork work = offered().at(0)->recover();
     ASSERT_EQ(work.stack.steps.size(), 2);
-    EXPECT_FALSE(work.stack.steps[0].enabled || work.stack.steps[1].enabled);
-    EXPECT_TRUE(mentions(work.warnings.join(u' '), {"photo.png", "switched off"}));
+    EXPECT_TRUE(mentions(work.doubt, {"photo.png", "saved since"}));
 }
 
 TEST_F(Autosaving, MasksAndThePrecisionComeBack) {
     Stack stack{{parse_step("box:opacity=0.5")}, Precision::full};
     stack.steps[0].set_mask({{.form = Form::brush, .strokes = Strokes().with({{{0.1F, 0.2F, 0.3F}}})}});
     const Document::Source source = file_source();
-    WorkFolder(path("kept/work-left")).write(source, file_stamp(source.path), stack);
+    WorkFolder(path("kept/work-left")).write(source, stack);
     EXPECT_EQ(WorkFolder::claim_abandoned(path("kept")).at(0)->recover().stack, stack);
 }
 
@@ -168,7 +167,7 @@ TEST_F(Autosaving, AFolderOfTheFirstReleaseOpens) {
         {"filter": "box", "parameters": {"radius": 3, "iterations": 1, "border": "clamp"}}]})");
     const RecoveredWork work = WorkFolder::claim_abandoned(path("kept")).at(0)->recover();
     EXPECT_EQ(work.stack, Stack{{parse_step("box:radius=3")}});
-    EXPECT_EQ(work.warnings, QStringList());
+    EXPECT_EQ(work.doubt, QString());
 }
 
 TEST_F(Autosaving, WorkWhoseSourceIsMissingStays) {

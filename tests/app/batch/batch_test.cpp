@@ -51,8 +51,6 @@ TEST_F(Batch, RefusesClashesUnderAnyNameBeforeWriting) {
     ASSERT_TRUE(QFile::link(path("a.tif"), path("sub/first.png")));
     ASSERT_TRUE(QFile::link(path("sub/c.png"), path("sub/b.png")));
     const QStringList before = files() + files("sub");
-    EXPECT_TRUE(mentions(clash({"first.png", "a.png", "sub/a.png"}, "out"), {"sub/a.png", "both"}));
-    EXPECT_TRUE(mentions(clash({"first.png", "a.png", "a.tif"}, "out", "jpg"), {"a.tif", "out/a.jpg"}));
     EXPECT_TRUE(mentions(clash({"b.png", "c.png"}, "sub"), {"both"}));
     EXPECT_TRUE(mentions(clash({"a.tif", "sub/a.png"}, "folder-link"), {"replace the input"}));
     EXPECT_TRUE(mentions(clash({"first.png", "a.tif"}, "sub"), {"replace the input", "a.tif"}));

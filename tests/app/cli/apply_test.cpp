@@ -12,11 +12,12 @@ namespace {
 
 class Apply : public CliTest {
 protected:
-    testing::AssertionResult holds_result(const QString& name, const std::vector<std::string>& texts) const {
+    testing::AssertionResult holds_result(const QString& name, const std::vector<std::string>& texts,
+                                          Precision precision = Precision::full) const {
         std::vector<Step> steps;
         steps.reserve(texts.size());
         for (const std::string& text : texts) steps.push_back(parse_step(text));
-        const Image expected = Engine({.device = {DeviceChoice::Kind::cpu}}).apply(source_, {steps});
+        const Image expected = Engine({.device = {DeviceChoice::Kind::cpu}}).apply(source_, {steps, precision});
         const size_t differing = difference(picture(name).view(), expected.view()).differing_pixels;
         return testing::AssertionResult(differing == 0) << differing << " pixels differ";
     }
@@ -56,7 +57,7 @@ TEST_F(Apply, WrongUsageExitsWith2NamesTheCauseAndWritesNothing) {
         {{"-f"}, {"--filter"}},
         {{"--quality", "0"}, {"--quality", "1 to 100"}},
         {{"--quality", "high"}, {"--quality", "high"}},
-        {{"--strip", "exif"}, {"--strip", "gps"}},
+        {{"--strip", "exif"}, {"strip", "gps"}},
         {{"--device", "gpu"}, {"gpu", "cuda"}},
         {{"--device-memory", "-5"}, {"--device-memory"}},
         {{"--max-pixels", "0"}, {"--max-pixels"}},
@@ -147,15 +148,15 @@ TEST_F(Apply, RunsRecipeThenPresetsThenSteps) {
     ASSERT_TRUE(ends(run({"apply", "-f", "gain:scale=0.5", "--preset", "edges", "--preset", "EDGES", "--recipe",
                           "edits/r.json", "-o", "out.png"}),
                      0));
-    EXPECT_TRUE(holds_result("out.png", {"box:radius=1", "sobel", "sobel", "gain:scale=0.5"}));
-    EXPECT_TRUE(mentions(run({"presets"}).out, {"Vivid\n", "Edges (yours)\n    -f sobel\n"}));
+    EXPECT_TRUE(holds_result("out.png", {"box:radius=1", "sobel", "sobel", "gain:scale=0.5"}, Precision::file));
+    EXPECT_TRUE(mentions(run({"presets"}).out, {"Vivid\n", "Edges (yours)\n    -f sobel --precision file\n"}));
     remove_preset("Edges");
 }
 
 TEST_F(Apply, WarnsOfAChangedSourceOnlyWhereItIsTheInput) {
     write_noise("other.png", {5, 5});
     save_recipe(path("r.json"),
-                {path("other.png"), shell("sha256sum other.png").out.left(64), {{parse_step("invert")}}});
+                {path("other.png"), {shell("sha256sum other.png").out.left(64)}, {{parse_step("invert")}}});
     EXPECT_EQ(run({"apply", "--recipe", "r.json", "-o", "out.png"}).err, "");
     write_noise("other.png", {6, 6});
     EXPECT_TRUE(ends(run({"apply", "--recipe", "r.json", "-o", "out.png"}), 0, {"warning", "other.png", "changed"}));
@@ -184,7 +185,7 @@ TEST_F(Apply, TheCopiedCommandGivesTheSamePicture) {
     steps[1].enabled = false;
     const SaveOptions options{.quality = 50, .lossless = true, .srgb = true, .strip = Strip::gps};
     ASSERT_TRUE(ends(shell(apply_command(input, "~ a;b.webp", {steps}, "cpu", options)), 0));
-    EXPECT_TRUE(holds_result("~ a;b.webp", {"curves:points=0/0 0.4/0.6 1/1", "rotate:angle=-12.5"}));
+    EXPECT_TRUE(holds_result("~ a;b.webp", {"curves:points=0/0 0.4/0.6 1/1", "rotate:angle=-12.5"}, Precision::file));
 }
 
 TEST_F(Apply, ASmallJobNeverLooksForTheDriver) {

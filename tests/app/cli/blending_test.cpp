@@ -19,7 +19,9 @@ TEST_F(BlendingCommand, ThePrecisionComesFromTheOptionOrElseFromRecipesAndPreset
     const QString up_and_down = " -f gain:scale=2 -f gain:scale=0.5";
     write("full.json", R"({"warpshop": 2, "precision": "full", "steps": []})");
     save_preset("Fine", {{parse_step("gain")}, Precision::full});
-    EXPECT_FALSE(changes_nothing(up_and_down));
+    write("old.json", R"({"warpshop": 2, "steps": [{"filter": "gain"}]})");
+    EXPECT_TRUE(changes_nothing(up_and_down));
+    EXPECT_FALSE(changes_nothing("--recipe old.json" + up_and_down));
     EXPECT_TRUE(changes_nothing("--precision full" + up_and_down));
     EXPECT_TRUE(changes_nothing("--recipe full.json" + up_and_down));
     EXPECT_TRUE(changes_nothing("--preset fine" + up_and_down));

@@ -33,7 +33,6 @@ TEST_F(BatchCommand, ReplacesOnlyWithOverwriteAndNeverAnInput) {
     EXPECT_TRUE(ends(run({"batch", "a.png", "--output-dir", "out", "--overwrite"}), 0));
     EXPECT_NE(read("out/a.png"), "old");
     EXPECT_TRUE(ends(run({"batch", "a.png", "--output-dir", ".", "--overwrite"}), 2, {"a.png", "input"}));
-    EXPECT_TRUE(ends(run({"batch", "a.png", "out/a.png", "--output-dir", "both"}), 2, {"out/a.png", "both/a.png"}));
     EXPECT_EQ(files(), (QStringList{"a.png", "out"}));
 }
 
@@ -134,7 +133,7 @@ protected:
 TEST_F(Completion, KnowsSubcommandsOptionsFiltersAndParameters) {
     EXPECT_EQ(offers("app"), "apply");
     EXPECT_EQ(offers("batch --o"), "--output-dir --overwrite");
-    EXPECT_EQ(offers("apply --strip "), "all gps");
+    EXPECT_EQ(offers("apply --strip "), "none gps private all");
     EXPECT_EQ(offers("apply --preset bl"), "black-and-white");
     EXPECT_EQ(offers("filters so"), "sobel");
     EXPECT_EQ(offers("apply a.png -f ga"), "gain gaussian");

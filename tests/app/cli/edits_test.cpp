@@ -12,7 +12,7 @@ using test::stack_of;
 class Edits : public CliTest {
 protected:
     void edit(const QString& name, const char* step) const {
-        write_sidecar(read_sidecar(path(name)), file_sha256(path(name)), {stack_of({step})});
+        write_sidecar(new_sidecar(path(name)), fingerprint_of(path(name)), {stack_of({step})});
     }
 };
 
@@ -24,7 +24,8 @@ TEST_F(Edits, ComeFirstAndOnlyWhenAskedFor) {
                            "warpshop-cli apply --recipe 'ä b.png.warpshop.json' --edits -o once.png && warpshop-cli "
                            "apply plain.png --edits -o none.png"),
                      0));
-    EXPECT_TRUE(same_picture(picture("own.png"), apply_on_cpu(source, stack_of({"invert", "gain:scale=0.5"}))));
+    EXPECT_TRUE(same_picture(picture("own.png"),
+                             apply_on_cpu(source, stack_of({"invert", "gain:scale=0.5"}), Precision::full)));
     EXPECT_TRUE(same_picture(picture("once.png"), apply_on_cpu(source, stack_of({"invert"}))));
     EXPECT_TRUE(same_picture(picture("none.png"), source));
 }
@@ -51,7 +52,7 @@ TEST_F(Edits, AFolderIsMirroredAndADamagedSidecarFailsAlone) {
     }
     EXPECT_EQ(files("in/out"), QStringList({"b.png", "deep"}));
     EXPECT_TRUE(same_picture(picture("in/out/deep/er/a.PNG"), apply_on_cpu(source, stack_of({"flip"}))));
-    EXPECT_TRUE(ends(shell("warpshop-cli batch in --output-dir flat"), 0));
+    EXPECT_TRUE(ends(shell("warpshop-cli batch in --no-edits --output-dir flat"), 0));
     EXPECT_EQ(files("flat"), QStringList({"b.png", "c.png"}));
     EXPECT_TRUE(ends(shell("warpshop-cli batch in/deep --output-dir flat"), 2, {"no pictures"}));
 }

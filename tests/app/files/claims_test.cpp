@@ -217,7 +217,7 @@ TEST_F(Claims, EachWayOfStatingColourIsHeeded) {
         EXPECT_EQ(red_in_srgb("in.png"), expected);
     }
     make_png({{"cICP", QByteArray("\x09\x10\0\1", 4)}});
-    EXPECT_TRUE(mentions(convert("in.png", "a.png"), "HDR"));
+    EXPECT_TRUE(load_picture(path("in.png")).metadata.origin.holds_light);
 
     python(R"(
 imwrite('curve.tif', np.full((2, 2, 3), 64, 'u1'), extratags=[(301, 'H', 768, list(range(0, 65536, 257)) * 3)])
@@ -240,10 +240,10 @@ imwrite('p3.tif', np.tile(np.uint8([200, 100, 50]), (2, 2, 1)), extratags=[(319,
 TEST_F(Claims, ReplacingTheOriginalNamesTheQualityThatItCosts) {
     shell("convert -size 40x30 plasma: -quality 98 a.jpg; convert a.jpg -define webp:lossless=true a.webp");
     EXPECT_EQ(convert("a.jpg", "b.jpg"), "");
-    EXPECT_TRUE(mentions(convert("a.jpg", "a.jpg"), "quality 98"));
     EXPECT_TRUE(mentions(convert("a.jpg", "a.jpg"), "compressed again"));
-    EXPECT_EQ(convert("a.webp", "a.webp", {}, {.lossless = true}), "");
-    EXPECT_TRUE(mentions(convert("a.webp", "a.webp"), "lossless"));
+    EXPECT_TRUE(mentions(convert("a.jpg", "a.jpg", {}, {.quality = 92}), "quality 98"));
+    EXPECT_EQ(convert("a.webp", "a.webp"), "");
+    EXPECT_TRUE(mentions(convert("a.webp", "a.webp", {}, {.quality = 92}), "lossless"));
 }
 
 TEST_F(Claims, AJpegWithNoEndMarkerOpensOnlyIfItIsWhole) {

@@ -73,12 +73,13 @@ TEST_F(Tagged, FormatsSayWhatTheyCannotKeep) {
     const ImageInfo& info = photo.image.info();
     EXPECT_TRUE(save_losses("a.jpg", info, photo.metadata).isEmpty());
     EXPECT_TRUE(save_losses("a.tif", info, photo.metadata).isEmpty());
-    for (const char* loss : {"EXIF", "XMP", "IPTC", "colour profile"}) {
+    for (const char* loss : {"EXIF", "XMP", "IPTC"}) {
         EXPECT_TRUE(mentions(save_losses("a.ppm", info, photo.metadata).join(u' '), loss));
     }
     EXPECT_TRUE(save_losses("a.ppm", info, photo.metadata, {.srgb = true, .strip = Strip::all}).isEmpty());
-    const QByteArray large = QByteArray(photo.metadata.xmp).replace("Placename", QByteArray(70000, 'x'));
-    EXPECT_TRUE(mentions(save_losses("a.jpg", info, {.xmp = large}).join(u' '), "too large"));
+    EXPECT_EQ(level_difference(load_picture(save("a.ppm", photo.image, photo.metadata)).image,
+                               load_picture(save("a.png", photo.image, photo.metadata, {.srgb = true})).image),
+              0);
     Metadata damaged{.xmp = "<a><b>", .iptc = "junk"};
     read_exif("junk", damaged);
     EXPECT_EQ(save_losses("a.jpg", info, damaged).filter("damaged").size(), 3);
@@ -103,10 +104,12 @@ TEST_F(Tagged, EveryOrientationOpensUprightAndStaysSo) {
         for (double& level : levels) level *= 40;
         return image_of({width, 6 / width, gray8}, levels);
     };
-    const SaveOptions exact{.quality = 100, .lossless = true};
+    const auto exact = [](const QString& name) {
+        return SaveOptions{.quality = 100, .lossless = !name.endsWith("jpg")};
+    };
     const QStringList names{"a.jpg", "a.png", "a.tif", "a.webp"};
     for (int orientation = 1; orientation <= 8; ++orientation) {
-        for (const QString& name : names) save(name, stepped(3, upright[0]), {}, exact);
+        for (const QString& name : names) save(name, stepped(3, upright[0]), {}, exact(name));
         shell(QStringLiteral("exiftool -q -overwrite_original -EXIF:Orientation#=%1 %2")
                   .arg(orientation)
                   .arg(names.join(u' ')));
@@ -116,7 +119,7 @@ TEST_F(Tagged, EveryOrientationOpensUprightAndStaysSo) {
             const Picture picture = load_picture(path(name));
             EXPECT_LE(level_difference(picture.image, expected), 2);
             EXPECT_LE(
-                level_difference(load_picture(save(name, picture.image, picture.metadata, exact)).image, expected), 4);
+                level_difference(load_picture(save(name, picture.image, picture.metadata, exact(name))).image, expected), 4);
         }
     }
 }

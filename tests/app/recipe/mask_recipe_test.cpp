@@ -34,13 +34,16 @@ TEST_F(MaskRecipe, RecipesAndPresetsKeepEverySettingAndShape) {
     EXPECT_EQ(find_preset("dusk", path()).stack, recipe.stack);
 }
 
-TEST_F(MaskRecipe, FormatTwoIsWrittenOnlyWhereItIsNeeded) {
-    const auto is_format_2 = [](const Stack& stack) {
-        return format_recipe({.stack = stack}).contains(R"("warpshop": 2)");
-    };
-    EXPECT_FALSE(is_format_2({{parse_step("box:radius=3")}}));
-    EXPECT_TRUE(is_format_2({{parse_step("box:opacity=0.5")}}));
-    EXPECT_TRUE(is_format_2({{parse_step("box")}, Precision::full}));
+TEST_F(MaskRecipe, EachFormatHasItsOwnDefaults) {
+    for (const int format : {1, 2, 3}) {
+        const Stack stack =
+            parse_recipe(R"({"warpshop": )" + QByteArray::number(format) + R"(, "steps": [{"filter": "pixelate",
+            "mask": [{"shape": "brush", "strokes": [{"radius": 0.1, "points": [[0.5, 0.5]]}]}]}]})")
+                .stack;
+        EXPECT_EQ(stack.precision, format == 3 ? Precision::full : Precision::file);
+        EXPECT_EQ(format_step(stack.steps.at(0)), format == 3 ? "pixelate" : "pixelate:size=16,brush=soft");
+        EXPECT_TRUE(parse_recipe(format_recipe({.stack = stack})).stack == stack);
+    }
 }
 
 TEST_F(MaskRecipe, AMalformedMaskIsRefusedByName) {

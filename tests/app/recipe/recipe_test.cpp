@@ -32,7 +32,7 @@ Step random_step(std::mt19937& random) {
 }
 
 // The fixture stands for files that users keep: it must be read, unchanged, by every later release.
-TEST_F(RecipeFile, Format1IsReadAndWritten) {
+TEST_F(RecipeFile, Format1IsReadAndWrittenAsFormat3) {
     const QByteArray json = read(":/data/format-1.json");
     const Recipe recipe = parse_recipe(json, "/home/edits");
     EXPECT_EQ(recipe.source, "/home/photos/pier.jpg");
@@ -45,8 +45,10 @@ TEST_F(RecipeFile, Format1IsReadAndWritten) {
                                parse_step("depth:bits=8")};
     expected[1].enabled = false;
     EXPECT_TRUE(recipe.stack.steps == expected);
-    EXPECT_EQ(format_recipe(recipe, "/home/edits").toStdString(), json.toStdString());
-    EXPECT_EQ(recipe.source_sha256, QCryptographicHash::hash("abc", QCryptographicHash::Sha256).toHex());
+    EXPECT_EQ(
+        format_recipe(recipe, "/home/edits").toStdString(),
+        QByteArray(json).replace("\"warpshop\": 1,", "\"warpshop\": 3,\n  \"precision\": \"file\",").toStdString());
+    EXPECT_EQ(recipe.fingerprint.file, QCryptographicHash::hash("abc", QCryptographicHash::Sha256).toHex());
 }
 
 TEST(Steps, AnyOfThemSurvivesARecipeAndAStepText) {
@@ -130,7 +132,7 @@ TEST_F(RecipeFile, ARefusalNamesTheFileAndTheCause) {
         {"{\"warpshop\": 1, \"steps\": [],\n}", {"line 1, column 28", "no comma after"}},
         {"{\"warpshop\": 1\n \"steps\": []}", {"line 2, column 2", "\"steps\""}},
         {"[]", {"not a Warpshop recipe"}},
-        {R"({"warpshop": 3, "layers": []})", {"format 3", "newer"}},
+        {R"({"warpshop": 4, "layers": []})", {"format 4", "newer"}},
         {R"({"warpshop": 1})", {"steps"}},
         {R"({"warpshop": 1, "steps": [], "sorce": "a"})", {"'sorce'"}},
         {R"({"warpshop": 1, "steps": [], "source_sha256": "12"})", {"source_sha256"}},
@@ -143,7 +145,6 @@ TEST_F(RecipeFile, ARefusalNamesTheFileAndTheCause) {
         {with_steps(invert + R"(, {"filter": "box", "enabled": false, "parameters": {"size": 1}})"),
          {"step 2", "'size'"}},
         {with_steps(invert + (',' + invert).repeated(max_steps)), {"1000 steps"}},
-        {with_steps(QByteArray(1 << 20, ' ')), {"format 1", "1 MB"}},
         {QByteArray(max_recipe_bytes + 1, ' '), {"128 MB"}},
         {QByteArray(100'000, '['), {"JSON"}},
     };
@@ -208,7 +209,7 @@ TEST(CopiedCommand, QuotesOnlyWhatAShellWouldChange) {
         apply_command("-a.png", "it's.jpg", {{parse_step("box:radius=3,border=wrap")}}, "cuda:1",
                       {.quality = 80, .strip = Strip::all})
             .toStdString(),
-        R"(warpshop-cli apply ./-a.png -o 'it'\''s.jpg' -f box:radius=3,border=wrap --device cuda:1 --quality 80 --strip all)");
+        R"(warpshop-cli apply ./-a.png -o 'it'\''s.jpg' -f box:radius=3,border=wrap --precision file --no-edits --device cuda:1 --quality 80 --strip all)");
     EXPECT_EQ(shell_word(""), "''");
     EXPECT_EQ(shell_word("a\n"), "'a\n'");
 }

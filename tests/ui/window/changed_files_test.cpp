@@ -48,7 +48,7 @@ TEST_F(ChangedFiles, ARecipeHoldsTheHashOfWhatWasOpened) {
         press("ctrl+alt+s");
         choose_file(name);
         settle();
-        EXPECT_EQ(load_recipe(path(name)).source_sha256, opened);
+        EXPECT_EQ(load_recipe(path(name)).fingerprint.file, opened);
         EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"photo.png", "changed or gone"}));
         EXPECT_TRUE(document.is_modified());
         QFile::remove(path("photo.png"));

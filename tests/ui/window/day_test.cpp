@@ -14,7 +14,7 @@
 
 #include "app/document/sample_picture.h"
 #include "app/files/qt_image.h"
-#include "app/recipe/sidecar.h"
+#include "app/recipe/edits.h"
 #include "gpu/core/pixel_difference.h"
 #include "tests/support/gpu.h"
 #include "tests/support/stacks.h"
@@ -102,7 +102,7 @@ protected:
         EXPECT_FALSE(window->isWindowModified());
         enter_number("Exposure: Stops", "0.25");
         wait_until("the change is kept",
-                   [&] { return read_sidecar(document.source().path).recipe.stack == document.stack(); });
+                   [&] { return EditFinder().find(document.source().path).stack() == document.stack(); });
     }
 
     void measure(const QString& name, const QString& threshold, float least, float most) {

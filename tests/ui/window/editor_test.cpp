@@ -17,6 +17,7 @@
 #include "app/document/sample_picture.h"
 #include "app/files/qt_image.h"
 #include "tests/support/test_data.h"
+#include "ui/batch/batch_dialog.h"
 #include "ui/workspace/result.h"
 
 namespace warpshop {
@@ -194,6 +195,17 @@ void EditorTest::choose_file(const QString& name) {
     type(path(name));
     press("Return");
     wait_until("the file dialog closes", [&] { return QApplication::activeModalWidget() != dialog || !dialog; });
+}
+
+QString EditorTest::run_batch_dialog() {
+    const BatchDialog* dialog = nullptr;
+    wait_until("the dialog shows",
+               [&] { return (dialog = qobject_cast<BatchDialog*>(QApplication::activeModalWidget())) != nullptr; });
+    press("alt+s");
+    wait_until("the batch has ended", [&] { return !dialog->is_running(); });
+    QString words = words_in();
+    press("Escape");
+    return words;
 }
 
 QAction* EditorTest::action(const QString& text) const {

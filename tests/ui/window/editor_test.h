@@ -58,6 +58,8 @@ protected:
     void add_filter(const QString& words);
     /// Types the path into the file dialog that is showing.
     void choose_file(const QString& name);
+    /// Starts the batch of the dialog that is showing, and closes that when it has ended. Gives its last words.
+    QString run_batch_dialog();
     /// The menu entry with this text, `&` and `…` aside.
     QAction* action(const QString& text) const;
 

@@ -124,7 +124,7 @@ TEST_F(WindowFiles, TheCopiedResultPastesAsUnsavedWork) {
 TEST_F(WindowFiles, ADroppedRecipeOpensWithAWarningForEachSurprise) {
     write_noise("фото #1.png");
     save_recipe(path("recipe.json"),
-                {path("фото #1.png"), QString(64, '0'), {{parse_step("sobel:variant=texture,threads=64")}}});
+                {path("фото #1.png"), {QString(64, '0')}, {{parse_step("sobel:variant=texture,threads=64")}}});
     start();
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(path("recipe.json"))});
@@ -133,8 +133,10 @@ TEST_F(WindowFiles, ADroppedRecipeOpensWithAWarningForEachSurprise) {
     QApplication::sendEvent(window->windowHandle(), &enter);
     QApplication::sendEvent(window->windowHandle(), &drop);
     settle();
+    EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"texture"}));
+    EXPECT_TRUE(mentions(words_in(), {"фото #1.png has changed"}));
+    press("alt+a");
     EXPECT_EQ(steps(), QStringList("sobel"));
-    EXPECT_TRUE(mentions(words_in(&window->workspace().notices), {"texture", "фото #1.png"}));
 }
 
 TEST_F(WindowFiles, TheBatchDialogStartsFromTheOpenPicturesSteps) {

@@ -50,7 +50,8 @@ protected:
         press("Return");
         settle();
         EXPECT_FALSE(window->isWindowModified());
-        run_shell("warpshop-cli apply *.jpg -o command.png --device " + device + " -f " + steps().join(" -f "));
+        run_shell("warpshop-cli apply *.jpg -o command.png --precision file --device " + device + " -f " +
+                  steps().join(" -f "));
         EXPECT_TRUE(same_pixels(picture("window.png"), picture("command.png")));
     }
 

@@ -1,0 +1,98 @@
+#include "app/batch/picture_job.h"
+
+#include <QFileInfo>
+#include <algorithm>
+
+#include "app/files/result_checks.h"
+#include "gpu/core/error.h"
+#include "gpu/engine/variant_choice.h"
+
+namespace warpshop {
+
+PictureJob::PictureJob(QString input, QString output, Treatment treatment, EditFinder& finder, const OpenPicture* open,
+                       std::stop_token stop)
+    : input_(std::move(input)),
+      output_(std::move(output)),
+      treatment_(std::move(treatment)),
+      stop_(std::move(stop)),
+      version_(FileVersion::at(input_)) {
+    const LoadOptions options{.max_pixels = treatment_.engine.max_pixels, .stop = stop_};
+    Edits edits;
+    if (open != nullptr) {
+        picture_ = sharing_pixels(open->picture);
+        source_ = picture_->image.info();
+        edits.sidecar.recipe.stack = open->stack;
+    } else {
+        source_ = probe_picture(input_, options).info;
+        if (treatment_.edits != OwnEdits::ignored) edits = finder.find(input_, {}, options);
+    }
+    stack_ = whole_stack(treatment_, own_stack(edits), source_);
+    check_steps(stack_, source_);
+}
+
+Stack PictureJob::own_stack(const Edits& edits) {
+    const std::string name = edits.sidecar.path.isEmpty() ? "the window" : edits.sidecar.path.toStdString();
+    const bool is_the_recipe = is_same_file(treatment_.recipe, edits.sidecar.path);
+    const bool applies = treatment_.edits == OwnEdits::applied || is_the_recipe;
+    if (edits.is_damaged || (applies && !edits.doubt.isEmpty())) {
+        throw Error(edits.doubt.toStdString() + " Open it in warpshop to decide on " + name +
+                    ", or ignore its edits (--no-edits).");
+    }
+    if (applies && edits.may_be_elsewhere && treatment_.doubts_links) {
+        throw Error("it is a hard link, and its edits may lie beside its other name; use that name, or --no-edits");
+    }
+    Stack own = is_the_recipe ? Stack() : in_effect(edits.stack());
+    if (applies) {
+        applied_ = edits.sidecar;
+        own_steps_ = std::ssize(own.steps);
+        return own;
+    }
+    if (treatment_.edits == OwnEdits::ignored) return {};
+    const auto is_left_out = [this](const Step& step) { return std::ranges::count(treatment_.stack.steps, step) == 0; };
+    if (std::ranges::any_of(own.steps, [&](const Step& step) { return step.hides() && is_left_out(step); })) {
+        throw Error("its edits in " + name +
+                    " hide or crop a part of it; apply them (--edits), or ignore them (--no-edits)");
+    }
+    if (std::ranges::any_of(own.steps, is_left_out))
+        warnings_ +=
+            QString("Its edits in %1 are not applied; --edits applies them.").arg(QString::fromStdString(name));
+    return {};
+}
+
+Fingerprint PictureJob::load(bool defers_jpeg, bool hashes) {
+    check_can_save(output_, output_info(stack_.steps, source_, treatment_.engine.max_pixels));
+    if (!picture_) {
+        picture_ = load_picture(
+            input_,
+            {.max_pixels = treatment_.engine.max_pixels, .stop = stop_, .hashes = hashes, .defers_jpeg = defers_jpeg});
+        if (picture_->metadata.origin.version != version_) throw Error("it changed while it was being read");
+    }
+    for (const Omission& omission : picture_->metadata.origin.omissions) {
+        if (omission.kind != Omission::Kind::tags && replaces_input())
+            throw Error(input_.toStdString() + " is not replaced. " + omission.sentence.toStdString() +
+                        " Save under another name.");
+    }
+    warnings_ += picture_->notes;
+    return hashes ? fingerprint_of(*picture_, stop_) : Fingerprint();
+}
+
+void PictureJob::filter(Engine& engine) {
+    // Stored edits may come from another machine, so their variants give way.
+    std::vector<Step> own(stack_.steps.begin(), stack_.steps.begin() + own_steps_);
+    for (const std::string& warning : make_runnable(own, engine.processor()))
+        warnings_ += QString::fromStdString(warning);
+    std::ranges::copy(own, stack_.steps.begin());
+    require_variants(stack_.steps, engine);
+    treated_.emplace(std::move(picture_.value()), stack_, treatment_, output_, engine, stop_);
+    picture_.reset();
+}
+
+void PictureJob::save(bool overwrites) {
+    if (!replaces_input()) return treated_.value().save(overwrites ? std::nullopt : std::optional(FileVersion()));
+    // What another program has written over the input meanwhile is not in the result.
+    treated_.value().save(version_);
+    // A hard link's other name keeps the old pixels, and so their edits.
+    if (applied_.version.exists() && is_same_file(applied_.picture, input_)) remove_sidecar(applied_);
+}
+
+}  // namespace warpshop

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "gpu/core/image_view.h"
+
+namespace warpshop {
+
+/// Which metadata to leave out, each with all before it. `personal` adds serial numbers and the camera's owner.
+/// The colour profile always stays.
+enum class Strip { none, gps, personal, all };
+inline constexpr std::array<std::string_view, 4> strip_names{"none", "gps", "private", "all"};
+
+/// Throws UsageError.
+Strip parse_strip(std::string_view name);
+
+inline constexpr int default_quality = 92;
+
+struct SaveOptions {
+    /// 1 to 100, for the formats that compress with loss. Without it, a lossless file stays so in its own format.
+    std::optional<int> quality = {};
+    bool lossless = false;
+    /// Converts the pixels from the picture's profile to sRGB.
+    bool srgb = false;
+    Strip strip = Strip::none;
+    /// A shallower depth than the pixels' is then no loss. Nothing keeps theirs.
+    std::optional<Depth> depth = {};
+
+    friend bool operator==(const SaveOptions&, const SaveOptions&) = default;
+};
+
+/// What the options come to for one file.
+struct Compression {
+    int quality = default_quality;
+    bool lossless = false;
+};
+
+}  // namespace warpshop
