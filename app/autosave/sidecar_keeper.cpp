@@ -17,7 +17,7 @@ SidecarKeeper::SidecarKeeper(Document& document, QObject* parent) : QObject(pare
     connect(&writing_, &QFutureWatcherBase::finished, this, &SidecarKeeper::finish_writing);
     connect(&document, &Document::edited, this, &SidecarKeeper::schedule);
     connect(&document, &Document::modified_changed, this, [this] {
-        if (document_.is_modified() && !is_failing_) schedule();
+        if (document_.is_modified() && !is_failing_ && !document_.source_file_has_changed()) schedule();
     });
     connect(&document, &Document::source_changed, this, [this] {
         writing_.waitForFinished();
@@ -34,6 +34,8 @@ void SidecarKeeper::keep(Sidecar sidecar) {
         schedule();
     } else if (sidecar_->version.exists()) {
         document_.set_saved_stack(document_.stack(), {sidecar_->path, sidecar_->version});
+        // Under the picture's new name, it is found even after the pixels have changed.
+        if (sidecar_->path != sidecar_path(sidecar_->picture)) schedule();
     }
 }
 
@@ -92,8 +94,8 @@ void SidecarKeeper::finish_writing() {
     sidecar_ = outcome.sidecar;
     if (outcome.error.isEmpty()) {
         is_failing_ = false;
-        if (!document_.source_file_has_changed())
-            document_.set_saved_stack(outcome.stack, {sidecar_->path, sidecar_->version});
+        document_.set_saved_stack(document_.source_file_has_changed() ? std::nullopt : std::optional(outcome.stack),
+                                  {sidecar_->path, sidecar_->version});
         emit written(document_.source().path);
     } else if (!std::exchange(is_failing_, true)) {
         emit failed(tr("Your edits cannot be kept beside the picture (%1). Save the result or a recipe elsewhere.")

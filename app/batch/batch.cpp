@@ -117,7 +117,8 @@ private:
 
     void treat(const BatchItem& item, QStringList& warnings) {
         if (!request_.overwrite && QFileInfo::exists(item.output)) {
-            throw Error(item.output.toStdString() + " exists already, and overwriting is off");
+            throw Error(item.output.toStdString() + " exists already, and " +
+                        (request_.treatment.is_typed ? "overwriting" : "Replace existing files") + " is off");
         }
         PictureJob job = job_for(request_, item, finder_, stop_);
         make_folder(QFileInfo(item.output).path());

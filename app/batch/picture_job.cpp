@@ -31,14 +31,15 @@ PictureJob::PictureJob(QString input, QString output, Treatment treatment, EditF
 }
 
 Stack PictureJob::own_stack(const Edits& edits) {
-    const std::string name = edits.sidecar.path.isEmpty() ? "the window" : edits.sidecar.path.toStdString();
+    const std::string name = edits.sidecar.path.toStdString();
     const bool is_the_recipe = is_same_file(treatment_.recipe, edits.sidecar.path);
     const bool applies = treatment_.edits == OwnEdits::applied || is_the_recipe;
     if (edits.is_damaged || (applies && !edits.doubt.isEmpty())) {
-        throw Error(edits.doubt.toStdString() + " Open it in warpshop to decide on " + name +
-                    ", or ignore its edits (--no-edits).");
+        throw Error(edits.doubt.toStdString() +
+                    (treatment_.is_typed ? " Open it in warpshop to decide on " + name + ", or use --no-edits."
+                                         : " Open it to decide."));
     }
-    if (applies && edits.may_be_elsewhere && treatment_.doubts_links) {
+    if (applies && edits.may_be_elsewhere && treatment_.is_typed) {
         throw Error("it is a hard link, and its edits may lie beside its other name; use that name, or --no-edits");
     }
     Stack own = is_the_recipe ? Stack() : in_effect(edits.stack());
@@ -50,12 +51,16 @@ Stack PictureJob::own_stack(const Edits& edits) {
     if (treatment_.edits == OwnEdits::ignored) return {};
     const auto is_left_out = [this](const Step& step) { return std::ranges::count(treatment_.stack.steps, step) == 0; };
     if (std::ranges::any_of(own.steps, [&](const Step& step) { return step.hides() && is_left_out(step); })) {
-        throw Error("its edits in " + name +
-                    " hide or crop a part of it; apply them (--edits), or ignore them (--no-edits)");
+        throw Error(treatment_.is_typed
+                        ? "its edits in " + name +
+                              " hide or crop a part of it; apply them with --edits, or ignore them with --no-edits"
+                        : "its edits hide or crop a part of it; choose under Own edits whether to apply them");
     }
-    if (std::ranges::any_of(own.steps, is_left_out))
-        warnings_ +=
-            QString("Its edits in %1 are not applied; --edits applies them.").arg(QString::fromStdString(name));
+    if (std::ranges::any_of(own.steps, is_left_out)) {
+        warnings_ += treatment_.is_typed
+                         ? QString("Its edits in %1 are not applied; --edits applies them.").arg(edits.sidecar.path)
+                         : "Its own edits are not applied.";
+    }
     return {};
 }
 

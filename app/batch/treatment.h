@@ -24,8 +24,9 @@ struct Treatment {
     OwnEdits edits = OwnEdits::unstated;
     /// The file that `stack` begins with. For the picture whose sidecar that is, it counts as its edits, applied once.
     QString recipe = {};
-    /// Refuses a hard link whose edits may lie in another folder. For users who do not see the picture first.
-    bool doubts_links = false;
+    /// On the command line, where messages name flags. As its user does not see the picture, a hard link whose edits
+    /// may lie in another folder is refused.
+    bool is_typed = false;
     /// Overrides that of the stack and the edits.
     std::optional<Precision> precision = {};
     /// The result is shrunk to it; 0 keeps its size.

@@ -45,7 +45,7 @@ Treatment whole_treatment(const TreatmentArguments& arguments, const Recipe& rec
     treatment.stack = {joined(std::move(stored), treatment.stack).steps, precision};
     treatment.save.strip = arguments.strip.value_or(strip);
     treatment.recipe = arguments.recipe;
-    treatment.doubts_links = true;
+    treatment.is_typed = true;
     return treatment;
 }
 

@@ -73,8 +73,10 @@ Edits EditFinder::find(const QString& picture, const Fingerprint& known, const L
         Edits edits = read_edits(sidecar);
         const Fingerprint& made_for = edits.sidecar.recipe.fingerprint;
         if (made_for.is_known() && !in_effect(edits.stack()).steps.empty() && !identity.is_picture_of(made_for)) {
-            edits.doubt = FileText::tr("%1 has changed since it was edited, and may hold those edits already.")
-                              .arg(QFileInfo(picture).fileName());
+            edits.doubt =
+                FileText::tr(
+                    "%1 has changed since it was edited, so its edits may miss their places, or be in it already.")
+                    .arg(QFileInfo(picture).fileName());
         }
         return edits;
     };
@@ -83,7 +85,14 @@ Edits EditFinder::find(const QString& picture, const Fingerprint& known, const L
     while (QFileInfo(names.last()).isSymLink() && names.size() < most_links)
         names += QFileInfo(names.last()).symLinkTarget();
     for (const QString& name : names) {
-        if (has_sidecar(name)) return judged(new_sidecar(name));
+        if (!has_sidecar(name)) continue;
+        Edits edits = judged(new_sidecar(name));
+        // After renumbering, the sidecar under its name is another picture's.
+        const std::optional<Sidecar> stray =
+            edits.doubt.isEmpty() || edits.is_damaged ? std::nullopt : find_stray(name, identity, options);
+        const bool was_set_aside =
+            stray && QFileInfo(stray->path).fileName().startsWith(QFileInfo(name).fileName() + '.');
+        return stray && !was_set_aside ? judged(*stray) : edits;
     }
     const Folder& folder = survey(QFileInfo(names.last()).absolutePath());
     const uint64_t inode = shared_inode(picture);

@@ -18,6 +18,7 @@ Sidecar write_sidecar(const Sidecar& old, const Fingerprint& fingerprint, const 
     const Recipe recipe{QFileInfo(old.picture).fileName(), fingerprint, stack};
     const auto write = [json = format_recipe(recipe)](QIODevice& file) { write_all(file, json); };
     const QString home = sidecar_path(old.picture);
+    if (home != old.path && QFileInfo::exists(home)) set_aside(new_sidecar(old.picture));
     const FileVersion version = write_atomically(home, write, home == old.path ? old.version : FileVersion());
     if (home != old.path && FileVersion::at(old.path) == old.version) QFile::remove(old.path);
     return {old.picture, home, version, recipe};

@@ -23,7 +23,8 @@ QString sidecar_path(const QString& picture);
 /// For a picture that has none yet.
 Sidecar new_sidecar(const QString& picture);
 
-/// Writes the stack under the picture's name, in place of the version that `old` saw and of no other. Throws Error.
+/// Writes the stack under the picture's name, in place of the version that `old` saw and of no other. A sidecar that
+/// another picture has left under that name is set aside. Throws Error.
 Sidecar write_sidecar(const Sidecar& old, const Fingerprint& fingerprint, const Stack& stack);
 
 /// Likewise. Throws Error.

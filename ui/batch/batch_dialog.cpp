@@ -40,6 +40,7 @@ BatchDialog::BatchDialog(const BatchRequest& start, QWidget* parent)
       add_files_(batch_button(tr("&Add Pictures…"), tr("Add files to the list"))),
       add_folder_(batch_button(tr("A&dd Folder…"), tr("Add every picture in a folder"))),
       remove_(batch_button(tr("&Remove"), tr("Take the selected pictures off the list (Delete)"))),
+      detail_(plain_label({}, "muted")),
       form_(new BatchForm(start)),
       progress_(described(new QProgressBar, tr("Progress"), tr("How many pictures are done"))),
       status_(new QLabel),
@@ -51,6 +52,7 @@ BatchDialog::BatchDialog(const BatchRequest& start, QWidget* parent)
     status_->setObjectName("batchStatus");
     status_->setTextFormat(Qt::PlainText);
     status_->setWordWrap(true);
+    detail_->setWordWrap(true);
     start_->setProperty("primary", true);
 
     auto* list_buttons = new QHBoxLayout;
@@ -61,6 +63,7 @@ BatchDialog::BatchDialog(const BatchRequest& start, QWidget* parent)
     buttons->addButton(close_, QDialogButtonBox::RejectRole);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(files_, 1);
+    layout->addWidget(detail_);
     layout->addLayout(list_buttons);
     layout->addSpacing(8);
     for (QWidget* widget : std::initializer_list<QWidget*>{form_, progress_, status_, buttons}) {
@@ -171,6 +174,8 @@ void BatchDialog::update_controls() {
     remove_->setEnabled(idle && files_->selectionModel()->hasSelection());
     start_->setEnabled(idle && files_->topLevelItemCount() > 0);
     progress_->setVisible(!idle);
+    detail_->setText(files_->full_result());
+    detail_->setVisible(!detail_->text().isEmpty());
     close_->setText(idle ? tr("Close") : tr("Cancel"));
     close_->setAccessibleName(close_->text());
 }

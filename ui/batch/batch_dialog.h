@@ -48,6 +48,7 @@ private:
     QPushButton* add_files_;
     QPushButton* add_folder_;
     QPushButton* remove_;
+    QLabel* detail_;
     BatchForm* form_;
     QProgressBar* progress_;
     QLabel* status_;

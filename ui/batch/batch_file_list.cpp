@@ -25,8 +25,8 @@ BatchFileList::BatchFileList(QWidget* parent) : QTreeWidget(parent) {
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setSelectionMode(ExtendedSelection);
-    setTextElideMode(Qt::ElideMiddle);
-    header()->resizeSection(name_column, 220);
+    setTextElideMode(Qt::ElideRight);
+    header()->resizeSection(name_column, 170);
 }
 
 void BatchFileList::add(const QStringList& paths) {
@@ -53,6 +53,14 @@ QStringList BatchFileList::paths() const {
         paths += topLevelItem(row)->data(name_column, Qt::UserRole).toString();
     }
     return paths;
+}
+
+QString BatchFileList::full_result() const {
+    const QTreeWidgetItem* shown = selectedItems().value(0);
+    for (int row = 0; shown == nullptr && row < topLevelItemCount(); ++row) {
+        if (topLevelItem(row)->foreground(result_column).color() == theme::problem) shown = topLevelItem(row);
+    }
+    return shown == nullptr ? QString() : shown->text(result_column);
 }
 
 void BatchFileList::clear_results() {

@@ -19,6 +19,8 @@ public:
     void remove_selected();
     QStringList paths() const;
 
+    /// All that the selected row says, or else the first that failed; the column may be too narrow for it.
+    QString full_result() const;
     void clear_results();
     void show_result(const BatchReport& report);
 

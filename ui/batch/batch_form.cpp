@@ -64,7 +64,7 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
     for (const Preset& preset : list_presets().presets)
         offer_steps(tr("Preset: %1").arg(preset.name), Recipe{.stack = preset.stack, .strip = preset.strip});
     // In the order of OwnEdits.
-    own_edits_->addItems({tr("Leave them out, but skip a picture if they hide or crop something"),
+    own_edits_->addItems({tr("Leave them out, but refuse a picture if they hide or crop something"),
                           tr("Apply them first"), tr("Ignore them")});
 
     format_->addItem(tr("The same as each picture"));

@@ -95,6 +95,30 @@ QStringList Filmstrip::selected_paths() const {
 
 void Filmstrip::refresh(const QString& path) { model_->refresh(path); }
 
+void Filmstrip::look_again() {
+    model_->refresh_all();
+    auto* listing = new QFutureWatcher<QStringList>(this);
+    connect(listing, &QFutureWatcherBase::finished, this, [this, listing, before = model_->paths()] {
+        listing->deleteLater();
+        if (model_->paths() != before || listing->result() == before) return;
+        model_->set_paths(listing->result());
+        follow_document();
+    });
+    listing->setFuture(QtConcurrent::run([paths = model_->paths(), open = workspace_.document.source().path]() mutable {
+        const bool holds_open = paths.contains(open);
+        const QString folder = QFileInfo(paths.value(0)).path();
+        const bool is_one_folder =
+            std::ranges::all_of(paths, [&](const QString& path) { return QFileInfo(path).path() == folder; });
+        // What has gone may be there under another name.
+        if (paths.removeIf([&](const QString& path) { return path != open && !QFileInfo::exists(path); }) == 0 ||
+            !is_one_folder)
+            return paths;
+        paths = pictures_in(folder);
+        if (holds_open && !paths.contains(open)) paths.prepend(open);
+        return paths;
+    }));
+}
+
 void Filmstrip::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     QListView::currentChanged(current, previous);
     // Ctrl and Shift only add to the selection, and the first index that a view is given is no choice of the user's.

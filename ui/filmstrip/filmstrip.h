@@ -21,6 +21,8 @@ public:
     /// In their order; at least the open picture, if that came from a file.
     QStringList selected_paths() const;
     void refresh(const QString& path);
+    /// Follows what other programs have done to its files.
+    void look_again();
 
 protected:
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;

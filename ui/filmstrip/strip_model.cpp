@@ -32,6 +32,10 @@ void StripModel::refresh(const QString& path) {
     announce(path);
 }
 
+void StripModel::refresh_all() {
+    for (const QString& path : thumbnails_.keys()) refresh(path);
+}
+
 void StripModel::announce(const QString& path) {
     const QModelIndex place = index(static_cast<int>(paths_.indexOf(path)));
     if (place.isValid()) emit dataChanged(place, place, {Qt::DecorationRole});

@@ -24,6 +24,8 @@ public:
     /// The old thumbnail shows until the new one is there.
     void refresh(const QString& path);
 
+    void refresh_all();
+
     int rowCount(const QModelIndex& parent = {}) const override {
         return parent.isValid() ? 0 : static_cast<int>(paths_.size());
     }

@@ -77,6 +77,7 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
     connect(keeper_, &SidecarKeeper::failed, this,
             [this](const QString& message) { workspace_.notices.warn({message}); });
     connect(keeper_, &SidecarKeeper::written, filmstrip_, &Filmstrip::refresh);
+    connect(gate_, &Gate::decided, filmstrip_, &Filmstrip::refresh);
     connect(opener_, &Opener::several_chosen, panels_, &Panels::show_filmstrip);
     connect(&jobs_, &JobQueue::failed, this, [this](const QString& headline, const QString& cause) {
         closing_after_save_ = false;
@@ -139,7 +140,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 void MainWindow::changeEvent(QEvent* event) {
     QMainWindow::changeEvent(event);
     // The user has been in another program, which may have touched the files.
-    if (event->type() == QEvent::ActivationChange && isActiveWindow()) gate_->notice_changed_files();
+    if (event->type() != QEvent::ActivationChange || !isActiveWindow()) return;
+    gate_->notice_changed_files();
+    filmstrip_->look_again();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

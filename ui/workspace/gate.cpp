@@ -104,7 +104,11 @@ void Gate::ask(const Then& then) {
             [=, this, source = workspace_.document.source()](const QAbstractButton* button) {
                 if ((button != apply && button != drop) || !workspace_.document.shows(source) || !doubted_) return;
                 doubted_.reset();
-                workspace_.attempt([&] { button == apply ? apply_doubted(edits) : drop_doubted(edits); });
+                workspace_.attempt([&] {
+                    if (button == apply) apply_doubted(edits);
+                    replace_sidecar(edits);
+                });
+                emit decided(source.path);
                 // Once the box has gone, so that the next dialog gets the keyboard.
                 if (then)
                     QMetaObject::invokeMethod(
@@ -124,10 +128,10 @@ void Gate::apply_doubted(const Edits& edits) {
         if (place != stack.steps.end()) place->enabled = true;
     }
     document.edit(std::move(stack), 0, tr("Apply the edits"));
-    if (!edits.sidecar.path.isEmpty()) keeper_.keep(edits.sidecar);
 }
 
-void Gate::drop_doubted(const Edits& edits) {
+/// The old one may belong to a picture that has been renamed, which finds it again by its fingerprint.
+void Gate::replace_sidecar(const Edits& edits) {
     if (edits.sidecar.path.isEmpty()) return;
     if (QFileInfo::exists(edits.sidecar.path))
         workspace_.notices.tell(

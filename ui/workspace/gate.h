@@ -37,11 +37,14 @@ public:
     /// For the picture that has just been opened with these edits switched off. Asks what is to become of them.
     void doubt(const Edits& edits);
 
+signals:
+    void decided(const QString& picture);
+
 private:
     void compare_source(const Then& then);
     void ask(const Then& then);
     void apply_doubted(const Edits& edits);
-    void drop_doubted(const Edits& edits);
+    void replace_sidecar(const Edits& edits);
 
     Workspace workspace_;
     SidecarKeeper& keeper_;

@@ -109,6 +109,38 @@ TEST_F(Leaving, NothingLeavesWhileTheEditsAreInDoubt) {
     EXPECT_EQ(steps(), QStringList("fill"));
 }
 
+TEST_F(Leaving, ARenamedPictureTakesItsSidecarAlong) {
+    start_in_folder({"a.png", "b.png"});
+    hide_the_face();
+    show("b.png");
+    run_shell("mv a.png c.png");
+    press("ctrl+comma Escape");
+    const QAbstractItemModel* strip = control<QListView>("Filmstrip")->model();
+    wait_until("the filmstrip follows", [&] { return strip->index(1, 0).data() == "c.png"; });
+    show("c.png");
+    show("b.png");
+    EXPECT_EQ(files(), QStringList({"b.png", "c.png", "c.png.warpshop.json"}));
+    write_noise("c.png", {300, 200}, 7);
+    press("ctrl+a");
+    EXPECT_TRUE(mentions(export_pictures(), {"1 saved, 1 failed", "c.png has changed"}));
+}
+
+TEST_F(Leaving, RenumberedPicturesKeepTheirOwnEdits) {
+    start_in_folder({"1.png", "2.png"});
+    add_filter("invert");
+    show("2.png");
+    hide_the_face();
+    press("ctrl+w");
+    run_shell("mv 2.png 3.png && mv 1.png 2.png");
+    for (int round = 0; round < 2; ++round) {
+        show("2.png");
+        EXPECT_EQ(steps(), QStringList("invert"));
+        show("3.png");
+        EXPECT_EQ(steps(), QStringList("fill"));
+    }
+    EXPECT_EQ(files(), QStringList({"2.png", "2.png.warpshop.json", "3.png", "3.png.warpshop.json"}));
+}
+
 TEST_F(Leaving, ADamagedSidecarIsSetAsideOnlyWhenTheUserSaysSo) {
     write("a.png.warpshop.json", "{");
     start_in_folder({"a.png"});
