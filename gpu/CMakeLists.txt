@@ -11,7 +11,17 @@ else()
   list(APPEND sources cuda/absent.cpp)
 endif()
 
+# A filter's point.h holds its formulas, which is all that it takes to be fused and vectorised.
+file(GLOB point_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} filters/*/point.h)
+list(TRANSFORM point_headers REPLACE ".+" "#include \"\\0\"" OUTPUT_VARIABLE includes)
+list(TRANSFORM point_headers REPLACE "gpu/filters/(.+)/point.h" "\\1::Formulas()" OUTPUT_VARIABLE formulas)
+list(JOIN includes "\n" includes)
+list(JOIN formulas ", " formulas)
+file(CONFIGURE OUTPUT generated/point_formulas.h
+     CONTENT "#pragma once\n${includes}\n#define WARPSHOP_POINT_FORMULAS ${formulas}\n")
+
 add_library(warpshop_gpu STATIC ${sources} ${kernels})
+target_include_directories(warpshop_gpu PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(warpshop_gpu PRIVATE TBB::tbb PkgConfig::HIGHWAY ${CMAKE_DL_LIBS})
 # A fused multiply-add would change results that are defined as a float32 product.
 target_compile_options(warpshop_gpu PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)

@@ -5,9 +5,11 @@
 namespace warpshop {
 
 /// Red, green, blue and alpha.
-struct Levels {
-    float c[4];
+template <class Real>
+struct LevelsOf {
+    Real c[4];
 };
+using Levels = LevelsOf<float>;
 
 template <class T>
 WARPSHOP_HD Levels read_levels_of(const ImageView& image, int x, int y) {

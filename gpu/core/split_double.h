@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "gpu/core/image_view.h"
+#include "gpu/core/lane.h"
 
 namespace warpshop {
 
@@ -18,8 +19,8 @@ public:
           low_(static_cast<float>(std::clamp<double>(value - high_, -FLT_MAX, FLT_MAX))) {}
 
     template <class Real>
-    WARPSHOP_HD Real as() const {
-        if constexpr (std::is_same_v<Real, float>) {
+    WARPSHOP_HD ConstantOf<Real> as() const {
+        if constexpr (!std::is_same_v<Real, double>) {
             return high_;
         } else {
             return exact_;
@@ -27,7 +28,10 @@ public:
     }
 
     /// `value` minus this, which keeps its precision where the two are close.
-    WARPSHOP_HD float subtracted_from(float value) const { return value - high_ - low_; }
+    template <class Real>
+    WARPSHOP_HD Real subtracted_from(const Real& value) const {
+        return value - high_ - low_;
+    }
     WARPSHOP_HD double subtracted_from(double value) const { return value - exact_; }
 
 private:

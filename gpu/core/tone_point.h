@@ -4,7 +4,7 @@
 
 #include "gpu/core/split_double.h"
 
-/// A tone takes a fraction of full scale as a float, as a double, or as a WordLevel.
+/// A tone takes a fraction of full scale in any lane type, or as a WordLevel.
 namespace warpshop {
 
 /// A 16-bit level in a kernel. Its fraction as a float would be too coarse where a curve is steep.
@@ -13,12 +13,14 @@ struct WordLevel {
     float level;
 };
 
-WARPSHOP_HD float fraction_of(float fraction) { return fraction; }
-WARPSHOP_HD double fraction_of(double fraction) { return fraction; }
+template <class Real>
+WARPSHOP_HD Real fraction_of(const Real& fraction) {
+    return fraction;
+}
 WARPSHOP_HD float fraction_of(WordLevel word) { return word.level * (1 / WordLevel::full); }
 
 template <class Value>
-using RealOf = decltype(fraction_of(Value{}));
+using RealOf = decltype(fraction_of(std::declval<Value>()));
 
 /// A fraction at which a curve bends, with precise distances to it.
 class TonePoint : public SplitDouble {

@@ -49,8 +49,8 @@ __device__ __forceinline__ void load_column(const ImageView& image, int x, int t
 #pragma unroll
         for (int row = 0; row < thread_rows; ++row) {
             const auto pixel = cuda::load_pixels<P>(image, x, min(top + row, image.info.height - 1));
-            column[row] = {pixel.level(0), pixel.level(1 % P::channels), pixel.level(2 % P::channels),
-                           P::channels == 4 ? pixel.level(3 % P::channels) : full_scale<typename P::Sample>};
+            column[row] = {{pixel.level(0), pixel.level(1 % P::channels), pixel.level(2 % P::channels),
+                            P::channels == 4 ? pixel.level(3 % P::channels) : full_scale<typename P::Sample>}};
         }
     });
 }
@@ -60,11 +60,11 @@ __device__ __forceinline__ void store_column(const ImageView& image, int x, int 
 #pragma unroll
         for (int row = 0; row < thread_rows; ++row) {
             cuda::Pixels<P> pixel;
-            pixel.set_level(0, column[row].red);
+            pixel.set_level(0, column[row].c[0]);
             if constexpr (P::channels == 4) {
-                pixel.set_level(1, column[row].green);
-                pixel.set_level(2, column[row].blue);
-                pixel.set_level(3, image.info.has_alpha ? column[row].alpha : full_scale<typename P::Sample>);
+                pixel.set_level(1, column[row].c[1]);
+                pixel.set_level(2, column[row].c[2]);
+                pixel.set_level(3, image.info.has_alpha ? column[row].c[3] : full_scale<typename P::Sample>);
             }
             if (top + row < image.info.height) cuda::store_pixels<P>(image, x, top + row, pixel);
         }
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(block_threads)
 #pragma unroll
     for (int row = 0; row < thread_rows; ++row) {
         if (pictures.filtered.data == nullptr) {
-            levels[row].red = weights[row] * full_scale<uint8_t>;
+            levels[row].c[0] = weights[row] * full_scale<uint8_t>;
         } else {
             levels[row] = mixer(levels[row], filtered[row], weights[row] * opacity);
         }

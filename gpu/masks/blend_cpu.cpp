@@ -1,81 +1,49 @@
-#include <algorithm>
-
-#include "gpu/cpu/rows.h"
+#include "gpu/filters/common/cpu_runner.h"
 #include "gpu/masks/blend.h"
 #include "gpu/masks/mixing.h"
 
 namespace warpshop::masks {
 namespace {
 
-Levels levels_at(const cpu::PieceLevels& levels, int x) {
-    const float* pixel = levels.data() + ptrdiff_t{4} * x;
-    return {pixel[0], pixel[1], pixel[2], pixel[3]};
-}
+struct Blend {
+    ImageView input;
+    ImageView output;
+    std::span<const ImageView> others;
+    std::span<const PlacedShape> shapes;
+    Mixer mixer;
+    float opacity;
+    bool weights_only;
+    int left;
+    int top;
 
-class PieceBlender {
-public:
-    PieceBlender(const Job& job, const Blending& blending)
-        : job_(job),
-          blending_(blending),
-          shapes_(place_shapes(blending.mask, blending.space)),
-          mixer_(blending.mode, job.input.info, job.output.info) {}
-
-    void operator()(cpu::Piece piece) const {
-        cpu::PieceLevels levels;
-        cpu::read_row(job_.input, piece, levels.data(), {.as_rgba = true});
-        cpu::PieceLevels weights;
-        weigh(piece, levels, weights.data());
-        if (blending_.weights_only) {
-            for (int x = 0; x < piece.count; ++x) levels[x] = weights[x] * full_scale<uint8_t>;
-        } else {
-            mix(piece, weights.data(), levels);
-        }
-        cpu::write_row(levels.data(), job_.output, piece);
-    }
-
-private:
-    void weigh(cpu::Piece piece, const cpu::PieceLevels& input, float* weights) const {
-        std::fill_n(weights, piece.count, shapes_.empty() ? 1 : shapes_.front().start());
-        const ImageView* next_plane = job_.others.data();
-        const int left = job_.left + piece.x;
-        const int y = job_.top + piece.y;
-        for (const PlacedShape& listed : shapes_) {
-            const float* painted = listed.form == Form::brush ? (next_plane++)->row<float>(piece.y) + piece.x : weights;
-            listed.visit_form([&, shape = listed, mixer = mixer_](auto form) {
-                for (int x = 0; x < piece.count; ++x) {
-                    const Rgb color = mixer.fractions_of(levels_at(input, x));
-                    weights[x] =
-                        shape.combined(weights[x], shape.template weight<form.value>(left + x, y, color, painted[x]));
-                }
+    template <class Column, class Real = RealAt<Column>>
+    void operator()(Column x, int y) const {
+        const LevelsOf<Real> levels = read_levels(input, x, y);
+        Real weight = shapes.empty() ? 1 : shapes.front().start();
+        const ImageView* next_plane = others.data();
+        for (const PlacedShape& shape : shapes) {
+            shape.visit_form([&](auto form) {
+                const Real painted = form == Form::brush ? read_at((next_plane++)->row<float>(y), x) : 0;
+                weight = shape.combined(
+                    weight, shape.weight<form.value>(x + left, y + top, mixer.fractions_of(levels), painted));
             });
         }
+        write_levels(output, x, y,
+                     weights_only ? LevelsOf<Real>{{weight * full_scale<uint8_t>, 0, 0, 0}}
+                                  : mixer(levels, any(weight > 0) ? read_levels(others.back(), x, y) : levels,
+                                          weight * opacity));
     }
-
-    void mix(cpu::Piece piece, const float* weights, cpu::PieceLevels& levels) const {
-        cpu::PieceLevels filtered;
-        cpu::read_row(job_.others.back(), piece, filtered.data(), {.as_rgba = true});
-        const auto opacity = static_cast<float>(blending_.opacity);
-        const Mixer mixer = mixer_;
-        const bool is_gray = job_.output.info.is_gray();
-        for (int x = 0; x < piece.count; ++x) {
-            const Levels mixed = mixer(levels_at(levels, x), levels_at(filtered, x), weights[x] * opacity);
-            if (is_gray) {
-                levels[x] = mixed.red;
-            } else {
-                std::ranges::copy(std::array{mixed.red, mixed.green, mixed.blue, mixed.alpha},
-                                  levels.begin() + ptrdiff_t{4} * x);
-            }
-        }
-    }
-
-    const Job& job_;
-    const Blending& blending_;
-    std::vector<PlacedShape> shapes_;
-    Mixer mixer_;
 };
 
 }  // namespace
 
-void run_on_cpu(const Job& job, const Blending& blending) { cpu::for_each_piece(job, PieceBlender(job, blending)); }
+void run_on_cpu(const Job& job, const Blending& blending) {
+    const std::vector<PlacedShape> shapes = place_shapes(blending.mask, blending.space);
+    const ImageInfo& info = job.output.info;
+    filters::CpuRunner(job).each_lane(
+        "blend", info.width, info.height, 100 + 60 * static_cast<double>(shapes.size()),
+        Blend{job.input, job.output, job.others, shapes, Mixer(blending.mode, job.input.info, info),
+              static_cast<float>(blending.opacity), blending.weights_only, job.left, job.top});
+}
 
 }  // namespace warpshop::masks

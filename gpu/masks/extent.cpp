@@ -57,7 +57,7 @@ float most_weight(std::span<const PlacedShape> shapes, int x, int y) {
         shape.visit_form([&](auto form) {
             constexpr bool is_known = form == Form::gradient || form == Form::rectangle || form == Form::ellipse;
             const float best = shape.invert == (shape.combine == Combine::subtract) ? 1 : 0;
-            mask = shape.combined(mask, is_known ? shape.weight<form>(x, y, {}, 0) : best);
+            mask = shape.combined(mask, is_known ? shape.weight<form>(x, y, Rgb(), 0.F) : best);
         });
     }
     return mask;

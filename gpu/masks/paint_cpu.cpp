@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "gpu/cpu/lanes.h"
 #include "gpu/cpu/parallel.h"
 #include "gpu/masks/trails.h"
 
@@ -43,7 +44,7 @@ private:
 
     /// Of the legs from `first` on. Halving the box leaves few that can be the strongest somewhere in it.
     void gather_strongest(const PixelBox& box, size_t first) {
-        constexpr int smallest_side = 8;
+        constexpr int smallest_side = 16;
         constexpr size_t few_legs = 2;
         const int width = box.right - box.left;
         const int height = box.bottom - box.top;
@@ -73,12 +74,14 @@ private:
         const int first = std::max(leg.reach.left, box.left) - box_.left;
         const int end = std::min(leg.reach.right, box.right) - box_.left;
         const int left = job_.left + box_.left;
-        for (int y = std::max(leg.reach.top, box.top); y < std::min(leg.reach.bottom, box.bottom); ++y) {
-            float* row = strengths_[y - box_.top].data();
-            const int picture_row = job_.top + y;
-            for (int x = first; x < end; ++x)
-                row[x] = at_least(leg.strength_at(to_plane(left + x, picture_row)), row[x]);
-        }
+        cpu::with_lanes([&]<class Real>() {
+            for (int y = std::max(leg.reach.top, box.top); y < std::min(leg.reach.bottom, box.bottom); ++y) {
+                float* row = strengths_[y - box_.top].data();
+                cpu::for_each_vector<Real>(first, end, [&](auto x) {
+                    write_at(row, x, at_least(leg.strength_at(to_plane(x + left, job_.top + y)), read_at(row, x)));
+                });
+            }
+        });
     }
 
     void lay_down(bool erases) {

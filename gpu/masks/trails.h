@@ -54,8 +54,9 @@ struct Leg {
     float core;
     float inverse_rim;
 
-    WARPSHOP_HD float strength_at(Place place) const {
-        const Nearest point = nearest_to(place);
+    template <class Real>
+    WARPSHOP_HD Real strength_at(const PlaceOf<Real>& place) const {
+        const Nearest<Real> point = nearest_to(place);
         return (start_strength + point.part * strength_change) * fade((point.distance - core) * inverse_rim);
     }
 
@@ -67,16 +68,18 @@ struct Leg {
                 at_least(start_strength, end_strength) * fade((past_core - patch.radius) * inverse_rim)};
     }
 
+    template <class Real>
     struct Nearest {
         /// Of the way, from 0 to 1.
-        float part;
-        float distance;
+        Real part;
+        Real distance;
     };
 
-    WARPSHOP_HD Nearest nearest_to(Place place) const {
-        const float x = place.x - start.x;
-        const float y = place.y - start.y;
-        const float part = held_within((x * along.x + y * along.y) * inverse_square_length, 0, 1);
+    template <class Real>
+    WARPSHOP_HD Nearest<Real> nearest_to(const PlaceOf<Real>& place) const {
+        const Real x = place.x - start.x;
+        const Real y = place.y - start.y;
+        const Real part = held_within((x * along.x + y * along.y) * inverse_square_length, 0, 1);
         return {part, length_of(x - part * along.x, y - part * along.y)};
     }
 };

@@ -2,25 +2,29 @@
 
 #include <cmath>
 
-#include "gpu/core/bounds.h"
+#include "gpu/core/lane.h"
 #include "gpu/core/mask.h"
 
 /// The weight that each shape gives a pixel, in floats, for the CPU and the GPU alike.
 namespace warpshop::masks {
 
 /// Red, green and blue as fractions of full scale.
-struct Rgb {
-    float red;
-    float green;
-    float blue;
+template <class Real>
+struct RgbOf {
+    Real red;
+    Real green;
+    Real blue;
 
-    WARPSHOP_HD float luma() const { return 0.2126F * red + 0.7152F * green + 0.0722F * blue; }
+    WARPSHOP_HD Real luma() const { return 0.2126F * red + 0.7152F * green + 0.0722F * blue; }
 };
+using Rgb = RgbOf<float>;
 
-struct Place {
-    float x;
-    float y;
+template <class Real>
+struct PlaceOf {
+    Real x;
+    Real y;
 };
+using Place = PlaceOf<float>;
 
 /// From a pixel's column and row to the place of its centre.
 class PixelMap {
@@ -32,34 +36,30 @@ public:
         origin_ = {static_cast<float>(map.dx), static_cast<float>(map.dy)};
     }
 
-    WARPSHOP_HD Place operator()(int column, int row) const {
-        const auto x = static_cast<float>(column);
+    /// A pixel on a hard edge falls to the same side on every processor.
+    template <class Column>
+    WARPSHOP_HD PlaceOf<RealAt<Column>> operator()(Column column, int row) const {
+        const auto x = place_of(column);
         const auto y = static_cast<float>(row);
-        return {product(across_.x, x) + (product(down_.x, y) + origin_.x),
-                product(across_.y, x) + (product(down_.y, y) + origin_.y)};
+        return {rounded_product(across_.x, x) + (rounded_product(down_.x, y) + origin_.x),
+                rounded_product(across_.y, x) + (rounded_product(down_.y, y) + origin_.y)};
     }
 
 private:
-    /// Never fused with a sum, so that a pixel on a hard edge falls to the same side on every processor.
-    WARPSHOP_HD static float product(float first, float second) {
-#ifdef __CUDA_ARCH__
-        return __fmul_rn(first, second);
-#else
-        return first * second;
-#endif
-    }
-
     Place across_{};
     Place down_{};
     Place origin_{};
 };
 
-WARPSHOP_HD float length_of(float x, float y) { return sqrtf(x * x + y * y); }
+template <class Real>
+WARPSHOP_HD Real length_of(const Real& x, const Real& y) {
+    return square_root(x * x + y * y);
+}
 
 /// Smoothstep, from 1 at 0 down to 0 at 1.
-WARPSHOP_HD float fade(float progress) {
-    const float t = held_within(progress, 0, 1);
-    return 1 - t * t * (3 - 2 * t);
+template <class Real>
+WARPSHOP_HD Real fade(const Real& progress) {
+    return 1 - smooth_rise(progress, 0, 1);
 }
 
 /// A shape on one picture.
@@ -80,26 +80,27 @@ struct PlacedShape {
     float range;
 
     /// `painted` is what a brush's strokes left there.
-    template <Form Which>
-    WARPSHOP_HD float weight(int x, int y, const Rgb& input, float painted) const {
-        const Place place = to_shape(x, y);
+    template <Form Which, class Column, class Real>
+    WARPSHOP_HD Real weight(Column x, int y, const RgbOf<Real>& input, const Real& painted) const {
+        const PlaceOf<Real> place = to_shape(x, y);
         if constexpr (Which == Form::gradient) {
             return fade(place.x);
         } else if constexpr (Which == Form::rectangle) {
-            return feathered(
-                length_of(at_least(fabsf(place.x) - half_size.x, 0), at_least(fabsf(place.y) - half_size.y, 0)));
+            return feathered(length_of(at_least(magnitude(place.x) - half_size.x, 0),
+                                       at_least(magnitude(place.y) - half_size.y, 0)));
         } else if constexpr (Which == Form::ellipse) {
             // Along the ray from the middle, between this ellipse and the one whose radii are longer by the feather.
-            const float inner = length_of(place.x / half_size.x, place.y / half_size.y);
-            const float outer = length_of(place.x / (half_size.x + feather), place.y / (half_size.y + feather));
-            return inner <= 1 ? 1 : outer >= 1 ? 0 : fade((inner - 1) * outer / (inner - outer));
+            const Real inner = length_of(place.x / half_size.x, place.y / half_size.y);
+            const Real outer = length_of(place.x / (half_size.x + feather), place.y / (half_size.y + feather));
+            const Real rim = any(inner > 1 && outer < 1) ? fade((inner - 1) * outer / (inner - outer)) : 0;
+            return select(inner <= 1, 1, select(outer >= 1, 0, rim));
         } else if constexpr (Which == Form::tones) {
-            const float luma = held_within(input.luma(), 0, 1);
+            const Real luma = held_within(input.luma(), 0, 1);
             return feathered(at_least(low - luma, luma - high) - rounding_slack);
         } else if constexpr (Which == Form::color) {
-            const Rgb apart{input.red - color.red, input.green - color.green, input.blue - color.blue};
-            const float luma = apart.luma();
-            const float chroma = length_of((apart.blue - luma) / 1.8556F, (apart.red - luma) / 1.5748F);
+            const RgbOf<Real> apart{input.red - color.red, input.green - color.green, input.blue - color.blue};
+            const Real luma = apart.luma();
+            const Real chroma = length_of((apart.blue - luma) / 1.8556F, (apart.red - luma) / 1.5748F);
             return feathered(length_of(chroma, luma / 2) - range - rounding_slack);
         } else {
             return painted;
@@ -107,8 +108,9 @@ struct PlacedShape {
     }
 
     /// The mask so far, with this shape's weight taken in.
-    WARPSHOP_HD float combined(float mask, float own) const {
-        const float taken = invert ? 1 - own : own;
+    template <class Real>
+    WARPSHOP_HD Real combined(const Real& mask, const Real& own) const {
+        const Real taken = invert ? 1 - own : own;
         return combine == Combine::add ? at_least(mask, taken)
                                        : mask * (combine == Combine::subtract ? 1 - taken : taken);
     }
@@ -138,8 +140,9 @@ private:
     /// A level that lies exactly on the end of a range is inside it.
     static constexpr float rounding_slack = 2e-7F;
 
-    WARPSHOP_HD float feathered(float outside) const {
-        return outside <= 0 ? 1 : feather > 0 ? fade(outside / feather) : 0;
+    template <class Real>
+    WARPSHOP_HD Real feathered(const Real& outside) const {
+        return select(outside <= 0, 1, feather > 0 ? fade(outside / feather) : 0);
     }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cmath>
-#include "gpu/core/bounds.h"
+#include "gpu/core/lane.h"
 #include "gpu/core/pixel_difference.h"
 #include "gpu/present/presenter.h"
 

@@ -1,7 +1,7 @@
 // Why it is fast: see common/map.cuh.
 
 #include "gpu/filters/color/color.h"
-#include "gpu/filters/color/matrix.h"
+#include "gpu/filters/color/point.h"
 #include "gpu/filters/common/map.cuh"
 
 namespace warpshop::filters::color {
@@ -16,9 +16,11 @@ struct Formula {
         using Sample = typename P::Sample;
         P result = pixel;
         if constexpr (P::channels == 1) {
-            result.c[0] = to_sample<Sample>(matrix(pixel.c[0]));
+            result.c[0] = to_sample<Sample>(matrix(1.F * pixel.c[0]));
         } else {
-            for (int c = 0; c < 3; ++c) result.c[c] = to_sample<Sample>(matrix(c, pixel.c[0], pixel.c[1], pixel.c[2]));
+            for (int c = 0; c < 3; ++c)
+                result.c[c] =
+                    to_sample<Sample>(matrix.template operator()<float>(c, pixel.c[0], pixel.c[1], pixel.c[2]));
         }
         return result;
     }

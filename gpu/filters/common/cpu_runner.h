@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gpu/core/image.h"
+#include "gpu/cpu/lanes.h"
 #include "gpu/cpu/parallel.h"
 
 namespace warpshop::filters {
@@ -15,17 +16,26 @@ public:
     explicit CpuRunner(const Job& job) : job_(job) {}
 
     template <class Work>
-    void each(const char* /*name*/, int columns, int rows, double cost, const Work& work) const {
-        constexpr double cost_of_a_band = 1e6;
-        const int band_rows = static_cast<int>(std::max(cost_of_a_band / cost / columns, 1.0));
-        cpu::for_each_band(
-            job_, rows, band_rows, [&work, columns ](int first, int end) __attribute__((flatten)) {
+    void each_lane(const char* /*name*/, int columns, int rows, double cost, const Work& work) const {
+        cpu::for_each_band(job_, rows, band_rows(columns, cost / 4), [&](int first, int end) {
+            cpu::with_lanes([&]<class Real>() {
                 // A copy of its own, which no store can be thought to change.
                 const Work local = work;
+                for (int y = first; y < end; ++y) cpu::for_each_vector<Real>(0, columns, [&](auto x) { local(x, y); });
+            });
+        });
+    }
+
+    template <class Work>
+    void each(const char* /*name*/, int columns, int rows, double cost, const Work& work) const {
+        cpu::for_each_band(job_, rows, band_rows(columns, cost), [&](int first, int end) {
+            // For the compiler to vectorise what it can.
+            cpu::with_lanes([&]<class>() {
                 for (int y = first; y < end; ++y) {
-                    for (int x = 0; x < columns; ++x) local(x, y);
+                    for (int x = 0; x < columns; ++x) work(x, y);
                 }
             });
+        });
     }
 
     template <class T>
@@ -41,6 +51,11 @@ public:
     }
 
 private:
+    static int band_rows(int columns, double cost) {
+        constexpr double cost_of_a_band = 1e6;
+        return static_cast<int>(std::max(cost_of_a_band / cost / columns, 1.0));
+    }
+
     const Job& job_;
     std::map<size_t, Buffer> slots_;
 };

@@ -33,6 +33,11 @@ public:
                     {divide_up(columns, across), divide_up(rows, down), dim3(across, down), cost}, columns, rows, work);
     }
 
+    template <class Work>
+    void each_lane(const char* name, int columns, int rows, double cost, const Work& work) {
+        each(name, columns, rows, cost, work);
+    }
+
     template <class T>
     T* scratch(size_t slot, size_t count) {
         return reinterpret_cast<T*>(gpu_.scratch(slot, count * sizeof(T)));

@@ -2,24 +2,19 @@
 
 // A filter whose `cpu` and `tuned` variants are one algorithm is written as a template over a runner, which offers:
 //
-//   each(name, columns, rows, cost, work)   calls work(x, y) for every place, in any order, and then the next `each`
-//   begins scratch<T>(slot, count)                 uninitialised working memory upload(slot, values) the same, filled
-//   from the host
+//   each_lane(name, columns, rows, cost, work)  calls work(x, y) for every place, in any order; x is a lane's column
+//   each(name, columns, rows, cost, work)       the same with an int, for passes over a few values
+//   scratch<T>(slot, count)                     uninitialised working memory
+//   upload(slot, values)                        the same, filled from the host
 //
-// `cost` is a rough count of one call's instructions. CpuRunner and GpuRunner are the two.
+// A pass ends before the next begins. `cost` is a rough count of the instructions for one place. CpuRunner and
+// GpuRunner are the two.
 
 #include <cmath>
 
-#include "gpu/core/bounds.h"
 #include "gpu/core/filter.h"
+#include "gpu/core/lane.h"
 #include "gpu/core/pixel_difference.h"
-
-/// For a loop over an array that is to stay in a kernel's registers.
-#ifdef __CUDA_ARCH__
-#define WARPSHOP_UNROLL _Pragma("unroll")
-#else
-#define WARPSHOP_UNROLL
-#endif
 
 namespace warpshop::filters {
 
@@ -40,10 +35,10 @@ WARPSHOP_HD void write_levels(const ImageView& image, int x, int y, const Levels
     write_levels_of<float>(image, x, y, levels);
 }
 
-/// Rises from 0 at `start` to 1 at `start + width`, flat at both ends.
-WARPSHOP_HD float smooth_rise(float value, float start, float width) {
-    const float t = held_within((value - start) * (1 / width), 0, 1);
-    return t * t * (3 - 2 * t);
+/// The pixel in the column `map(x)`.
+template <class Map>
+WARPSHOP_HD Levels read_mapped(const ImageView& image, int x, const Map& map, int y) {
+    return read_levels(image, map(x), y);
 }
 
 /// What an exponent of stored sRGB values is multiplied by, to look the same under the picture's tone curve.

@@ -1,6 +1,6 @@
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
-#include "gpu/filters/curves/tone.h"
+#include "gpu/filters/curves/point.h"
 #include "gpu/filters/fusion/fusion.h"
 
 namespace warpshop::filters::curves {

@@ -52,15 +52,20 @@ struct Split {
     Planes noisy;
     Planes clean;
 
-    WARPSHOP_HD void operator()(int x, int y) const {
-        const Levels pixel = read_levels(input, border_index(x - side, input.info.width, Border::mirror),
-                                         border_index(y - side, input.info.height, Border::mirror));
-        *noisy.at(0, x, y) = (pixel.c[0] + pixel.c[1] + pixel.c[2]) * over_root_3;
-        *clean.at(0, x, y) = 0;
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int y) const {
+        const auto mirrored = [this](int column) {
+            return border_index(column - side, input.info.width, Border::mirror);
+        };
+        const auto pixel = read_mapped(input, x, mirrored, border_index(y - side, input.info.height, Border::mirror));
+        const auto put = [&](int plane, const RealAt<Column>& value) {
+            write_at(noisy.at(plane, 0, y), x, value);
+            write_at(clean.at(plane, 0, y), x, 0);
+        };
+        put(0, (pixel.c[0] + pixel.c[1] + pixel.c[2]) * over_root_3);
         if (input.info.is_gray()) return;
-        *noisy.at(1, x, y) = (pixel.c[0] - pixel.c[2]) * over_root_2;
-        *noisy.at(2, x, y) = (pixel.c[0] - 2 * pixel.c[1] + pixel.c[2]) * over_root_6;
-        *clean.at(1, x, y) = *clean.at(2, x, y) = 0;
+        put(1, (pixel.c[0] - pixel.c[2]) * over_root_2);
+        put(2, (pixel.c[0] - 2 * pixel.c[1] + pixel.c[2]) * over_root_6);
     }
 };
 
@@ -106,32 +111,31 @@ WARPSHOP_HD constexpr float wave(int k, int n) {
     return folded > 8 ? -half_cosines[16 - folded] : half_cosines[folded];
 }
 
-/// Of eight values `Stride` apart. Even waves are symmetric and odd ones are not, which halves the products.
-template <int Stride, int... K>
-WARPSHOP_HD void to_waves(float* values, std::integer_sequence<int, K...> /*waves*/) {
-    const float parts[] = {(values[K / 2 * Stride] + (K % 2 == 0 ? 1.F : -1.F) * values[(7 - K / 2) * Stride])...};
-    ((values[K * Stride] = wave(K, 0) * parts[K % 2] + wave(K, 1) * parts[2 + K % 2] + wave(K, 2) * parts[4 + K % 2] +
-                           wave(K, 3) * parts[6 + K % 2]),
-     ...);
+template <class Real>
+WARPSHOP_HD Real sum_of_four(const Real* values, int stride, float first, float second, float third, float fourth) {
+    return multiply_add(
+        fourth, values[3 * stride],
+        multiply_add(third, values[2 * stride], multiply_add(second, values[stride], first * values[0])));
 }
 
-template <int Stride, int... N>
-WARPSHOP_HD void from_waves(float* values, std::integer_sequence<int, N...> /*pixels*/) {
-    const float parts[] = {(wave(N % 2, N / 2) * values[N % 2 * Stride] +
-                            wave(2 + N % 2, N / 2) * values[(2 + N % 2) * Stride] +
-                            wave(4 + N % 2, N / 2) * values[(4 + N % 2) * Stride] +
-                            wave(6 + N % 2, N / 2) * values[(6 + N % 2) * Stride])...};
+/// Of eight values `Stride` apart. Even waves are symmetric and odd ones are not, which halves the products.
+template <int Stride, class Real, int... K>
+WARPSHOP_HD void to_waves(Real* values, std::integer_sequence<int, K...> /*waves*/) {
+    const Real parts[] = {(K % 2 == 0 ? values[K / 2 * Stride] + values[(7 - K / 2) * Stride]
+                                      : values[K / 2 * Stride] - values[(7 - K / 2) * Stride])...};
+    ((values[K * Stride] = sum_of_four(parts + K % 2, 2, wave(K, 0), wave(K, 1), wave(K, 2), wave(K, 3))), ...);
+}
+
+template <int Stride, class Real, int... N>
+WARPSHOP_HD void from_waves(Real* values, std::integer_sequence<int, N...> /*pixels*/) {
+    const Real parts[] = {sum_of_four(values + N % 2 * Stride, 2 * Stride, wave(N % 2, N / 2), wave(2 + N % 2, N / 2),
+                                      wave(4 + N % 2, N / 2), wave(6 + N % 2, N / 2))...};
     ((values[N * Stride] =
           N < 4 ? parts[2 * N % 8] + parts[2 * N % 8 + 1] : parts[2 * (7 - N) % 8] - parts[2 * (7 - N) % 8 + 1]),
      ...);
 }
 
-struct alignas(8) Pair {
-    float left;
-    float right;
-};
-
-/// A thread takes a whole square, which stays in its registers. The squares of one grid do not overlap.
+/// A lane takes a whole square, which in a kernel stays in registers. The squares of one grid do not overlap.
 struct Shrink {
     Planes noisy;
     Planes clean;
@@ -153,28 +157,25 @@ struct Shrink {
         return strength / 0.3F * (plane == 0 ? 2.3F : 3.2F) * sigma;
     }
 
-    WARPSHOP_HD void operator()(int column, int stacked_row) const {
+    template <class Column, class Real = RealAt<Column>>
+    WARPSHOP_HD void operator()(Column column, int stacked_row) const {
         const int plane = stacked_row / square_rows;
-        const int left = column * side + shift_x;
         const int top = stacked_row % square_rows * side + shift_y;
         constexpr std::make_integer_sequence<int, side> eight;
-        float square[side * side];
+        Real square[side * side];
         WARPSHOP_UNROLL
-        for (int index = 0; index < side * side; index += 2) {
-            const Pair pair = *reinterpret_cast<const Pair*>(noisy.at(plane, left + index % side, top + index / side));
-            square[index] = pair.left;
-            square[index + 1] = pair.right;
-        }
+        for (int line = 0; line < side; ++line)
+            read_eight(noisy.at(plane, shift_x, top + line), column, square + line * side);
         WARPSHOP_UNROLL
         for (int line = 0; line < side; ++line) to_waves<side>(square + line, eight);
         WARPSHOP_UNROLL
         for (int line = 0; line < side; ++line) to_waves<1>(square + line * side, eight);
 
-        const float mean = square[0];
+        const Real mean = square[0];
         const float per_threshold = 1 / held_within(threshold(plane), 1e-30F, FLT_MAX);
         WARPSHOP_UNROLL
-        for (float& amplitude : square) {
-            const float ratio = amplitude * per_threshold;
+        for (Real& amplitude : square) {
+            const Real ratio = amplitude * per_threshold;
             amplitude -= quick_quotient(amplitude, 1 + ratio * ratio * (ratio * ratio));
         }
         square[0] = mean;
@@ -184,11 +185,10 @@ struct Shrink {
         WARPSHOP_UNROLL
         for (int line = 0; line < side; ++line) from_waves<side>(square + line, eight);
         WARPSHOP_UNROLL
-        for (int index = 0; index < side * side; index += 2) {
-            auto& sum = *reinterpret_cast<Pair*>(clean.at(plane, left + index % side, top + index / side));
-            const float share = window(index / side) / 2;
-            sum = {sum.left + square[index] * (share * window(index % side)),
-                   sum.right + square[index + 1] * (share * window(index % side + 1))};
+        for (int line = 0; line < side; ++line) {
+            WARPSHOP_UNROLL
+            for (int n = 0; n < side; ++n) square[line * side + n] *= window(line) / 2 * window(n);
+            add_eight(clean.at(plane, shift_x, top + line), column, square + line * side);
         }
     }
 };
@@ -198,12 +198,13 @@ struct Join {
     ImageView output;
     Planes clean;
 
-    WARPSHOP_HD void operator()(int x, int y) const {
+    template <class Column, class Real = RealAt<Column>>
+    WARPSHOP_HD void operator()(Column x, int y) const {
         const bool is_gray = input.info.is_gray();
-        const float gray = *clean.at(0, x + side, y + side) * over_root_3;
-        const float warm = is_gray ? 0 : *clean.at(1, x + side, y + side) * over_root_2;
-        const float purple = is_gray ? 0 : *clean.at(2, x + side, y + side) * over_root_6;
-        const float alpha = input.info.has_alpha ? read_levels(input, x, y).c[3] : 0;
+        const Real gray = read_at(clean.at(0, side, y + side), x) * over_root_3;
+        const Real warm = is_gray ? 0 : read_at(clean.at(1, side, y + side), x) * over_root_2;
+        const Real purple = is_gray ? 0 : read_at(clean.at(2, side, y + side), x) * over_root_6;
+        const Real alpha = input.info.has_alpha ? read_levels(input, x, y).c[3] : 0;
         write_levels(output, x, y, {{gray + warm + purple, gray - 2 * purple, gray - warm + purple, alpha}});
     }
 };
@@ -227,16 +228,16 @@ void run(Runner&& runner, const Job& job) {
     auto* const measured = runner.template scratch<float>(3, statistics);
     const auto strength = static_cast<float>(job.step.number("strength"));
 
-    runner.each("split", noisy.width, noisy.height, 60, Split{job.input, noisy, clean});
+    runner.each_lane("split", noisy.width, noisy.height, 60, Split{job.input, noisy, clean});
     runner.each("measure", lattice.size(), darkest + 1, 100, Measure{info, noisy, lattice, lists});
     runner.each("rank", lattice.size(), darkest + 1, 4.0 * lattice.size(), Rank{lattice.size(), lists, measured});
     for (int shift_y = 0; shift_y < side; shift_y += 2) {
         for (int shift_x = shift_y % 4; shift_x < side; shift_x += 4) {
-            runner.each("shrink", columns, planes * rows, 3000,
-                        Shrink{noisy, clean, measured, strength, rows, shift_x, shift_y});
+            runner.each_lane("shrink", columns, planes * rows, 3000,
+                             Shrink{noisy, clean, measured, strength, rows, shift_x, shift_y});
         }
     }
-    runner.each("join", info.width, info.height, 40, Join{job.input, job.output, clean});
+    runner.each_lane("join", info.width, info.height, 40, Join{job.input, job.output, clean});
 }
 
 void run_tuned(const Job& job);

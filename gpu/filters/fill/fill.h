@@ -16,7 +16,10 @@ struct Paint {
     ImageView output;
     Levels color;
 
-    WARPSHOP_HD void operator()(int x, int y) const { write_levels(output, x, y, color); }
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int y) const {
+        write_levels(output, x, y, {{color.c[0], color.c[1], color.c[2], color.c[3]}});
+    }
 };
 
 template <class Runner>
@@ -25,7 +28,7 @@ void run(Runner&& runner, const Job& job) {
     const std::array<double, 3> color = stored_color(job);
     Paint paint{job.output, {{0, 0, 0, info.full_scale()}}};
     for (int c = 0; c < 3; ++c) paint.color.c[c] = static_cast<float>(color[c] * info.full_scale());
-    runner.each("fill", info.width, info.height, 10, paint);
+    runner.each_lane("fill", info.width, info.height, 10, paint);
 }
 
 void run_tuned(const Job& job);

@@ -1,11 +1,11 @@
-// A piece of a row is read into floats, goes through every operation while it is in the first-level cache, and is
-// written once.
+// A piece of a row is read into planes of floats, goes through every operation while it is in the first-level cache,
+// and is written once.
 
+#include "gpu/cpu/lanes.h"
 #include "gpu/cpu/parallel.h"
 #include "gpu/cpu/rows.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/fusion/program.h"
-#include "gpu/filters/fusion/vectors.h"
 
 namespace warpshop::filters::fusion {
 namespace {
@@ -42,77 +42,82 @@ void look_up_samples(const Job& job, const Segment& segment) {
     });
 }
 
-template <int Channels>
 class PieceRunner {
 public:
-    PieceRunner(const Job& job, const Program& program) : job_(job), program_(program) {
-        for (const Segment& segment : program.colors) tables_.push_back(make_table<float>(job, segment, colors));
+    PieceRunner(const Job& job, const Program& program, bool is_gray)
+        : job_(job), program_(program), colors_(is_gray ? 1 : 3) {
+        for (const Segment& segment : program.colors) tables_.push_back(make_table<float>(job, segment, colors_));
     }
 
     void operator()(cpu::Piece piece) const {
-        cpu::PieceLevels buffer;
-        float* levels = buffer.data();
-        const int count = piece.count * Channels;
-        cpu::read_row(job_.input, piece, levels, {.as_rgba = Channels == 4});
+        Planes planes;  // NOLINT(*-member-init): the first sweep fills it.
+        const auto sweep = [&](const auto& work) {
+            cpu::with_lanes([&]<class Real>() {
+                const auto local = work;
+                for (int x = 0, count = piece.count; x < count; x += Real::count)
+                    local(typename Real::Columns{x, Real::count});
+            });
+        };
+        const auto within_picture = [piece](auto x) {
+            return decltype(x){piece.x + x.first, std::min(x.count, piece.count - x.first)};
+        };
+        sweep([&planes, within_picture, input = job_.input, y = piece.y](auto x) {
+            const auto levels = read_levels(input, within_picture(x), y);
+            for (int c = 0; c < 4; ++c) write_at(planes.c[c], x, levels.c[c]);
+        });
         for (size_t index = 0; index < tables_.size(); ++index) {
             const Segment& segment = program_.colors[index];
-            if (segment.table_levels != 0) {
-                const auto look_up = [table = tables_[index].data(), stride = segment.table_levels](
-                                         int c, float level) { return table[c * stride + static_cast<int>(level)]; };
-                map_colors(look_up, levels, count);
+            if (segment.table_levels == 0) {
+                std::visit([&](const auto& formula) { apply(formula, segment.operations[0].scales, planes, sweep); },
+                           segment.operations[0].formula);
                 continue;
             }
-            const Scales& scales = segment.operations[0].scales;
-            std::visit([&](const auto& formula) { apply(formula, scales, levels, count); },
-                       segment.operations[0].formula);
-            // Writing rounds the last.
-            if (scales.output != 1 && index + 1 < tables_.size())
-                round_levels(scales.output, color_lanes, levels, count);
+            for (int c = 0; c < colors_; ++c) {
+                sweep([plane = planes.c[c], table = tables_[index].data() + ptrdiff_t{c} * segment.table_levels](
+                          auto x) { write_at(plane, x, look_up(table, read_at(plane, x))); });
+            }
         }
-        for (const Operation& operation : program_.alpha) {
-            apply_linear(std::get<Linear>(operation.formula), Lanes::alpha, levels, count);
-            if (operation.scales.output != 1) round_levels(operation.scales.output, Lanes::alpha, levels, count);
-        }
-        if (job_.output.info.channels() < Channels) {
-            for (int x = 0; x < piece.count; ++x) levels[x] = levels[x * Channels];
-        }
-        cpu::write_row(levels, job_.output, piece);
+        for (const Operation& operation : program_.alpha)
+            map_plane(std::get<Linear>(operation.formula), 0, operation.scales, planes.c[3], sweep);
+        sweep([&planes, within_picture, output = job_.output, y = piece.y](auto x) {
+            write_levels(
+                output, within_picture(x), y,
+                {{read_at(planes.c[0], x), read_at(planes.c[1], x), read_at(planes.c[2], x), read_at(planes.c[3], x)}});
+        });
     }
 
 private:
-    static constexpr int colors = Channels == 1 ? 1 : 3;
-    static constexpr Lanes color_lanes = Channels == 1 ? Lanes::gray : Lanes::colors;
+    struct alignas(64) Planes {
+        float c[4][cpu::piece_pixels];
+    };
 
-    template <class Map>
-    static void map_colors(Map map, float* levels, int count) {
-        for (int i = 0; i < count; i += Channels) {
-            for (int c = 0; c < colors; ++c) levels[i + c] = map(c, levels[i + c]);
-        }
+    /// A tone is of floats here: integers are tabulated in doubles.
+    template <class Formula, class Sweep>
+    static void map_plane(const Formula& formula, int channel, Scales scales, float* plane, const Sweep& sweep) {
+        sweep([&formula, channel, scales, plane](auto x) {
+            write_at(plane, x, rounded_level(formula(channel, read_at(plane, x)), scales.output));
+        });
     }
 
-    template <class Formula>
-    static void apply(const Formula& formula, const Scales& scales, float* levels, int count) {
-        if constexpr (std::is_same_v<Formula, Linear>) {
-            apply_linear(formula, color_lanes, levels, count);
-        } else if constexpr (IsTone<Formula>) {
-            // Integers never come this way: they are tabulated in doubles.
-            apply_tone(formula, color_lanes, levels, count);
+    template <class Formula, class Sweep>
+    void apply(const Formula& formula, Scales scales, Planes& planes, const Sweep& sweep) const {
+        if constexpr (!IsMixer<Formula>) {
+            for (int c = 0; c < colors_; ++c) map_plane(formula, c, scales, planes.c[c], sweep);
         } else if (scales.is_gray) {
-            map_colors([formula](int /*c*/, float level) { return formula(level); }, levels, count);
-        } else if constexpr (std::is_same_v<Formula, color::Matrix>) {
-            apply_matrix(formula, levels, count);
-        } else if constexpr (std::is_same_v<Formula, color::Vibrant>) {
-            apply_vibrance(formula, levels, count);
+            for (int c = 0; c < colors_; ++c)
+                map_plane([&formula](int, const auto& gray) { return formula(gray); }, c, scales, planes.c[c], sweep);
         } else {
-            for (float* pixel = levels; pixel < levels + count; pixel += Channels) {
-                const std::array old{pixel[0], pixel[1], pixel[2]};
-                for (int c = 0; c < colors; ++c) pixel[c] = formula(c, old[0], old[1], old[2]);
-            }
+            sweep([formula, scales, &planes](auto x) {
+                const std::array old{read_at(planes.c[0], x), read_at(planes.c[1], x), read_at(planes.c[2], x)};
+                for (int c = 0; c < 3; ++c)
+                    write_at(planes.c[c], x, rounded_level(formula(c, old[0], old[1], old[2]), scales.output));
+            });
         }
     }
 
     const Job& job_;
     const Program& program_;
+    int colors_;
     /// One for each segment; empty for those that are not tabulated.
     std::vector<std::vector<float>> tables_;
 };
@@ -125,10 +130,8 @@ void run_on_cpu(const Job& job, const Stages& stages) {
     if (program.colors.size() == 1 && first.table_levels != 0 && program.alpha.empty() &&
         job.input.info.format == job.output.info.format) {
         visit_pixel(job.input.info, [&]<class P>(P) { look_up_samples<P>(job, first); });
-    } else if (stays_gray(stages)) {
-        cpu::for_each_piece(job, PieceRunner<1>(job, program));
     } else {
-        cpu::for_each_piece(job, PieceRunner<4>(job, program));
+        cpu::for_each_piece(job, PieceRunner(job, program, stays_gray(stages)));
     }
 }
 

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <concepts>
 #include <variant>
 
-#include "gpu/filters/color/matrix.h"
-#include "gpu/filters/curves/tone.h"
-#include "gpu/filters/exposure/tone.h"
-#include "gpu/filters/levels/tone.h"
-#include "gpu/filters/threshold/threshold.h"
+#include "gpu/core/lane.h"
+#include "gpu/core/point_formula.h"
+// Made by CMake from the filters' folders.
+#include "point_formulas.h"
 
 namespace warpshop::filters::fusion {
 
 /// A level times its channel's factor, plus an offset, in float32. A factor of 0 clears an infinite level too.
 struct Linear {
+    static constexpr PointKind kind = PointKind::level;
     float factors[3];
     float offset = 0;
     /// It divides by the factor instead.
@@ -29,31 +28,29 @@ struct Linear {
         return linear;
     }
 
-    WARPSHOP_HD float operator()(int channel, float level) const {
+    template <class Real>
+    WARPSHOP_HD Real operator()(int channel, const Real& level) const {
         const float factor = factors[channel];
         return (divides ? level / factor : factor == 0 ? 0 : level * factor) + offset;
     }
 };
 
-/// Maps one channel's fraction of full scale, in the precision that it is given. Tones are slow enough to tabulate.
 template <class Formula>
-concept IsTone = std::same_as < std::invoke_result_t<Formula, int, double>,
-double > ;
-
-/// Gives one channel's level from those of red, green and blue, and a gray level from a gray one.
+concept IsTone = Formula::kind == PointKind::tone;
 template <class Formula>
-concept IsMixer = std::invocable<Formula, int, float, float, float>;
+concept IsMixer = Formula::kind == PointKind::mixer;
 
-/// Every formula that a fused pass can run. One that is neither a tone nor a mixer maps one channel's level.
-using AnyFormula = std::variant<  //
-    Linear,                       //
-    exposure::Tone,               //
-    levels::Tone,                 //
-    curves::Tone,                 //
-    color::Matrix,                //
-    color::Vibrant,               //
-    grayscale::LevelLuma,         //
-    threshold::Cut>;
+template <class... First>
+std::variant<First...> one_of(FormulaList<First...> /*all*/) {
+    return {};
+}
+template <class... First, class... Second, class... Lists>
+auto one_of(FormulaList<First...> /*first*/, FormulaList<Second...> /*second*/, Lists... more) {
+    return one_of(FormulaList<First..., Second...>(), more...);
+}
+
+/// Every formula that a fused pass can run.
+using AnyFormula = decltype(one_of(FormulaList<Linear>(), WARPSHOP_POINT_FORMULAS));
 
 }  // namespace warpshop::filters::fusion
 

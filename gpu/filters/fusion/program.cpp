@@ -1,5 +1,7 @@
 #include "gpu/filters/fusion/program.h"
 
+#include "gpu/filters/exposure/point.h"
+
 #include <algorithm>
 
 namespace warpshop::filters::fusion {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/cpu/rows.h"
-#include "gpu/filters/grayscale/luma.h"
+#include "gpu/filters/grayscale/point.h"
 
 namespace warpshop::filters::grayscale {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/filters/grayscale/luma.h"
+#include "gpu/filters/grayscale/point.h"
 
 namespace warpshop::filters::grayscale {
 

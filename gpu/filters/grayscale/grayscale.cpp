@@ -3,7 +3,7 @@
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 #include "gpu/filters/fusion/fusion.h"
-#include "gpu/filters/grayscale/luma.h"
+#include "gpu/filters/grayscale/point.h"
 
 namespace warpshop::filters::grayscale {
 namespace {

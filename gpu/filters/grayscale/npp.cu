@@ -1,6 +1,6 @@
 #include "gpu/cuda/npp.h"
 #include "gpu/filters/grayscale/grayscale.h"
-#include "gpu/filters/grayscale/luma.h"
+#include "gpu/filters/grayscale/point.h"
 
 namespace warpshop::filters::grayscale {
 

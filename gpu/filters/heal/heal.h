@@ -17,9 +17,14 @@ WARPSHOP_HD int64_t distance_between(const Levels& first, const Levels& second, 
     return sum;
 }
 
+template <class Column>
+WARPSHOP_HD auto read_shifted(const ImageView& image, Column x, int y, Place shift) {
+    const auto shifted = [&](int column) { return clamp_index(column + shift.x, image.info.width); };
+    return read_mapped(image, x, shifted, clamp_index(y + shift.y, image.info.height));
+}
+
 WARPSHOP_HD Levels read_shifted(const ImageView& image, Place place, Place shift) {
-    return read_levels(image, clamp_index(place.x + shift.x, image.info.width),
-                       clamp_index(place.y + shift.y, image.info.height));
+    return read_shifted(image, place.x, place.y, shift);
 }
 
 /// A good source is like the spot along the ring, and has no spot of its own inside.
@@ -75,39 +80,42 @@ struct Cover {
     const Patch* patches;
     const Graft* grafts;
 
-    WARPSHOP_HD static float squared_distance(Place first, Place second) {
-        const auto across = static_cast<float>(first.x - second.x);
-        const auto down = static_cast<float>(first.y - second.y);
-        return across * across + down * down;
-    }
-
-    WARPSHOP_HD void operator()(int x, int y) const {
-        const Place place{corner.x + x, corner.y + y};
-        Levels pixel = read_levels(input, place.x, place.y);
+    template <class Column, class Real = RealAt<Column>>
+    WARPSHOP_HD void operator()(Column column, int row) const {
+        const Column x = column + corner.x;
+        const int y = row + corner.y;
+        const auto squared_distance = [&](Place place) {
+            const Real across = place_of(x + -place.x);
+            const auto down = static_cast<float>(y - place.y);
+            return across * across + down * down;
+        };
+        auto pixel = read_levels(input, x, y);
         for (int index = 0; index < count; ++index) {
             const Patch& patch = patches[index];
-            const float distance = sqrtf(squared_distance(place, patch.center));
-            if (distance >= patch.reach) continue;
+            const Real distance = square_root(squared_distance(patch.center));
+            if (!any(distance < patch.reach)) continue;
             // Weights of 1 / distance² stretch the seam across the disc like a soap film.
-            float film[3] = {};
-            float weights = 0;
+            Real film[3] = {0, 0, 0};
+            Real weights = 0;
             for (int k = 0; k < ring_points; ++k) {
-                const float weight = 1 / (1 + squared_distance(place, patch.ring[k]));
+                const Real weight = 1 / (1 + squared_distance(patch.ring[k]));
                 for (int c = 0; c < 3; ++c) film[c] += weight * grafts[index].seam[k][c];
                 weights += weight;
             }
-            const Levels borrowed = read_shifted(input, place, grafts[index].shift);
-            const float cover = 1 - smooth_rise(distance, patch.radius, patch.reach - patch.radius);
-            for (int c = 0; c < 3; ++c) pixel.c[c] += cover * (borrowed.c[c] + film[c] / weights - pixel.c[c]);
+            const auto borrowed = read_shifted(input, x, y, grafts[index].shift);
+            const Real cover = 1 - smooth_rise(distance, patch.radius, patch.reach - patch.radius);
+            for (int c = 0; c < 3; ++c)
+                pixel.c[c] = select(distance < patch.reach,
+                                    pixel.c[c] + cover * (borrowed.c[c] + film[c] / weights - pixel.c[c]), pixel.c[c]);
         }
-        write_levels(output, place.x, place.y, pixel);
+        write_levels(output, x, y, pixel);
     }
 };
 
 template <class Runner>
 void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
-    runner.each("copy", info.width, info.height, 20, Cover{job.input, job.output, {}, 0, nullptr, nullptr});
+    runner.each_lane("copy", info.width, info.height, 20, Cover{job.input, job.output, {}, 0, nullptr, nullptr});
     const std::vector<Patch> listed = patches_of(job.step, info);
     if (listed.empty()) return;
 
@@ -118,8 +126,8 @@ void run(Runner&& runner, const Job& job) {
     runner.each("score", candidates, count, 100.0 * ring_points, Score{job.input, patches, scores});
     runner.each("measure_seam", ring_points, count, 300, MeasureSeam{job.input, patches, scores, grafts});
     for (const Patch& patch : listed) {
-        runner.each("cover", patch.end.x - patch.begin.x, patch.end.y - patch.begin.y, 30.0 * ring_points * count,
-                    Cover{job.input, job.output, patch.begin, count, patches, grafts});
+        runner.each_lane("cover", patch.end.x - patch.begin.x, patch.end.y - patch.begin.y, 30.0 * ring_points * count,
+                         Cover{job.input, job.output, patch.begin, count, patches, grafts});
     }
 }
 

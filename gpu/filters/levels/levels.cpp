@@ -4,7 +4,7 @@
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
 #include "gpu/filters/fusion/fusion.h"
-#include "gpu/filters/levels/tone.h"
+#include "gpu/filters/levels/point.h"
 
 namespace warpshop::filters::levels {
 namespace {

@@ -21,25 +21,22 @@ inline int square_side(const Job& job) {
     return size != 0 ? size : automatic_side(std::max(job.input.info.width, job.input.info.height));
 }
 
-/// Colour times alpha, and alpha.
-struct alignas(16) Sum {
-    float c[4];
-};
-
 /// Down one column of one row of squares, so that neighbouring threads read neighbouring pixels.
 struct SumColumn {
     ImageView input;
     int size;
-    Sum* columns;
+    /// Colour times alpha, and alpha, in floats.
+    ImageView columns;
 
-    WARPSHOP_HD void operator()(int x, int row) const {
-        Sum sum{};
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int row) const {
+        LevelsOf<RealAt<Column>> sum{{0, 0, 0, 0}};
         for (int y = row * size; y < std::min((row + 1) * size, input.info.height); ++y) {
-            const Levels pixel = read_levels(input, x, y);
+            const auto pixel = read_levels(input, x, y);
             for (int c = 0; c < 3; ++c) sum.c[c] += pixel.c[c] * pixel.c[3];
             sum.c[3] += pixel.c[3];
         }
-        columns[static_cast<size_t>(row) * input.info.width + x] = sum;
+        write_levels(columns, x, row, sum);
     }
 };
 
@@ -47,10 +44,11 @@ struct SumColumn {
 struct AverageSquare {
     ImageInfo info;
     int size;
-    Sum* columns;
+    ImageView columns;
 
     WARPSHOP_HD void operator()(int column, int row) const {
-        Sum* const first = columns + static_cast<size_t>(row) * info.width + column * size;
+        using Sum = Pixel<float, 4>;
+        Sum* const first = columns.row<Sum>(row) + column * size;
         const int width = std::min(size, info.width - column * size);
         Sum sum{};
         for (int x = 0; x < width; ++x) {
@@ -65,11 +63,13 @@ struct AverageSquare {
 struct Spread {
     ImageView output;
     int size;
-    const Sum* columns;
+    ImageView columns;
 
-    WARPSHOP_HD void operator()(int x, int y) const {
-        const Sum mean = columns[static_cast<size_t>(y / size) * output.info.width + x - x % size];
-        write_levels(output, x, y, {{mean.c[0], mean.c[1], mean.c[2], mean.c[3]}});
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int y) const {
+        write_levels(output, x, y,
+                     read_mapped(
+                         columns, x, [this](int column) { return column - column % size; }, y / size));
     }
 };
 
@@ -78,10 +78,11 @@ void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     const int size = square_side(job);
     const int rows = divide_up(info.height, size);
-    Sum* const columns = runner.template scratch<Sum>(0, static_cast<size_t>(rows) * info.width);
-    runner.each("sum_columns", info.width, rows, 20.0 * size, SumColumn{job.input, size, columns});
+    const ImageInfo sums{info.width, rows, PixelFormat::rgba32f, true};
+    const ImageView columns{runner.template scratch<std::byte>(0, sums.bytes()), sums.row_bytes(), sums};
+    runner.each_lane("sum_columns", info.width, rows, 20.0 * size, SumColumn{job.input, size, columns});
     runner.each("average_squares", divide_up(info.width, size), rows, 10.0 * size, AverageSquare{info, size, columns});
-    runner.each("spread", info.width, info.height, 50, Spread{job.output, size, columns});
+    runner.each_lane("spread", info.width, info.height, 50, Spread{job.output, size, columns});
 }
 
 void run_tuned(const Job& job);

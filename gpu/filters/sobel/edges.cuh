@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/filters/grayscale/luma.h"
+#include "gpu/filters/grayscale/point.h"
 #include "gpu/filters/sobel/sobel.h"
 
 namespace warpshop::filters::sobel {

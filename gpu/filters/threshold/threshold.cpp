@@ -1,4 +1,4 @@
-#include "gpu/filters/threshold/threshold.h"
+#include "gpu/filters/threshold/point.h"
 
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"

@@ -1,8 +1,8 @@
 // Why it is fast: see common/map.cuh.
 
 #include "gpu/filters/common/map.cuh"
-#include "gpu/filters/grayscale/luma.h"
-#include "gpu/filters/threshold/threshold.h"
+#include "gpu/filters/grayscale/point.h"
+#include "gpu/filters/threshold/point.h"
 
 namespace warpshop::filters::threshold {
 namespace {

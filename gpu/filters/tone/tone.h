@@ -36,24 +36,22 @@ inline GridShape shape_of(const ImageInfo& info) {
             divide_up(cells_on_the_longer_side * info.height, longer)};
 }
 
-struct alignas(8) Weighted {
-    float weight;
-    /// In a sum, times the weight.
-    float brightness;
+/// A weight, and a brightness. In a sum that is times the weight.
+using Weighted = PairOf<float>;
 
-    WARPSHOP_HD void add(Weighted other, float factor) {
-        weight += other.weight * factor;
-        brightness += other.brightness * factor;
-    }
-};
+template <class Real>
+WARPSHOP_HD void add_to(PairOf<Real>& sum, const PairOf<Real>& more, const Real& factor) {
+    sum = {multiply_add(more.first, factor, sum.first), multiply_add(more.second, factor, sum.second)};
+}
 
 struct Brightness {
     float per_level;
     float exponent;
 
-    WARPSHOP_HD float operator()(const Levels& pixel) const {
-        const float luma = (0.2126F * pixel.c[0] + 0.7152F * pixel.c[1] + 0.0722F * pixel.c[2]) * per_level;
-        return held_within(luma > 0 ? power(luma, exponent) : 0, 0, float{bins - 1} / bins_to_white);
+    template <class Real>
+    WARPSHOP_HD Real operator()(const LevelsOf<Real>& pixel) const {
+        const Real luma = (0.2126F * pixel.c[0] + 0.7152F * pixel.c[1] + 0.0722F * pixel.c[2]) * per_level;
+        return held_within(power(at_least(luma, 0), exponent), 0, float{bins - 1} / bins_to_white);
     }
 };
 
@@ -84,10 +82,9 @@ struct SumCell {
         for (int j = row * samples_a_side; j < (row + 1) * samples_a_side; ++j) {
             for (int i = 0; i < samples_a_side; ++i) {
                 const Weighted sample = samples[(j * shape.columns + column) * samples_a_side + i];
-                const float distance = (sample.brightness - middle) / edge_contrast;
+                const float distance = (sample.second - middle) / edge_contrast;
                 const float likeness = held_within(1 - distance * distance, 0, 1);
-                sum.add({1, sample.brightness},
-                        sample.weight * likeness * likeness / (samples_a_side * samples_a_side));
+                add_to(sum, {1, sample.second}, sample.first * likeness * likeness / (samples_a_side * samples_a_side));
             }
         }
         sums[shape.first_bin(0, row) + entry] = sum;
@@ -107,7 +104,7 @@ struct BlurCell {
         Weighted sum{};
         for (int j = -2; j <= 2; ++j) {
             for (int i = -2; i <= 2; ++i) {
-                sum.add(sums[shape.first_bin(entry / bins + i, row + j) + entry % bins], binomial(i) * binomial(j));
+                add_to(sum, sums[shape.first_bin(entry / bins + i, row + j) + entry % bins], binomial(i) * binomial(j));
             }
         }
         grid[shape.first_bin(0, row) + entry] = sum;
@@ -126,36 +123,40 @@ struct Relight {
     float highlights;
     float clarity;
 
-    WARPSHOP_HD float base_at(int x, int y, float own) const {
+    template <class Real>
+    WARPSHOP_HD Real base_at(const Real& x, int y, const Real& own) const {
         // Counted from a cell before the first, so that a cast rounds down.
-        const float across = (static_cast<float>(x) + 0.5F) * cells_a_pixel[0] + 0.5F;
+        const Real across = (x + 0.5F) * cells_a_pixel[0] + 0.5F;
         const float down = (static_cast<float>(y) + 0.5F) * cells_a_pixel[1] + 0.5F;
-        const int column = static_cast<int>(across);
+        const int first_column = static_cast<int>(first_lane(across));
+        const int columns = static_cast<int>(last_lane(across)) - first_column + 2;
         const int row = static_cast<int>(down);
-        const int bin = clamp_index(static_cast<int>(own * bins_to_white), bins - 1);
-        const float right = across - static_cast<float>(column);
         const float lower = down - static_cast<float>(row);
-        const float brighter = own * bins_to_white - static_cast<float>(bin);
+        const Real bin = at_most(whole_part(own * bins_to_white), bins - 2);
+        const Real brighter = own * bins_to_white - bin;
         // A pixel unlike any sample near it is its own base.
-        Weighted sum{0.001F, 0.001F * own};
+        PairOf<Real> sum{0.001F, 0.001F * own};
         for (int j = 0; j < 2; ++j) {
-            for (int i = 0; i < 2; ++i) {
-                const Weighted* pair = grid + shape.first_bin(column + i - 1, row + j - 1) + bin;
-                const float share = (i == 0 ? 1 - right : right) * (j == 0 ? 1 - lower : lower);
-                sum.add(pair[0], share * (1 - brighter));
-                sum.add(pair[1], share * brighter);
+            for (int i = 0; i < columns; ++i) {
+                const Real nearness = at_least(1 - magnitude(across - static_cast<float>(first_column + i)), 0);
+                const Real share = nearness * (j == 0 ? 1 - lower : lower);
+                PairOf<Real> pair[2];
+                look_up_neighbours(grid + shape.first_bin(first_column + i - 1, row + j - 1), bin, pair[0], pair[1]);
+                add_to(sum, pair[0], share * (1 - brighter));
+                add_to(sum, pair[1], share * brighter);
             }
         }
-        return quick_quotient(sum.brightness, sum.weight);
+        return quick_quotient(sum.second, sum.first);
     }
 
-    WARPSHOP_HD void operator()(int x, int y) const {
-        Levels pixel = read_levels(input, x, y);
-        const float own = brightness(pixel);
-        const float base = base_at(x, y, own);
-        const float gain =
-            exp2f(shadows * (1 - smooth_rise(base, 0, 0.6F)) + highlights * smooth_rise(base, 0.35F, 0.85F) +
-                  clarity * quick_quotient(own - base, base + 0.3F));
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int y) const {
+        auto pixel = read_levels(input, x, y);
+        const auto own = brightness(pixel);
+        const auto base = base_at(place_of(x), y, own);
+        const auto gain =
+            power_of_two(shadows * (1 - smooth_rise(base, 0, 0.6F)) + highlights * smooth_rise(base, 0.35F, 0.85F) +
+                         clarity * quick_quotient(own - base, base + 0.3F));
         for (int c = 0; c < 3; ++c) pixel.c[c] *= gain;
         write_levels(output, x, y, pixel);
     }
@@ -171,7 +172,7 @@ void run(Runner&& runner, const Job& job) {
     const int down = samples_a_side * shape.rows;
     auto* const samples = runner.template scratch<Weighted>(0, across * down);
     auto* const sums = runner.template scratch<Weighted>(1, shape.entries());
-    auto* const grid = runner.template scratch<Weighted>(2, shape.entries());
+    auto* const grid = runner.template scratch<Weighted>(2, shape.entries() + bins);
     runner.each("take_samples", across, down, 200, TakeSample{job.input, shape, brightness, samples});
     runner.each("sum_cells", shape.columns * bins, shape.rows, 800, SumCell{shape, samples, sums});
     runner.each("blur_cells", shape.columns * bins, shape.rows, 400, BlurCell{shape, sums, grid});
@@ -179,17 +180,17 @@ void run(Runner&& runner, const Job& job) {
     const auto exponent = [&](const char* id, double factor) {
         return static_cast<float>(job.step.number(id) * factor * scale);
     };
-    runner.each("relight", info.width, info.height, 200,
-                Relight{job.input,
-                        job.output,
-                        shape,
-                        brightness,
-                        grid,
-                        {static_cast<float>(shape.columns) / static_cast<float>(info.width),
-                         static_cast<float>(shape.rows) / static_cast<float>(info.height)},
-                        exponent("shadows", 1.3),
-                        exponent("highlights", 0.6),
-                        exponent("clarity", 1.8)});
+    runner.each_lane("relight", info.width, info.height, 200,
+                     Relight{job.input,
+                             job.output,
+                             shape,
+                             brightness,
+                             grid,
+                             {static_cast<float>(shape.columns) / static_cast<float>(info.width),
+                              static_cast<float>(shape.rows) / static_cast<float>(info.height)},
+                             exponent("shadows", 1.3),
+                             exponent("highlights", 0.6),
+                             exponent("clarity", 1.8)});
 }
 
 void run_tuned(const Job& job);

@@ -14,11 +14,13 @@ struct Shade {
     float softness;
     float exponent;
 
-    WARPSHOP_HD void operator()(int x, int y) const {
-        Levels pixel = read_levels(input, x, y);
-        const float across = static_cast<float>(2 * x + 1 - input.info.width) * half_x;
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int y) const {
+        auto pixel = read_levels(input, x, y);
+        const auto across = (2 * place_of(x) + static_cast<float>(1 - input.info.width)) * half_x;
         const float down = static_cast<float>(2 * y + 1 - input.info.height) * half_y;
-        const float gain = exp2f(exponent * smooth_rise(sqrtf(across * across + down * down), start, softness));
+        const auto gain =
+            power_of_two(exponent * smooth_rise(square_root(across * across + down * down), start, softness));
         for (int c = 0; c < 3; ++c) pixel.c[c] *= gain;
         write_levels(output, x, y, pixel);
     }
@@ -28,11 +30,11 @@ template <class Runner>
 void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     const double softness = job.step.number("softness");
-    runner.each("vignette", info.width, info.height, 60,
-                Shade{job.input, job.output, static_cast<float>(std::sqrt(0.5) / info.width),
-                      static_cast<float>(std::sqrt(0.5) / info.height),
-                      static_cast<float>(job.step.number("size") - softness / 2), static_cast<float>(softness),
-                      static_cast<float>(2 * job.step.number("amount") * exponent_scale(info))});
+    runner.each_lane("vignette", info.width, info.height, 60,
+                     Shade{job.input, job.output, static_cast<float>(std::sqrt(0.5) / info.width),
+                           static_cast<float>(std::sqrt(0.5) / info.height),
+                           static_cast<float>(job.step.number("size") - softness / 2), static_cast<float>(softness),
+                           static_cast<float>(2 * job.step.number("amount") * exponent_scale(info))});
 }
 
 void run_tuned(const Job& job);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/point_formula.h"
 #include "gpu/core/step.h"
 #include "gpu/core/tone_point.h"
 
@@ -20,6 +21,7 @@ struct Tone {
         /// Makes a knot 30 words long, so that in shared memory each begins in another bank.
         double padding = 0;
     };
+    static constexpr PointKind kind = PointKind::tone;
     static constexpr int most_knots = 16;
 
     /// The last is repeated to the end.
@@ -29,24 +31,25 @@ struct Tone {
     int only_channel;
 
     template <class Value, class Real = RealOf<Value>>
-    WARPSHOP_HD Real operator()(int channel, Value value) const {
+    WARPSHOP_HD Real operator()(int channel, const Value& value) const {
         const Real fraction = fraction_of(value);
         if (only_channel >= 0 && channel != only_channel) return fraction;
-        // A binary search, in which all threads of a warp take the same number of steps.
-        const Knot* found = knots;
-        for (int step = most_knots / 2; step > 0; step /= 2) {
-            if (step < count && fraction >= found[step].x.template as<Real>()) found += step;
-        }
-        const Knot& knot = *found;
-        const Real past = knot.x.subtracted_from(value);
-        const Real t = past < 0 || knot.inverse_width.as<Real>() == 0 ? 0 : past * knot.inverse_width.as<Real>();
-        const Real height =
-            knot.y.as<Real>() + t * (knot.linear.as<Real>() + t * (knot.square.as<Real>() + t * knot.cube.as<Real>()));
+        const auto cubic = [&](const Knot& knot) {
+            const Real past = knot.x.subtracted_from(value);
+            const Real t =
+                knot.inverse_width.as<Real>() == 0 ? 0 : select(past < 0, 0, past * knot.inverse_width.as<Real>());
+            return knot.y.as<Real>() +
+                   t * (knot.linear.as<Real>() + t * (knot.square.as<Real>() + t * knot.cube.as<Real>()));
+        };
+        const Real height = piecewise(
+            fraction, knots, count, [](const Knot& knot) { return knot.x.as<Real>(); }, cubic);
         if (std::is_same_v<Value, WordLevel>) return height;
-        const Real slope = fraction > 1 ? height : fraction < 0 ? 1 - height : 0;
-        return slope == 0 ? height : height + slope * (fraction > 1 ? fraction - 1 : fraction);
+        const Real slope = select(fraction > 1, height, select(fraction < 0, 1 - height, 0));
+        return select(slope == 0, height, height + slope * select(fraction > 1, fraction - 1, fraction));
     }
 };
+
+using Formulas = FormulaList<Tone>;
 
 /// Of 2 to 16 points whose x rises, for all channels.
 Tone tone_through(const std::vector<CurvePoint>& points);

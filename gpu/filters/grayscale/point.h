@@ -1,6 +1,8 @@
 #pragma once
 
+#include "gpu/core/lane.h"
 #include "gpu/core/pixel.h"
+#include "gpu/core/point_formula.h"
 #include "gpu/filters/grayscale/grayscale.h"
 
 #ifdef __CUDACC__
@@ -50,16 +52,24 @@ struct Luma {
 
 /// The same of levels that are held in floats.
 struct LevelLuma {
+    static constexpr PointKind kind = PointKind::mixer;
     Luma luma;
     bool is_integer;
 
-    WARPSHOP_HD float operator()(int /*channel*/, float red, float green, float blue) const {
-        if (!is_integer) return luma(red, green, blue);
-        return static_cast<float>(
-            luma(static_cast<uint32_t>(red), static_cast<uint32_t>(green), static_cast<uint32_t>(blue)));
+    template <class Real>
+    WARPSHOP_HD Real operator()(int /*channel*/, const Real& red, const Real& green, const Real& blue) const {
+        if (!is_integer) return lane_by_lane(luma, red, green, blue);
+        return lane_by_lane(
+            [this](auto... levels) { return static_cast<float>(luma(static_cast<uint32_t>(levels)...)); }, red, green,
+            blue);
     }
-    WARPSHOP_HD float operator()(float gray) const { return gray; }
+    template <class Real>
+    WARPSHOP_HD Real operator()(const Real& gray) const {
+        return gray;
+    }
 };
+
+using Formulas = FormulaList<LevelLuma>;
 
 inline Luma luma_of(const Step& step) {
     return step.choice<Weights>("weights") == Weights::rec709 ? Luma{2126, 7152, 722} : Luma{};

@@ -1,4 +1,4 @@
-#include "gpu/filters/curves/tone.h"
+#include "gpu/filters/curves/point.h"
 
 #include <algorithm>
 

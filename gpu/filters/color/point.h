@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "gpu/core/image_view.h"
+#include "gpu/core/point_formula.h"
 #include "gpu/core/step.h"
 #include "gpu/core/tone_curve.h"
 
@@ -11,33 +12,45 @@ namespace warpshop::filters::color {
 
 /// Hue, saturation and contrast as one map of levels. Each row sums to `contrast`, so gray stays gray.
 struct Matrix {
+    static constexpr PointKind kind = PointKind::mixer;
     float rows[3][3];
     float contrast;
     float offset;
 
-    WARPSHOP_HD float operator()(int channel, float red, float green, float blue) const {
+    template <class Real>
+    WARPSHOP_HD Real operator()(int channel, const Real& red, const Real& green, const Real& blue) const {
         return rows[channel][0] * red + rows[channel][1] * green + rows[channel][2] * blue + offset;
     }
-    WARPSHOP_HD float operator()(float gray) const { return gray * contrast + offset; }
+    template <class Real>
+    WARPSHOP_HD Real operator()(const Real& gray) const {
+        return gray * contrast + offset;
+    }
 };
 
 /// Vibrance and then the matrix. It is a formula apart, so that a step without vibrance pays nothing for it.
 struct Vibrant {
+    static constexpr PointKind kind = PointKind::mixer;
     Matrix matrix;
     float vibrance;
     /// Added to the brightest colour, so that a dark pixel's noise does not count as saturation.
     float dark_level;
 
-    WARPSHOP_HD float operator()(int channel, float red, float green, float blue) const {
-        const float most = fmaxf(red, fmaxf(green, blue));
-        const float least = fminf(red, fminf(green, blue));
-        const float dullness = fmaxf(1 - quick_quotient(most - least, fmaxf(most, 0) + dark_level), 0);
-        const float gain = vibrance * dullness * dullness;
-        const float gray = 0.213F * red + 0.715F * green + 0.072F * blue;
+    template <class Real>
+    WARPSHOP_HD Real operator()(int channel, const Real& red, const Real& green, const Real& blue) const {
+        const Real most = at_least(red, at_least(green, blue));
+        const Real least = at_most(red, at_most(green, blue));
+        const Real dullness = at_least(1 - quick_quotient(most - least, at_least(most, 0) + dark_level), 0);
+        const Real gain = vibrance * dullness * dullness;
+        const Real gray = 0.213F * red + 0.715F * green + 0.072F * blue;
         return matrix(channel, red + gain * (red - gray), green + gain * (green - gray), blue + gain * (blue - gray));
     }
-    WARPSHOP_HD float operator()(float gray) const { return matrix(gray); }
+    template <class Real>
+    WARPSHOP_HD Real operator()(const Real& gray) const {
+        return matrix(gray);
+    }
 };
+
+using Formulas = FormulaList<Matrix, Vibrant>;
 
 inline Matrix matrix_of(const Step& step, const ImageInfo& input) {
     constexpr double luma[3] = {0.213, 0.715, 0.072};
