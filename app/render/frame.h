@@ -59,7 +59,8 @@ struct Frame {
     QString error = {};
     /// How a user's variant failed, so that `auto` made the picture in its place.
     QString fault = {};
-    /// Made from a shrunken source; the exact frame follows. A draft has no timings, readout or difference.
+    /// Made of only what shows, perhaps from a shrunken source; the exact frame follows. A draft has no timings,
+    /// readout or difference.
     bool draft = false;
     /// Only the readout differs from the frame before.
     bool readout_only = false;

@@ -149,9 +149,11 @@ FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token
         if (!runs_on_cpu(scene) || !(was_slow || Drafter::is_cheap_for(scene.source->info()))) return nullptr;
         auto frame = std::make_shared<Frame>(Frame{.request = request, .status = status(), .draft = true});
         lay_out(*frame, engine_.max_pixels());
-        const std::optional<Drafter::Draft> draft = drafter_.run(scene, stop);
+        const std::optional<Drafter::Draft> draft = drafter_.run(frame->request.scene, stop);
         if (!draft || (!was_slow && draft->predicted_ms <= fluid_milliseconds)) return nullptr;
-        frame->histogram = drafter_.presenter().histogram(draft->pictures.sides[1].picture, scene.view.range);
+        if (draft->is_whole)
+            last_histogram_ = drafter_.presenter().histogram(draft->pictures.sides[1].picture, scene.view.range);
+        frame->histogram = last_histogram_;
         frame->surface = feed_.draw_on_host(drafter_.presenter(), compose(*frame, draft->pictures));
         last_frame_.reset();
         return frame;
@@ -214,6 +216,7 @@ void Renderer::present(Frame& frame, const Scene& scene, const ScenePictures& pi
     const ValueRange range = scene.view.range;
     const bool has_histogram = last_frame_ && last_scene_.view.range == range;
     frame.histogram = has_histogram ? last_frame_->histogram : feed_.presenter().histogram(right, range);
+    last_histogram_ = frame.histogram;
     frame.extent = last_frame_                                           ? last_frame_->extent
                    : right.info.depth() == Depth::u8 && range.is_whole() ? extent_of_bytes(frame.histogram)
                                                                          : feed_.presenter().extent(right);

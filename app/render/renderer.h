@@ -39,6 +39,8 @@ private:
     /// The scene last begun, and its exact frame if that was finished.
     Scene last_scene_;
     FramePointer last_frame_;
+    /// The newest of a whole picture, for drafts that show only a part.
+    Histogram last_histogram_;
     /// How long the last new pictures took, or had taken when they were cancelled.
     double last_milliseconds_ = 0;
 };

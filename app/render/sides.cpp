@@ -4,6 +4,7 @@
 #include <span>
 
 #include "gpu/core/pixel_difference.h"
+#include "gpu/engine/region.h"
 #include "gpu/engine/tiles.h"
 
 namespace warpshop {
@@ -24,12 +25,45 @@ Affine result_to_mask(const Scene& scene, const ImageInfo& result) {
            Affine::scale(result.width, result.height);
 }
 
+Affine part_to_whole(const Rect& part, const ImageInfo& whole) {
+    return Affine::scale(1.0 / whole.width, 1.0 / whole.height) * Affine::shift(part.left, part.top) *
+           Affine::scale(part.width(), part.height());
+}
+
+Placement place_part(const Placement& whole, const Affine& to_whole) {
+    const Affine map = Affine::scale(static_cast<double>(whole.width), static_cast<double>(whole.height)) * to_whole;
+    const int64_t left = std::llround(map.dx);
+    const int64_t top = std::llround(map.dy);
+    return {whole.left + left, whole.top + top, std::max<int64_t>(std::llround(map.dx + map.xx) - left, 1),
+            std::max<int64_t>(std::llround(map.dy + map.yy) - top, 1)};
+}
+
 }  // namespace
 
+Rect visible_part(const Scene& scene, int side, const ImageInfo& copy) {
+    const View& view = scene.view;
+    const Placement place = place_picture(view, side_infos(scene).at(side), side);
+    const Affine to_copy =
+        Affine::scale(copy.width / static_cast<double>(place.width), copy.height / static_cast<double>(place.height)) *
+        Affine::shift(-static_cast<double>(place.left), -static_cast<double>(place.top));
+    Rect part =
+        Rect{pane_left(view, side), 0, pane_left(view, side) + pane_width(view), view.height}.mapped(to_copy).within(
+            copy);
+    // So that at 100% the checkerboard lies where it does under the whole picture.
+    part.left -= part.left % (2 * view.checker_size);
+    part.top -= part.top % (2 * view.checker_size);
+    return part;
+}
+
 ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image>& source, const Scene& scene,
-                           const std::function<Plan(Stack)>& plan, const std::stop_token& stop) {
-    const auto render = [&](const Plan& passes, size_t shelf) {
-        return pipeline.render(source, passes, passes.empty() || scene.show_original ? spare_shelf : shelf, stop);
+                           const std::function<Plan(Stack)>& plan, const std::stop_token& stop, bool only_visible) {
+    const auto render = [&](const Plan& passes, size_t shelf, const auto& visible_in, Affine& to_whole) {
+        const ImageInfo& whole = passes.empty() ? source->info() : passes.back().output;
+        const Rect part = only_visible ? visible_in(whole) : Rect::of(whole);
+        Rendered made = pipeline.render(source, plan_region(passes, part),
+                                        passes.empty() || scene.show_original ? spare_shelf : shelf, stop);
+        if (only_visible) to_whole = part_to_whole(part, whole);
+        return Rendered{part_of(made.picture, made.place, part), std::move(made.passes), part};
     };
     const Sides<Stack> stacks{side_stack(scene, 0), side_stack(scene, 1)};
     const Plan right_plan = plan(stacks[1]);
@@ -39,19 +73,36 @@ ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image
     if (mask_plan.empty()) pipeline.forget(mask_shelf);
 
     // The right side goes first, so that the passes which both share are reported with it.
-    const Rendered right = render(right_plan, 1);
-    ScenePictures pictures{{alike ? right : render(plan(stacks[0]), 0), right}};
-    if (!mask_plan.empty()) pictures.mask = render(mask_plan, mask_shelf).picture;
+    ScenePictures pictures;
+    for (const int side : {1, 0}) {
+        const auto visible_in = [&](const ImageInfo& whole) { return visible_part(scene, side, whole); };
+        if (side == 0 && alike) {
+            pictures.sides[0] = pictures.sides[1];
+            pictures.to_whole[0] = pictures.to_whole[1];
+        } else {
+            pictures.sides.at(side) =
+                render(side == 1 ? right_plan : plan(stacks[0]), side, visible_in, pictures.to_whole.at(side));
+        }
+    }
+    if (mask_plan.empty()) return pictures;
+    const auto under_result = [&](const ImageInfo& mask) {
+        const Affine to_mask = result_to_mask(scene, side_infos(scene)[1]) * pictures.to_whole[1];
+        return Rect{0, 0, 1, 1}.mapped(Affine::scale(mask.width, mask.height) * to_mask).within(mask);
+    };
+    pictures.mask = render(mask_plan, mask_shelf, under_result, pictures.mask_to_whole).picture;
     return pictures;
 }
 
 Composition compose(const Frame& frame, const ScenePictures& pictures) {
     const Scene& scene = frame.request.scene;
     const auto layer = [&](int side) {
-        return Layer{pictures.sides.at(side).picture, place_picture(scene.view, frame.sides.at(side).info, side)};
+        const Placement whole = place_picture(scene.view, frame.sides.at(side).info, side);
+        return Layer{pictures.sides.at(side).picture, place_part(whole, pictures.to_whole.at(side))};
     };
     Composition composition{scene.view, layer(0), layer(1), scene.colors};
-    if (pictures.mask) composition.mask = {*pictures.mask, result_to_mask(scene, frame.result)};
+    if (pictures.mask)
+        composition.mask = {*pictures.mask, pictures.mask_to_whole.inverse() * result_to_mask(scene, frame.result) *
+                                                pictures.to_whole[1]};
     return composition;
 }
 

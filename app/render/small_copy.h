@@ -18,9 +18,6 @@ public:
     SmallCopy(const Image& source, double most_pixels, Pixels pixels, const std::stop_token& stop = {});
 
     const Image& image() const { return image_; }
-    double factor() const { return factor_; }
-    /// Throws UsageError.
-    Plan plan(Stack stack) const;
     /// Throws UsageError or Cancelled.
     Image result(const Stack& stack, const std::stop_token& stop = {}) const;
 
@@ -28,6 +25,11 @@ private:
     double factor_;
     Image image_;
 };
+
+ImageInfo scaled(const ImageInfo& source, double factor);
+Image shrunken(const Image& source, double factor, SmallCopy::Pixels pixels, const std::stop_token& stop);
+/// For the CPU, and a copy that is `factor` times as large as the source. Throws UsageError.
+Plan plan_at_scale(Stack stack, const ImageInfo& copy, double factor);
 
 /// How the values of a step's input are spread.
 struct Survey {

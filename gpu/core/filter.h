@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "gpu/core/affine.h"
+#include "gpu/core/rect.h"
 #include "gpu/core/step.h"
 
 #ifdef WARPSHOP_HAS_CUDA
@@ -22,6 +23,12 @@ class Context;
 
 struct PointFormula;
 
+/// The part of its whole input that a job is given.
+struct InputPart {
+    Rect place;
+    ImageInfo whole;
+};
+
 /// One run of one variant. All views are on the variant's processor, and none overlaps the output.
 struct Job {
     ImageView input;
@@ -31,13 +38,17 @@ struct Job {
     cuda::Context* gpu = nullptr;
     /// CPU variants throw Cancelled soon after a stop is requested.
     std::stop_token stop = {};
-    /// Further inputs of the same size, as a blend has.
+    /// Further inputs: those of a blend, which have the same size, or a filter's survey.
     std::span<const ImageView> others = {};
     /// Where a tile's top left corner lies in the whole picture.
     int left = 0;
     int top = 0;
     /// The output holds wrong values on purpose, so that pixels which are never written show up.
     bool output_is_poisoned = false;
+    /// For a `cpu` variant that declares `needs`.
+    std::optional<InputPart> part = {};
+
+    ImageInfo whole_input() const { return part ? part->whole : input.info; }
 };
 
 enum class Processor { cpu, cuda };
@@ -102,6 +113,15 @@ enum class Hiding {
     covers
 };
 
+/// What a filter must know of the whole picture to make a part of it.
+struct FilterSurvey {
+    /// Of a lattice of the input's pixels, each from the middle of its cell.
+    int columns;
+    int rows;
+    /// It turns those into the job's further input.
+    Step step;
+};
+
 struct Filter {
     std::string id;
     std::string label;
@@ -125,6 +145,10 @@ struct Filter {
     /// The margin with which a tile, filtered as a picture of its own, gives the same bytes as the whole.
     /// Null or nothing where no margin does.
     std::optional<int> (*halo)(const Step&, const ImageInfo& input) = nullptr;
+    /// For a filter whose result depends on where a pixel lies: the input from which its `cpu` variant makes a part of
+    /// the result, or nothing if that takes all of it.
+    std::optional<Rect> (*needs)(const Step&, const ImageInfo& input, const Rect& wanted) = nullptr;
+    FilterSurvey (*survey)(const ImageInfo& input) = nullptr;
     /// Null for exact results.
     Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
     /// It only keeps the step of a user's filter that is not installed, and refuses every picture.

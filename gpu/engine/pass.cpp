@@ -46,8 +46,11 @@ std::string pass_variant(const Pass& pass, Processor processor) {
 void start_pass(const Pass& pass, Backend& backend, std::span<const ImageView> inputs, const ImageView& output,
                 const std::stop_token& stop) {
     const auto start = [&](const Step& step, const Variant& variant) {
-        const ImageView input = inputs.empty() ? ImageView{nullptr, 0, pass.input} : inputs.front();
-        backend.start(variant, {input, output, step, nullptr, stop, inputs.subspan(inputs.empty() ? 0 : 1)});
+        const ImageView input = inputs.empty() ? ImageView{nullptr, 0, output.info} : inputs.front();
+        Job job{input,           output, step, nullptr, stop, inputs.subspan(inputs.empty() ? 0 : 1), pass.place().left,
+                pass.place().top};
+        if (pass.part) job.part = {pass.part->input, pass.input};
+        backend.start(variant, job);
     };
     std::visit(
         [&]<class Kind>(const Kind& work) {

@@ -10,6 +10,12 @@ namespace warpshop {
 /// A Step here is a filter alone, with its variant named.
 using Work = std::variant<Step, filters::fusion::Stages, masks::Painting, masks::Blending>;
 
+/// The part of a pass's input that it reads, and of its output that it writes.
+struct PassPart {
+    Rect input;
+    Rect output;
+};
+
 /// One sweep over a picture.
 struct Pass {
     Work work;
@@ -20,6 +26,12 @@ struct Pass {
     ImageInfo output;
     /// The places in the stack of the steps that it works for.
     std::vector<size_t> steps;
+    /// Nothing for the whole pictures.
+    std::optional<PassPart> part = {};
+
+    /// A filter's further input is its survey, which it reads whole.
+    bool reads_a_part_of(size_t order) const { return part && (order == 0 || !std::holds_alternative<Step>(work)); }
+    Rect place() const { return part ? part->output : Rect::of(output); }
 };
 
 /// A filter's id; several joined by `+`; or `convert`, `paint` or `blend`.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
+#include "gpu/core/pixel.h"
+#include "gpu/engine/region.h"
 
 namespace warpshop {
 namespace {
@@ -35,7 +37,7 @@ Rendered Pipeline::render_source(const Plan& plan, size_t shelf, const std::stop
     const std::vector<size_t> missing = missing_passes(plan, current);
     run_passes(plan, current, missing, stop);
 
-    Rendered rendered{view_of(*current.nodes.back())};
+    Rendered rendered{view_of(*current.nodes.back()), {}, current.nodes.back()->place};
     for (size_t index = 0; index < plan.size(); ++index) {
         const Pass& pass = plan[index];
         const Timing& timing = current.nodes[index + 1]->timing;
@@ -51,6 +53,9 @@ Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan
         copy_pixels(source.view(), copy.view());
         return copy;
     }
+    if (backend.processor() == Processor::cpu) {
+        if (std::optional<Image> result = run_in_tiles(backend, source, plan, stop)) return std::move(*result);
+    }
     Pipeline pipeline(backend, 0);
     pipeline.will_rerun_ = false;
     const std::shared_ptr<const Image> borrowed(std::shared_ptr<void>(), &source);
@@ -60,6 +65,40 @@ Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan
     }
     Image result(picture.info);
     backend.download(picture, result.view());
+    return result;
+}
+
+// Nothing where tiles would not pay.
+std::optional<Image> Pipeline::run_in_tiles(Backend& cpu, const Image& source, const Plan& plan,
+                                            const std::stop_token& stop) {
+    // A few of them in floats fit the last level of the cache.
+    constexpr int width = 2048;
+    constexpr int height = 192;
+    constexpr double most_overlap = 1.5;
+    const auto is_large_in_floats = [](const Pass& pass) {
+        return pass.output.depth() == Depth::f32 && pass.output.pixels() > size_t{4} * width * height;
+    };
+    if (std::none_of(plan.begin(), plan.end() - 1, is_large_in_floats)) return std::nullopt;
+
+    const ImageInfo& info = plan.back().output;
+    const auto tile_at = [&](int x, int y) { return Rect{x, y, x + width, y + height}.within(info); };
+    const Rect middle = tile_at(info.width / 2 / width * width, info.height / 2 / height * height);
+    const Plan typical = plan_region(plan, middle);
+    if (!typical.back().part) return std::nullopt;
+    const double tiles = static_cast<double>(info.pixels()) / static_cast<double>(middle.pixels());
+    if (tiles * static_cast<double>(pixels_made(typical, true)) > most_overlap * static_cast<double>(pixels_made(plan)))
+        return std::nullopt;
+
+    Image result(info);
+    Pipeline pipeline(cpu, 0);
+    const std::shared_ptr<const Image> borrowed(std::shared_ptr<void>(), &source);
+    for (int y = 0; y < info.height; y += height) {
+        for (int x = 0; x < info.width; x += width) {
+            const Rect tile = tile_at(x, y);
+            const Rendered made = pipeline.render(borrowed, plan_region(plan, tile), 0, stop);
+            copy_pixels(part_of(made.picture, made.place, tile), part_of(result.view(), Rect::of(info), tile));
+        }
+    }
     return result;
 }
 
@@ -89,8 +128,13 @@ Pipeline::Shelf Pipeline::match(const Plan& plan, size_t shelf) {
     const uint64_t last_known = last_id_;
     Shelf planned{{source_node_}, {}};
     for (const Pass& pass : plan) {
-        Node wanted{.work = pass.work, .info = pass.output};
-        for (const size_t input : pass.inputs) wanted.inputs.push_back(planned.nodes[input]->id);
+        const Rect place = pass.place();
+        Node wanted{.work = pass.work, .info = with_size(pass.output, place.width(), place.height()), .place = place};
+        for (const size_t input : pass.inputs) {
+            wanted.inputs.push_back(planned.nodes[input]->id);
+            // The next part will read a whole picture again.
+            if (pass.part && input > 0 && !plan[input - 1].part) planned.edit_inputs.push_back(wanted.inputs.back());
+        }
         std::shared_ptr<Node> node = find_node(wanted, planned);
         if (!node) {
             for (const uint64_t input : wanted.inputs) {
@@ -111,7 +155,7 @@ std::shared_ptr<Pipeline::Node> Pipeline::find_node(const Node& wanted, const Sh
     const auto find_in = [&](const Shelf& shelf) {
         const auto found = std::ranges::find_if(shelf.nodes, [&](const std::shared_ptr<Node>& node) {
             return (ignores_inputs || node->inputs == wanted.inputs) && node->info == wanted.info &&
-                   node->work == wanted.work;
+                   node->place == wanted.place && node->work == wanted.work;
         });
         return found == shelf.nodes.end() ? nullptr : *found;
     };
@@ -165,8 +209,9 @@ void Pipeline::run_pass(const Plan& plan, const Shelf& shelf, std::span<const si
                         const std::stop_token& stop) {
     if (stop.stop_requested()) throw Cancelled();
     const Pass& pass = plan[remaining.front()];
-    const size_t pitch = backend_.pitch(pass.output);
-    auto storage = pool_.acquire(pitch * pass.output.height, [&] {
+    Node& made = *shelf.nodes[remaining.front() + 1];
+    const size_t pitch = backend_.pitch(made.info);
+    auto storage = pool_.acquire(pitch * made.info.height, [&] {
         std::vector<uint64_t> needed;
         for (const size_t later : remaining) {
             for (const size_t input : plan[later].inputs) needed.push_back(shelf.nodes[input]->id);
@@ -175,9 +220,13 @@ void Pipeline::run_pass(const Plan& plan, const Shelf& shelf, std::span<const si
     });
     std::vector<ImageView> inputs;
     inputs.reserve(pass.inputs.size());
-    for (const size_t input : pass.inputs) inputs.push_back(view_of(*shelf.nodes[input]));
-    start_pass(pass, backend_, inputs, {storage->buffer.get(), pitch, pass.output}, stop);
-    shelf.nodes[remaining.front() + 1]->storage = std::move(storage);
+    for (const size_t input : pass.inputs) {
+        const Node& node = *shelf.nodes[input];
+        inputs.push_back(part_of(view_of(node), node.place,
+                                 pass.reads_a_part_of(inputs.size()) ? pass.part.value().input : node.place));
+    }
+    start_pass(pass, backend_, inputs, {storage->buffer.get(), pitch, made.info}, stop);
+    made.storage = std::move(storage);
 }
 
 // Drops the earliest picture that neither a pass nor a shelf needs.

@@ -24,6 +24,8 @@ struct Rendered {
     /// In the backend's memory; valid until its shelf is rendered again or the pipeline is cleared.
     ImageView picture;
     std::vector<PassTiming> passes = {};
+    /// Where it lies in the whole result.
+    Rect place = {};
 };
 
 /// Runs plans on one picture. It keeps the outputs of their passes, and runs only those that a result needs and that no
@@ -38,7 +40,8 @@ public:
     /// A source other than the last one replaces all that is kept.
     Rendered render(const std::shared_ptr<const Image>& source, const Plan& plan, size_t shelf = 0,
                     const std::stop_token& stop = {});
-    /// The result in host memory. No picture is held for longer than a pass still needs it.
+    /// The result in host memory. No picture is held for longer than a pass still needs it, and on the CPU a chain of
+    /// passes in floats is taken a tile at a time.
     static Image run_once(Backend& backend, const Image& source, const Plan& plan, const std::stop_token& stop = {});
 
     /// The same for a source that `fill` writes into the backend's memory. The buffers stay for the next such run.
@@ -56,7 +59,9 @@ private:
         /// Nothing for the source.
         std::optional<Work> work = {};
         std::vector<uint64_t> inputs = {};
+        /// Of the part that it holds.
         ImageInfo info;
+        Rect place = Rect::of(info);
         Timing timing = {};
         /// Null before it is made, and once it is evicted.
         std::shared_ptr<BufferPool::Storage> storage = {};
@@ -68,6 +73,8 @@ private:
         std::vector<uint64_t> edit_inputs;
     };
 
+    static std::optional<Image> run_in_tiles(Backend& cpu, const Image& source, const Plan& plan,
+                                             const std::stop_token& stop);
     Rendered render_source(const Plan& plan, size_t shelf, const std::stop_token& stop);
     void hold_source(const ImageInfo& info);
     void adopt(const std::shared_ptr<const Image>& source);

@@ -93,6 +93,12 @@ Tolerance other_formula(const Step& /*step*/, const ImageInfo& /*input*/) { retu
 std::optional<int> pointwise(const Step& /*step*/, const ImageInfo& /*input*/) { return 0; }
 std::optional<int> radius_halo(const Step& step, const ImageInfo& /*input*/) { return step.integer("radius"); }
 
+std::optional<Rect> same_place(const Step& /*step*/, const ImageInfo& /*input*/, const Rect& wanted) { return wanted; }
+
+std::optional<Rect> moved_place(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    return wanted.mapped(step.filter->to_input(step, input));
+}
+
 ImageInfo as_rgba(ImageInfo info) {
     info.format = rgba_format(info.depth());
     return info;

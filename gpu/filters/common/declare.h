@@ -56,6 +56,11 @@ Tolerance other_formula(const Step& step, const ImageInfo& input);
 std::optional<int> pointwise(const Step& step, const ImageInfo& input);
 std::optional<int> radius_halo(const Step& step, const ImageInfo& input);
 
+/// What a filter needs that reads no neighbours.
+std::optional<Rect> same_place(const Step& step, const ImageInfo& input, const Rect& wanted);
+/// What one needs that only moves pixels.
+std::optional<Rect> moved_place(const Step& step, const ImageInfo& input, const Rect& wanted);
+
 ImageInfo as_rgba(ImageInfo info);
 /// Gray cannot hold alpha, so a picture with alpha stays RGBA.
 ImageInfo as_gray_if_opaque(ImageInfo info);

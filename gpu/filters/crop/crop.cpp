@@ -18,6 +18,7 @@ void run_reference(const Job& job) {
 }
 
 void run_cpu(const Job& job) {
+    if (job.part) return cpu::copy_input(job);
     const Rectangle kept = rectangle_of(job.step, job.input.info);
     const size_t offset = static_cast<size_t>(kept.x) * job.input.info.pixel_bytes();
     cpu::for_each_row(job, [&](int y) {
@@ -75,6 +76,7 @@ Filter declare() {
             },
         .output = output,
         .to_input = to_input,
+        .needs = moved_place,
     };
 }
 

@@ -54,6 +54,7 @@ Filter declare() {
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A coalesced copy that reads in reverse."),
             },
         .to_input = to_input,
+        .needs = moved_place,
     };
 }
 

@@ -120,10 +120,23 @@ void read_plane(const Job& job, Edge edge, cpu::Piece piece, const cpu::Reading&
     std::fill(levels + end * channels, levels + piece.count * channels, 0.F);
 }
 
+/// Between the job's own views. It counts in the whole pictures, so that a part is rounded just as they are.
+struct PartGeometry {
+    const Geometry& whole;
+    const Job& job;
+
+    double source_x(double x, double y) const {
+        return whole.source_x(x + job.left, y + job.top) - (job.part ? job.part->place.left : 0);
+    }
+    double source_y(double x, double y) const {
+        return whole.source_y(x + job.left, y + job.top) - (job.part ? job.part->place.top : 0);
+    }
+};
+
 /// The source pixels that a tile needs.
-cpu::Tile patch_under(const Geometry& geometry, int x, int y) {
+cpu::Tile patch_under(const PartGeometry& geometry, int x, int y) {
     constexpr int last = tile_side - 1;
-    const double reach = last * (std::abs(geometry.cosine) + std::abs(geometry.sine)) / 2;
+    const double reach = last * (std::abs(geometry.whole.cosine) + std::abs(geometry.whole.sine)) / 2;
     const auto span = [&](double center) {
         // A little beyond the taps of bicubic, for the rounding of positions.
         const auto first = static_cast<int>(std::floor(center - reach - 1.01));
@@ -202,14 +215,15 @@ void clear_tile(const ImageView& image, const cpu::Tile& tile) {
 }
 
 template <int Channels, Interpolation Kind>
-void turn_tiles(const Job& job, const Geometry& geometry, const cpu::Tile& strip) {
+void turn_tiles(const Job& job, const Geometry& whole, const cpu::Tile& strip) {
+    const PartGeometry geometry{whole, job};
     constexpr int pitch = patch_side * Channels;
     constexpr cpu::Alpha alpha = Kind == Interpolation::nearest ? cpu::Alpha::straight : cpu::Alpha::premultiplied;
     constexpr double shift = Kind == Interpolation::nearest ? 0.5 : 0;
     const auto edge = job.step.choice<Edge>("border");
     const cpu::Reading reading{alpha, border_in_x(edge), Channels == 4};
-    const Strides<1> of_pixels(geometry);
-    const Strides<Channels> of_samples(geometry);
+    const Strides<1> of_pixels(whole);
+    const Strides<Channels> of_samples(whole);
     const cpu::Scratch<float> scratch(patch_side * pitch);
     const float* source = scratch.data();
     const bool opaque_rgba8 = job.input.info.format == PixelFormat::rgba8 && !job.output.info.has_alpha;
@@ -287,8 +301,9 @@ namespace warpshop::filters::rotate {
 HWY_EXPORT(turn);
 
 void run_cpu(const Job& job) {
-    const Geometry geometry = geometry_of(job.step, job.input.info, job.output.info);
-    if (geometry.cosine == 1 && geometry.sine == 0 && job.input.info == job.output.info) return cpu::copy_input(job);
+    const Geometry geometry = geometry_of(job.step, job.whole_input(), output_info(job.step, job.whole_input()));
+    if (geometry.cosine == 1 && geometry.sine == 0 && !job.part && job.input.info == job.output.info)
+        return cpu::copy_input(job);
     HWY_DYNAMIC_DISPATCH(turn)(job, geometry);
 }
 

@@ -143,6 +143,15 @@ Affine to_input(const Step& step, const ImageInfo& input) {
            Affine::shift(-0.5, -0.5);
 }
 
+std::optional<Rect> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    constexpr int bicubic_reach = 2;
+    const Rect under = wanted.mapped(to_input(step, input)).grown(bicubic_reach);
+    const Edge edge = step.choice<Edge>("border");
+    // The other borders fetch from far away.
+    if (under != under.within(input) && !is_constant(edge) && edge != Edge::clamp) return std::nullopt;
+    return under.within(input);
+}
+
 }  // namespace
 
 Filter declare() {
@@ -192,6 +201,7 @@ Filter declare() {
         .output = output,
         .to_input = to_input,
         .resamples = true,
+        .needs = needs,
         .tolerance = tolerance,
     };
 }

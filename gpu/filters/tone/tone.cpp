@@ -98,6 +98,24 @@ void run_reference(const Job& job) {
 
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }
 
+GridShape shape_of_samples(const ImageInfo& samples) {
+    return {samples.width / samples_a_side, samples.height / samples_a_side};
+}
+
+FilterSurvey survey(const ImageInfo& input) {
+    const auto run = [](const Job& job) {
+        CpuRunner runner(job);
+        make_grid(runner, job.input, shape_of_samples(job.input.info), job.output.row<Weighted>(0));
+    };
+    const auto output = [](const Step& /*step*/, const ImageInfo& samples) {
+        return ImageInfo{2 * grid_room(shape_of_samples(samples)), 1, PixelFormat::gray32f};
+    };
+    static const Filter grid{
+        .id = "tone grid", .label = {}, .help = {}, .variants = {cpu_variant(run, "")}, .output = output};
+    const GridShape shape = shape_of(input);
+    return {samples_a_side * shape.columns, samples_a_side * shape.rows, with_variant(Step(grid), "cpu")};
+}
+
 }  // namespace
 
 Filter declare() {
@@ -123,6 +141,8 @@ Filter declare() {
                     "A coarse bilateral grid from a fixed number of samples, then a thread a pixel that reads it off.",
                     "tone/tone.h"),
             },
+        .needs = same_place,
+        .survey = survey,
         .tolerance = one_level,
     };
 }

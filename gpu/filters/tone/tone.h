@@ -118,6 +118,8 @@ struct Relight {
     Brightness brightness;
     const Weighted* grid;
     float cells_a_pixel[2];
+    int left;
+    int top;
     /// The most that each adds to the exponent.
     float shadows;
     float highlights;
@@ -153,7 +155,7 @@ struct Relight {
     WARPSHOP_HD void operator()(Column x, int y) const {
         auto pixel = read_levels(input, x, y);
         const auto own = brightness(pixel);
-        const auto base = base_at(place_of(x), y, own);
+        const auto base = base_at(place_of(x + left), y + top, own);
         const auto gain =
             power_of_two(shadows * (1 - smooth_rise(base, 0, 0.6F)) + highlights * smooth_rise(base, 0.35F, 0.85F) +
                          clarity * quick_quotient(own - base, base + 0.3F));
@@ -162,32 +164,47 @@ struct Relight {
     }
 };
 
+inline Brightness brightness_in(const ImageInfo& info) {
+    return {1 / info.full_scale(), static_cast<float>(1 / exponent_scale(info))};
+}
+
+/// With room for the last cell to be read as 16 entries.
+inline int grid_room(const GridShape& shape) { return shape.entries() + bins; }
+
+/// From the whole picture, or from just its samples.
 template <class Runner>
-void run(Runner&& runner, const Job& job) {
-    const ImageInfo& info = job.input.info;
-    const GridShape shape = shape_of(info);
-    const double scale = exponent_scale(info);
-    const Brightness brightness{1 / info.full_scale(), static_cast<float>(1 / scale)};
+void make_grid(Runner& runner, const ImageView& picture, const GridShape& shape, Weighted* grid) {
     const int across = samples_a_side * shape.columns;
     const int down = samples_a_side * shape.rows;
     auto* const samples = runner.template scratch<Weighted>(0, across * down);
     auto* const sums = runner.template scratch<Weighted>(1, shape.entries());
-    auto* const grid = runner.template scratch<Weighted>(2, shape.entries() + bins);
-    runner.each("take_samples", across, down, 200, TakeSample{job.input, shape, brightness, samples});
+    runner.each("take_samples", across, down, 200, TakeSample{picture, shape, brightness_in(picture.info), samples});
     runner.each("sum_cells", shape.columns * bins, shape.rows, 800, SumCell{shape, samples, sums});
     runner.each("blur_cells", shape.columns * bins, shape.rows, 400, BlurCell{shape, sums, grid});
+}
+
+template <class Runner>
+void run(Runner&& runner, const Job& job) {
+    const ImageInfo info = job.whole_input();
+    const GridShape shape = shape_of(info);
+    const double scale = exponent_scale(info);
+    auto* const grid =
+        job.others.empty() ? runner.template scratch<Weighted>(2, grid_room(shape)) : job.others[0].row<Weighted>(0);
+    if (job.others.empty()) make_grid(runner, job.input, shape, grid);
     // The factors on shadows and highlights are as large as keeps a brighter area brighter.
     const auto exponent = [&](const char* id, double factor) {
         return static_cast<float>(job.step.number(id) * factor * scale);
     };
-    runner.each_lane("relight", info.width, info.height, 200,
+    runner.each_lane("relight", job.output.info.width, job.output.info.height, 200,
                      Relight{job.input,
                              job.output,
                              shape,
-                             brightness,
+                             brightness_in(info),
                              grid,
                              {static_cast<float>(shape.columns) / static_cast<float>(info.width),
                               static_cast<float>(shape.rows) / static_cast<float>(info.height)},
+                             job.left,
+                             job.top,
                              exponent("shadows", 1.3),
                              exponent("highlights", 0.6),
                              exponent("clarity", 1.8)});

@@ -47,6 +47,7 @@ Filter declare() {
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A thread a pixel, with one coalesced load and store.",
                               "vignette/vignette.h"),
             },
+        .needs = same_place,
         .tolerance = one_level,
     };
 }
