@@ -90,9 +90,17 @@ void measure_cpu(const Settings& settings, Report& report) {
         if (report.wants(name)) report.add(race_opencv(name, target));
     }
     report.begin("Time over that of invert, on rgba32f", "cpu", "inv_ms");
-    for (const char* step : {"exposure:stops=0.7", "levels:black=0.1,gamma=1.4",
-                             "curves:points=0/0 0.25/0.2 0.75/0.85 1/1", "color:hue=20", "color:vibrance=0.5"}) {
-        if (report.wants(step)) report.add(race_steps(step, step, "invert", {6000, 4000, PixelFormat::rgba32f}, 4));
+    const std::vector<std::pair<const char*, double>> targets{{"exposure:stops=0.7", 4},
+                                                              {"levels:black=0.1,gamma=1.4", 4},
+                                                              {"curves:points=0/0 0.25/0.2 0.75/0.85 1/1", 4},
+                                                              {"color:hue=20", 4},
+                                                              {"color:vibrance=0.5", 4},
+                                                              {"vignette", 2},
+                                                              {"tone:shadows=0.6", 6},
+                                                              {"denoise", 25}};
+    for (const auto& [step, target] : targets) {
+        if (report.wants(step))
+            report.add(race_steps(step, step, "invert", {6000, 4000, PixelFormat::rgba32f}, target));
     }
     report.begin("Time over that of gaussian:sigma=8", "cpu", "peer_ms");
     for (const PixelFormat format :

@@ -1,5 +1,6 @@
 #include <QCoreApplication>
 
+#include "benchmark/drag_rows.h"
 #include "benchmark/edit_rows.h"
 #include "benchmark/gpu_rows.h"
 #include "benchmark/job_rows.h"
@@ -18,6 +19,7 @@ int main(int argc, char** argv) {
                          {"edit", measure_edit},
                          {"preview", nullptr},
                          {"cpu", nullptr},
+                         {"drag", measure_drag},
                          {"job", measure_job},
                          {"batches", measure_batches}});
 }

@@ -29,6 +29,7 @@ void declare_options(QCommandLineParser& parser) {
         "  gpu      all of the above\n"
         "  preview  from input to painted frame; needs a display\n"
         "  cpu      the cpu variants against OpenCV\n"
+        "  drag     a drag's frames on the CPU, fitted and at 100%\n"
         "  job      warpshop-cli from file to file, against vips\n"
         "  batches  400 photographs on the CPU, on the GPU, and with its codec");
     parser.addHelpOption();
@@ -36,7 +37,7 @@ void declare_options(QCommandLineParser& parser) {
     parser.addOptions({{"rows", "Only the rows whose name matches this regular expression.", "PATTERN"},
                        {"misses", "Print only the rows that do not hold."},
                        {"device", "auto, cpu, cuda or cuda:N.", "DEVICE", "auto"},
-                       {"photo", "The JPEG for the job and batches sections.", "FILE"},
+                       {"photo", "The JPEG for the drag, job and batches sections.", "FILE"},
                        {"seed", "Draw other points from each range.", "N", "1"},
                        {"chart", "Write the table or the ranges section as an SVG chart.", "FILE"}});
 }

@@ -20,10 +20,9 @@ double factor_for(const Scene& scene) {
     const Plan plan = plan_at_scale(side_stack(scene, 1), scaled(source, sharp), sharp);
     if (plan.empty()) return sharp;
     const size_t screen = size_t{1} * scene.view.width * scene.view.height;
-    // A turn by 45 degrees reads twice what it shows.
-    const auto is_too_large = [screen](const Pass& pass) {
-        return pass.place().pixels() > std::max<size_t>(3 * screen, coarse_pixels);
-    };
+    // A turn by 45 degrees reads twice what it shows. A draft must also be well ahead of the exact frame.
+    const size_t most = std::min(std::max<size_t>(3 * screen, coarse_pixels), source.pixels() / 2);
+    const auto is_too_large = [most](const Pass& pass) { return !pass.steps.empty() && pass.place().pixels() > most; };
     return std::ranges::any_of(plan_region(plan, visible_part(scene, 1, plan.back().output)), is_too_large)
                ? std::min(sharp, coarse)
                : sharp;

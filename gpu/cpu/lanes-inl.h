@@ -99,7 +99,7 @@ inline std::array<float, lanes> as_array(const Lanes& values) {
 
 template <class Function, class... More>
 Lanes lane_by_lane(const Function& function, const Lanes& first, const More&... more) {
-    const std::array arguments{as_array(first), as_array(more)...};
+    const std::tuple arguments{as_array(first), as_array(more)...};
     std::array<float, lanes> results{};
     for (int lane = 0; lane < lanes; ++lane)
         results[lane] = std::apply([&](const auto&... values) { return function(values[lane]...); }, arguments);

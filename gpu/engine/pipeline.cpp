@@ -72,7 +72,7 @@ Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan
 std::optional<Image> Pipeline::run_in_tiles(Backend& cpu, const Image& source, const Plan& plan,
                                             const std::stop_token& stop) {
     // A few of them in floats fit the last level of the cache.
-    constexpr int width = 2048;
+    constexpr int width = 1024;
     constexpr int height = 192;
     constexpr double most_overlap = 1.5;
     const auto is_large_in_floats = [](const Pass& pass) {

@@ -3,6 +3,7 @@
 #include <tbb/combinable.h>
 #include <tbb/parallel_for.h>
 
+#include "gpu/cpu/lanes.h"
 #include "gpu/present/cuda_presenter.h"
 #include "gpu/present/screen_pixel.h"
 #include "gpu/present/tally.h"
@@ -15,52 +16,99 @@ using present::ScreenPixel;
 using present::Span;
 using Rows = tbb::blocked_range<int>;
 
-/// Adds `count` pixels times `weight` to their columns' sums, colour times alpha where there is alpha.
-template <class K>
-void add_to_columns(const typename K::Pixel* pixels, int count, float weight, present::Bounds bounds,
-                    float* __restrict sums) {
-    const typename K::Sample* samples = pixels->c;
-    const size_t sample_count = static_cast<size_t>(count) * K::channels;
-    if constexpr (K::has_alpha) {
-        for (size_t index = 0; index < sample_count; index += 4) {
-            const float alpha = weight * present::shown_level(samples[index + 3]);
-            for (size_t color = 0; color < 3; ++color)
-                sums[index + color] += alpha * present::shown_level(samples[index + color], bounds);
-            sums[index + 3] += alpha;
+/// The spans under a run of screen columns, for lanes to read. They count from the first column that any touches.
+struct SpanPlanes {
+    SpanPlanes(const Plan::Side& side, int begin, int end)
+        : first_column(present::span_across(side, begin).first),
+          columns(present::span_across(side, end - 1).last - first_column + 1) {
+        for (int x = begin; x < end; ++x) {
+            const Span span = present::span_across(side, x);
+            first.push_back(static_cast<float>(span.first - first_column));
+            last.push_back(static_cast<float>(span.last - first_column));
+            first_weight.push_back(span.first_weight);
+            last_weight.push_back(span.last_weight);
+            total.push_back(span.total());
+            longest = std::max(longest, span.last - span.first + 1);
         }
-    } else {
-        for (size_t index = 0; index < sample_count; ++index)
-            sums[index] += weight * present::shown_level(samples[index], bounds);
     }
+
+    int count() const { return static_cast<int>(first.size()); }
+
+    int first_column;
+    int columns;
+    int longest = 1;
+    std::vector<float> first;
+    std::vector<float> last;
+    std::vector<float> first_weight;
+    std::vector<float> last_weight;
+    std::vector<float> total;
+};
+
+/// A plane of sums for each channel.
+using ColumnSums = std::array<std::vector<float>, 4>;
+
+template <class K>
+void sum_down(const Plan::Side& side, const SpanPlanes& spans, const Span& down, ColumnSums& sums) {
+    cpu::with_lanes([&]<class Real>() {
+        cpu::for_each_vector<Real>(0, spans.columns, [&](auto x) {
+            LevelsOf<Real> sum{{0, 0, 0, 0}};
+            for (int row = down.first; row <= down.last; ++row)
+                present::add_to_average<K, Real>(sum,
+                                                 read_pixels(side.layer.picture.row<typename K::Sample>(row),
+                                                             K::channels == 1, x + spans.first_column),
+                                                 down.weight(row), side.bounds);
+            for (int plane = 0; plane < K::planes; ++plane) write_at(sums[plane].data(), x, sum.c[plane]);
+        });
+    });
 }
 
-/// What `screen_pixel` gives for one side's columns from `begin`, one for each span. Summing down the picture's
-/// columns first reads each of its rows in one sweep, which vectorises.
+/// Leaves the mean under each screen column in `means`.
 template <class K>
-void draw_rows(const Plan& plan, const Plan::Side& side, int begin, const std::vector<Span>& spans, const Rows& rows,
+void sum_across(const SpanPlanes& spans, const ColumnSums& sums, float height, ColumnSums& means) {
+    const bool is_one_to_one = spans.longest == 1 && spans.columns == spans.count();
+    cpu::with_lanes([&]<class Real>() {
+        cpu::for_each_vector<Real>(0, spans.count(), [&](auto x) {
+            const Real first = read_at(spans.first.data(), x);
+            const Real last = read_at(spans.last.data(), x);
+            LevelsOf<Real> sum{{0, 0, 0, 0}};
+            for (int tap = 0; tap < spans.longest; ++tap) {
+                const Real column = first + static_cast<float>(tap);
+                const Real weight = tap == 0 ? read_at(spans.first_weight.data(), x)
+                                             : select(column == last, read_at(spans.last_weight.data(), x),
+                                                      select(column < last, 1, 0));
+                for (int plane = 0; plane < K::planes; ++plane)
+                    sum.c[plane] += weight * (is_one_to_one ? read_at(sums[plane].data(), x)
+                                                            : look_up(sums[plane].data(), at_most(column, last)));
+            }
+            const LevelsOf<Real> mean = present::finish_average<K>(sum, read_at(spans.total.data(), x) * height);
+            for (int channel = 0; channel < 4; ++channel) write_at(means[channel].data(), x, mean.c[channel]);
+        });
+    });
+}
+
+/// What `screen_pixel` gives for one side's columns from `begin`. Summing down the picture's columns first reads each
+/// of its rows in one sweep.
+void draw_rows(const Plan& plan, const Plan::Side& side, int begin, const SpanPlanes& spans, const Rows& rows,
                const ImageView& screen) {
-    const int first_column = spans.front().first;
-    const int column_count = spans.back().last - first_column + 1;
-    std::vector<float> columns(static_cast<size_t>(column_count) * K::channels);
+    ColumnSums sums;
+    ColumnSums means;
+    sums.fill(std::vector<float>(spans.columns));
+    means.fill(std::vector<float>(spans.count()));
     for (int y = rows.begin(); y < rows.end(); ++y) {
         const Span down = present::span_down(side, y);
-        std::ranges::fill(columns, 0.F);
-        for (int row = down.first; row <= down.last; ++row) {
-            add_to_columns<K>(side.layer.picture.row<const typename K::Pixel>(row) + first_column, column_count,
-                              down.weight(row), side.bounds, columns.data());
-        }
-        int x = begin;
-        for (const Span& across : spans) {
-            Levels sums{};
-            for (int column = across.first; column <= across.last; ++column) {
-                const float* sum = &columns[static_cast<size_t>(column - first_column) * K::channels];
-                for (int channel = 0; channel < K::channels; ++channel)
-                    sums.c[channel] += across.weight(column) * sum[channel];
-            }
-            const Levels mean = present::finish_average<K>(sums, across.total() * down.total());
-            screen.row<ScreenPixel>(y)[x] = present::shade(plan, side, mean, x, y);
-            ++x;
-        }
+        visit_kind(side.layer.picture.info, [&]<class K>(K) {
+            sum_down<K>(side, spans, down, sums);
+            sum_across<K>(spans, sums, down.total(), means);
+        });
+        cpu::with_lanes([&]<class Real>() {
+            cpu::for_each_vector<Real>(0, spans.count(), [&](auto x) {
+                LevelsOf<Real> color{{read_at(means[0].data(), x), read_at(means[1].data(), x),
+                                      read_at(means[2].data(), x), read_at(means[3].data(), x)}};
+                color = present::shade(plan, side, color, place_of(x + begin), y);
+                for (Real& level : color.c) level *= full_scale<uint8_t>;
+                write_levels(screen, x + begin, y, color);
+            });
+        });
     }
 }
 
@@ -73,13 +121,10 @@ void draw_side(const Plan& plan, const Plan::Side& side, int from, int to, const
     const int begin = within(place.left, from, to);
     const int end = within(place.left + place.width, from, to);
     if (begin == end) return;
-    std::vector<Span> spans;
-    for (int x = begin; x < end; ++x) spans.push_back(present::span_across(side, x));
+    const SpanPlanes spans(side, begin, end);
     const Rows all_rows(within(place.top, 0, screen.info.height),
                         within(place.top + place.height, 0, screen.info.height));
-    visit_kind(side.layer.picture.info, [&]<class K>(K) {
-        tbb::parallel_for(all_rows, [&](const Rows& rows) { draw_rows<K>(plan, side, begin, spans, rows, screen); });
-    });
+    tbb::parallel_for(all_rows, [&](const Rows& rows) { draw_rows(plan, side, begin, spans, rows, screen); });
 }
 
 template <class K>

@@ -144,26 +144,32 @@ WARPSHOP_HD Span span_down(const Plan::Side& side, int y) {
 }
 
 /// NaN becomes 0.
-template <class T>
-WARPSHOP_HD float shown_level(T sample, Bounds bounds = {}) {
-    if constexpr (std::is_same_v<T, float>) {
-        return sample > bounds.least    ? (sample < bounds.most ? sample : bounds.most)
-               : sample <= bounds.least ? bounds.least
-                                        : 0.F;
-    } else {
-        return static_cast<float>(sample);
-    }
+template <class Real>
+WARPSHOP_HD Real shown_level(const Real& level, Bounds bounds) {
+    return select(level > bounds.least, at_most(level, bounds.most), select(level <= bounds.least, bounds.least, 0));
 }
 
-/// From weighted sums of the planes, colour times alpha where there is alpha, to straight values from 0 to 1.
-template <class K>
-WARPSHOP_HD Levels finish_average(const Levels& sums, float weight) {
-    const float full_weight = weight * full_scale<typename K::Sample>;
+/// Adds a pixel to weighted sums of the planes: colour times alpha, where there is alpha.
+template <class K, class Real>
+WARPSHOP_HD void add_to_average(LevelsOf<Real>& sums, const LevelsOf<Real>& pixel, Real weight, Bounds bounds) {
+    constexpr bool is_float = std::is_same_v<typename K::Sample, float>;
     if constexpr (K::has_alpha) {
-        const float scale = sums.c[3] > 0.F ? 1.F / (sums.c[3] * full_scale<typename K::Sample>) : 0.F;
+        weight *= is_float ? shown_level(pixel.c[3], {}) : pixel.c[3];
+        sums.c[3] += weight;
+    }
+    for (int color = 0; color < K::Pixel::colors; ++color)
+        sums.c[color] += weight * (is_float ? shown_level(pixel.c[color], bounds) : pixel.c[color]);
+}
+
+/// From those sums to straight values from 0 to 1.
+template <class K, class Real>
+WARPSHOP_HD LevelsOf<Real> finish_average(const LevelsOf<Real>& sums, const Real& weight) {
+    const Real full_weight = weight * full_scale<typename K::Sample>;
+    if constexpr (K::has_alpha) {
+        const Real scale = select(sums.c[3] > 0, 1 / (sums.c[3] * full_scale<typename K::Sample>), 0);
         return {{sums.c[0] * scale, sums.c[1] * scale, sums.c[2] * scale, sums.c[3] / full_weight}};
     } else {
-        const float scale = 1.F / full_weight;
+        const Real scale = 1 / full_weight;
         return {{sums.c[0] * scale, sums.c[K::planes / 2] * scale, sums.c[K::planes - 1] * scale, 1.F}};
     }
 }
@@ -176,13 +182,9 @@ WARPSHOP_HD Levels average_of_kind(const ImageView& picture, const Footprint& ar
         const float row_weight = area.down.weight(y);
         for (int x = area.across.first; x <= area.across.last; ++x) {
             const typename K::Pixel pixel = row[x];
-            float weight = row_weight * area.across.weight(x);
-            if constexpr (K::has_alpha) {
-                weight *= shown_level(pixel.c[3]);
-                sums.c[3] += weight;
-            }
-            for (int color = 0; color < K::Pixel::colors; ++color)
-                sums.c[color] += weight * shown_level(pixel.c[color], bounds);
+            Levels levels{};
+            for (int channel = 0; channel < K::channels; ++channel) levels.c[channel] = pixel.c[channel];
+            add_to_average<K>(sums, levels, row_weight * area.across.weight(x), bounds);
         }
     }
     return finish_average<K>(sums, area.across.total() * area.down.total());
@@ -204,33 +206,37 @@ WARPSHOP_HD Levels average(const Plan::Side& side, int x, int y) {
     return average_of_depth<float>(picture, area, side.bounds);
 }
 
-WARPSHOP_HD float table_coordinate(const Plan& plan, const Levels& stored, int axis) {
+template <class Real>
+WARPSHOP_HD Real table_coordinate(const Plan& plan, const LevelsOf<Real>& stored, int axis) {
     if (!plan.is_linear) return held_within(stored.c[axis], 0, 1);
-    float light = 0;
+    Real light = 0;
     for (int color = 0; color < 3; ++color) light += plan.from_linear[3 * axis + color] * stored.c[color];
-    return std::sqrt(held_within(light, 0, 1));
+    return square_root(held_within(light, 0, 1));
 }
 
 /// Trilinear interpolation in the colour table.
-WARPSHOP_HD Levels to_monitor(const Plan& plan, const Levels& stored) {
+template <class Real>
+WARPSHOP_HD LevelsOf<Real> to_monitor(const Plan& plan, const LevelsOf<Real>& stored) {
     const int size = plan.color_table_size;
-    int cell[3];
-    float fraction[3];
-    for (int axis = 0; axis < 3; ++axis) {
-        const float position = table_coordinate(plan, stored, axis) * static_cast<float>(size - 1);
-        cell[axis] = clamp_index(static_cast<int>(position), size - 1);
-        fraction[axis] = position - static_cast<float>(cell[axis]);
+    Real first_point = 0;
+    Real fraction[3];
+    for (int axis = 2; axis >= 0; --axis) {
+        const Real position = table_coordinate(plan, stored, axis) * static_cast<float>(size - 1);
+        const Real cell = at_most(whole_part(position), static_cast<float>(size - 2));
+        fraction[axis] = position - cell;
+        first_point = first_point * static_cast<float>(size) + cell;
     }
-    Levels shown{{0.F, 0.F, 0.F, stored.c[3]}};
+    LevelsOf<Real> shown{{0.F, 0.F, 0.F, stored.c[3]}};
     for (int corner = 0; corner < 8; ++corner) {
-        float weight = 1.F;
-        int point = 0;
+        Real weight = 1.F;
+        ptrdiff_t offset = 0;
         for (int axis = 2; axis >= 0; --axis) {
             const int upper = (corner >> axis) & 1;
             weight *= upper != 0 ? fraction[axis] : 1.F - fraction[axis];
-            point = point * size + cell[axis] + upper;
+            offset = offset * size + upper;
         }
-        for (int color = 0; color < 3; ++color) shown.c[color] += weight * plan.color_table[3 * point + color];
+        for (int color = 0; color < 3; ++color)
+            shown.c[color] += weight * look_up(plan.color_table + 3 * offset + color, 3 * first_point);
     }
     return shown;
 }
@@ -242,9 +248,9 @@ WARPSHOP_HD ScreenPixel to_screen(const Levels& color) {
 
 WARPSHOP_HD ScreenPixel backdrop() { return {{backdrop_level, backdrop_level, backdrop_level, 255}}; }
 
-WARPSHOP_HD float mask_weight(const Plan::Tint& tint, int x, int y) {
+WARPSHOP_HD float mask_weight(const Plan::Tint& tint, float x, int y) {
     const auto place = [x, y](const float* terms) {
-        return std::floor(terms[0] * static_cast<float>(x) + terms[1] * static_cast<float>(y) + terms[2]);
+        return std::floor(terms[0] * x + terms[1] * static_cast<float>(y) + terms[2]);
     };
     const float column = place(tint.column);
     const float row = place(tint.row);
@@ -255,35 +261,49 @@ WARPSHOP_HD float mask_weight(const Plan::Tint& tint, int x, int y) {
            (1.F / 255);
 }
 
-WARPSHOP_HD Levels with_clipping_marked(const Levels& stored, const Levels& color) {
+template <class Real>
+WARPSHOP_HD void mark_clipping(const LevelsOf<Real>& stored, LevelsOf<Real>& color) {
     // An average of equal values is off by less than this, which is less than a level of 16 bits.
     constexpr float rounding = 1e-5F;
-    if (fmaxf(stored.c[0], fmaxf(stored.c[1], stored.c[2])) >= 1 - rounding) return {{1, 0, 0, color.c[3]}};
-    if (fminf(stored.c[0], fminf(stored.c[1], stored.c[2])) <= rounding) return {{0, 0.4F, 1, color.c[3]}};
-    return color;
+    const auto is_white = at_least(stored.c[0], at_least(stored.c[1], stored.c[2])) >= 1 - rounding;
+    const auto is_black = at_most(stored.c[0], at_most(stored.c[1], stored.c[2])) <= rounding;
+    const float blue[] = {0, 0.4F, 1};
+    for (int channel = 0; channel < 3; ++channel)
+        color.c[channel] =
+            select(is_white, channel == 0 ? 1.F : 0.F, select(is_black, blue[channel], color.c[channel]));
 }
 
-/// A side's average in the monitor's colours, over a checkerboard that moves with the picture.
-WARPSHOP_HD ScreenPixel shade(const Plan& plan, const Plan::Side& side, Levels stored, int x, int y) {
+/// The gray of the checkerboard, which moves with the picture.
+template <class Real>
+WARPSHOP_HD Real checker_at(const Plan& plan, const Placement& place, const Real& x, int y) {
+    const int size = plan.view.checker_size;
+    const int64_t row = (y - place.top) / size;
+    const auto phase = static_cast<float>((row * size - place.left) % (2 * size) + 2 * size);
+    const Real pairs = (x + (phase + 0.5F)) / static_cast<float>(2 * size);
+    return select(pairs - whole_part(pairs) < 0.5F, 0.6F, 0.4F);
+}
+
+/// A side's average in the monitor's colours, from 0 to 1.
+template <class Real>
+WARPSHOP_HD LevelsOf<Real> shade(const Plan& plan, const Plan::Side& side, LevelsOf<Real> stored, const Real& x,
+                                 int y) {
     if (const ValueRange range = plan.view.range; !range.is_whole()) {
         for (int channel = 0; channel < 3; ++channel)
             stored.c[channel] = (stored.c[channel] - range.low) / (range.high - range.low);
     }
-    Levels color = plan.color_table_size > 0 ? to_monitor(plan, stored) : stored;
-    if (plan.view.marks_clipping) color = with_clipping_marked(stored, color);
+    LevelsOf<Real> color = plan.color_table_size > 0 ? to_monitor(plan, stored) : stored;
+    if (plan.view.marks_clipping) mark_clipping(stored, color);
     if (side.layer.picture.info.has_alpha) {
-        const int64_t column = (x - side.layer.placement.left) / plan.view.checker_size;
-        const int64_t row = (y - side.layer.placement.top) / plan.view.checker_size;
-        const float square = (column + row) % 2 == 0 ? 0.6F : 0.4F;
+        const Real square = checker_at(plan, side.layer.placement, x, y);
         for (int channel = 0; channel < 3; ++channel)
             color.c[channel] = square + (color.c[channel] - square) * color.c[3];
     }
     if (plan.tint.weights.data != nullptr) {
-        const float red = 0.5F * mask_weight(plan.tint, x, y);
+        const Real red = 0.5F * lane_by_lane([&](float column) { return mask_weight(plan.tint, column, y); }, x);
         for (int channel = 0; channel < 3; ++channel)
             color.c[channel] += red * ((channel == 0 ? 1.F : 0.F) - color.c[channel]);
     }
-    return to_screen(color);
+    return color;
 }
 
 /// Raises each colour of `largest` to the distance of the two pixels; alpha raises all three.
@@ -330,7 +350,7 @@ WARPSHOP_HD ScreenPixel screen_pixel(const Plan& plan, int x, int y) {
     if (plan.view.compare == CompareMode::difference) return difference_pixel(plan, x, y);
     const Plan::Side& side = x < plan.left_end ? plan.left : plan.right;
     if ((x >= plan.left_end && x < plan.right_start) || !covers(side, x, y)) return backdrop();
-    return shade(plan, side, average(side, x, y), x, y);
+    return to_screen(shade(plan, side, average(side, x, y), place_of(x), y));
 }
 
 }  // namespace warpshop::present

@@ -1,9 +1,11 @@
 // A piece of a row is read into planes of floats, goes through every operation while it is in the first-level cache,
 // and is written once.
 
+#include <utility>
 #include "gpu/cpu/lanes.h"
 #include "gpu/cpu/parallel.h"
 #include "gpu/cpu/rows.h"
+#include "gpu/cpu/scratch.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/fusion/program.h"
 
@@ -51,11 +53,20 @@ public:
 
     void operator()(cpu::Piece piece) const {
         Planes planes;  // NOLINT(*-member-init): the first sweep fills it.
+                        // The next piece is fetched while there is arithmetic to do.
+        const std::byte* ahead =
+            job_.input.row(piece.y) + static_cast<size_t>(piece.x + piece.count) * job_.input.info.pixel_bytes();
+        ptrdiff_t unfetched = ptrdiff_t{cpu::piece_pixels} * job_.input.info.pixel_bytes();
         const auto sweep = [&](const auto& work) {
             cpu::with_lanes([&]<class Real>() {
                 const auto local = work;
-                for (int x = 0, count = piece.count; x < count; x += Real::count)
+                const std::byte* next = ahead;
+                const ptrdiff_t bytes = unfetched > 0 ? Real::count * ptrdiff_t{8} : 0;
+                for (int x = 0, count = piece.count; x < count; x += Real::count, next += bytes) {
+                    cpu::prefetch(next, bytes);
                     local(typename Real::Columns{x, Real::count});
+                }
+                unfetched -= next - std::exchange(ahead, next);
             });
         };
         const auto within_picture = [piece](auto x) {
@@ -88,7 +99,8 @@ public:
 
 private:
     struct alignas(64) Planes {
-        float c[4][cpu::piece_pixels];
+        /// A little longer, so that they do not share sets of the cache.
+        float c[4][cpu::piece_pixels + 16];
     };
 
     /// A tone is of floats here: integers are tabulated in doubles.

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "app/render/render_worker.h"
+#include "app/render/renderer.h"
 #include "app/render/surface.h"
 #include "gpu/core/pixel.h"
 #include "tests/support/faulty_device.h"
@@ -180,6 +181,43 @@ TEST_F(Worker, ASlowStackShowsAMarkedDraftFirst) {
     EXPECT_TRUE(frames[0]->passes.empty());
     EXPECT_EQ(frames[0]->result, frames[1]->result);
     EXPECT_FALSE(same_picture(frames[0]->surface->pixels, frames[1]->surface->pixels));
+}
+
+TEST(Drafts, AtFullSizeAndBeyondAreTheExactPixels) {
+    ScreenFeed feed(nullptr);
+    Renderer renderer({.engine = {.device = {DeviceChoice::Kind::cpu}}}, feed);
+    Scene scene{
+        shared_noise({1500, 1100, PixelFormat::rgba8, true}),
+        {stack_of({"exposure:stops=0.3", "tone:shadows=0.6", "rotate:angle=3,size=crop", "vignette", "unsharp"}),
+         Precision::full}};
+    scene.stack.steps[3].set_mask({{.from = {0.5, 0}, .to = {0.5, 0.9}}});
+    for (const CompareMode mode : {CompareMode::off, CompareMode::side_by_side, CompareMode::wipe}) {
+        for (const double zoom : {1, 3}) {
+            scene.view = {.width = 320,
+                          .height = 200,
+                          .fit = false,
+                          .zoom = zoom,
+                          .center_x = 0.7,
+                          .center_y = 0.4,
+                          .compare = mode};
+            const FramePointer exact = renderer.exact({scene}, {});
+            Drafter drafter;
+            const Image shown(exact->surface->pixels.info());
+            drafter.presenter().draw(compose(*exact, drafter.run(scene, {}).value().pictures), shown);
+            // In the exact frame the compared step has a pass of its own, in floats where a fused one has a table.
+            EXPECT_TRUE(same_picture(shown, exact->surface->pixels, mode == CompareMode::off ? 0 : 1)) << zoom;
+        }
+    }
+}
+
+TEST(Drafts, HaveTwoThirdsOfTheScreensResolutionAtAnyZoom) {
+    Scene scene{shared_noise({3000, 2000}), {stack_of({"tone:shadows=0.6", "unsharp"}), Precision::full}};
+    Drafter drafter;
+    for (const double zoom : {0.1, 0.19, 0.26, 0.38, 0.53, 0.75, 0.99}) {
+        scene.view = {.width = 900, .height = 600, .fit = false, .zoom = zoom};
+        const ScenePictures pictures = drafter.run(scene, {}).value().pictures;
+        EXPECT_GE(pictures.sides[1].picture.info.width / pictures.to_whole[1].xx, 3000 * zoom * 2 / 3) << zoom;
+    }
 }
 
 TEST_F(Worker, ClosingStopsTheFrameAndAnswersWhatWaits) {

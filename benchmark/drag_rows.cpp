@@ -1,0 +1,59 @@
+#include "benchmark/drag_rows.h"
+
+#include <QElapsedTimer>
+#include <QThread>
+
+#include "app/files/load.h"
+#include "app/render/renderer.h"
+#include "gpu/bench/statistics.h"
+#include "gpu/core/error.h"
+#include "gpu/filters/registry.h"
+
+namespace warpshop {
+namespace {
+
+Stack landscape_edit() {
+    Stack stack{{}, Precision::full};
+    for (const char* step :
+         {"exposure:stops=0.3", "tone:shadows=0.6,highlights=-0.3,clarity=0.2", "color:vibrance=0.3",
+          "rotate:angle=0.4,interpolation=bicubic,size=crop", "exposure:stops=-0.8", "vignette", "unsharp"}) {
+        stack.steps.push_back(parse_step(step));
+    }
+    stack.steps[4].set_mask({{.from = {0.5, 0}, .to = {0.5, 0.45}}});
+    return stack;
+}
+
+}  // namespace
+
+void measure_drag(const Settings& settings, Report& report) {
+    report.begin(QStringLiteral("A frame of a drag at 1920x1080, over that of the whole picture, on %1 threads")
+                     .arg(QThread::idealThreadCount()),
+                 "ratio", "whole_ms");
+    const auto source = std::make_shared<const Image>(settings.photo.isEmpty() ? make_noise({5472, 3648}, 1)
+                                                                               : load_picture(settings.photo).image);
+    for (const bool fit : {true, false}) {
+        const QString name = fit ? "drag fitted" : "drag at 100%";
+        if (!report.wants(name)) continue;
+        ScreenFeed feed(nullptr);
+        Renderer renderer({.engine = {.device = {DeviceChoice::Kind::cpu}}}, feed);
+        RenderRequest request{{source, landscape_edit(), nullptr, {.width = 1920, .height = 1080, .fit = fit}}};
+        const auto time_moves = [&](auto make_frame, int moves) {
+            std::vector<double> times;
+            for (int move = 0; move < moves; ++move) {
+                Step& first = request.scene.stack.steps[0];
+                first.set("stops", first.number("stops") + 0.01);
+                QElapsedTimer clock;
+                clock.start();
+                const FramePointer frame = (renderer.*make_frame)(request, {});
+                if (!frame || !frame->surface) throw Error("a frame was not made");
+                times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);
+            }
+            return summarize(times).median;
+        };
+        const double whole = time_moves(&Renderer::exact, 5);
+        const double draft = time_moves(&Renderer::draft, 25);
+        report.add({.name = name, .figure = draft / whole, .target = 0.1, .peer = whole, .milliseconds = draft});
+    }
+}
+
+}  // namespace warpshop
