@@ -13,6 +13,7 @@
 #include "app/batch/engine_pool.h"
 #include "gpu/core/error.h"
 #include "gpu/core/host_memory.h"
+#include "gpu/engine/region.h"
 #include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
@@ -23,15 +24,27 @@ size_t batch_memory() {
     return std::min(installed / 4, size_t{4} << 30U);
 }
 
-/// The source, a step's input and its output, at the largest that the picture gets.
-size_t working_bytes(const ImageInfo& source, const Stack& stack) {
-    Stack portable = stack;
+Plan plan_on_cpu(const PictureJob& job) {
+    Stack portable = job.stack();
     make_runnable(portable.steps, Processor::cpu);
-    size_t largest = source.bytes();
-    for (const Pass& pass : make_plan(portable, source, Processor::cpu))
-        largest = std::max(largest, pass.output.bytes());
+    return make_plan(portable, job.source(), Processor::cpu);
+}
+
+/// The source, a step's input and its output, at the largest that the picture gets.
+size_t working_bytes(const PictureJob& job, const Plan& plan) {
+    size_t largest = job.source().bytes();
+    for (const Pass& pass : plan) largest = std::max(largest, pass.place().pixels() * pass.output.pixel_bytes());
     // A blend holds its step's input and its strokes' plane as well.
-    return (std::ranges::any_of(stack.steps, &Step::is_blended) ? 5 : 3) * largest;
+    return (std::ranges::any_of(job.stack().steps, &Step::is_blended) ? 5 : 3) * largest;
+}
+
+/// What lies between the source and the result takes none if it stays on a card, and little if it is made in regions.
+size_t host_bytes(const PictureJob& job, bool is_on_a_card) {
+    const size_t ends = 3 * std::max(job.source().bytes(), output_info(job.stack().steps, job.source()).bytes());
+    if (is_on_a_card) return ends;
+    const Plan plan = plan_on_cpu(job);
+    const std::vector<Rect> regions = regions_for(plan);
+    return std::max(ends, working_bytes(job, regions.empty() ? plan : plan_region(plan, regions.front())));
 }
 
 PictureJob job_for(const BatchRequest& request, const BatchItem& item, EditFinder& finder,
@@ -52,7 +65,7 @@ EnginePool batch_engines(const BatchRequest& request, const std::vector<BatchIte
         try {
             const PictureJob job = job_for(request, item, finder, stop);
             options = soonest_engine(request.treatment, job.stack(), job.source(), items.size(), stop);
-            bytes = working_bytes(job.source(), job.stack());
+            bytes = working_bytes(job, plan_on_cpu(job));
             break;
         } catch (const Error&) {
             continue;  // The file is reported when its turn comes.
@@ -77,6 +90,7 @@ public:
           report_(std::move(report)),
           stop_(std::move(stop)),
           engines_(batch_engines(request, items_, finder_, stop_)),
+          is_on_a_card_(engines_.first().processor() == Processor::cuda && request.treatment.engine.memory_cap == 0),
           codec_warning_(codec_warning(request.treatment, engines_.first())) {
         require_variants(request.treatment.stack.steps, engines_.first());
     }
@@ -122,7 +136,7 @@ private:
         }
         PictureJob job = job_for(request_, item, finder_, stop_);
         make_folder(QFileInfo(item.output).path());
-        const Budget::Claim claim(memory_, working_bytes(job.source(), job.stack()), stop_);
+        const Budget::Claim claim(memory_, host_bytes(job, is_on_a_card_), stop_);
         job.load(request_.treatment.codec == Codec::gpu && codec_warning_.isEmpty());
         const auto filter = [&](Engine& engine) {
             const Processor before = engine.processor();
@@ -143,6 +157,7 @@ private:
     HostMemoryReuse memory_reuse_;
     EditFinder finder_;
     EnginePool engines_;
+    bool is_on_a_card_;
     QString codec_warning_;
     Budget memory_{batch_memory()};
     std::atomic<size_t> next_ = 0;

@@ -22,11 +22,11 @@ SaveOptions read_save_options(const QSettings& stored, const QString& group, Str
     SaveOptions save{.strip = default_strip};
     int quality = 0;
     read_number(stored, group + "quality", quality, 1, 100);
-    if (quality != 0 && !(stores_defaults && quality == default_quality)) save.quality = quality;
+    if (quality != 0 && (!stores_defaults || quality != default_quality)) save.quality = quality;
     save.lossless = stored.value(group + "lossless").toBool();
     save.srgb = stored.value(group + "srgb").toBool();
     const auto* strip = std::ranges::find(strip_names, stored.value(group + "strip").toString().toStdString());
-    if (strip != strip_names.end() && !(stores_defaults && *strip == "none")) save.strip = parse_strip(*strip);
+    if (strip != strip_names.end() && (!stores_defaults || *strip != "none")) save.strip = parse_strip(*strip);
     return save;
 }
 

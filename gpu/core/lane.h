@@ -32,6 +32,10 @@ WARPSHOP_HD float at_least(float value, float bound) { return value > bound ? va
 WARPSHOP_HD float at_most(float value, float bound) { return value < bound ? value : bound; }
 WARPSHOP_HD float held_within(float value, float least, float most) { return at_most(at_least(value, least), most); }
 
+/// One instruction each, for where it does not matter what becomes of a NaN.
+WARPSHOP_HD float larger_of(float first, float second) { return fmaxf(first, second); }
+WARPSHOP_HD float smaller_of(float first, float second) { return fminf(first, second); }
+
 template <IsScalar Real>
 WARPSHOP_HD Real magnitude(Real value) {
     return std::abs(value);
@@ -40,8 +44,7 @@ template <IsScalar Real>
 WARPSHOP_HD Real with_sign_of(Real value, Real sign) {
     return std::copysign(value, sign);
 }
-/// Of a value from 0 to 2^24.
-WARPSHOP_HD float whole_part(float value) { return static_cast<float>(static_cast<int>(value)); }
+WARPSHOP_HD float whole_part(float value) { return truncf(value); }
 WARPSHOP_HD float square_root(float value) { return sqrtf(value); }
 WARPSHOP_HD float power_of_two(float exponent) { return exp2f(exponent); }
 /// Rounded once or twice, whichever is faster.

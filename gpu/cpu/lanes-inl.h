@@ -70,6 +70,9 @@ inline Lanes held_within(const Lanes& value, const Lanes& least, const Lanes& mo
     return at_most(at_least(value, least), most);
 }
 
+inline Lanes larger_of(const Lanes& first, const Lanes& second) { return Lanes(hn::Max(first.vector, second.vector)); }
+inline Lanes smaller_of(const Lanes& first, const Lanes& second) { return Lanes(hn::Min(first.vector, second.vector)); }
+
 inline Lanes magnitude(const Lanes& value) { return Lanes(hn::Abs(value.vector)); }
 inline Lanes with_sign_of(const Lanes& value, const Lanes& sign) {
     return Lanes(hn::CopySign(value.vector, sign.vector));

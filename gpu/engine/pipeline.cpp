@@ -53,9 +53,8 @@ Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan
         copy_pixels(source.view(), copy.view());
         return copy;
     }
-    if (backend.processor() == Processor::cpu) {
-        if (std::optional<Image> result = run_in_tiles(backend, source, plan, stop)) return std::move(*result);
-    }
+    if (const std::vector<Rect> regions = regions_for(plan); backend.processor() == Processor::cpu && !regions.empty())
+        return run_regions(backend, source, plan, regions, stop);
     Pipeline pipeline(backend, 0);
     pipeline.will_rerun_ = false;
     const std::shared_ptr<const Image> borrowed(std::shared_ptr<void>(), &source);
@@ -68,36 +67,14 @@ Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan
     return result;
 }
 
-// Nothing where tiles would not pay.
-std::optional<Image> Pipeline::run_in_tiles(Backend& cpu, const Image& source, const Plan& plan,
-                                            const std::stop_token& stop) {
-    // A few of them in floats fit the last level of the cache.
-    constexpr int width = 1024;
-    constexpr int height = 192;
-    constexpr double most_overlap = 1.5;
-    const auto is_large_in_floats = [](const Pass& pass) {
-        return pass.output.depth() == Depth::f32 && pass.output.pixels() > size_t{4} * width * height;
-    };
-    if (std::none_of(plan.begin(), plan.end() - 1, is_large_in_floats)) return std::nullopt;
-
-    const ImageInfo& info = plan.back().output;
-    const auto tile_at = [&](int x, int y) { return Rect{x, y, x + width, y + height}.within(info); };
-    const Rect middle = tile_at(info.width / 2 / width * width, info.height / 2 / height * height);
-    const Plan typical = plan_region(plan, middle);
-    if (!typical.back().part) return std::nullopt;
-    const double tiles = static_cast<double>(info.pixels()) / static_cast<double>(middle.pixels());
-    if (tiles * static_cast<double>(pixels_made(typical, true)) > most_overlap * static_cast<double>(pixels_made(plan)))
-        return std::nullopt;
-
-    Image result(info);
+Image Pipeline::run_regions(Backend& cpu, const Image& source, const Plan& plan, std::span<const Rect> regions,
+                            const std::stop_token& stop) {
+    Image result(plan.back().output);
     Pipeline pipeline(cpu, 0);
     const std::shared_ptr<const Image> borrowed(std::shared_ptr<void>(), &source);
-    for (int y = 0; y < info.height; y += height) {
-        for (int x = 0; x < info.width; x += width) {
-            const Rect tile = tile_at(x, y);
-            const Rendered made = pipeline.render(borrowed, plan_region(plan, tile), 0, stop);
-            copy_pixels(part_of(made.picture, made.place, tile), part_of(result.view(), Rect::of(info), tile));
-        }
+    for (const Rect& region : regions) {
+        const Rendered made = pipeline.render(borrowed, plan_region(plan, region), 0, stop);
+        copy_pixels(part_of(made.picture, made.place, region), part_of(result.view(), Rect::of(result.info()), region));
     }
     return result;
 }

@@ -41,7 +41,7 @@ public:
     Rendered render(const std::shared_ptr<const Image>& source, const Plan& plan, size_t shelf = 0,
                     const std::stop_token& stop = {});
     /// The result in host memory. No picture is held for longer than a pass still needs it, and on the CPU a chain of
-    /// passes in floats is taken a tile at a time.
+    /// passes in floats is taken a region at a time.
     static Image run_once(Backend& backend, const Image& source, const Plan& plan, const std::stop_token& stop = {});
 
     /// The same for a source that `fill` writes into the backend's memory. The buffers stay for the next such run.
@@ -73,8 +73,8 @@ private:
         std::vector<uint64_t> edit_inputs;
     };
 
-    static std::optional<Image> run_in_tiles(Backend& cpu, const Image& source, const Plan& plan,
-                                             const std::stop_token& stop);
+    static Image run_regions(Backend& cpu, const Image& source, const Plan& plan, std::span<const Rect> regions,
+                             const std::stop_token& stop);
     Rendered render_source(const Plan& plan, size_t shelf, const std::stop_token& stop);
     void hold_source(const ImageInfo& info);
     void adopt(const std::shared_ptr<const Image>& source);

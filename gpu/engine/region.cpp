@@ -116,4 +116,38 @@ size_t pixels_made(const Plan& plan, bool only_in_parts) {
     return pixels;
 }
 
+std::vector<Rect> regions_for(const Plan& plan) {
+    // A few of them in floats fit the last level of the cache.
+    constexpr int width = 1024;
+    constexpr int height = 192;
+    constexpr double most_overlap = 1.5;
+    const auto is_large_in_floats = [](const Pass& pass) {
+        return pass.output.depth() == Depth::f32 && pass.output.pixels() > size_t{8} * width * height;
+    };
+    if (plan.empty() || std::none_of(plan.begin(), plan.end() - 1, is_large_in_floats)) return {};
+
+    const ImageInfo& info = plan.back().output;
+    const auto region_at = [&](int x, int y) { return Rect{x, y, x + width, y + height}.within(info); };
+    const Rect middle = region_at(info.width / 2 / width * width, info.height / 2 / height * height);
+    const Plan typical = plan_region(plan, middle);
+    const double count = static_cast<double>(info.pixels()) / static_cast<double>(middle.pixels());
+    if (!typical.back().part ||
+        count * static_cast<double>(pixels_made(typical, true)) > most_overlap * static_cast<double>(pixels_made(plan)))
+        return {};
+
+    std::vector<Rect> regions;
+    for (int y = 0; y < info.height; y += height) {
+        for (int x = 0; x < info.width; x += width) {
+            regions.push_back(region_at(x, y));
+            // At a border that mirrors, one region may need all of a picture. Those that follow would make it anew.
+            const bool is_at_border = x == 0 || y == 0 || x + width >= info.width || y + height >= info.height;
+            const auto count_parts = [](const Plan& passes) {
+                return std::ranges::count_if(passes, [](const Pass& pass) { return pass.part.has_value(); });
+            };
+            if (is_at_border && count_parts(plan_region(plan, regions.back())) < count_parts(typical)) return {};
+        }
+    }
+    return regions;
+}
+
 }  // namespace warpshop

@@ -12,4 +12,7 @@ Plan plan_region(const Plan& plan, const Rect& wanted);
 /// The pixels that the passes write: all of them, or those that make a part.
 size_t pixels_made(const Plan& plan, bool only_in_parts = false);
 
+/// The regions in which the CPU makes a whole result with little memory. None where they would not pay.
+std::vector<Rect> regions_for(const Plan& plan);
+
 }  // namespace warpshop

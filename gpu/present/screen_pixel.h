@@ -151,12 +151,10 @@ WARPSHOP_HD Real shown_level(const Real& level, Bounds bounds) {
 
 /// Adds a pixel to weighted sums of the planes: colour times alpha, where there is alpha.
 template <class K, class Real>
-WARPSHOP_HD void add_to_average(LevelsOf<Real>& sums, const LevelsOf<Real>& pixel, Real weight, Bounds bounds) {
+WARPSHOP_HD void add_to_average(LevelsOf<Real>& sums, const LevelsOf<Real>& pixel, const Real& share, Bounds bounds) {
     constexpr bool is_float = std::is_same_v<typename K::Sample, float>;
-    if constexpr (K::has_alpha) {
-        weight *= is_float ? shown_level(pixel.c[3], {}) : pixel.c[3];
-        sums.c[3] += weight;
-    }
+    const Real weight = K::has_alpha ? share * (is_float ? shown_level(pixel.c[3], {}) : pixel.c[3]) : share;
+    if constexpr (K::has_alpha) sums.c[3] += weight;
     for (int color = 0; color < K::Pixel::colors; ++color)
         sums.c[color] += weight * (is_float ? shown_level(pixel.c[color], bounds) : pixel.c[color]);
 }

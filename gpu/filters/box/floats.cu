@@ -57,7 +57,8 @@ struct Scaling {
     __device__ Floats<Channels> mean_of(Floats<Channels> sum) const {
         const float weight = K::has_alpha ? sum.c[Channels - 1] : area;
 #pragma unroll
-        for (int c = 0; c < (K::channels == 1 ? Channels : 3); ++c) sum.c[c] = fabsf(weight) > 0 ? sum.c[c] / weight : 0;
+        for (int c = 0; c < (K::channels == 1 ? Channels : 3); ++c)
+            sum.c[c] = fabsf(weight) > 0 ? sum.c[c] / weight : 0;
         if constexpr (K::channels == 4) sum.c[3] = K::has_alpha ? sum.c[3] / area : 1;
         return sum;
     }

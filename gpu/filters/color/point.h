@@ -37,9 +37,9 @@ struct Vibrant {
 
     template <class Real>
     WARPSHOP_HD Real operator()(int channel, const Real& red, const Real& green, const Real& blue) const {
-        const Real most = at_least(red, at_least(green, blue));
-        const Real least = at_most(red, at_most(green, blue));
-        const Real dullness = at_least(1 - quick_quotient(most - least, at_least(most, 0) + dark_level), 0);
+        const Real most = larger_of(red, larger_of(green, blue));
+        const Real least = smaller_of(red, smaller_of(green, blue));
+        const Real dullness = larger_of(1 - quick_quotient(most - least, larger_of(most, 0) + dark_level), 0);
         const Real gain = vibrance * dullness * dullness;
         const Real gray = 0.213F * red + 0.715F * green + 0.072F * blue;
         return matrix(channel, red + gain * (red - gray), green + gain * (green - gray), blue + gain * (blue - gray));

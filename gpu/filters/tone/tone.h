@@ -131,16 +131,23 @@ struct Relight {
         const Real across = (x + 0.5F) * cells_a_pixel[0] + 0.5F;
         const float down = (static_cast<float>(y) + 0.5F) * cells_a_pixel[1] + 0.5F;
         const int first_column = static_cast<int>(first_lane(across));
-        const int columns = static_cast<int>(last_lane(across)) - first_column + 2;
+        const int columns = IsScalar<Real> ? 2 : static_cast<int>(last_lane(across)) - first_column + 2;
+        const Real right = across - static_cast<float>(first_column);
         const int row = static_cast<int>(down);
         const float lower = down - static_cast<float>(row);
-        const Real bin = at_most(whole_part(own * bins_to_white), bins - 2);
+        const Real bin = smaller_of(whole_part(own * bins_to_white), bins - 2);
         const Real brighter = own * bins_to_white - bin;
         // A pixel unlike any sample near it is its own base.
         PairOf<Real> sum{0.001F, 0.001F * own};
+        WARPSHOP_UNROLL
         for (int j = 0; j < 2; ++j) {
+            WARPSHOP_UNROLL
             for (int i = 0; i < columns; ++i) {
-                const Real nearness = at_least(1 - magnitude(across - static_cast<float>(first_column + i)), 0);
+                const Real tent = i == 0           ? 1 - right
+                                  : IsScalar<Real> ? right
+                                                   : 1 - magnitude(right - static_cast<float>(i));
+                // Only a vector's pixels can lie beyond the next cell.
+                const Real nearness = IsScalar<Real> ? tent : larger_of(tent, 0);
                 const Real share = nearness * (j == 0 ? 1 - lower : lower);
                 PairOf<Real> pair[2];
                 look_up_neighbours(grid + shape.first_bin(first_column + i - 1, row + j - 1), bin, pair[0], pair[1]);

@@ -118,8 +118,9 @@ TEST_F(Tagged, EveryOrientationOpensUprightAndStaysSo) {
             SCOPED_TRACE(name.toStdString() + ' ' + std::to_string(orientation));
             const Picture picture = load_picture(path(name));
             EXPECT_LE(level_difference(picture.image, expected), 2);
-            EXPECT_LE(
-                level_difference(load_picture(save(name, picture.image, picture.metadata, exact(name))).image, expected), 4);
+            EXPECT_LE(level_difference(load_picture(save(name, picture.image, picture.metadata, exact(name))).image,
+                                       expected),
+                      4);
         }
     }
 }

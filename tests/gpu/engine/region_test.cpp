@@ -84,7 +84,7 @@ TEST(Regions, OfRandomStacksEqualThatPartOfTheWhole) {
     }
 }
 
-TEST(Regions, CostWhatTheyShowAndAWholeRunTakesThemAsTiles) {
+TEST(Regions, CostWhatTheyShowAndAWholeRunIsMadeOfThem) {
     const auto cpu = cpu::open_backend();
     const auto source = shared_noise({2500, 1500});
     const Plan plan = make_plan(
@@ -92,6 +92,11 @@ TEST(Regions, CostWhatTheyShowAndAWholeRunTakesThemAsTiles) {
          Precision::full},
         source->info(), Processor::cpu);
     EXPECT_LT(pixels_made(plan_region(plan, {1000, 600, 1400, 900})), pixels_made(plan) / 15);
+    EXPECT_GT(regions_for(plan).size(), 1);
+    EXPECT_TRUE(
+        regions_for(make_plan({stack_of({"exposure", "rotate:angle=2,border=mirror", "vignette"}), Precision::full},
+                              source->info(), Processor::cpu))
+            .empty());
     Pipeline pipeline(*cpu, 0);
     EXPECT_TRUE(have_same_bytes(Pipeline::run_once(*cpu, *source, plan).view(), pipeline.render(source, plan).picture));
 }

@@ -15,7 +15,9 @@ protected:
     void SetUp() override {
         write_noise("photo.png");
         WorkFolder(path("kept/work-1"))
-            .write({std::make_shared<Picture>(load_picture(path("photo.png"), {.hashes = true})), path("photo.png"), "photo.png"}, {edits});
+            .write({std::make_shared<Picture>(load_picture(path("photo.png"), {.hashes = true})), path("photo.png"),
+                    "photo.png"},
+                   {edits});
         dialog.emplace(WorkFolder::claim_abandoned(path("kept")), default_max_pixels);
         dialog->show();
         ASSERT_TRUE(QTest::qWaitForWindowExposed(&*dialog));
