@@ -10,6 +10,12 @@ make_deb() (
     rm "$manual/LICENSE"
     install -m 644 "$templates/copyright" "$manual"
 
+    if [[ -d $tree/usr/lib/warpshop ]]; then
+        find "$tree/usr/lib/warpshop" -type f -exec strip --strip-unneeded {} +
+        printf '%s\n' "# The release's own decoders are too old for today's cameras." 'warpshop: embedded-library * [usr/lib/warpshop/*]' |
+            install -D -m 644 /dev/stdin "$tree/usr/share/lintian/overrides/warpshop"
+    fi
+
     # dpkg-shlibdeps works only in what looks like a source package.
     cd "$2" || exit
     mkdir "$tree/DEBIAN"

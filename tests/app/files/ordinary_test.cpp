@@ -43,6 +43,15 @@ TEST_F(OrdinaryFiles, CurrentPhonesFilesOpen) {
     EXPECT_TRUE(has_color(mirrored, 30, 14, {0, 0, 0}, 2));
 }
 
+TEST_F(ForeignFiles, OnlyOurOwnLimitAppliesToALargeHeif) {
+    // One flat colour, from heif-enc.
+    const QString file = put("a.hif", read(":/data/102mp-10bit.heic"));
+    const Image image = load_picture(file).image;
+    EXPECT_EQ(image.info(), (ImageInfo{11648, 8736, rgba16}));
+    EXPECT_NEAR(read_levels(image.view(), 11000, 8000).c[0] / 257, 200, 2);
+    EXPECT_TRUE(mentions(load_error(file, {.max_pixels = 100'000'000}), "more than the limit"));
+}
+
 TEST_F(OrdinaryFiles, ACameraOf2021IsKnown) {
     // LibRaw has a matrix for each camera that it knows, and Warpshop opens no RAW without one.
     put("a.arw", file_bytes(given("cases/sony_layout.arw")));

@@ -114,7 +114,7 @@ TEST_F(Leaving, ARenamedPictureTakesItsSidecarAlong) {
     hide_the_face();
     show("b.png");
     run_shell("mv a.png c.png");
-    press("ctrl+comma Escape");
+    press("ctrl+comma Escape Escape");
     const QAbstractItemModel* strip = control<QListView>("Filmstrip")->model();
     wait_until("the filmstrip follows", [&] { return strip->index(1, 0).data() == "c.png"; });
     show("c.png");
