@@ -9,7 +9,7 @@
 #include "gpu/core/error.h"
 #include "gpu/filters/registry.h"
 #include "gpu/masks/extent.h"
-#include "ui/canvas/overlay.h"
+#include "ui/canvas/marks.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 

@@ -5,6 +5,8 @@
 #include "app/files/picture.h"
 #include "app/files/save_options.h"
 
+class QIODevice;
+
 namespace warpshop {
 
 /// Rows and metadata that the format is known to hold.
