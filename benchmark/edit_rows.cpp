@@ -41,13 +41,14 @@ Row fusion_row(Engine& engine, PixelFormat format, Precision precision) {
                  parse_step("curves:points=0/0 0.25/0.2 0.75/0.85 1/1"), parse_step("color:saturation=1.2,hue=10")},
                 precision};
     std::vector<double> times;
+    Graph graph;
     for (int edit = 1; edit <= edits_timed; ++edit) {
         stack.steps[0].set("stops", 0.005 * edit);
         const Plan plan = engine.plan(stack, source->info());
         engine.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
             backend.prepare_sample(CacheState::cold);
             double& total = times.emplace_back();
-            for (const PassTiming& pass : pipeline.render(source, plan).passes) total += pass.timing.milliseconds;
+            for (const PassTiming& pass : pipeline.get(graph, plan).passes) total += pass.timing.milliseconds;
         });
     }
     engine.release_memory();
@@ -72,10 +73,11 @@ void extend_stroke(Stroke& stroke, std::mt19937& random) {
 }
 
 /// From the steps to the finished picture on the device.
-double render_milliseconds(Engine& engine, const std::shared_ptr<const Image>& source, const Stack& stack) {
+double render_milliseconds(Engine& engine, Graph& graph, const std::shared_ptr<const Image>& source,
+                           const Stack& stack) {
     return milliseconds_of([&] {
         engine.with_pipeline(
-            source, [&](Pipeline& pipeline, Backend&) { pipeline.render(source, engine.plan(stack, source->info())); });
+            source, [&](Pipeline& pipeline, Backend&) { pipeline.get(graph, engine.plan(stack, source->info())); });
     });
 }
 
@@ -90,11 +92,12 @@ Row brush_row(Engine& engine, int earlier_strokes, Precision precision) {
     }
     Stack stack{{parse_step("gaussian:sigma=60")}, precision};
     Stroke stroke;
+    Graph graph;
     std::vector<double> times;
     while (stroke.points.size() < edits_timed) {
         extend_stroke(stroke, random);
         stack.steps[0].set_mask({{.form = Form::brush, .strokes = earlier.with(stroke)}});
-        times.push_back(render_milliseconds(engine, source, stack));
+        times.push_back(render_milliseconds(engine, graph, source, stack));
     }
     const double slow = summarize(std::move(times)).p95;
     return {
@@ -137,10 +140,11 @@ void measure_edit(const Settings& settings, Report& report) {
                              "crop:x=200,y=140,width=4900,height=3260", "heal:spots=0.7/0.3/0.01", "vignette"}) {
         stack.steps.push_back(parse_step(step));
     }
+    Graph graph;
     std::vector<double> times;
     for (int edit = 1; edit <= edits_timed; ++edit) {
         stack.steps[0].set("stops", 0.005 * edit);
-        times.push_back(render_milliseconds(engine, source, stack));
+        times.push_back(render_milliseconds(engine, graph, source, stack));
     }
     const double median = summarize(std::move(times)).median;
     report.add({.name = name, .figure = median, .target = 8, .milliseconds = median});

@@ -13,7 +13,7 @@
 #include "app/batch/engine_pool.h"
 #include "gpu/core/error.h"
 #include "gpu/core/host_memory.h"
-#include "gpu/engine/region.h"
+#include "gpu/engine/schedule.h"
 #include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
@@ -33,7 +33,7 @@ Plan plan_on_cpu(const PictureJob& job) {
 /// The source, a step's input and its output, at the largest that the picture gets.
 size_t working_bytes(const PictureJob& job, const Plan& plan) {
     size_t largest = job.source().bytes();
-    for (const Pass& pass : plan) largest = std::max(largest, pass.place().pixels() * pass.output.pixel_bytes());
+    for (const Pass& pass : plan) largest = std::max(largest, pass.output.bytes());
     // A blend holds its step's input and its strokes' plane as well.
     return (std::ranges::any_of(job.stack().steps, &Step::is_blended) ? 5 : 3) * largest;
 }
@@ -43,8 +43,7 @@ size_t host_bytes(const PictureJob& job, bool is_on_a_card) {
     const size_t ends = 3 * std::max(job.source().bytes(), output_info(job.stack().steps, job.source()).bytes());
     if (is_on_a_card) return ends;
     const Plan plan = plan_on_cpu(job);
-    const std::vector<Rect> regions = regions_for(plan);
-    return std::max(ends, working_bytes(job, regions.empty() ? plan : plan_region(plan, regions.front())));
+    return runs_in_regions(plan) ? ends + Limits::of_a_cpu_run().whole_bytes : std::max(ends, working_bytes(job, plan));
 }
 
 PictureJob job_for(const BatchRequest& request, const BatchItem& item, EditFinder& finder,

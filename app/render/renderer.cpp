@@ -82,6 +82,17 @@ QString surviving_faults(const std::function<void(Stack (*)(Stack))>& work) {
     }
 }
 
+bool names_variant_for(const Scene& scene, Processor processor) {
+    return names_variant_on(side_stack(scene, 0).steps, processor) ||
+           names_variant_on(side_stack(scene, 1).steps, processor);
+}
+
+double new_milliseconds(std::span<const PassTiming> passes) {
+    double total = 0;
+    for (const PassTiming& pass : passes) total += pass.cached ? 0 : pass.timing.milliseconds;
+    return total;
+}
+
 std::optional<PassTiming> compared_pass(const Scene& scene, const Rendered& side) {
     const size_t compared = scene.comparison.step;
     for (const PassTiming& pass : side.passes) {
@@ -129,9 +140,7 @@ RenderStatus Renderer::status() const {
 }
 
 bool Renderer::runs_on_cpu(const Scene& scene) const {
-    if (engine_.processor() == Processor::cpu || engine_.is_tiled()) return true;
-    return names_variant_on(side_stack(scene, 0).steps, Processor::cpu) ||
-           names_variant_on(side_stack(scene, 1).steps, Processor::cpu);
+    return engine_.processor() == Processor::cpu || engine_.is_tiled() || names_variant_for(scene, Processor::cpu);
 }
 
 FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token& stop) {
@@ -144,22 +153,47 @@ FramePointer Renderer::draft(const RenderRequest& request, const std::stop_token
     shown_before.show_original = false;
     if (last_frame_ && same_pictures(scene, shown_before)) return nullptr;
 
+    // On the CPU, a large picture's draft costs so little that it is worth making just for its prediction.
+    constexpr size_t large_pixels = 3'600'000;
     const bool was_slow = last_milliseconds_ > fluid_milliseconds;
     try {
-        if (!runs_on_cpu(scene) || !(was_slow || Drafter::is_cheap_for(scene.source->info()))) return nullptr;
-        auto frame = std::make_shared<Frame>(Frame{.request = request, .status = status(), .draft = true});
+        // Whoever names a kernel wants to see its speed.
+        if (runs_on_cpu(scene) ? !was_slow && scene.source->info().pixels() < large_pixels
+                               : !was_slow || names_variant_for(scene, Processor::cuda)) {
+            draft_graphs_ = {};
+            return nullptr;
+        }
+        auto frame = std::make_shared<Frame>(Frame{.request = request, .draft = true});
         lay_out(*frame, engine_.max_pixels());
-        const std::optional<Drafter::Draft> draft = drafter_.run(frame->request.scene, stop);
-        if (!draft || (!was_slow && draft->predicted_ms <= fluid_milliseconds)) return nullptr;
-        if (draft->is_whole)
-            last_histogram_ = drafter_.presenter().histogram(draft->pictures.sides[1].picture, scene.view.range);
-        frame->histogram = last_histogram_;
-        frame->surface = feed_.draw_on_host(drafter_.presenter(), compose(*frame, draft->pictures));
+        if (!render_draft(*frame, was_slow, stop)) return nullptr;
+        frame->status = status();
         last_frame_.reset();
         return frame;
     } catch (const std::exception&) {
         return nullptr;  // The exact frame says what is wrong.
     }
+}
+
+// False if it turns out that the exact frame will be quick.
+bool Renderer::render_draft(Frame& frame, bool was_slow, const std::stop_token& stop) {
+    const Scene& scene = frame.request.scene;
+    engine_.with_pipeline(scene.source, [&](Pipeline& pipeline, Backend& backend) {
+        feed_.attach(backend, allow_interop_);
+        const Level level = draft_level(pipeline, scene, backend.processor());
+        const auto plan = [&](const Stack& stack) {
+            return plan_at_level(stack, scene.source->info(), backend.processor(), level);
+        };
+        const ScenePictures pictures = render_scene(pipeline, draft_graphs_, scene, plan, stop, true);
+        const auto& [left, right] = pictures.sides;
+        const double shown = pictures.to_whole[1].xx * pictures.to_whole[1].yy;
+        const double predicted =
+            new_milliseconds((right.passes.empty() ? left : right).passes) / (level.scale * level.scale * shown);
+        if (!was_slow && predicted <= fluid_milliseconds) return;
+        if (shown > 0.999) last_histogram_ = feed_.presenter().histogram(right.picture, scene.view.range);
+        frame.histogram = last_histogram_;
+        frame.surface = feed_.draw(compose(frame, pictures));
+    });
+    return frame.surface != nullptr;
 }
 
 FramePointer Renderer::exact(const RenderRequest& request, const std::stop_token& stop) {
@@ -175,7 +209,8 @@ FramePointer Renderer::exact(const RenderRequest& request, const std::stop_token
     };
     try {
         if (has_pixels(scene)) render(*frame, scene, stop);
-        if (frame->ran_steps()) last_milliseconds_ = elapsed();
+        // A GPU's first frame also uploads the source and loads the kernels, which a drag does not.
+        if (frame->ran_steps()) last_milliseconds_ = runs_on_cpu(scene) ? elapsed() : new_milliseconds(frame->passes);
     } catch (const Cancelled&) {
         last_milliseconds_ = std::max(last_milliseconds_, elapsed());
         frame.reset();
@@ -199,7 +234,7 @@ void Renderer::render(Frame& frame, const Scene& scene, const std::stop_token& s
                 return engine_.plan(with_compared_step_apart(trusted(std::move(stack)), scene, engine_.processor()),
                                     scene.source->info());
             };
-            present(frame, scene, render_scene(pipeline, scene.source, scene, plan, stop), backend);
+            present(frame, scene, render_scene(pipeline, exact_graphs_, scene, plan, stop), backend);
         });
     });
 }
@@ -236,18 +271,17 @@ Image Renderer::result(const std::shared_ptr<const Image>& source, const Stack& 
     engine_.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
         surviving_faults([&](Stack (*trusted)(Stack)) {
-            backend.download(
-                pipeline.render(source, engine_.plan(trusted(stack), source->info()), spare_shelf, stop).picture,
-                image.view());
+            Graph graph;
+            backend.download(pipeline.get(graph, engine_.plan(trusted(stack), source->info()), {}, stop).picture,
+                             image.view());
         });
-        pipeline.forget(spare_shelf);
     });
     return image;
 }
 
 void Renderer::release_memory() {
     engine_.release_memory();
-    drafter_.clear();
+    exact_graphs_ = draft_graphs_ = {};
     // Pictures of a few megabytes come from the heap, which would keep their pages.
     malloc_trim(0);
     feed_.attach(engine_.backend(), allow_interop_);

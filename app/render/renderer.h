@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/render/drafter.h"
 #include "app/render/render_worker.h"
 #include "app/render/screen_feed.h"
+#include "app/render/sides.h"
 
 namespace warpshop {
 
@@ -18,7 +18,7 @@ public:
     Engine& engine() { return engine_; }
     RenderStatus status() const;
 
-    /// A quick stand-in if the CPU will be slow with the exact frame, or null.
+    /// A quick stand-in if the exact frame will be slow, or null.
     FramePointer draft(const RenderRequest& request, const std::stop_token& stop);
     /// A failure becomes the frame's error. Null if it is stopped.
     FramePointer exact(const RenderRequest& request, const std::stop_token& stop);
@@ -28,6 +28,7 @@ public:
 
 private:
     bool runs_on_cpu(const Scene& scene) const;
+    bool render_draft(Frame& frame, bool was_slow, const std::stop_token& stop);
     void render(Frame& frame, const Scene& scene, const std::stop_token& stop);
     void present(Frame& frame, const Scene& scene, const ScenePictures& pictures, Backend& backend);
 
@@ -35,7 +36,8 @@ private:
     bool allow_interop_;
     bool cpu_chosen_;
     Engine engine_;
-    Drafter drafter_;
+    SceneGraphs exact_graphs_;
+    SceneGraphs draft_graphs_;
     /// The scene last begun, and its exact frame if that was finished.
     Scene last_scene_;
     FramePointer last_frame_;

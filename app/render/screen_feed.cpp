@@ -60,15 +60,11 @@ std::shared_ptr<Surface> ScreenFeed::draw(const Composition& composition) {
             use_host_copy(QString::fromUtf8(error.what()));
         }
     }
-    return draw_on_host(*presenter_, composition);
-}
-
-std::shared_ptr<Surface> ScreenFeed::draw_on_host(Presenter& painter, const Composition& composition) {
     std::shared_ptr<Surface> surface = surfaces_.borrow();
     const ImageInfo info{composition.view.width, composition.view.height, PixelFormat::rgba8};
     if (surface->pixels.info() != info) surface->pixels = Image(info);
     surface->in_texture = false;
-    painter.draw(composition, surface->pixels);
+    presenter_->draw(composition, surface->pixels);
     return surface;
 }
 

@@ -32,8 +32,6 @@ public:
     const QString& gl_renderer() const { return gl_renderer_; }
 
     std::shared_ptr<Surface> draw(const Composition& composition);
-    /// For pictures that belong to another presenter.
-    std::shared_ptr<Surface> draw_on_host(Presenter& painter, const Composition& composition);
 
 private:
     void share_buffer(QSize size);

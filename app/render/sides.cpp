@@ -4,13 +4,9 @@
 #include <span>
 
 #include "gpu/core/pixel_difference.h"
-#include "gpu/engine/region.h"
-#include "gpu/engine/tiles.h"
 
 namespace warpshop {
 namespace {
-
-constexpr size_t mask_shelf = 3;
 
 bool shows_tint(const Scene& scene) {
     return scene.tinted_step && !scene.show_original && scene.view.compare == CompareMode::off;
@@ -38,8 +34,7 @@ Placement place_part(const Placement& whole, const Affine& to_whole) {
             std::max<int64_t>(std::llround(map.dy + map.yy) - top, 1)};
 }
 
-}  // namespace
-
+/// The pixels of a side that the view shows, in a copy of that side of any size.
 Rect visible_part(const Scene& scene, int side, const ImageInfo& copy) {
     const View& view = scene.view;
     const Placement place = place_picture(view, side_infos(scene).at(side), side);
@@ -55,22 +50,42 @@ Rect visible_part(const Scene& scene, int side, const ImageInfo& copy) {
     return part;
 }
 
-ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image>& source, const Scene& scene,
+ImageInfo result_of(const Plan& plan, const Scene& scene) {
+    return plan.empty() ? scene.source->info() : plan.back().output;
+}
+
+}  // namespace
+
+Level draft_level(Pipeline& pipeline, const Scene& scene, Processor processor) {
+    constexpr size_t coarse_pixels = 1'000'000;
+    const ImageInfo& source = scene.source->info();
+    const double zoom = scene.view.zoom;
+    // Powers of √2, so that one level serves a range of zooms.
+    const Level sharp{zoom >= 1 ? 1 : std::exp2(std::ceil(2 * std::log2(zoom * 2 / 3)) / 2)};
+    const Plan plan = plan_at_level(side_stack(scene, 1), source, processor, sharp);
+    const size_t screen = size_t{1} * scene.view.width * scene.view.height;
+    // A turn by 45 degrees reads twice what it shows. A draft must also be well ahead of the exact frame.
+    const size_t most = std::min(std::max(3 * screen, coarse_pixels), source.pixels() / 2);
+    if (pipeline.largest_task(plan, visible_part(scene, 1, result_of(plan, scene))) <= most) return sharp;
+    return {std::min({sharp.scale, 0.5, Level::within(source, coarse_pixels).scale})};
+}
+
+ScenePictures render_scene(Pipeline& pipeline, SceneGraphs& kept, const Scene& scene,
                            const std::function<Plan(Stack)>& plan, const std::stop_token& stop, bool only_visible) {
-    const auto render = [&](const Plan& passes, size_t shelf, const auto& visible_in, Affine& to_whole) {
-        const ImageInfo& whole = passes.empty() ? source->info() : passes.back().output;
-        const Rect part = only_visible ? visible_in(whole) : Rect::of(whole);
-        Rendered made = pipeline.render(source, plan_region(passes, part),
-                                        passes.empty() || scene.show_original ? spare_shelf : shelf, stop);
-        if (only_visible) to_whole = part_to_whole(part, whole);
-        return Rendered{part_of(made.picture, made.place, part), std::move(made.passes), part};
+    const auto render = [&](const Plan& passes, Graph& graph, const auto& visible_in, Affine& to_whole) {
+        std::optional<Rect> part;
+        if (only_visible) {
+            part = visible_in(result_of(passes, scene));
+            to_whole = part_to_whole(*part, result_of(passes, scene));
+        }
+        return pipeline.get(passes.empty() || scene.show_original ? kept.original : graph, passes, part, stop);
     };
     const Sides<Stack> stacks{side_stack(scene, 0), side_stack(scene, 1)};
     const Plan right_plan = plan(stacks[1]);
     const Plan mask_plan = shows_tint(scene) ? plan_mask(right_plan, scene.tinted_step.value_or(0)) : Plan();
     const bool alike = stacks[0] == stacks[1];
-    if (alike && !right_plan.empty() && !scene.show_original) pipeline.forget(0);
-    if (mask_plan.empty()) pipeline.forget(mask_shelf);
+    if (alike && !right_plan.empty() && !scene.show_original) kept.sides[0] = {};
+    if (mask_plan.empty()) kept.mask = {};
 
     // The right side goes first, so that the passes which both share are reported with it.
     ScenePictures pictures;
@@ -80,8 +95,8 @@ ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image
             pictures.sides[0] = pictures.sides[1];
             pictures.to_whole[0] = pictures.to_whole[1];
         } else {
-            pictures.sides.at(side) =
-                render(side == 1 ? right_plan : plan(stacks[0]), side, visible_in, pictures.to_whole.at(side));
+            pictures.sides.at(side) = render(side == 1 ? right_plan : plan(stacks[0]), kept.sides.at(side), visible_in,
+                                             pictures.to_whole.at(side));
         }
     }
     if (mask_plan.empty()) return pictures;
@@ -89,7 +104,7 @@ ScenePictures render_scene(Pipeline& pipeline, const std::shared_ptr<const Image
         const Affine to_mask = result_to_mask(scene, side_infos(scene)[1]) * pictures.to_whole[1];
         return Rect{0, 0, 1, 1}.mapped(Affine::scale(mask.width, mask.height) * to_mask).within(mask);
     };
-    pictures.mask = render(mask_plan, mask_shelf, under_result, pictures.mask_to_whole).picture;
+    pictures.mask = render(mask_plan, kept.mask, under_result, pictures.mask_to_whole);
     return pictures;
 }
 
@@ -101,8 +116,8 @@ Composition compose(const Frame& frame, const ScenePictures& pictures) {
     };
     Composition composition{scene.view, layer(0), layer(1), scene.colors};
     if (pictures.mask)
-        composition.mask = {*pictures.mask, pictures.mask_to_whole.inverse() * result_to_mask(scene, frame.result) *
-                                                pictures.to_whole[1]};
+        composition.mask = {pictures.mask->picture, pictures.mask_to_whole.inverse() *
+                                                        result_to_mask(scene, frame.result) * pictures.to_whole[1]};
     return composition;
 }
 

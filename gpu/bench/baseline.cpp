@@ -9,7 +9,7 @@
 #include "gpu/bench/stopwatch.h"
 #include "gpu/core/compare.h"
 #include "gpu/core/error.h"
-#include "gpu/engine/miniature.h"
+#include "gpu/engine/level.h"
 
 namespace warpshop {
 namespace {
@@ -64,7 +64,7 @@ void Baseline::check_on_patches(const ImageView& picture, const Step& step, cons
         is_whole = patch.info() == picture.info;
         const double factor =
             std::min(1.0 * patch.info().width / picture.info.width, 1.0 * patch.info().height / picture.info.height);
-        Step small = step_for_patch(step, picture.info, factor);
+        Step small = step_for_patch(step, factor);
         try {
             output_info(small, patch.info());
         } catch (const UsageError&) {

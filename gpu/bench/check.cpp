@@ -2,7 +2,7 @@
 
 #include "gpu/bench/stopwatch.h"
 #include "gpu/core/error.h"
-#include "gpu/engine/miniature.h"
+#include "gpu/engine/level.h"
 #include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
@@ -44,7 +44,7 @@ std::optional<Step> step_for_size(const Step& step, const ImageInfo& picture, co
     const double factor = std::min({1.0, 1.0 * small.width / picture.width, 1.0 * small.height / picture.height});
     Step fitted = step;
     try {
-        fitted.values = step_for_patch(step, picture, factor).values;
+        fitted.values = step_for_patch(step, factor).values;
         output_info(fitted, small, default_max_pixels);
         choose_variant(fitted, small, Processor::cuda);
     } catch (const UsageError&) {

@@ -67,6 +67,8 @@ public:
     /// Both wait for the copy to end.
     virtual void upload(const ImageView& host, const ImageView& resident) = 0;
     virtual void download(const ImageView& resident, const ImageView& host) = 0;
+    /// Starts a copy between resident views, which is not timed.
+    virtual void copy_part(const ImageView& from, const ImageView& to) { copy_pixels(from, to); }
 
     /// Starts a job between resident views, and adds one Timing. A GPU backend takes a filter's CPU variants too.
     virtual void start(const Variant& variant, Job job) = 0;

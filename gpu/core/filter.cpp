@@ -45,6 +45,12 @@ ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pix
     return output;
 }
 
+std::optional<Part> part_of(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    const Rect output = wanted.aligned(column_alignment);
+    if (step.filter->formula != nullptr) return Part{output, output};
+    return step.filter->needs != nullptr ? step.filter->needs(step, input, output) : std::nullopt;
+}
+
 void check_sides(const Step& step, int64_t width, int64_t height) {
     if (std::max(width, height) > longest_side)
         refuse_result(step, width, height, std::to_string(longest_side) + " a side");

@@ -23,6 +23,17 @@ class Context;
 
 struct PointFormula;
 
+/// A part of a result begins at a multiple of this many columns, as a whole picture's vectors do.
+inline constexpr int column_alignment = 64;
+
+/// The rectangles of its input and its output that one run reads and writes.
+struct Part {
+    Rect input;
+    Rect output;
+
+    friend bool operator==(const Part&, const Part&) = default;
+};
+
 /// The part of its whole input that a job is given.
 struct InputPart {
     Rect place;
@@ -40,15 +51,16 @@ struct Job {
     std::stop_token stop = {};
     /// Further inputs: those of a blend, which have the same size, or a filter's survey.
     std::span<const ImageView> others = {};
-    /// Where a tile's top left corner lies in the whole picture.
+    /// Where the output's top left corner lies in the whole result.
     int left = 0;
     int top = 0;
     /// The output holds wrong values on purpose, so that pixels which are never written show up.
     bool output_is_poisoned = false;
-    /// For a `cpu` variant that declares `needs`.
+    /// Nothing for a run over the whole pictures.
     std::optional<InputPart> part = {};
 
     ImageInfo whole_input() const { return part ? part->whole : input.info; }
+    Rect input_place() const { return part ? part->place : Rect::of(input.info); }
 };
 
 enum class Processor { cpu, cuda };
@@ -115,10 +127,10 @@ enum class Hiding {
 
 /// What a filter must know of the whole picture to make a part of it.
 struct FilterSurvey {
-    /// Of a lattice of the input's pixels, each from the middle of its cell.
-    int columns;
-    int rows;
-    /// It turns those into the job's further input.
+    /// The input's pixels at which these meet are its samples. Neither list ever falls.
+    std::vector<int> columns;
+    std::vector<int> rows;
+    /// It turns the samples into the job's further input.
     Step step;
 };
 
@@ -142,12 +154,9 @@ struct Filter {
     void (*fit_to_mask)(Step&, double pixels) = nullptr;
     /// For a filter that reads no neighbours: what it does to a pixel, which lets it share a pass with others.
     PointFormula (*formula)(const Step&, const ImageInfo& input) = nullptr;
-    /// The margin with which a tile, filtered as a picture of its own, gives the same bytes as the whole.
-    /// Null or nothing where no margin does.
-    std::optional<int> (*halo)(const Step&, const ImageInfo& input) = nullptr;
-    /// For a filter whose result depends on where a pixel lies: the input from which its `cpu` variant makes a part of
-    /// the result, or nothing if that takes all of it.
-    std::optional<Rect> (*needs)(const Step&, const ImageInfo& input, const Rect& wanted) = nullptr;
+    /// What `cpu` and `tuned` read and write to give the wanted pixels the bytes that the whole result has. A formula
+    /// needs none. Otherwise it is null, or gives nothing for every rectangle, where only the whole can be made.
+    std::optional<Part> (*needs)(const Step&, const ImageInfo& input, const Rect& wanted) = nullptr;
     FilterSurvey (*survey)(const ImageInfo& input) = nullptr;
     /// Null for exact results.
     Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
@@ -162,6 +171,7 @@ struct Filter {
 /// Throws UsageError where the values do not fit together, or the result passes `max_pixels` or `longest_side`.
 /// Whoever takes a job from the user checks it once against the user's limit.
 ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pixels = any_pixels);
+std::optional<Part> part_of(const Step& step, const ImageInfo& input, const Rect& wanted);
 /// For a size that may not fit an ImageInfo. Throws UsageError.
 void check_sides(const Step& step, int64_t width, int64_t height);
 Tolerance tolerance_of(const Step& step, const Variant& variant, const ImageInfo& input);

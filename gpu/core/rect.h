@@ -21,6 +21,14 @@ struct Rect {
     int height() const { return bottom - top; }
     size_t pixels() const { return static_cast<size_t>(width()) * height(); }
     bool is_empty() const { return right <= left || bottom <= top; }
+    bool contains(const Rect& other) const {
+        return left <= other.left && top <= other.top && right >= other.right && bottom >= other.bottom;
+    }
+    WARPSHOP_HD bool meets(const Rect& other) const {
+        return left < other.right && top < other.bottom && right > other.left && bottom > other.top;
+    }
+    /// Grown to begin at multiples of these. Its corner must not be negative.
+    Rect aligned(int columns, int rows = 1) const { return {left - left % columns, top - top % rows, right, bottom}; }
     Rect grown(int margin) const { return {left - margin, top - margin, right + margin, bottom + margin}; }
 
     /// Its part of the picture, or else the nearest pixel.

@@ -43,6 +43,10 @@ public:
         context_.activate();
         staging_.download(resident, host);
     }
+    void copy_part(const ImageView& from, const ImageView& to) override {
+        context_.activate();
+        staging_.start_copy(from, to);
+    }
 
     void start(const Variant& variant, Job job) override {
         if (variant.processor() == Processor::cpu) return run_on_host(variant, job);

@@ -16,6 +16,8 @@ public:
     /// Both wait for the copy to end.
     void upload(const ImageView& host, const ImageView& resident);
     void download(const ImageView& resident, const ImageView& host);
+    /// Between any two memories, in the stream's order.
+    void start_copy(const ImageView& from, const ImageView& to) const;
 
 private:
     struct Stage {
@@ -25,7 +27,6 @@ private:
 
     /// The rows in a band; 0 where the picture is too small to gain, or a row too long to fit.
     int prepare(const ImageInfo& info);
-    void start_copy(const ImageView& from, const ImageView& to) const;
     void finish() const;
 
     cudaStream_t stream_;

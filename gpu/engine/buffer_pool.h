@@ -18,12 +18,11 @@ public:
     /// While the budget is short it calls `release_one`, which says whether it let go of a buffer.
     std::shared_ptr<Storage> acquire(size_t bytes, const std::function<bool()>& release_one);
     size_t held_bytes() const;
-    void clear() { buffers_.clear(); }
 
 private:
     std::shared_ptr<Storage> find_idle(size_t bytes) const;
     size_t busy_bytes() const;
-    bool free_largest_idle();
+    bool free_largest_idle(size_t below);
 
     Backend& backend_;
     size_t budget_;

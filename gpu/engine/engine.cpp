@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "gpu/core/error.h"
 #include "gpu/cpu/backend.h"
 #include "gpu/cuda/device.h"
-#include "gpu/engine/tiles.h"
+#include "gpu/engine/streaming.h"
 #include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
 namespace {
 
 constexpr size_t most_cache_bytes = size_t{4} << 30U;
+constexpr size_t most_region_bytes = size_t{1} << 30U;
 
 }  // namespace
 
@@ -39,7 +41,7 @@ Engine::Engine(const EngineOptions& options)
     try {
         device_ = options.open_device ? options.open_device(options.device.index, options.memory_cap)
                                       : cuda::open_backend(options.device.index, options.memory_cap);
-        tiled_ = open_tiled_backend(*device_, *cpu_);
+        streaming_ = open_streaming_backend(*device_, *cpu_);
     } catch (const DeviceError& error) {
         if (cuda_demanded_) throw;
         cpu_reason_ = error.what();
@@ -56,7 +58,7 @@ Image Engine::apply(const Image& source, const Stack& stack, const std::stop_tok
     };
     recovering([&] {
         if (holder().gpu() != nullptr) return run_filled(source.info(), upload, stack, download, stop);
-        result = Pipeline::run_once(holder(), source, plan(stack, source.info()), stop);
+        result = run_in_host_memory(holder(), limits(), source, plan(stack, source.info()), stop);
     });
     return result;
 }
@@ -71,29 +73,46 @@ void Engine::begin_single_run(const Stack& stack, const ImageInfo& source) {
     // A variant that was never available is an error. One that is lost with the GPU is replaced later.
     make_plan(stack, source, processor(), max_pixels_);
     // The kept pictures go, but the buffers of the last single run serve the next picture of a batch.
-    if (mode_ != Mode::lean) pipeline_.reset();
+    if (!std::exchange(runs_once_, true) || mode_ != Mode::cached) pipeline_.reset();
     last_source_.reset();
-    mode_ = Mode::lean;
+    mode_ = Mode::cached;
 }
 
 void Engine::run_filled(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
                         const std::stop_token& stop) {
-    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(holder(), 0);
-    const auto fill_resident = [&](const ImageView& resident) { fill(holder(), resident); };
-    take(holder(), pipeline_->run_filled(source, fill_resident, plan(stack, source), stop));
+    pipeline().load(source, [&](const ImageView& resident) { fill(holder(), resident); });
+    Graph graph;
+    take(holder(), pipeline().get(graph, plan(stack, source), {}, stop).picture);
 }
 
 void Engine::with_pipeline(const std::shared_ptr<const Image>& source,
                            const std::function<void(Pipeline&, Backend&)>& work) {
     if (last_source_.lock() != source) release_memory();
     last_source_ = source;
+    runs_once_ = false;
     recovering([&] {
-        if (!pipeline_) {
-            const size_t cache_bytes = std::min(holder().available_bytes() / 2, most_cache_bytes);
-            pipeline_ = std::make_unique<Pipeline>(holder(), mode_ == Mode::lean ? 0 : cache_bytes);
-        }
-        work(*pipeline_, holder());
+        pipeline().load(source);
+        work(pipeline(), holder());
     });
+}
+
+Limits Engine::limits() const {
+    const size_t available = backend().available_bytes();
+    const size_t cache_bytes = runs_once_ ? 0 : std::min(holder().available_bytes() / 2, most_cache_bytes);
+    if (!device_) {
+        const Limits once = Limits::of_a_cpu_run();
+        return runs_once_ ? once : Limits{cache_bytes, cache_bytes, once.region_bytes};
+    }
+    // That leaves room for a chain's other pictures, and for a kernel's working memory, which is not declared.
+    const size_t region_bytes = std::min(available / 8, most_region_bytes);
+    if (mode_ == Mode::streamed) return {cache_bytes, region_bytes, region_bytes, 8, true};
+    return mode_ == Mode::lean ? Limits{0, region_bytes, region_bytes, 3}
+                               : Limits{cache_bytes, available / 2, region_bytes, 3};
+}
+
+Pipeline& Engine::pipeline() {
+    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(holder(), limits());
+    return *pipeline_;
 }
 
 Plan Engine::plan(Stack stack, const ImageInfo& source) const {
@@ -121,7 +140,7 @@ void Engine::enter(Mode mode) {
 void Engine::close_device(const std::string& reason) {
     if (before_closing_device) before_closing_device();
     pipeline_.reset();
-    tiled_.reset();
+    streaming_.reset();
     device_.reset();
     mode_ = Mode::cached;
     cpu_reason_ = reason;
@@ -132,8 +151,8 @@ void Engine::recovering(const std::function<void()>& work) {
         try {
             return work();
         } catch (const DeviceError& error) {
-            if (dynamic_cast<const OutOfDeviceMemory*>(&error) != nullptr && mode_ != Mode::tiled) {
-                enter(mode_ == Mode::cached ? Mode::lean : Mode::tiled);
+            if (dynamic_cast<const OutOfDeviceMemory*>(&error) != nullptr && mode_ != Mode::streamed) {
+                enter(mode_ == Mode::cached ? Mode::lean : Mode::streamed);
             } else if (cuda_demanded_) {
                 throw;
             } else {

@@ -23,8 +23,9 @@ struct EngineOptions {
     std::function<std::unique_ptr<Backend>(int index, size_t memory_cap)> open_device = {};
 };
 
-/// Runs steps on the chosen device and survives its faults. Short of GPU memory it drops its caches, then works in
-/// tiles. After a device error it goes on with the CPU, unless CUDA was demanded. One thread uses it at a time.
+/// Runs steps on the chosen device and survives its faults. Short of GPU memory it drops its caches, and then keeps
+/// the pictures in host memory. After a device error it goes on with the CPU, unless CUDA was demanded. One thread uses
+/// it at a time.
 class Engine {
 public:
     /// Starts CUDA unless the choice is `cpu`. Throws DeviceError if CUDA is demanded and cannot start.
@@ -35,8 +36,8 @@ public:
     Processor processor() const { return backend().processor(); }
     /// Why the CPU does the work although the choice was `auto`, or nothing.
     const std::string& cpu_reason() const { return cpu_reason_; }
-    /// The last picture did not fit in GPU memory.
-    bool is_tiled() const { return mode_ == Mode::tiled; }
+    /// The last source and its result did not fit in GPU memory.
+    bool is_tiled() const { return mode_ == Mode::streamed; }
 
     /// The caches have been given up, and stay so until `release_memory` or another source.
     bool is_short_of_memory() const { return mode_ != Mode::cached; }
@@ -52,8 +53,8 @@ public:
     void apply(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
                const std::stop_token& stop = {});
 
-    /// Calls `work` with the caching pipeline and the backend that holds its pictures, and again after each fault
-    /// that the engine recovers from.
+    /// Calls `work` with a pipeline that has the source, and the backend that holds its pictures; and again after each
+    /// fault that the engine recovers from.
     void with_pipeline(const std::shared_ptr<const Image>& source,
                        const std::function<void(Pipeline&, Backend&)>& work);
     /// With `auto` for each variant that cannot run here. Throws UsageError.
@@ -65,9 +66,11 @@ public:
     std::function<void()> before_closing_device;
 
 private:
-    enum class Mode { cached, lean, tiled };
+    enum class Mode { cached, lean, streamed };
 
-    Backend& holder() const { return mode_ == Mode::tiled ? *tiled_ : backend(); }
+    Backend& holder() const { return mode_ == Mode::streamed ? *streaming_ : backend(); }
+    Limits limits() const;
+    Pipeline& pipeline();
     void begin_single_run(const Stack& stack, const ImageInfo& source);
     void run_filled(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
                     const std::stop_token& stop);
@@ -79,10 +82,12 @@ private:
     uint64_t max_pixels_;
     std::string cpu_reason_;
     Mode mode_ = Mode::cached;
+    /// The pipeline serves single runs, and caches nothing.
+    bool runs_once_ = false;
     std::weak_ptr<const Image> last_source_;
     std::unique_ptr<Backend> cpu_;
     std::unique_ptr<Backend> device_;
-    std::unique_ptr<Backend> tiled_;
+    std::unique_ptr<Backend> streaming_;
     std::unique_ptr<Pipeline> pipeline_;
 };
 

@@ -7,7 +7,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/cpu/backend.h"
-#include "gpu/engine/miniature.h"
+#include "gpu/engine/level.h"
 #include "gpu/engine/pipeline.h"
 #include "gpu/engine/variant_choice.h"
 
@@ -25,9 +25,11 @@ double cpu_milliseconds(const Step& step, const ImageInfo& input, const std::sto
     const std::unique_ptr<Backend> cpu = cpu::open_backend();
     double milliseconds = 0;
     try {
-        const Plan plan = make_plan({{step_for_patch(step, input, factor)}}, patch, Processor::cpu);
-        const auto noise = std::make_shared<const Image>(make_noise(patch, 1));
-        for (const PassTiming& pass : Pipeline(*cpu, 0).render(noise, plan, 0, stop).passes) {
+        const Plan plan = make_plan({{step_for_patch(step, factor)}}, patch, Processor::cpu);
+        Pipeline pipeline(*cpu, {});
+        pipeline.load(std::make_shared<const Image>(make_noise(patch, 1)));
+        Graph graph;
+        for (const PassTiming& pass : pipeline.get(graph, plan, {}, stop).passes) {
             milliseconds += pass.timing.milliseconds;
         }
     } catch (const UsageError&) {

@@ -1,14 +1,12 @@
 #include "gpu/engine/pass.h"
 
-#include "gpu/filters/common/declare.h"
-
 namespace warpshop {
 namespace {
 
-/// Back ends and tiles know only filters, so any other work runs as a filter with no parameters.
+/// Back ends know only filters, so any other work runs as a filter with no parameters.
 template <class Other>
 Filter as_filter(const std::string& name, const Other& work) {
-    Filter filter{.id = name, .label = {}, .help = {}, .halo = filters::pointwise};
+    Filter filter{.id = name, .label = {}, .help = {}};
     filter.variants = {{"cpu", {}, Role::cpu, [&work](const Job& job) { run_on_cpu(job, work); }},
                        {"tuned", {}, Role::tuned, WARPSHOP_KERNEL([&work](const Job& job) { run_on_gpu(job, work); })}};
     return filter;
@@ -24,18 +22,30 @@ std::string filter_ids(const filters::fusion::Stages& stages) {
 
 }  // namespace
 
+Part part_of(const Pass& pass, const Rect& wanted) {
+    if (const auto* step = std::get_if<Step>(&pass.work)) return part_of(*step, pass.input, wanted).value();
+    if (const auto* picking = std::get_if<filters::Picking>(&pass.work)) {
+        if (wanted == Rect::of(pass.output)) return {Rect::of(pass.input), wanted};
+        const auto& [columns, rows] = *picking;
+        return {{columns[wanted.left], rows[wanted.top], columns[wanted.right - 1] + 1, rows[wanted.bottom - 1] + 1},
+                wanted};
+    }
+    return {wanted.aligned(column_alignment), wanted.aligned(column_alignment)};
+}
+
 std::string pass_name(const Pass& pass) {
     if (const auto* step = std::get_if<Step>(&pass.work)) return step->filter->id;
     if (const auto* stages = std::get_if<filters::fusion::Stages>(&pass.work)) {
         const std::string ids = filter_ids(*stages);
         return ids.empty() ? "convert" : ids;
     }
+    if (std::holds_alternative<filters::Picking>(pass.work)) return "pick";
     return std::holds_alternative<masks::Painting>(pass.work) ? "paint" : "blend";
 }
 
 std::string pass_variant(const Pass& pass, Processor processor) {
     const auto* step = std::get_if<Step>(&pass.work);
-    // A step that no tile can hold is handed to the CPU.
+    // A step that the device cannot hold is handed to the CPU.
     if (step != nullptr && find_variant(*step->filter, step->variant).processor() == processor) return step->variant;
     if (step != nullptr) return fastest_variant(*step->filter, processor).id;
     const auto* stages = std::get_if<filters::fusion::Stages>(&pass.work);
@@ -43,13 +53,16 @@ std::string pass_variant(const Pass& pass, Processor processor) {
     return processor == Processor::cuda ? "tuned" : "cpu";
 }
 
-void start_pass(const Pass& pass, Backend& backend, std::span<const ImageView> inputs, const ImageView& output,
-                const std::stop_token& stop) {
+void start_pass(const Pass& pass, const std::optional<Part>& part, Backend& backend, std::span<const ImageView> inputs,
+                const ImageView& output, const std::stop_token& stop) {
     const auto start = [&](const Step& step, const Variant& variant) {
         const ImageView input = inputs.empty() ? ImageView{nullptr, 0, output.info} : inputs.front();
-        Job job{input,           output, step, nullptr, stop, inputs.subspan(inputs.empty() ? 0 : 1), pass.place().left,
-                pass.place().top};
-        if (pass.part) job.part = {pass.part->input, pass.input};
+        Job job{input, output, step, nullptr, stop, inputs.subspan(inputs.empty() ? 0 : 1)};
+        if (part) {
+            job.left = part->output.left;
+            job.top = part->output.top;
+            job.part = {part->input, pass.input};
+        }
         backend.start(variant, job);
     };
     std::visit(

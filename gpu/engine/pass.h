@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/backend.h"
+#include "gpu/filters/common/picking.h"
 #include "gpu/filters/fusion/fusion.h"
 #include "gpu/masks/blend.h"
 #include "gpu/masks/paint.h"
@@ -8,13 +9,7 @@
 namespace warpshop {
 
 /// A Step here is a filter alone, with its variant named.
-using Work = std::variant<Step, filters::fusion::Stages, masks::Painting, masks::Blending>;
-
-/// The part of a pass's input that it reads, and of its output that it writes.
-struct PassPart {
-    Rect input;
-    Rect output;
-};
+using Work = std::variant<Step, filters::fusion::Stages, masks::Painting, masks::Blending, filters::Picking>;
 
 /// One sweep over a picture.
 struct Pass {
@@ -24,23 +19,24 @@ struct Pass {
     /// Of the first of them.
     ImageInfo input;
     ImageInfo output;
-    /// The places in the stack of the steps that it works for.
+    /// The places in the stack of the steps that it works for. None for a survey, or for shrinking to a level.
     std::vector<size_t> steps;
-    /// Nothing for the whole pictures.
-    std::optional<PassPart> part = {};
-
-    /// A filter's further input is its survey, which it reads whole.
-    bool reads_a_part_of(size_t order) const { return part && (order == 0 || !std::holds_alternative<Step>(work)); }
-    Rect place() const { return part ? part->output : Rect::of(output); }
+    /// It can make a part of its picture.
+    bool is_divisible = true;
+    /// The picture that a part reads whole, as its further input; or 0.
+    size_t survey = 0;
 };
+
+/// Of a divisible pass.
+Part part_of(const Pass& pass, const Rect& wanted);
 
 /// A filter's id; several joined by `+`; or `convert`, `paint` or `blend`.
 std::string pass_name(const Pass& pass);
 /// The variant that ran if the pass ran on this processor: `fused` for point steps that share it.
 std::string pass_variant(const Pass& pass, Processor processor);
 
-/// Starts it, and adds one Timing to the backend.
-void start_pass(const Pass& pass, Backend& backend, std::span<const ImageView> inputs, const ImageView& output,
-                const std::stop_token& stop);
+/// Starts it, whole if there is no part, and adds one Timing to the backend.
+void start_pass(const Pass& pass, const std::optional<Part>& part, Backend& backend, std::span<const ImageView> inputs,
+                const ImageView& output, const std::stop_token& stop);
 
 }  // namespace warpshop

@@ -1,10 +1,10 @@
 #include "gpu/engine/pipeline.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "gpu/core/error.h"
-#include "gpu/core/pixel.h"
-#include "gpu/engine/region.h"
+#include "gpu/cpu/backend.h"
 
 namespace warpshop {
 namespace {
@@ -12,219 +12,225 @@ namespace {
 /// A GPU is waited for after so many, so that a long stack can be stopped.
 constexpr size_t passes_between_waits = 16;
 
+/// Adds a region's times to its pass's, launch by launch.
+void accumulate(Timing& total, const Timing& part) {
+    total.processor = part.processor;
+    total.milliseconds += part.milliseconds;
+    for (const LaunchTiming& launch : part.launches) {
+        const auto known = std::ranges::find(total.launches, launch.kernel, &LaunchTiming::kernel);
+        if (known == total.launches.end()) {
+            total.launches.push_back(launch);
+        } else {
+            known->milliseconds += launch.milliseconds;
+            known->blocks += launch.blocks;
+        }
+    }
+}
+
+/// A whole picture's timings must be those of whole passes, so it takes nothing that was made for a rectangle.
+IsReady readiness_of(const Graph& graph, bool trims) {
+    return [&graph, trims](size_t picture, const Rect& wanted) {
+        const Node& node = *graph.nodes[picture];
+        return node.tile.valid.contains(wanted) && (trims || !node.is_trimmed);
+    };
+}
+
 }  // namespace
 
-Rendered Pipeline::render(const std::shared_ptr<const Image>& source, const Plan& plan, size_t shelf,
-                          const std::stop_token& stop) {
-    adopt(source);
-    return render_source(plan, shelf, stop);
-}
+class Pipeline::Request {
+public:
+    Request(Pipeline& pipeline, const Plan& plan, const Graph& graph, bool trims, std::stop_token stop)
+        : pipeline_(pipeline),
+          plan_(plan),
+          graph_(graph),
+          trims_(trims),
+          is_ready_(readiness_of(graph, trims)),
+          stop_(std::move(stop)),
+          number_(++pipeline.last_request_) {}
 
-ImageView Pipeline::run_filled(const ImageInfo& source, const std::function<void(const ImageView&)>& fill,
-                               const Plan& plan, const std::stop_token& stop) {
-    will_rerun_ = false;
-    shelves_ = {};
-    source_.reset();
-    source_node_ = std::make_shared<Node>(Node{.info = source});
-    hold_source(source);
-    fill(view_of(*source_node_));
-    return render_source(plan, 0, stop).picture;
-}
-
-Rendered Pipeline::render_source(const Plan& plan, size_t shelf, const std::stop_token& stop) {
-    Shelf& current = shelves_.at(shelf);
-    current = match(plan, shelf);
-    const std::vector<size_t> missing = missing_passes(plan, current);
-    run_passes(plan, current, missing, stop);
-
-    Rendered rendered{view_of(*current.nodes.back()), {}, current.nodes.back()->place};
-    for (size_t index = 0; index < plan.size(); ++index) {
-        const Pass& pass = plan[index];
-        const Timing& timing = current.nodes[index + 1]->timing;
-        rendered.passes.push_back({pass.steps, pass_name(pass), pass_variant(pass, timing.processor), pass.input,
-                                   pass.output, timing, !std::ranges::binary_search(missing, index)});
+    Tile make(size_t picture, const Rect& wanted) {
+        for (Tile earlier;;) {
+            const Schedule work = schedule(plan_, picture, wanted, trims_, is_ready_);
+            Tiles held = hold(work);
+            earlier = {};
+            if (work.tasks.empty()) return held[picture];
+            const Division division = divide(plan_, work, pipeline_.limits_, is_ready_);
+            if (!division.regions.empty()) return assemble(work.tasks.back(), division.regions);
+            if (!division.earlier) return run(work, std::move(held));
+            earlier = make(division.earlier->picture, division.earlier->wanted);
+        }
     }
-    return rendered;
-}
 
-Image Pipeline::run_once(Backend& backend, const Image& source, const Plan& plan, const std::stop_token& stop) {
-    if (plan.empty()) {
-        Image copy(source.info());
-        copy_pixels(source.view(), copy.view());
+    /// A kernel's picture must begin a buffer and own its rows' padding, so a GPU gets a copy of a part.
+    Tile cut(const Tile& tile, const Rect& rect) const {
+        if (rect == tile.place || pipeline_.backend_.gpu() == nullptr)
+            return {tile.storage, tile.part(rect), rect, rect};
+        Tile copy = pipeline_.cache_.allocate(tile.view.info, rect);
+        pipeline_.backend_.copy_part(tile.part(rect), copy.view);
         return copy;
     }
-    if (const std::vector<Rect> regions = regions_for(plan); backend.processor() == Processor::cpu && !regions.empty())
-        return run_regions(backend, source, plan, regions, stop);
-    Pipeline pipeline(backend, 0);
-    pipeline.will_rerun_ = false;
-    const std::shared_ptr<const Image> borrowed(std::shared_ptr<void>(), &source);
-    const ImageView picture = pipeline.render(borrowed, plan, 0, stop).picture;
-    if (backend.gpu() == nullptr && picture.pitch == picture.info.row_bytes()) {
-        return {picture.info, std::move(pipeline.shelves_[0].nodes.back()->storage->buffer)};
+
+    void collect_timings() {
+        if (started_.empty()) return;
+        std::vector<Timing> timings = pipeline_.backend_.finish();
+        for (; !started_.empty() && !timings.empty(); started_.pop_back(), timings.pop_back()) {
+            Timing& total = started_.back()->timing;
+            if (total.milliseconds > 0) {
+                accumulate(total, timings.back());
+            } else {
+                total = std::move(timings.back());
+            }
+        }
+        started_.clear();
     }
-    Image result(picture.info);
-    backend.download(picture, result.view());
-    return result;
-}
 
-Image Pipeline::run_regions(Backend& cpu, const Image& source, const Plan& plan, std::span<const Rect> regions,
-                            const std::stop_token& stop) {
-    Image result(plan.back().output);
-    Pipeline pipeline(cpu, 0);
-    const std::shared_ptr<const Image> borrowed(std::shared_ptr<void>(), &source);
-    for (const Rect& region : regions) {
-        const Rendered made = pipeline.render(borrowed, plan_region(plan, region), 0, stop);
-        copy_pixels(part_of(made.picture, made.place, region), part_of(result.view(), Rect::of(result.info()), region));
+    /// A survey's time counts towards its filter's.
+    std::vector<PassTiming> report() const {
+        std::vector<PassTiming> passes;
+        for (size_t index = 0; index < plan_.size(); ++index) {
+            const Pass& pass = plan_[index];
+            const Node& node = *graph_.nodes[index + 1];
+            if (pass.steps.empty()) continue;
+            passes.push_back({pass.steps, pass_name(pass), pass_variant(pass, node.timing.processor), pass.input,
+                              pass.output, node.timing, node.request != number_});
+            for (size_t picture = pass.survey; picture > 0 && plan_[picture - 1].steps.empty();
+                 picture = plan_[picture - 1].inputs.front()) {
+                const Node& helper = *graph_.nodes[picture];
+                if (helper.request == node.request) accumulate(passes.back().timing, helper.timing);
+                if (std::holds_alternative<filters::Picking>(plan_[picture - 1].work)) break;
+            }
+        }
+        return passes;
     }
-    return result;
-}
 
-void Pipeline::clear() {
-    shelves_ = {};
-    source_node_.reset();
-    source_.reset();
-    pool_.clear();
-}
+private:
+    /// By their pictures' numbers. While it is here, a tile cannot be evicted.
+    using Tiles = std::map<size_t, Tile>;
 
-void Pipeline::hold_source(const ImageInfo& info) {
-    source_node_->storage = pool_.acquire(backend_.pitch(info) * info.height, [] { return false; });
-}
+    Tiles hold(const Schedule& work) const {
+        Tiles held;
+        for (const size_t picture : work.ready) held[picture] = graph_.nodes[picture]->tile;
+        return held;
+    }
 
-void Pipeline::adopt(const std::shared_ptr<const Image>& source) {
+    Tile assemble(const Task& task, std::span<const Rect> regions) {
+        Node& node = *graph_.nodes[task.picture];
+        node.tile = {};
+        Tile all = pipeline_.cache_.allocate(node.info, task.wanted);
+        for (const Rect& region : regions) {
+            const Schedule work = schedule(plan_, task.picture, region, true, is_ready_);
+            const Tile made = work.tasks.empty() ? node.tile : run(work, hold(work));
+            pipeline_.backend_.copy_part(made.part(region), all.part(region));
+        }
+        return node.tile = all;
+    }
+
+    Tile run(const Schedule& work, Tiles held) {
+        std::map<size_t, size_t> last_readers;
+        for (const Task& task : work.tasks) {
+            for (const size_t input : plan_[task.picture - 1].inputs) last_readers[input] = task.picture;
+        }
+        for (const Task& task : work.tasks) {
+            held[task.picture] = run(task, held);
+            for (const size_t input : plan_[task.picture - 1].inputs) {
+                if (last_readers[input] == task.picture) held.erase(input);
+            }
+        }
+        return held[work.tasks.back().picture];
+    }
+
+    Tile run(const Task& task, const Tiles& held) {
+        if (stop_.stop_requested()) throw Cancelled();
+        const Pass& pass = plan_[task.picture - 1];
+        Node& node = *graph_.nodes[task.picture];
+        node.tile = {};
+        std::vector<Tile> inputs;
+        for (const size_t input : pass.inputs) inputs.push_back(cut(held.at(input), task.part.input));
+        if (pass.survey != 0 && !task.is_whole) inputs.push_back(held.at(pass.survey));
+        std::vector<ImageView> views(inputs.size());
+        std::ranges::transform(inputs, views.begin(), &Tile::view);
+
+        Tile made = pipeline_.cache_.allocate(pass.output, task.part.output);
+        made.valid = task.wanted;
+        start_pass(pass, task.is_whole ? std::nullopt : std::optional(task.part), pipeline_.backend_, views, made.view,
+                   stop_);
+        if (std::exchange(node.request, number_) != number_) node.timing = {};
+        node.is_trimmed = trims_;
+        started_.push_back(&node);
+        if (started_.size() == passes_between_waits) collect_timings();
+        return node.tile = made;
+    }
+
+    Pipeline& pipeline_;
+    const Plan& plan_;
+    const Graph& graph_;
+    bool trims_;
+    IsReady is_ready_;
+    std::stop_token stop_;
+    uint64_t number_;
+    std::vector<Node*> started_;
+};
+
+void Pipeline::load(const std::shared_ptr<const Image>& source) {
     if (source == source_) return;
-    clear();
-    source_node_ = std::make_shared<Node>(Node{.info = source->info()});
+    const Rect whole = Rect::of(source->info());
     if (backend_.gpu() != nullptr) {
-        hold_source(source->info());
-        backend_.upload(source->view(), view_of(*source_node_));
+        load(source->info(), [&](const ImageView& resident) { backend_.upload(source->view(), resident); });
+    } else {
+        cache_.reset(source->info());
+        cache_.source().tile = {nullptr, source->view(), whole, whole};
     }
     source_ = source;
 }
 
-Pipeline::Shelf Pipeline::match(const Plan& plan, size_t shelf) {
-    const uint64_t last_known = last_id_;
-    Shelf planned{{source_node_}, {}};
-    for (const Pass& pass : plan) {
-        const Rect place = pass.place();
-        Node wanted{.work = pass.work, .info = with_size(pass.output, place.width(), place.height()), .place = place};
-        for (const size_t input : pass.inputs) {
-            wanted.inputs.push_back(planned.nodes[input]->id);
-            // The next part will read a whole picture again.
-            if (pass.part && input > 0 && !plan[input - 1].part) planned.edit_inputs.push_back(wanted.inputs.back());
-        }
-        std::shared_ptr<Node> node = find_node(wanted, planned);
-        if (!node) {
-            for (const uint64_t input : wanted.inputs) {
-                if (input <= last_known) planned.edit_inputs.push_back(input);
-            }
-            wanted.id = ++last_id_;
-            node = std::make_shared<Node>(std::move(wanted));
-        }
-        planned.nodes.push_back(std::move(node));
-    }
-    if (last_id_ == last_known) planned.edit_inputs = shelves_.at(shelf).edit_inputs;
-    return planned;
+void Pipeline::load(const ImageInfo& source, const std::function<void(const ImageView&)>& fill) {
+    source_.reset();
+    cache_.reset(source);
+    Tile tile = cache_.allocate(source, Rect::of(source));
+    fill(tile.view);
+    cache_.source().tile = std::move(tile);
 }
 
-std::shared_ptr<Pipeline::Node> Pipeline::find_node(const Node& wanted, const Shelf& planned) const {
-    // A painted plane is defined by its strokes, whichever earlier plane it was begun from.
-    const bool ignores_inputs = wanted.work && std::holds_alternative<masks::Painting>(*wanted.work);
-    const auto find_in = [&](const Shelf& shelf) {
-        const auto found = std::ranges::find_if(shelf.nodes, [&](const std::shared_ptr<Node>& node) {
-            return (ignores_inputs || node->inputs == wanted.inputs) && node->info == wanted.info &&
-                   node->place == wanted.place && node->work == wanted.work;
-        });
-        return found == shelf.nodes.end() ? nullptr : *found;
-    };
-    for (const Shelf& shelf : shelves_) {
-        if (auto node = find_in(shelf)) return node;
+Rendered Pipeline::get(Graph& kept, Plan plan, const std::optional<Rect>& wanted, const std::stop_token& stop) {
+    kept = cache_.graph_of(plan);
+    const Rect rect = wanted.value_or(Rect::of(kept.nodes.back()->info));
+    Request request(*this, plan, kept, wanted.has_value(), stop);
+    Tile tile;
+    try {
+        tile = request.cut(request.make(plan.size(), rect), rect);
+    } catch (...) {
+        // The passes that ended are kept for the next request.
+        request.collect_timings();
+        throw;
     }
-    return find_in(planned);
+    request.collect_timings();
+    return {tile.view, request.report(), tile.storage};
 }
 
-// In the order in which they must run.
-std::vector<size_t> Pipeline::missing_passes(const Plan& plan, const Shelf& shelf) const {
-    std::vector<uint64_t> wanted{shelf.nodes.back()->id};
-    std::vector<size_t> missing;
-    for (size_t index = plan.size(); index-- > 0;) {
-        const std::shared_ptr<Node>& node = shelf.nodes[index + 1];
-        // Two steps may share a plane, which the earlier one then makes.
-        const bool is_first =
-            std::ranges::find(shelf.nodes, node) == shelf.nodes.begin() + static_cast<ptrdiff_t>(index) + 1;
-        if (is_present(*node) || !is_first || std::ranges::count(wanted, node->id) == 0) continue;
-        missing.push_back(index);
-        for (const size_t input : plan[index].inputs) wanted.push_back(shelf.nodes[input]->id);
+size_t Pipeline::largest_task(Plan plan, const Rect& wanted) {
+    const Graph graph = cache_.graph_of(plan);
+    size_t pixels = 0;
+    for (const Task& task : schedule(plan, plan.size(), wanted, true, readiness_of(graph, true)).tasks) {
+        if (!plan[task.picture - 1].steps.empty()) pixels = std::max(pixels, task.part.output.pixels());
     }
-    std::ranges::reverse(missing);
-    return missing;
+    return pixels;
 }
 
-void Pipeline::run_passes(const Plan& plan, const Shelf& shelf, std::span<const size_t> passes,
-                          const std::stop_token& stop) {
-    std::vector<Node*> started;
-    const auto collect_timings = [&] {
-        std::vector<Timing> timings = backend_.finish();
-        for (; !started.empty() && !timings.empty(); started.pop_back(), timings.pop_back()) {
-            started.back()->timing = std::move(timings.back());
-        }
-    };
-    for (; !passes.empty(); passes = passes.subspan(1)) {
-        try {
-            run_pass(plan, shelf, passes, stop);
-        } catch (...) {
-            // The passes that ended are kept for the next run.
-            collect_timings();
-            throw;
-        }
-        started.push_back(shelf.nodes[passes.front() + 1].get());
-        if (started.size() == passes_between_waits || passes.size() == 1) collect_timings();
-    }
+Image run_in_host_memory(Backend& backend, const Limits& limits, const Image& source, const Plan& plan,
+                         const std::stop_token& stop) {
+    Pipeline pipeline(backend, limits);
+    pipeline.load({std::shared_ptr<void>(), &source});
+    Graph graph;
+    const Rendered made = pipeline.get(graph, plan, Rect::of(plan.empty() ? source.info() : plan.back().output), stop);
+    const ImageInfo& info = made.picture.info;
+    if (made.storage && made.picture.pitch == info.row_bytes()) return {info, std::move(made.storage->buffer)};
+    Image copy(info);
+    backend.download(made.picture, copy.view());
+    return copy;
 }
 
-// Runs the first of the remaining passes.
-void Pipeline::run_pass(const Plan& plan, const Shelf& shelf, std::span<const size_t> remaining,
-                        const std::stop_token& stop) {
-    if (stop.stop_requested()) throw Cancelled();
-    const Pass& pass = plan[remaining.front()];
-    Node& made = *shelf.nodes[remaining.front() + 1];
-    const size_t pitch = backend_.pitch(made.info);
-    auto storage = pool_.acquire(pitch * made.info.height, [&] {
-        std::vector<uint64_t> needed;
-        for (const size_t later : remaining) {
-            for (const size_t input : plan[later].inputs) needed.push_back(shelf.nodes[input]->id);
-        }
-        return evict_one(std::move(needed));
-    });
-    std::vector<ImageView> inputs;
-    inputs.reserve(pass.inputs.size());
-    for (const size_t input : pass.inputs) {
-        const Node& node = *shelf.nodes[input];
-        inputs.push_back(part_of(view_of(node), node.place,
-                                 pass.reads_a_part_of(inputs.size()) ? pass.part.value().input : node.place));
-    }
-    start_pass(pass, backend_, inputs, {storage->buffer.get(), pitch, made.info}, stop);
-    made.storage = std::move(storage);
-}
-
-// Drops the earliest picture that neither a pass nor a shelf needs.
-bool Pipeline::evict_one(std::vector<uint64_t> needed) {
-    if (will_rerun_) needed.push_back(source_node_->id);
-    for (const Shelf& shelf : shelves_) {
-        if (!shelf.nodes.empty()) needed.push_back(shelf.nodes.back()->id);
-        if (will_rerun_) needed.insert(needed.end(), shelf.edit_inputs.begin(), shelf.edit_inputs.end());
-    }
-    for (const Shelf& shelf : shelves_) {
-        for (const std::shared_ptr<Node>& node : shelf.nodes) {
-            if (!node->storage || std::ranges::count(needed, node->id) > 0) continue;
-            node->storage.reset();
-            return true;
-        }
-    }
-    return false;
-}
-
-ImageView Pipeline::view_of(const Node& node) const {
-    return node.storage ? ImageView{node.storage->buffer.get(), backend_.pitch(node.info), node.info} : source_->view();
+Image run_on_cpu(const Image& source, const Plan& plan, const std::stop_token& stop) {
+    return run_in_host_memory(*cpu::open_backend(), Limits::of_a_cpu_run(), source, plan, stop);
 }
 
 }  // namespace warpshop

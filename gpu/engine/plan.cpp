@@ -26,6 +26,12 @@ ptrdiff_t steps_in_floats(const Stack& stack) {
     return count == 1 && std::ranges::all_of(stack.steps, is_plain) ? 0 : count;
 }
 
+bool is_point_pass(const Pass& pass) {
+    const auto* step = std::get_if<Step>(&pass.work);
+    return step != nullptr ? step->filter->formula != nullptr && pass.is_divisible
+                           : std::holds_alternative<fusion::Stages>(pass.work);
+}
+
 class Planner {
 public:
     Planner(const ImageInfo& source, Processor processor) : source_(source), processor_(processor), info_(source) {}
@@ -143,7 +149,31 @@ private:
         return earlier.front();
     }
 
+    /// Point steps come after the picking, and so need not make their whole picture.
+    size_t add_samples(size_t picture, const ImageInfo& info, const FilterSurvey& survey) {
+        const auto as_samples = [&survey](const ImageInfo& whole) {
+            return with_size(whole, static_cast<int>(survey.columns.size()), static_cast<int>(survey.rows.size()));
+        };
+        if (picture == 0 || !is_point_pass(plan_[picture - 1]))
+            return add_pass({filters::Picking{survey.columns, survey.rows}, {picture}, info, as_samples(info), {}});
+        const Pass maker = plan_[picture - 1];
+        const size_t samples = add_samples(maker.inputs[0], maker.input, survey);
+        return add_pass({maker.work, {samples}, as_samples(maker.input), as_samples(info), {}});
+    }
+
     size_t add_pass(Pass pass) {
+        if (const auto* step = std::get_if<Step>(&pass.work)) {
+            // Whoever names another variant wants to see it at work on the whole picture.
+            pass.is_divisible = step->variant == fastest_variant(*step->filter, processor_).id &&
+                                part_of(*step, pass.input, Rect::of(pass.output));
+            if (pass.is_divisible && step->filter->survey != nullptr) {
+                const FilterSurvey survey = step->filter->survey(pass.input);
+                const size_t samples = add_samples(pass.inputs[0], pass.input, survey);
+                const ImageInfo lattice = plan_.back().output;
+                pass.survey = add_pass(
+                    {resolve(survey.step, lattice), {samples}, lattice, output_info(survey.step, lattice), {}});
+            }
+        }
         plan_.push_back(std::move(pass));
         return plan_.size();
     }

@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(block_warps* cuda::warp_size)
           const Leg* __restrict__ legs) {
     const int left = (blockIdx.x * block_warps + threadIdx.y) * cuda::warp_size;
     const int top = slice.block_y() * warp_rows;
-    const PixelBox tile{left, top, left + cuda::warp_size, top + warp_rows};
+    const Rect tile{left, top, left + cuda::warp_size, top + warp_rows};
     const int x = left + threadIdx.x;
     const auto is_inside = [&](int row) { return x < sheet.plane.info.width && top + row < sheet.plane.info.height; };
 

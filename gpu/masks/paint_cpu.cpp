@@ -43,7 +43,7 @@ private:
     }
 
     /// Of the legs from `first` on. Halving the box leaves few that can be the strongest somewhere in it.
-    void gather_strongest(const PixelBox& box, size_t first) {
+    void gather_strongest(const Rect& box, size_t first) {
         constexpr int smallest_side = 16;
         constexpr size_t few_legs = 2;
         const int width = box.right - box.left;
@@ -69,7 +69,7 @@ private:
         legs_.resize(end);
     }
 
-    void gather(const Leg leg, const PixelBox& box) {
+    void gather(const Leg leg, const Rect& box) {
         const PixelMap to_plane = to_plane_;
         const int first = std::max(leg.reach.left, box.left) - box_.left;
         const int end = std::min(leg.reach.right, box.right) - box_.left;
@@ -97,7 +97,7 @@ private:
 
     const Job& job_;
     PixelMap to_plane_;
-    PixelBox box_;
+    Rect box_;
     /// Those of the stroke in hand that touch the tile, and after them the lists of ever smaller boxes.
     std::vector<const Leg*> legs_;
     std::vector<StrengthBounds> bounds_;

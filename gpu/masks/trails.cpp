@@ -77,7 +77,7 @@ private:
         add_corners(run.subspan(corner), tolerance, corners);
     }
 
-    PixelBox reach(Point from, Point to, double radius) const {
+    Rect reach(Point from, Point to, double radius) const {
         const double across = radius * std::hypot(to_output_.xx, to_output_.xy) + 2;
         const double down = radius * std::hypot(to_output_.yx, to_output_.yy) + 2;
         const auto within = [](double place, int size) { return static_cast<int>(std::clamp<double>(place, 0, size)); };
@@ -99,16 +99,11 @@ Stroke made_solid(Stroke stroke) {
     return stroke;
 }
 
-PixelBox united(const PixelBox& one, const PixelBox& other) {
-    return {std::min(one.left, other.left), std::min(one.top, other.top), std::max(one.right, other.right),
-            std::max(one.bottom, other.bottom)};
-}
-
 }  // namespace
 
 Trails::Trails(const Painting& painting, const Job& job) {
     const LegMaker make_leg(painting.space, job);
-    const PixelBox output{0, 0, job.output.info.width, job.output.info.height};
+    const Rect output{0, 0, job.output.info.width, job.output.info.height};
     int number = 0;
     for (const Stroke* drawn : painting.strokes.list(painting.skipped)) {
         ++number;
@@ -123,7 +118,7 @@ Trails::Trails(const Painting& painting, const Job& job) {
             if (list.empty() || list.back().stroke != number || place - list.back().first_leg == most_trail_legs) {
                 list.push_back({leg.reach, place, place, number, stroke.erase});
             }
-            list.back().reach = united(list.back().reach, leg.reach);
+            list.back().reach = list.back().reach.joined(leg.reach);
             ++list.back().end_leg;
         }
     }

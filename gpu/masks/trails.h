@@ -6,18 +6,6 @@
 /// Strokes cut into pieces that a tile can pass over quickly, for the CPU and the GPU alike.
 namespace warpshop::masks {
 
-/// Columns and rows of a job's output; the ends are excluded.
-struct PixelBox {
-    int left;
-    int top;
-    int right;
-    int bottom;
-
-    WARPSHOP_HD bool meets(const PixelBox& other) const {
-        return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
-    }
-};
-
 /// A circle that holds the centres of a box's pixels, in the masks' plane.
 struct Patch {
     Place middle;
@@ -42,7 +30,7 @@ struct StrengthBounds {
 
 /// The brush's way between two points of a stroke, in the masks' plane.
 struct Leg {
-    PixelBox reach;
+    Rect reach;
     Place start;
     Place along;
     /// 0 for a leg of no length.
@@ -86,7 +74,7 @@ struct Leg {
 
 /// A few legs in a row.
 struct Trail {
-    PixelBox reach;
+    Rect reach;
     int first_leg;
     int end_leg;
     /// A stroke counts once where it crosses itself, so its trails are laid down together.

@@ -66,6 +66,7 @@ public:
         working().upload(host, resident);
     }
     void download(const ImageView& resident, const ImageView& host) override { working().download(resident, host); }
+    void copy_part(const ImageView& from, const ImageView& to) override { working().copy_part(from, to); }
     void release_scratch() override { working().release_scratch(); }
     void copy(const std::byte* from, std::byte* to, size_t bytes) override { working().copy(from, to, bytes); }
     void prepare_sample(CacheState cache) override { working().prepare_sample(cache); }

@@ -3,6 +3,8 @@
 #include <QFileInfo>
 #include "app/files/load.h"
 #include "app/files/qt_image.h"
+#include "gpu/engine/level.h"
+#include "gpu/engine/pipeline.h"
 
 namespace warpshop {
 
@@ -15,9 +17,12 @@ const Thumbnailer::Shrunken& Thumbnailer::shrunken(const Order& order, const std
     const auto picture = order.picture
                              ? order.picture
                              : std::make_shared<Picture>(load_picture(order.path, {order.max_pixels, stop, true}));
-    auto* made = new Shrunken{{picture->image, kept_pixels, SmallCopy::Pixels::averaged, stop},
+    const ImageInfo& info = picture->image.info();
+    const Level level = Level::within(info, kept_pixels);
+    auto* made = new Shrunken{run_on_cpu(picture->image, plan_at_level({}, info, Processor::cpu, level), stop),
+                              level.scale,
                               {.profile = picture->metadata.profile, .origin = picture->metadata.origin}};
-    const auto bytes = static_cast<qsizetype>(made->pixels.image().info().bytes()) + made->metadata.profile.size();
+    const auto bytes = static_cast<qsizetype>(made->pixels.info().bytes()) + made->metadata.profile.size();
     recent_.insert(order.path, made, std::min(bytes, recent_.maxCost()));
     return *made;
 }
@@ -40,12 +45,15 @@ Thumbnailer::Thumbnail Thumbnailer::make(const Order& order, const std::stop_tok
                                   .convertToFormat(QImage::Format_ARGB32_Premultiplied)
                                   .scaled(largest, Qt::KeepAspectRatio, Qt::SmoothTransformation);
         };
-        show(source.pixels.image());
+        show(source.pixels);
         const Edits edits = edits_of(order, source.metadata.origin.fingerprint, stop);
         thumbnail.problem = edits.doubt;
         thumbnail.is_in_doubt = !edits.doubt.isEmpty();
         thumbnail.is_edited = !thumbnail.is_in_doubt && !in_effect(edits.stack()).steps.empty();
-        if (thumbnail.is_edited) show(source.pixels.result(edits.stack(), stop));
+        if (thumbnail.is_edited) {
+            const Plan plan = make_plan(at_scale(edits.stack(), source.scale), source.pixels.info(), Processor::cpu);
+            show(run_on_cpu(source.pixels, plan, stop));
+        }
     } catch (const std::exception& error) {
         thumbnail.problem = QString::fromUtf8(error.what());
     }

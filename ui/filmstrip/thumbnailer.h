@@ -5,7 +5,6 @@
 
 #include "app/files/picture.h"
 #include "app/recipe/edits.h"
-#include "app/render/small_copy.h"
 
 namespace warpshop {
 
@@ -33,7 +32,8 @@ public:
 
 private:
     struct Shrunken {
-        SmallCopy pixels;
+        Image pixels;
+        double scale;
         Metadata metadata;
     };
 

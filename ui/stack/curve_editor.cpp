@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <cmath>
 
-#include "app/render/small_copy.h"
+#include "app/render/survey.h"
 #include "gpu/core/image.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/histogram_view.h"

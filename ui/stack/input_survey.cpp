@@ -4,6 +4,8 @@
 
 #include "app/document/document.h"
 #include "app/files/picture.h"
+#include "gpu/engine/level.h"
+#include "gpu/engine/pipeline.h"
 
 namespace warpshop {
 
@@ -28,16 +30,17 @@ void InputSurvey::follow(int step) {
 void InputSurvey::start() {
     if (is_running_ || !std::exchange(is_due_, false) || source_.expired()) return;
     is_running_ = true;
-    running_.setFuture(QtConcurrent::run([source = source_.lock(), stack = earlier_,
-                                          stop = stop_.get_token()]() -> std::optional<Survey> {
-        constexpr double sampled_pixels = 100'000;
-        try {
-            return survey_of(
-                SmallCopy(source->image, sampled_pixels, SmallCopy::Pixels::picked, stop).result(stack, stop).view());
-        } catch (...) {
-            return std::nullopt;  // The canvas says why the steps cannot run.
-        }
-    }));
+    running_.setFuture(QtConcurrent::run(
+        [source = source_.lock(), stack = earlier_, stop = stop_.get_token()]() -> std::optional<Survey> {
+            constexpr double sampled_pixels = 100'000;
+            try {
+                const ImageInfo& info = source->image.info();
+                const Plan plan = plan_at_level(stack, info, Processor::cpu, Level::within(info, sampled_pixels, true));
+                return survey_of(run_on_cpu(source->image, plan, stop).view());
+            } catch (...) {
+                return std::nullopt;  // The canvas says why the steps cannot run.
+            }
+        }));
 }
 
 }  // namespace warpshop

@@ -3,7 +3,8 @@
 #include <QFutureWatcher>
 #include <optional>
 
-#include "app/render/small_copy.h"
+#include "app/render/survey.h"
+#include "gpu/core/stack.h"
 
 namespace warpshop {
 

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/render/small_copy.h"
+#include "app/render/survey.h"
 
 namespace warpshop {
 

@@ -4,7 +4,7 @@
 #include <QKeyEvent>
 #include <QSlider>
 
-#include "app/render/small_copy.h"
+#include "app/render/survey.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
 

@@ -59,7 +59,7 @@ Filter declare() {
                             "picture is not the same.",
                             other_formula),
             },
-        .halo = radius_halo,
+        .needs = within_radius,
         .tolerance = one_level,
     };
 }

@@ -17,9 +17,9 @@ void run_reference(const Job& job) {
 }
 
 /// `wrap` reads the far side, and sums of floats round by where their blocks begin.
-std::optional<int> halo(const Step& step, const ImageInfo& input) {
+std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
     if (step.choice<Border>("border") == Border::wrap || input.depth() == Depth::f32) return std::nullopt;
-    return step.integer("radius") * step.integer("iterations");
+    return with_margin(wanted, step.integer("radius") * step.integer("iterations"), input);
 }
 
 std::string naive_refusal(const Step& step, const ImageInfo& /*input*/) {
@@ -82,7 +82,7 @@ Filter declare() {
                             "NVIDIA's box filter. It rounds its own way, by up to a level an iteration.", npp_tolerance,
                             npp_refusal),
             },
-        .halo = halo,
+        .needs = needs,
     };
 }
 

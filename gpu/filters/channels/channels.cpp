@@ -47,7 +47,6 @@ Filter declare() {
             },
         .output = output,
         .formula = formula,
-        .halo = pointwise,
     };
 }
 

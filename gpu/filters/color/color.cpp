@@ -83,7 +83,6 @@ Filter declare() {
                               "All three changes as one matrix, between wide, coalesced loads and stores."),
             },
         .formula = formula,
-        .halo = pointwise,
         .tolerance = one_level,
     };
 }

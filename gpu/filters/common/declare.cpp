@@ -90,13 +90,29 @@ Tolerance one_level(const Step& /*step*/, const ImageInfo& /*input*/) { return {
 Tolerance two_levels(const Step& /*step*/, const ImageInfo& /*input*/) { return {.levels = 2}; }
 Tolerance other_formula(const Step& /*step*/, const ImageInfo& /*input*/) { return {.other_formula = true}; }
 
-std::optional<int> pointwise(const Step& /*step*/, const ImageInfo& /*input*/) { return 0; }
-std::optional<int> radius_halo(const Step& step, const ImageInfo& /*input*/) { return step.integer("radius"); }
+std::optional<Part> same_place(const Step& /*step*/, const ImageInfo& /*input*/, const Rect& wanted) {
+    return Part{wanted, wanted};
+}
 
-std::optional<Rect> same_place(const Step& /*step*/, const ImageInfo& /*input*/, const Rect& wanted) { return wanted; }
+std::optional<Part> moved_place(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    return Part{wanted.mapped(step.filter->to_input(step, input)), wanted};
+}
 
-std::optional<Rect> moved_place(const Step& step, const ImageInfo& input, const Rect& wanted) {
-    return wanted.mapped(step.filter->to_input(step, input));
+Part with_margin(const Rect& wanted, int margin, const ImageInfo& input) {
+    const Rect both = wanted.grown(margin).within(input).aligned(column_alignment);
+    return {both, both};
+}
+
+std::optional<Part> within_radius(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    return with_margin(wanted, step.integer("radius"), input);
+}
+
+Filter survey_filter(Run on_cpu, Run on_gpu, ImageInfo (*output)(const Step&, const ImageInfo& samples)) {
+    return {.id = "survey",
+            .label = {},
+            .help = {},
+            .variants = {cpu_variant(on_cpu, ""), tuned_variant(on_gpu, "")},
+            .output = output};
 }
 
 ImageInfo as_rgba(ImageInfo info) {

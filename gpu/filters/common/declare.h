@@ -52,14 +52,17 @@ Tolerance one_level(const Step& step, const ImageInfo& input);
 Tolerance two_levels(const Step& step, const ImageInfo& input);
 Tolerance other_formula(const Step& step, const ImageInfo& input);
 
-/// The halo of a filter that reads no neighbours.
-std::optional<int> pointwise(const Step& step, const ImageInfo& input);
-std::optional<int> radius_halo(const Step& step, const ImageInfo& input);
-
 /// What a filter needs that reads no neighbours.
-std::optional<Rect> same_place(const Step& step, const ImageInfo& input, const Rect& wanted);
+std::optional<Part> same_place(const Step& step, const ImageInfo& input, const Rect& wanted);
 /// What one needs that only moves pixels.
-std::optional<Rect> moved_place(const Step& step, const ImageInfo& input, const Rect& wanted);
+std::optional<Part> moved_place(const Step& step, const ImageInfo& input, const Rect& wanted);
+/// For one that reads no farther than `margin`: it filters a larger part as if that were the picture.
+Part with_margin(const Rect& wanted, int margin, const ImageInfo& input);
+/// The same with its parameter `radius`.
+std::optional<Part> within_radius(const Step& step, const ImageInfo& input, const Rect& wanted);
+
+/// The filter of a FilterSurvey's step.
+Filter survey_filter(Run on_cpu, Run on_gpu, ImageInfo (*output)(const Step&, const ImageInfo& samples));
 
 ImageInfo as_rgba(ImageInfo info);
 /// Gray cannot hold alpha, so a picture with alpha stays RGBA.

@@ -6,6 +6,7 @@
 namespace warpshop::filters::crop {
 
 void run_tuned(const Job& job) {
+    if (job.part) return gather(*job.gpu, "crop", job.input, job.output, Shift{0, 0});
     const Rectangle kept = rectangle_of(job.step, job.input.info);
     gather(*job.gpu, "crop", job.input, job.output, Shift{kept.x, kept.y});
 }

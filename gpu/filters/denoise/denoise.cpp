@@ -111,6 +111,27 @@ void run_reference(const Job& job) {
     });
 }
 
+std::optional<Part> needs(const Step& /*step*/, const ImageInfo& input, const Rect& wanted) {
+    const Rect squares = with_margin(wanted, side, input).input.aligned(side, side);
+    return Part{squares, squares};
+}
+
+FilterSurvey survey(const ImageInfo& input) {
+    const auto output = [](const Step& /*step*/, const ImageInfo& /*samples*/) {
+        return ImageInfo{statistics, 1, PixelFormat::gray32f};
+    };
+    static const Filter noise =
+        survey_filter([](const Job& job) { run_survey(CpuRunner(job), job); }, WARPSHOP_KERNEL(survey_on_gpu), output);
+    const auto pairs = [](int count, int size) {
+        std::vector<int> places;
+        for (int index = 0; index < 2 * count; ++index)
+            places.push_back(std::min(index / 2 * size / count + index % 2, size - 1));
+        return places;
+    };
+    const Lattice lattice = lattice_of(input);
+    return {pairs(lattice.columns, input.width), pairs(lattice.rows, input.height), Step(noise)};
+}
+
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }
 
 }  // namespace
@@ -132,6 +153,8 @@ Filter declare() {
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A thread a square, with both transforms in its registers.",
                               "denoise/denoise.h"),
             },
+        .needs = needs,
+        .survey = survey,
         .tolerance = one_level,
     };
 }

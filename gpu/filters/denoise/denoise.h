@@ -209,28 +209,43 @@ struct Join {
     }
 };
 
+/// The noisy planes, and clean ones that are empty.
+template <class Runner>
+std::pair<Planes, Planes> split(Runner& runner, const ImageView& input) {
+    const int width = (divide_up(input.info.width, side) + 2) * side;
+    const int height = (divide_up(input.info.height, side) + 2) * side;
+    const size_t count = size_t{input.info.is_gray() ? 1U : 3U} * width * height;
+    const Planes noisy{runner.template scratch<float>(0, count), width, height};
+    const Planes clean{runner.template scratch<float>(1, count), width, height};
+    runner.each_lane("split", width, height, 60, Split{input, noisy, clean});
+    return {noisy, clean};
+}
+
+/// From the whole picture, or from just the two by two pixels at each place of its lattice.
+template <class Runner>
+void measure_noise(Runner& runner, const ImageInfo& info, const Planes& noisy, float* measured) {
+    const Lattice lattice = lattice_of(info);
+    auto* const lists = runner.template scratch<float>(2, (darkest + 1) * lattice.size());
+    runner.each("measure", lattice.size(), darkest + 1, 100, Measure{info, noisy, lattice, lists});
+    runner.each("rank", lattice.size(), darkest + 1, 4.0 * lattice.size(), Rank{lattice.size(), lists, measured});
+}
+
+template <class Runner>
+void run_survey(Runner&& runner, const Job& job) {
+    measure_noise(runner, job.input.info, split(runner, job.input).first, job.output.row<float>(0));
+}
+
 template <class Runner>
 void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     const int planes = info.is_gray() ? 1 : 3;
     const int columns = divide_up(info.width, side) + 1;
     const int rows = divide_up(info.height, side) + 1;
-    const auto make_planes = [&](size_t slot) {
-        const int width = (columns + 1) * side;
-        const int height = (rows + 1) * side;
-        return Planes{runner.template scratch<float>(slot, static_cast<size_t>(planes) * width * height), width,
-                      height};
-    };
-    const Planes noisy = make_planes(0);
-    const Planes clean = make_planes(1);
-    const Lattice lattice = lattice_of(info);
-    auto* const lists = runner.template scratch<float>(2, (darkest + 1) * lattice.size());
-    auto* const measured = runner.template scratch<float>(3, statistics);
+    const auto [noisy, clean] = split(runner, job.input);
+    auto* const measured =
+        job.others.empty() ? runner.template scratch<float>(3, statistics) : job.others[0].row<float>(0);
+    if (job.others.empty()) measure_noise(runner, info, noisy, measured);
     const auto strength = static_cast<float>(job.step.number("strength"));
-
-    runner.each_lane("split", noisy.width, noisy.height, 60, Split{job.input, noisy, clean});
-    runner.each("measure", lattice.size(), darkest + 1, 100, Measure{info, noisy, lattice, lists});
-    runner.each("rank", lattice.size(), darkest + 1, 4.0 * lattice.size(), Rank{lattice.size(), lists, measured});
     for (int shift_y = 0; shift_y < side; shift_y += 2) {
         for (int shift_x = shift_y % 4; shift_x < side; shift_x += 4) {
             runner.each_lane("shrink", columns, planes * rows, 3000,
@@ -241,5 +256,6 @@ void run(Runner&& runner, const Job& job) {
 }
 
 void run_tuned(const Job& job);
+void survey_on_gpu(const Job& job);
 
 }  // namespace warpshop::filters::denoise

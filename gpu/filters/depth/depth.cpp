@@ -48,7 +48,6 @@ Filter declare() {
             },
         .output = output,
         .formula = formula,
-        .halo = pointwise,
         .tolerance = tolerance,
     };
 }

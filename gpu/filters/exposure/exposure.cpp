@@ -42,7 +42,6 @@ Filter declare() {
         .variants = fusion::variants_of_formula(run_reference),
         .output = output,
         .formula = formula,
-        .halo = pointwise,
         .tolerance = one_level,
     };
 }

@@ -41,7 +41,7 @@ Filter declare() {
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A thread a pixel, with one coalesced store.", "fill/fill.h"),
             },
         .output = output,
-        .halo = pointwise,
+        .needs = same_place,
         .tolerance = one_level,
     };
 }

@@ -42,7 +42,6 @@ Filter declare() {
                 npp_variant(WARPSHOP_KERNEL(run_npp), "NVIDIA's colour twist. It may round a level apart.", one_level),
             },
         .formula = formula,
-        .halo = pointwise,
     };
 }
 

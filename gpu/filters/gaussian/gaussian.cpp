@@ -12,7 +12,9 @@ void run_reference(const Job& job) {
     plain::fill(job, [&](int x, int y) { return blurred.at(x, y); });
 }
 
-std::optional<int> halo(const Step& step, const ImageInfo& /*input*/) { return radius_of(step.number("sigma")); }
+std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    return with_margin(wanted, radius_of(step.number("sigma")), input);
+}
 
 std::string npp_refusal(const Step& step, const ImageInfo& input) {
     // Seen with NPP 13.0.1: every fourth row is wrong.
@@ -47,7 +49,7 @@ Filter declare() {
                             "within 2 levels.",
                             two_levels, npp_refusal),
             },
-        .halo = halo,
+        .needs = needs,
         .tolerance = one_level,
     };
 }

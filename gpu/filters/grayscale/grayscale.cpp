@@ -50,7 +50,6 @@ Filter declare() {
             },
         .output = output,
         .formula = formula,
-        .halo = pointwise,
     };
 }
 

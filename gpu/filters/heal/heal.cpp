@@ -62,6 +62,10 @@ void run_reference(const Job& job) {
     });
 }
 
+std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    return with_margin(read_for(patches_of(step, input), wanted), 0, input);
+}
+
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }
 
 }  // namespace
@@ -85,6 +89,7 @@ Filter declare() {
                               "each spot.",
                               "heal/heal.h"),
             },
+        .needs = needs,
         .tolerance = one_level,
     };
 }

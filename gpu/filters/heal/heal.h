@@ -116,7 +116,7 @@ template <class Runner>
 void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
     runner.each_lane("copy", info.width, info.height, 20, Cover{job.input, job.output, {}, 0, nullptr, nullptr});
-    const std::vector<Patch> listed = patches_of(job.step, info);
+    const std::vector<Patch> listed = patches_in(patches_of(job.step, job.whole_input()), job.input_place());
     if (listed.empty()) return;
 
     const int count = static_cast<int>(listed.size());

@@ -92,4 +92,29 @@ std::vector<Patch> patches_of(const Step& step, const ImageInfo& input) {
     return patches;
 }
 
+Rect read_for(const std::vector<Patch>& patches, const Rect& wanted) {
+    Rect read = wanted;
+    for (const Patch& patch : patches) {
+        if (!patch.touched().meets(wanted)) continue;
+        const Rect ringed = Rect{patch.center.x, patch.center.y, patch.center.x + 1, patch.center.y + 1}.grown(
+            static_cast<int>(patch.reach) + 1);
+        read = read.joined(ringed);
+        for (const Place shift : patch.shifts) read = read.joined(ringed.mapped(Affine::shift(shift.x, shift.y)));
+    }
+    return read;
+}
+
+std::vector<Patch> patches_in(std::vector<Patch> patches, const Rect& part) {
+    std::erase_if(patches, [&part](const Patch& patch) { return !patch.touched().meets(part); });
+    const auto move = [&part](Place& place) { place = {place.x - part.left, place.y - part.top}; };
+    for (Patch& patch : patches) {
+        patch.begin = {std::max(patch.begin.x, part.left), std::max(patch.begin.y, part.top)};
+        patch.end = {std::min(patch.end.x, part.right), std::min(patch.end.y, part.bottom)};
+        for (Place* place : {&patch.center, &patch.begin, &patch.end}) move(*place);
+        std::ranges::for_each(patch.ring, move);
+        std::ranges::for_each(patch.probes, move);
+    }
+    return patches;
+}
+
 }  // namespace warpshop::filters::heal

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "gpu/core/image_view.h"
+#include "gpu/core/rect.h"
 #include "gpu/core/step.h"
 
 namespace warpshop::filters::heal {
@@ -29,9 +30,15 @@ struct Patch {
     Place probes[ring_points];
     /// To the places that it may borrow from; some may be repeated.
     Place shifts[candidates];
+
+    Rect touched() const { return {begin.x, begin.y, end.x, end.y}; }
 };
 
 /// Of the spots that touch the picture.
 std::vector<Patch> patches_of(const Step& step, const ImageInfo& input);
+/// What all of those that touch `wanted` read.
+Rect read_for(const std::vector<Patch>& patches, const Rect& wanted);
+/// Those that touch a part of the picture, counted from its corner.
+std::vector<Patch> patches_in(std::vector<Patch> patches, const Rect& part);
 
 }  // namespace warpshop::filters::heal

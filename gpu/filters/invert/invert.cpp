@@ -32,7 +32,6 @@ Filter declare() {
                               "Wide, coalesced loads and stores of several pixels a thread."),
             },
         .formula = formula,
-        .halo = pointwise,
     };
 }
 

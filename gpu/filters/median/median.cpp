@@ -60,7 +60,7 @@ Filter declare() {
                 npp_variant(WARPSHOP_KERNEL(run_npp), "NVIDIA's median filter. The result is the same.", exact,
                             npp_refusal),
             },
-        .halo = radius_halo,
+        .needs = within_radius,
     };
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 void run_reference(const Job& job) {
     const ImageInfo& info = job.input.info;
-    const int size = square_side(job);
+    const int size = square_side(job.step, info);
     const size_t columns = divide_up(info.width, size);
     std::vector<plain::Mix<>> squares(columns * divide_up(info.height, size));
     for (int y = 0; y < info.height; ++y) {
@@ -22,6 +22,14 @@ void run_reference(const Job& job) {
 
 void fit_to_mask(Step& step, double pixels) {
     if (step.integer("size") == 0) step.set("size", static_cast<double>(automatic_side(pixels)));
+}
+
+std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    const int size = square_side(step, input);
+    const Rect squares = Rect{wanted.left, wanted.top, round_up(wanted.right, size), round_up(wanted.bottom, size)}
+                             .aligned(size, size)
+                             .within(input);
+    return Part{squares, squares};
 }
 
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }
@@ -48,6 +56,7 @@ Filter declare() {
                               "pixelate/pixelate.h"),
             },
         .fit_to_mask = fit_to_mask,
+        .needs = needs,
         .tolerance = one_level,
     };
 }

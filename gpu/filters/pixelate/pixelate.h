@@ -16,9 +16,9 @@ inline int automatic_side(double pixels) {
     return static_cast<int>(std::clamp<double>(std::round(pixels / squares), least_side, largest_side));
 }
 
-inline int square_side(const Job& job) {
-    const int size = job.step.integer("size");
-    return size != 0 ? size : automatic_side(std::max(job.input.info.width, job.input.info.height));
+inline int square_side(const Step& step, const ImageInfo& input) {
+    const int size = step.integer("size");
+    return size != 0 ? size : automatic_side(std::max(input.width, input.height));
 }
 
 /// Down one column of one row of squares, so that neighbouring threads read neighbouring pixels.
@@ -76,7 +76,7 @@ struct Spread {
 template <class Runner>
 void run(Runner&& runner, const Job& job) {
     const ImageInfo& info = job.input.info;
-    const int size = square_side(job);
+    const int size = square_side(job.step, job.whole_input());
     const int rows = divide_up(info.height, size);
     const ImageInfo sums{info.width, rows, PixelFormat::rgba32f, true};
     const ImageView columns{runner.template scratch<std::byte>(0, sums.bytes()), sums.row_bytes(), sums};

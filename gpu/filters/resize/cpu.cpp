@@ -3,6 +3,7 @@
 #include "gpu/cpu/parallel.h"
 #include "gpu/cpu/rows.h"
 #include "gpu/cpu/scratch.h"
+#include "gpu/filters/common/picking.h"
 #include "gpu/filters/resize/weights.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,8 +21,6 @@ namespace {
 /// Output rows are made in groups with this many samples in a column: 4 rows of RGBA or 16 of gray. Stored column by
 /// column, a group is mixed sideways in whole vectors.
 constexpr int column_samples = 16;
-/// Rows that are mixed downwards together, so that they share the loading of the input.
-constexpr int rows_at_once = 4;
 
 /// Adds up to a few input rows into `rows_at_once` rows of sums; `weights` has that many for each input row.
 template <class T, bool HasAlpha>
@@ -231,32 +230,16 @@ namespace warpshop::filters::resize {
 
 HWY_EXPORT(resize_band);
 
-namespace {
-
-void copy_nearest(const Job& job) {
-    const ImageInfo& from = job.input.info;
-    const ImageInfo& to = job.output.info;
-    std::vector<int> columns(to.width);
-    for (int x = 0; x < to.width; ++x) columns[x] = nearest_index(x, from.width, to.width);
-    cpu::for_each_row(job, [&](int y) {
-        visit_pixel(from, [&]<class P>(P) {
-            const P* row = job.input.row<P>(nearest_index(y, from.height, to.height));
-            std::transform(columns.begin(), columns.end(), job.output.row<P>(y), [row](int x) { return row[x]; });
-        });
-    });
-}
-
-}  // namespace
-
 void run_cpu(const Job& job) {
-    const ImageInfo& from = job.input.info;
-    const ImageInfo& to = job.output.info;
+    const ImageInfo from = job.whole_input();
+    const ImageInfo to = output_info(job.step, from);
     const auto kernel = job.step.choice<Kernel>("filter");
     if (from == to) return cpu::copy_input(job);
-    if (kernel == Kernel::nearest) return copy_nearest(job);
-    const AxisWeights across = axis_weights(kernel, from.width, to.width);
-    const AxisWeights down = axis_weights(kernel, from.height, to.height);
-    cpu::for_each_band(job, to.height, 32, [&](int first, int end) {
+    if (kernel == Kernel::nearest)
+        return run_on_cpu(job, Picking{nearest_indices(from.width, to.width), nearest_indices(from.height, to.height)});
+    const AxisWeights across = axis_weights({kernel, from.width, to.width}, columns_of(job));
+    const AxisWeights down = axis_weights({kernel, from.height, to.height}, rows_of(job));
+    cpu::for_each_band(job, job.output.info.height, 32, [&](int first, int end) {
         HWY_DYNAMIC_DISPATCH(resize_band)(job, across, down, first, end);
     });
 }

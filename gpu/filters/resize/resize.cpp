@@ -5,6 +5,7 @@
 
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/resize/weights.h"
 
 namespace warpshop::filters::resize {
 namespace {
@@ -86,6 +87,19 @@ Affine to_input(const Step& step, const ImageInfo& input) {
     return Affine::scale(1.0 * input.width / result.width, 1.0 * input.height / result.height);
 }
 
+std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    const ImageInfo result = output(step, input);
+    const auto kernel = step.choice<Kernel>("filter");
+    if (result.width == input.width && result.height == input.height) return Part{wanted, wanted};
+    if (kernel == Kernel::nearest) return Part{wanted.mapped(to_input(step, input)).grown(1).within(input), wanted};
+    const Axis across(kernel, input.width, result.width);
+    const Axis down(kernel, input.height, result.height);
+    const Rect made = wanted.aligned(1, rows_at_once);
+    return Part{{across.first(made.left), down.first(made.top), across.first(made.right - 1) + across.taps,
+                 down.first(made.bottom - 1) + down.taps},
+                made};
+}
+
 }  // namespace
 
 Filter declare() {
@@ -125,6 +139,7 @@ Filter declare() {
         .output = output,
         .to_input = to_input,
         .resamples = true,
+        .needs = needs,
         .tolerance = tolerance,
     };
 }

@@ -32,9 +32,15 @@ constexpr int most_fused_taps = 160;
 struct Nearest {
     ImageInfo from;
     ImageInfo to;
+    Stretch columns;
+    Stretch rows;
 
-    __device__ int source_x(int x) const { return nearest_index(x, from.width, to.width); }
-    __device__ int source_y(int y) const { return nearest_index(y, from.height, to.height); }
+    __device__ int source_x(int x) const {
+        return nearest_index(columns.first + x, from.width, to.width) - columns.input_origin;
+    }
+    __device__ int source_y(int y) const {
+        return nearest_index(rows.first + y, from.height, to.height) - rows.input_origin;
+    }
 };
 
 /// An Axis worked out. The weights go tap by tap, so that neighbouring outputs read neighbouring floats.
@@ -48,18 +54,20 @@ struct Table {
 };
 
 /// `lanes` threads share the taps of each output.
-__global__ void tabulate(cuda::Slice slice, Axis across, Table columns, Axis down, Table rows) {
+__global__ void tabulate(cuda::Slice slice, Axis across, Stretch made_columns, Table columns, Axis down,
+                         Stretch made_rows, Table rows) {
     constexpr int lanes = 16;
     const Axis axis = slice.block_y() == 0 ? across : down;
     const Table table = slice.block_y() == 0 ? columns : rows;
+    const Stretch made = slice.block_y() == 0 ? made_columns : made_rows;
     const int index = blockIdx.x * blockDim.y + threadIdx.y;
     const int taps = index < table.size ? table.taps : 0;
     double total = 0;
     for (int tap = threadIdx.x; tap < taps; tap += lanes)
-        total += table.weight(index, tap) = axis.raw_weight(index, tap);
+        total += table.weight(index, tap) = axis.raw_weight(made.first + index, tap);
     for (int distance = 1; distance < lanes; distance *= 2) total += __shfl_xor_sync(cuda::all_lanes, total, distance);
     for (int tap = threadIdx.x; tap < taps; tap += lanes) table.weight(index, tap) /= total;
-    if (threadIdx.x == 0 && taps > 0) table.first[index] = axis.first(index);
+    if (threadIdx.x == 0 && taps > 0) table.first[index] = axis.first(made.first + index) - made.input_origin;
 }
 
 /// An unused tap lies outside the filter, but zero times a NaN there would still be NaN.
@@ -164,10 +172,9 @@ Table reserve_table(cuda::Context& gpu, size_t slot, const Axis& axis, int size)
 }
 
 template <class K>
-void run_axes_apart(const Job& job, const Table& columns, const Table& rows) {
+void run_axes_apart(const Job& job, const Table& columns, const Table& rows, bool rows_first) {
     const ImageInfo& from = job.input.info;
     const ImageInfo& to = job.output.info;
-    const bool rows_first = int64_t{from.width} * to.height <= int64_t{to.width} * from.height;
     const ImageView between =
         job.gpu->scratch_image(2, {rows_first ? from.width : to.width, rows_first ? to.height : from.height,
                                    from.is_gray() ? PixelFormat::gray32f : PixelFormat::rgba32f});
@@ -184,28 +191,31 @@ void run_axes_apart(const Job& job, const Table& columns, const Table& rows) {
 }  // namespace
 
 void run_tuned(const Job& job) {
-    const ImageInfo& from = job.input.info;
-    const ImageInfo& to = job.output.info;
+    const ImageInfo from = job.whole_input();
+    const ImageInfo to = output_info(job.step, from);
+    const ImageInfo& made = job.output.info;
     const auto kernel = job.step.choice<Kernel>("filter");
     if (kernel == Kernel::nearest || from == to)
-        return gather(*job.gpu, "resize_nearest", job.input, job.output, Nearest{from, to});
+        return gather(*job.gpu, "resize_nearest", job.input, job.output,
+                      Nearest{from, to, columns_of(job), rows_of(job)});
 
     const Axis across(kernel, from.width, to.width);
     const Axis down(kernel, from.height, to.height);
-    const Table columns = reserve_table(*job.gpu, 0, across, to.width);
-    const Table rows = reserve_table(*job.gpu, 1, down, to.height);
+    const Table columns = reserve_table(*job.gpu, 0, across, made.width);
+    const Table rows = reserve_table(*job.gpu, 1, down, made.height);
     job.gpu->launch(
         "resize_weights", tabulate,
-        {divide_up(std::max(to.width, to.height), 16), 2, dim3(16, 16), 20.0 * std::max(across.taps, down.taps)},
-        across, columns, down, rows);
+        {divide_up(std::max(made.width, made.height), 16), 2, dim3(16, 16), 20.0 * std::max(across.taps, down.taps)},
+        across, columns_of(job), columns, down, rows_of(job), rows);
 
     visit_kind(from, [&]<class K>(K) {
-        if (std::max(across.taps, down.taps) > most_fused_taps) return run_axes_apart<K>(job, columns, rows);
+        if (std::max(across.taps, down.taps) > most_fused_taps)
+            return run_axes_apart<K>(job, columns, rows, across.scale <= down.scale);
         // A line also holds the last output's taps, and up to 4 pixels for alignment and rounding.
         const double fitting = 1 + (line_length - across.taps - 4) / across.scale;
         int stretch = static_cast<int>(std::min<double>(fitting, line_length));
         if (stretch > warp_size) stretch -= stretch % 8;
-        const cuda::Grid grid{divide_up(to.width, stretch), divide_up(to.height, warps), dim3(warp_size, warps),
+        const cuda::Grid grid{divide_up(made.width, stretch), divide_up(made.height, warps), dim3(warp_size, warps),
                               80.0 * (across.taps + down.taps)};
         job.gpu->launch("resize_fused", fused<K>, grid, job.input, job.output, columns, rows, stretch);
     });

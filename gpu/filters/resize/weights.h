@@ -14,6 +14,9 @@ WARPSHOP_HD int nearest_index(int index, int input_size, int output_size) {
                             (2 * static_cast<int64_t>(output_size)));
 }
 
+/// The CPU mixes so many output rows downwards together, so that they share the loading of the input.
+inline constexpr int rows_at_once = 4;
+
 /// One axis: output `i` is the sum over `k < taps` of `weights[i * taps + k]` times input `first[i] + k`.
 /// Every such input is inside the picture, `first` never falls, and unused taps weigh 0.
 struct AxisWeights {
@@ -57,16 +60,31 @@ struct Axis {
     }
 };
 
-inline AxisWeights axis_weights(Kernel kernel, int input_size, int output_size) {
-    const Axis shape(kernel, input_size, output_size);
+/// The outputs that a job makes along one axis, and where its input begins.
+struct Stretch {
+    int first;
+    int count;
+    int input_origin;
+};
+
+inline Stretch columns_of(const Job& job) { return {job.left, job.output.info.width, job.input_place().left}; }
+inline Stretch rows_of(const Job& job) { return {job.top, job.output.info.height, job.input_place().top}; }
+
+inline std::vector<int> nearest_indices(int input_size, int output_size) {
+    std::vector<int> indices(output_size);
+    for (int index = 0; index < output_size; ++index) indices[index] = nearest_index(index, input_size, output_size);
+    return indices;
+}
+
+inline AxisWeights axis_weights(const Axis& shape, const Stretch& made) {
     AxisWeights axis{shape.taps, {}, {}};
-    axis.first.reserve(output_size);
-    axis.weights.reserve(static_cast<size_t>(output_size) * axis.taps);
+    axis.first.reserve(made.count);
+    axis.weights.reserve(static_cast<size_t>(made.count) * axis.taps);
     std::vector<double> raw(axis.taps);
-    for (int index = 0; index < output_size; ++index) {
+    for (int index = made.first; index < made.first + made.count; ++index) {
         double total = 0;
         for (int tap = 0; tap < axis.taps; ++tap) total += raw[tap] = shape.raw_weight(index, tap);
-        axis.first.push_back(shape.first(index));
+        axis.first.push_back(shape.first(index) - made.input_origin);
         for (const double weight : raw) axis.weights.push_back(static_cast<float>(weight / total));
     }
     return axis;

@@ -126,10 +126,10 @@ struct PartGeometry {
     const Job& job;
 
     double source_x(double x, double y) const {
-        return whole.source_x(x + job.left, y + job.top) - (job.part ? job.part->place.left : 0);
+        return whole.source_x(x + job.left, y + job.top) - job.input_place().left;
     }
     double source_y(double x, double y) const {
-        return whole.source_y(x + job.left, y + job.top) - (job.part ? job.part->place.top : 0);
+        return whole.source_y(x + job.left, y + job.top) - job.input_place().top;
     }
 };
 

@@ -75,7 +75,7 @@ using MethodTag = std::integral_constant<Interpolation, Method>;
 /// Calls `visit(kind, method, input, geometry)`, where the input has the output's format.
 template <class Visit>
 void visit_rotation(const Job& job, Visit&& visit) {
-    const Geometry geometry = geometry_of(job.step, job.input.info, job.output.info);
+    const Geometry geometry = geometry_of(job.step, job.whole_input(), output_info(job.step, job.whole_input()));
     const Interpolation method = interpolation_of(job.step, geometry);
     const ImageView input = job.output.info.is_gray() ? job.input : as_rgba_picture(*job.gpu, job.input);
     visit_kind(job.output.info, [&](auto kind) {

@@ -143,13 +143,19 @@ Affine to_input(const Step& step, const ImageInfo& input) {
            Affine::shift(-0.5, -0.5);
 }
 
-std::optional<Rect> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
+std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
     constexpr int bicubic_reach = 2;
-    const Rect under = wanted.mapped(to_input(step, input)).grown(bicubic_reach);
     const Edge edge = step.choice<Edge>("border");
-    // The other borders fetch from far away.
-    if (under != under.within(input) && !is_constant(edge) && edge != Edge::clamp) return std::nullopt;
-    return under.within(input);
+    if (edge == Edge::wrap || edge == Edge::wrap_x) return std::nullopt;
+    // The kernel rounds its positions from the corner of each of its tiles.
+    const Rect made = step.variant == "tuned" ? wanted.aligned(widest_gpu_tile, tallest_gpu_tile) : wanted;
+    Rect under = made.mapped(to_input(step, input)).grown(bicubic_reach);
+    if (edge == Edge::mirror) {
+        under = {std::min(under.left, 2 * input.width - 1 - under.right),
+                 std::min(under.top, 2 * input.height - 1 - under.bottom), std::max(under.right, 1 - under.left),
+                 std::max(under.bottom, 1 - under.top)};
+    }
+    return Part{under.within(input).aligned(column_alignment), made};
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ struct Tile {
     /// 8 to 16 KB. A smaller tile has more margin for its area, and the box around a larger one fills shared memory.
     static constexpr int width = pixel_bytes <= 2 ? 128 : pixel_bytes == 4 ? 64 : 32;
     static constexpr int height = pixel_bytes <= 4 ? 64 : 32;
+    static_assert(widest_gpu_tile % width == 0 && tallest_gpu_tile % height == 0);
     /// The pixels of one copy, and the threads that share a row's copies.
     static constexpr int piece = 16 / pixel_bytes;
     static constexpr int row_threads = pixel_bytes == 1 ? 16 : 32;
@@ -62,6 +63,12 @@ struct Footprint {
     /// In fixed point, the way through the source for a warp's width to the right and for `warps` rows down.
     int2 step_right;
     int2 step_down;
+};
+
+/// Where the two views lie in their whole pictures.
+struct Origins {
+    int2 input;
+    int2 output;
 };
 
 template <class K>
@@ -137,16 +144,18 @@ __device__ __forceinline__ uint32_t mix_bytes(const uint32_t* first, int pitch, 
 
 template <class K, Interpolation Method>
 __global__ void __launch_bounds__(warps* warp_size)
-    tiles(cuda::Slice slice, ImageView input, ImageView output, Geometry geometry, Edge edge, Footprint footprint) {
+    tiles(cuda::Slice slice, ImageView input, ImageView output, Geometry geometry, Edge edge, Footprint footprint,
+          Origins origins) {
     using T = Tile<K>;
     using Pixel = typename K::Pixel;
     const int left = blockIdx.x * T::width;
     const int top = slice.block_y() * T::height;
-    const double first_x = geometry.source_x(left, top);
-    const double first_y = geometry.source_y(left, top);
-    const int2 corner{__double2int_rd(first_x + footprint.corner_x) & -T::piece,
-                      __double2int_rd(first_y + footprint.corner_y)};
-    const Geometry local{first_x - corner.x, first_y - corner.y, geometry.cosine, geometry.sine};
+    const double first_x = geometry.source_x(left + origins.output.x, top + origins.output.y);
+    const double first_y = geometry.source_y(left + origins.output.x, top + origins.output.y);
+    const int2 in_whole{__double2int_rd(first_x + footprint.corner_x) & -T::piece,
+                        __double2int_rd(first_y + footprint.corner_y)};
+    const int2 corner{in_whole.x - origins.input.x, in_whole.y - origins.input.y};
+    const Geometry local{first_x - in_whole.x, first_y - in_whole.y, geometry.cosine, geometry.sine};
     const int x = left + threadIdx.x;
     const int y = top + threadIdx.y;
 
@@ -272,7 +281,8 @@ void run_tuned(const Job& job) {
                               dim3(warp_size, warps), thread_instructions,
                               sizeof(typename K::Pixel) * footprint.pitch * footprint.rows};
         job.gpu->launch("rotate_tiles", tiles<K, Tag::value>, grid, input, job.output, geometry,
-                        job.step.choice<Edge>("border"), footprint);
+                        job.step.choice<Edge>("border"), footprint,
+                        Origins{{job.input_place().left, job.input_place().top}, {job.left, job.top}});
     });
 }
 

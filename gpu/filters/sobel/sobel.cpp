@@ -36,7 +36,9 @@ ImageInfo output(const Step& step, const ImageInfo& input) {
     return step.choice<Color>("color") == Color::luma ? as_gray_if_opaque(input) : input;
 }
 
-std::optional<int> halo(const Step& /*step*/, const ImageInfo& /*input*/) { return 1; }
+std::optional<Part> needs(const Step& /*step*/, const ImageInfo& input, const Rect& wanted) {
+    return with_margin(wanted, 1, input);
+}
 
 std::string texture_refusal(const Step& /*step*/, const ImageInfo& input) {
     return input.width > 65000 || input.height > 65000 ? "a texture takes no side over 65000 pixels" : "";
@@ -89,7 +91,7 @@ Filter declare() {
                     exact, npp_refusal),
             },
         .output = output,
-        .halo = halo,
+        .needs = needs,
     };
 }
 

@@ -67,7 +67,6 @@ Filter declare() {
             },
         .output = output,
         .formula = formula,
-        .halo = pointwise,
     };
 }
 

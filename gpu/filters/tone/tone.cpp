@@ -5,6 +5,7 @@
 #include "gpu/filters/common/cpu_runner.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/resize/weights.h"
 
 namespace warpshop::filters::tone {
 namespace {
@@ -98,22 +99,15 @@ void run_reference(const Job& job) {
 
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }
 
-GridShape shape_of_samples(const ImageInfo& samples) {
-    return {samples.width / samples_a_side, samples.height / samples_a_side};
-}
-
 FilterSurvey survey(const ImageInfo& input) {
-    const auto run = [](const Job& job) {
-        CpuRunner runner(job);
-        make_grid(runner, job.input, shape_of_samples(job.input.info), job.output.row<Weighted>(0));
-    };
     const auto output = [](const Step& /*step*/, const ImageInfo& samples) {
         return ImageInfo{2 * grid_room(shape_of_samples(samples)), 1, PixelFormat::gray32f};
     };
-    static const Filter grid{
-        .id = "tone grid", .label = {}, .help = {}, .variants = {cpu_variant(run, "")}, .output = output};
+    static const Filter grid =
+        survey_filter([](const Job& job) { run_survey(CpuRunner(job), job); }, WARPSHOP_KERNEL(survey_on_gpu), output);
     const GridShape shape = shape_of(input);
-    return {samples_a_side * shape.columns, samples_a_side * shape.rows, with_variant(Step(grid), "cpu")};
+    return {resize::nearest_indices(input.width, samples_a_side * shape.columns),
+            resize::nearest_indices(input.height, samples_a_side * shape.rows), Step(grid)};
 }
 
 }  // namespace

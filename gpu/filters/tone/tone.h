@@ -190,6 +190,15 @@ void make_grid(Runner& runner, const ImageView& picture, const GridShape& shape,
     runner.each("blur_cells", shape.columns * bins, shape.rows, 400, BlurCell{shape, sums, grid});
 }
 
+inline GridShape shape_of_samples(const ImageInfo& samples) {
+    return {samples.width / samples_a_side, samples.height / samples_a_side};
+}
+
+template <class Runner>
+void run_survey(Runner&& runner, const Job& job) {
+    make_grid(runner, job.input, shape_of_samples(job.input.info), job.output.row<Weighted>(0));
+}
+
 template <class Runner>
 void run(Runner&& runner, const Job& job) {
     const ImageInfo info = job.whole_input();
@@ -218,5 +227,6 @@ void run(Runner&& runner, const Job& job) {
 }
 
 void run_tuned(const Job& job);
+void survey_on_gpu(const Job& job);
 
 }  // namespace warpshop::filters::tone

@@ -10,4 +10,6 @@ namespace warpshop::filters::tone {
 
 void run_tuned(const Job& job) { run(GpuRunner(job), job); }
 
+void survey_on_gpu(const Job& job) { run_survey(GpuRunner(job), job); }
+
 }  // namespace warpshop::filters::tone

@@ -24,8 +24,8 @@ void run_reference(const Job& job) {
     });
 }
 
-std::optional<int> halo(const Step& step, const ImageInfo& /*input*/) {
-    return gaussian::radius_of(step.number("sigma"));
+std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    return with_margin(wanted, gaussian::radius_of(step.number("sigma")), input);
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ Filter declare() {
                             "unsharp/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "The Gaussian blur's kernels, which sharpen as they store."),
             },
-        .halo = halo,
+        .needs = needs,
         .tolerance = one_level,
     };
 }

@@ -183,7 +183,23 @@ TEST_F(Worker, ASlowStackShowsAMarkedDraftFirst) {
     EXPECT_FALSE(same_picture(frames[0]->surface->pixels, frames[1]->surface->pixels));
 }
 
-TEST(Drafts, AtFullSizeAndBeyondAreTheExactPixels) {
+class Drafts : public testing::Test {
+protected:
+    ScenePictures draft_of(const Scene& scene) {
+        pipeline.load(scene.source);
+        const Level level = draft_level(pipeline, scene, Processor::cpu);
+        const auto plan = [&](const Stack& stack) {
+            return plan_at_level(stack, scene.source->info(), Processor::cpu, level);
+        };
+        return render_scene(pipeline, graphs, scene, plan, {}, true);
+    }
+
+    std::unique_ptr<Backend> backend = cpu::open_backend();
+    Pipeline pipeline{*backend, {}};
+    SceneGraphs graphs;
+};
+
+TEST_F(Drafts, AtFullSizeAndBeyondAreTheExactPixels) {
     ScreenFeed feed(nullptr);
     Renderer renderer({.engine = {.device = {DeviceChoice::Kind::cpu}}}, feed);
     Scene scene{
@@ -201,21 +217,19 @@ TEST(Drafts, AtFullSizeAndBeyondAreTheExactPixels) {
                           .center_y = 0.4,
                           .compare = mode};
             const FramePointer exact = renderer.exact({scene}, {});
-            Drafter drafter;
             const Image shown(exact->surface->pixels.info());
-            drafter.presenter().draw(compose(*exact, drafter.run(scene, {}).value().pictures), shown);
+            make_presenter(*backend)->draw(compose(*exact, draft_of(scene)), shown);
             // In the exact frame the compared step has a pass of its own, in floats where a fused one has a table.
             EXPECT_TRUE(same_picture(shown, exact->surface->pixels, mode == CompareMode::off ? 0 : 1)) << zoom;
         }
     }
 }
 
-TEST(Drafts, HaveTwoThirdsOfTheScreensResolutionAtAnyZoom) {
+TEST_F(Drafts, HaveTwoThirdsOfTheScreensResolutionAtAnyZoom) {
     Scene scene{shared_noise({3000, 2000}), {stack_of({"tone:shadows=0.6", "unsharp"}), Precision::full}};
-    Drafter drafter;
     for (const double zoom : {0.1, 0.19, 0.26, 0.38, 0.53, 0.75, 0.99}) {
         scene.view = {.width = 900, .height = 600, .fit = false, .zoom = zoom};
-        const ScenePictures pictures = drafter.run(scene, {}).value().pictures;
+        const ScenePictures pictures = draft_of(scene);
         EXPECT_GE(pictures.sides[1].picture.info.width / pictures.to_whole[1].xx, 3000 * zoom * 2 / 3) << zoom;
     }
 }

@@ -1,7 +1,7 @@
 #include <thread>
 
 #include "gpu/engine/forecast.h"
-#include "gpu/engine/miniature.h"
+#include "gpu/engine/level.h"
 #include "gpu/filters/registry.h"
 #include "tests/support/faulty_device.h"
 #include "tests/support/gpu.h"
@@ -12,8 +12,9 @@ namespace {
 
 Image preview(Engine& engine, const std::shared_ptr<const Image>& source, const std::vector<Step>& steps) {
     Image result;
+    Graph graph;
     engine.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
-        result = download_from(backend, pipeline.render(source, engine.plan({steps}, source->info())).picture);
+        result = download_from(backend, pipeline.get(graph, engine.plan({steps}, source->info())).picture);
     });
     return result;
 }
@@ -32,7 +33,8 @@ void expect_cap_changes_nothing(Processor processor, const ImageInfo& info, size
     EXPECT_EQ(engine.cpu_reason(), "");
     EXPECT_GT(log.runs, 4 * free_log.runs);
     engine.with_pipeline(source, [&](Pipeline& pipeline, Backend&) {
-        for (const PassTiming& step : pipeline.render(source, engine.plan({steps}, source->info())).passes)
+        Graph graph;
+        for (const PassTiming& step : pipeline.get(graph, engine.plan({steps}, source->info())).passes)
             EXPECT_EQ(step.timing.processor, processor);
     });
 
@@ -40,14 +42,13 @@ void expect_cap_changes_nothing(Processor processor, const ImageInfo& info, size
     EXPECT_FALSE(engine.is_tiled());
 }
 
-/// A step for each filter that has a halo, and each border.
-std::vector<Step> steps_with_halos(const ImageInfo& info) {
+/// A step for each filter that can make a part, and each border.
+std::vector<Step> divisible_steps(const ImageInfo& info) {
     std::vector<Step> steps =
         stack_of({"box:radius=3,iterations=2,border=mirror", "sobel:color=channels", "gain:scale=1.3",
                   "exposure:stops=1,tint=0.5", "color:hue=40", "median:radius=3", "gaussian:sigma=5"});
     for (const Filter& filter : built_in_filters()) steps.emplace_back(filter);
-    std::erase_if(steps,
-                  [&](const Step& step) { return step.filter->halo == nullptr || !step.filter->halo(step, info); });
+    std::erase_if(steps, [&](const Step& step) { return !part_of(step, info, {0, 0, 1, 1}); });
     return steps;
 }
 
@@ -61,12 +62,11 @@ void expect_tiles_change_nothing(Processor processor) {
         const auto source = shared_noise(info);
         DeviceLog log;
         Engine engine(faulty_engine(processor, log, info.bytes()));
-        for (const Step& step : steps_with_halos(info)) {
+        for (const Step& step : divisible_steps(info)) {
             SCOPED_TRACE(format_step(step) + " on " + std::string(format_name(info.format)));
-            // The stand-in keeps its source and result on the host, so only a middle step takes its memory.
             const std::vector<Step> steps{parse_step("flip"), step};
             EXPECT_TRUE(same_picture(engine.apply(*source, {steps}), whole.apply(*source, {steps})));
-            EXPECT_TRUE(engine.is_tiled());
+            EXPECT_TRUE(engine.is_tiled() || output_info(step, info).bytes() < info.bytes());
         }
     }
 }
@@ -93,7 +93,7 @@ void expect_drag_survives(Processor processor, bool crash_kernel = false) {
 }
 
 TEST(ShortOfMemory, ACapChangesNothing) { expect_cap_changes_nothing(Processor::cpu, {684, 456}, size_t{1} << 20U); }
-TEST(ShortOfMemory, EveryHaloGivesTheSameBytesInTiles) { expect_tiles_change_nothing(Processor::cpu); }
+TEST(ShortOfMemory, EveryFilterGivesTheSameBytesInTiles) { expect_tiles_change_nothing(Processor::cpu); }
 TEST(LostDevice, ADragGoesOnWithTheCpu) { expect_drag_survives(Processor::cpu); }
 
 TEST(GpuShortOfMemory, TwentyMegapixelsUnder64MegabytesEqualTheUncapped) {
@@ -101,7 +101,7 @@ TEST(GpuShortOfMemory, TwentyMegapixelsUnder64MegabytesEqualTheUncapped) {
     expect_cap_changes_nothing(Processor::cuda, {5472, 3648}, size_t{64} << 20U);
 }
 
-TEST(GpuShortOfMemory, EveryHaloGivesTheSameBytesInTiles) {
+TEST(GpuShortOfMemory, EveryFilterGivesTheSameBytesInTiles) {
     WARPSHOP_NEED_GPU();
     expect_tiles_change_nothing(Processor::cuda);
 }
@@ -208,12 +208,13 @@ TEST(Geometry, AResultsPlaceLeadsBackToTheSourcesPixel) {
     }
 }
 
-TEST(Miniature, ScalesLengthsAndNothingElse) {
-    EXPECT_EQ(miniature(parse_step("box:radius=40,iterations=3,variant=reference"), 0.25),
+TEST(Levels, ScaleLengthsAndNothingElse) {
+    const auto scaled = [](const Step& step, double scale) { return at_scale({{step}}, scale).steps.at(0); };
+    EXPECT_EQ(scaled(parse_step("box:radius=40,iterations=3,variant=reference"), 0.25),
               parse_step("box:radius=10,iterations=3"));
-    EXPECT_EQ(miniature(parse_step("crop:x=400,width=1"), 0.25), parse_step("crop:x=100,width=1"));
-    EXPECT_EQ(miniature(parse_step("gaussian:sigma=0.2"), 0.25), parse_step("gaussian:sigma=0.1"));
-    EXPECT_EQ(miniature(parse_step("rotate:angle=30"), 0.25), parse_step("rotate:angle=30"));
+    EXPECT_EQ(scaled(parse_step("crop:x=400,width=1"), 0.25), parse_step("crop:x=100,width=1"));
+    EXPECT_EQ(scaled(parse_step("gaussian:sigma=0.2"), 0.25), parse_step("gaussian:sigma=0.1"));
+    EXPECT_EQ(scaled(parse_step("rotate:angle=30"), 0.25), parse_step("rotate:angle=30"));
 }
 
 }  // namespace

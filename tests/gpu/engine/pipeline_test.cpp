@@ -30,11 +30,12 @@ void expect_flat_drag(Processor processor, const ImageInfo& info) {
     Engine engine(faulty_engine(processor, log));
     const auto source = shared_noise(info);
     std::vector<Step> steps = ten_steps();
+    Graph graph;
     const auto drag = [&](int moves) {
         for (int move = 0; move < moves; ++move) {
             steps.back().set("scale", 1.5 + 1e-4 * move);
             engine.with_pipeline(
-                source, [&](Pipeline& pipeline, Backend&) { pipeline.render(source, engine.plan({steps}, info)); });
+                source, [&](Pipeline& pipeline, Backend&) { pipeline.get(graph, engine.plan({steps}, info)); });
         }
     };
     drag(100);
@@ -68,64 +69,72 @@ protected:
     FaultyDevice device{cpu::open_backend(), 0, log};
     std::shared_ptr<const Image> source = shared_noise({61, 47});
     std::vector<Step> steps = ten_steps();
+    Graph graph;
 };
 
 TEST_F(PipelineCache, RerunsFromTheEditedStep) {
-    Pipeline pipeline(device, SIZE_MAX);
-    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 10U);
-    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 0U);
+    Pipeline pipeline(device, {SIZE_MAX});
+    pipeline.load(source);
+    EXPECT_EQ(count_reruns(pipeline.get(graph, plan())), 10U);
+    EXPECT_EQ(count_reruns(pipeline.get(graph, plan())), 0U);
     steps[6].set("stops", 1.0);
-    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 4U);
+    EXPECT_EQ(count_reruns(pipeline.get(graph, plan())), 4U);
 
     steps[8].enabled = false;
-    const Rendered rendered = pipeline.render(source, plan());
+    const Rendered rendered = pipeline.get(graph, plan());
     EXPECT_EQ(count_reruns(rendered), 1U);
     EXPECT_EQ(rendered.passes.back().steps, std::vector<size_t>{9});
     EXPECT_EQ(rendered.passes.back().variant, "cpu");
     EXPECT_GT(rendered.passes.front().timing.milliseconds, 0);
-    EXPECT_EQ(count_reruns(pipeline.render(shared_noise(source->info(), 2), plan())), 9U);
+    pipeline.load(shared_noise(source->info(), 2));
+    EXPECT_EQ(count_reruns(pipeline.get(graph, plan())), 9U);
 }
 
 TEST_F(PipelineCache, WithNoBudgetItStillKeepsTheEditedStepsInput) {
-    Pipeline pipeline(device, 0);
-    pipeline.render(source, plan());
+    Pipeline pipeline(device, {0});
+    pipeline.load(source);
+    pipeline.get(graph, plan());
     steps[5].set("radius", 2.0);
-    pipeline.render(source, plan());
+    pipeline.get(graph, plan());
     const int allocations = log.allocations;
     steps[5].set("radius", 3.0);
-    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 5U);
+    EXPECT_EQ(count_reruns(pipeline.get(graph, plan())), 5U);
     EXPECT_EQ(log.allocations, allocations);
     EXPECT_EQ(pipeline.held_bytes(), 3 * device.pitch(source->info()) * source->info().height);
 }
 
-TEST_F(PipelineCache, LanesShareTheStepsTheyBeginWith) {
-    Pipeline pipeline(device, SIZE_MAX);
-    pipeline.render(source, plan(), 0);
+TEST_F(PipelineCache, GraphsShareTheStepsTheyBeginWith) {
+    Pipeline pipeline(device, {SIZE_MAX});
+    pipeline.load(source);
+    pipeline.get(graph, plan());
     steps[8].variant = "reference";
-    EXPECT_EQ(count_reruns(pipeline.render(source, plan(), 1)), 2U);
+    Graph other;
+    EXPECT_EQ(count_reruns(pipeline.get(other, plan())), 2U);
 }
 
 TEST_F(PipelineCache, AGrowingResultSeldomAllocates) {
-    Pipeline pipeline(device, SIZE_MAX);
+    Pipeline pipeline(device, {SIZE_MAX});
+    pipeline.load(source);
     steps = stack_of({"rotate:size=expand"});
     for (int angle = 0; angle <= 360; ++angle) {
         steps[0].set("angle", static_cast<double>(angle));
-        pipeline.render(source, plan());
+        pipeline.get(graph, plan());
     }
     EXPECT_LE(log.allocations, 3);
 }
 
 TEST_F(PipelineCache, ARefusalOrAStopLosesNothing) {
-    Pipeline pipeline(device, SIZE_MAX);
-    pipeline.render(source, plan());
+    Pipeline pipeline(device, {SIZE_MAX});
+    pipeline.load(source);
+    pipeline.get(graph, plan());
     steps.push_back(parse_step("crop:x=5000"));
-    EXPECT_THROW(pipeline.render(source, plan()), UsageError);
+    EXPECT_THROW(pipeline.get(graph, plan()), UsageError);
 
     steps.back() = parse_step("invert");
     const std::stop_source stop;
     stop.request_stop();
-    EXPECT_THROW(pipeline.render(source, plan(), 0, stop.get_token()), Cancelled);
-    EXPECT_EQ(count_reruns(pipeline.render(source, plan())), 1U);
+    EXPECT_THROW(pipeline.get(graph, plan(), {}, stop.get_token()), Cancelled);
+    EXPECT_EQ(count_reruns(pipeline.get(graph, plan())), 1U);
 }
 
 TEST_F(PipelineCache, RandomEditsGiveWhatAFreshRunGives) {
@@ -134,20 +143,22 @@ TEST_F(PipelineCache, RandomEditsGiveWhatAFreshRunGives) {
                   "resize:width=70", "flip", "gain:scale=0.9"});
     std::mt19937 random(7);
     for (const size_t budget : {size_t{0}, size_t{60'000}, SIZE_MAX}) {
-        Pipeline pipeline(device, budget);
+        Pipeline pipeline(device, {budget});
+        pipeline.load(source);
         steps.assign(6, choices[0]);
-        std::array<ImageView, Pipeline::shelf_count> results{};
-        std::array<Image, Pipeline::shelf_count> expected;
+        std::array<Graph, 4> graphs;
+        std::array<ImageView, 4> results{};
+        std::array<Image, 4> expected;
         for (int edit = 0; edit < 150; ++edit) {
             Step& step = steps[random() % steps.size()];
             step = choices[random() % choices.size()];
             step.enabled = random() % 4 != 0;
-            const size_t edited_shelf = random() % Pipeline::shelf_count;
-            results.at(edited_shelf) = pipeline.render(source, plan(), edited_shelf).picture;
-            expected.at(edited_shelf) = apply_on_cpu(*source, steps);
-            for (size_t shelf = 0; shelf < results.size(); ++shelf) {
-                if (results.at(shelf).data == nullptr) continue;
-                ASSERT_TRUE(same_picture(download_from(device, results.at(shelf)), expected.at(shelf)))
+            const size_t edited = random() % graphs.size();
+            results.at(edited) = pipeline.get(graphs.at(edited), plan()).picture;
+            expected.at(edited) = apply_on_cpu(*source, steps);
+            for (size_t held = 0; held < results.size(); ++held) {
+                if (results.at(held).data == nullptr) continue;
+                ASSERT_TRUE(same_picture(download_from(device, results.at(held)), expected.at(held)))
                     << "edit " << edit;
             }
         }

@@ -40,8 +40,8 @@ protected:
 
 TEST_F(GpuSmallCard, GaussianDoesWithoutTensorCores) {
     engine->with_pipeline(shared_noise({64, 64}), [&](Pipeline& pipeline, Backend&) {
-        const Rendered rendered =
-            pipeline.render(shared_noise({64, 64}), engine->plan({stack_of({"gaussian"})}, {64, 64}));
+        Graph graph;
+        const Rendered rendered = pipeline.get(graph, engine->plan({stack_of({"gaussian"})}, {64, 64}));
         EXPECT_EQ(rendered.passes.at(0).timing.launches.at(0).kernel, "gaussian_fused");
     });
 }

@@ -7,7 +7,6 @@
 #include "gpu/core/error.h"
 #include "gpu/core/pixel.h"
 #include "gpu/cpu/backend.h"
-#include "gpu/engine/tiles.h"
 #include "gpu/filters/registry.h"
 #include "tests/gpu/filters/cases.h"
 #include "tests/gpu/filters/harness.h"
@@ -16,21 +15,16 @@
 namespace warpshop::test {
 namespace {
 
-/// Filters the middle of the picture on its own, with the declared margin.
-std::string tile_problem(Backend& backend, const Step& step, const ImageView& input, const ImageView& whole) {
-    const std::optional<int> halo = step.filter->halo != nullptr ? step.filter->halo(step, input.info) : std::nullopt;
-    if (!halo) return {};
-    const int x = input.info.width / 3;
-    const int y = input.info.height / 3;
-    const int width = divide_up(input.info.width, 2);
-    const int height = divide_up(input.info.height, 2);
-    const int left = std::max(x - *halo, 0);
-    const int top = std::max(y - *halo, 0);
-    const int right = std::min(x + width + *halo, input.info.width);
-    const int bottom = std::min(y + height + *halo, input.info.height);
-    const Image tile = run_on(backend, step, part_of(input, left, top, right - left, bottom - top), left, top);
-    return first_difference(part_of(tile.view(), x - left, y - top, width, height),
-                            part_of(whole, x, y, width, height));
+/// Makes the middle of the result from only what the filter declares that it needs.
+std::string part_problem(Backend& backend, const Step& step, const ImageView& input, const ImageView& whole) {
+    if (step.variant != fastest_variant(*step.filter, backend.processor()).id || step.filter->survey != nullptr)
+        return {};
+    const auto [width, height] = std::pair(whole.info.width, whole.info.height);
+    const Rect middle{width / 3, height / 3, width / 3 + divide_up(width, 2), height / 3 + divide_up(height, 2)};
+    const std::optional<Part> part = part_of(step, input.info, middle);
+    if (!part) return {};
+    return first_difference(part_of(run_on(backend, step, input, part).view(), part->output, middle),
+                            part_of(whole, Rect::of(whole.info), middle));
 }
 
 /// Shapes that do not divide the picture, a warp or each other, in rotation.
@@ -59,7 +53,7 @@ void check_variants(Backend& backend, const Step& plain_step, const ImageView& i
         const Agreement agreement = check_tolerance(result.view(), expected, tolerance);
         faults.check(step, input.info, agreement.problem, context);
         if (!agreement.ok()) continue;
-        faults.check(step, input.info, tile_problem(backend, step, input, result.view()), context + "as a tile");
+        faults.check(step, input.info, part_problem(backend, step, input, result.view()), context + "as a part");
         if (const Step shaped = with_launch_shape(step, input.info, turn); shaped != step) {
             faults.check(shaped, input.info, first_difference(run_on(backend, shaped, input).view(), result.view()),
                          "against the default shape");

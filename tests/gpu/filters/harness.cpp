@@ -21,8 +21,11 @@ Image expected_of(const Step& step, const ImageView& input) {
     return output;
 }
 
-Image run_on(Backend& backend, const Step& step, const ImageView& input, int left, int top) {
-    Image result(output_info(step, input.info));
+Image run_on(Backend& backend, const Step& step, const ImageView& whole, const std::optional<Part>& part) {
+    const ImageInfo info = output_info(step, whole.info);
+    const auto [read, made] = part.value_or(Part{Rect::of(whole.info), Rect::of(info)});
+    const ImageView input = part_of(whole, Rect::of(whole.info), read);
+    Image result(with_size(info, made.width(), made.height()));
     std::memset(result.view().data, 0x4d, result.info().bytes());
     const Buffer from = backend.allocate(backend.pitch(input.info) * input.info.height);
     const Buffer to = backend.allocate(backend.pitch(result.info()) * result.info().height);
@@ -30,8 +33,9 @@ Image run_on(Backend& backend, const Step& step, const ImageView& input, int lef
     const ImageView resident_output{to.get(), backend.pitch(result.info()), result.info()};
     backend.upload(input, resident_input);
     backend.upload(result.view(), resident_output);
-    backend.start(choose_variant(step, input.info, backend.processor()),
-                  {.input = resident_input, .output = resident_output, .step = step, .left = left, .top = top});
+    Job job{.input = resident_input, .output = resident_output, .step = step, .left = made.left, .top = made.top};
+    if (part) job.part = {read, whole.info};
+    backend.start(choose_variant(step, whole.info, backend.processor()), job);
     backend.finish();
     backend.download(resident_output, result.view());
     return result;

@@ -15,7 +15,7 @@ Image expected_of(const Step& step, const ImageView& input);
 
 /// Runs the variant that the step names. The output starts as rubbish, so that a pixel left unwritten shows.
 /// `left` and `top` place the input in a larger picture.
-Image run_on(Backend& backend, const Step& step, const ImageView& input, int left = 0, int top = 0);
+Image run_on(Backend& backend, const Step& step, const ImageView& input, const std::optional<Part>& part = {});
 
 /// The step with each variant of the backend's own processor that can take it, `reference` excepted.
 std::vector<Step> with_each_variant(const Backend& backend, const Step& step, const ImageInfo& input);

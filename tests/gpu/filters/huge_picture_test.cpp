@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "gpu/core/compare.h"
-#include "gpu/engine/tiles.h"
 #include "gpu/engine/variant_choice.h"
 #include "gpu/filters/registry.h"
 #include "tests/gpu/filters/cases.h"

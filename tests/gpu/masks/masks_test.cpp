@@ -133,10 +133,11 @@ TEST_P(Masks, AMemoryCapGivesTheSameBytes) {
 TEST_P(Masks, ChangingThemDoesNotRerunTheFilterOrTheEarlierStrokes) {
     const auto source = shared_noise({64, 48});
     Step step = masked("gaussian", {{.form = Form::brush, .strokes = scribbles(70, 9)}});
+    Graph graph;
     const auto rerun = [&] {
         std::string names;
         engine().with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
-            const Rendered rendered = pipeline.render(source, engine().plan({{step}}, source->info()));
+            const Rendered rendered = pipeline.get(graph, engine().plan({{step}}, source->info()));
             for (const PassTiming& pass : rendered.passes) names += pass.cached ? "" : pass.name + ' ';
             EXPECT_TRUE(
                 same_picture(download_from(backend, rendered.picture), Engine(options()).apply(*source, {{step}})));

@@ -1,13 +1,10 @@
-#include "app/render/small_copy.h"
+#include "app/render/survey.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "gpu/core/pixel_difference.h"
 #include "gpu/cpu/backend.h"
-#include "gpu/engine/miniature.h"
-#include "gpu/engine/pipeline.h"
-#include "gpu/filters/registry.h"
 #include "gpu/present/presenter.h"
 
 namespace warpshop {
@@ -27,32 +24,6 @@ std::vector<float> finite_fractions(const ImageView& picture) {
 }
 
 }  // namespace
-
-SmallCopy::SmallCopy(const Image& source, double most_pixels, Pixels pixels, const std::stop_token& stop)
-    : factor_(std::min(1.0, std::sqrt(most_pixels / static_cast<double>(source.info().pixels())))),
-      image_(shrunken(source, factor_, pixels, stop)) {}
-
-ImageInfo scaled(const ImageInfo& source, double factor) {
-    return with_size(source, static_cast<int>(std::ceil(source.width * factor)),
-                     static_cast<int>(std::ceil(source.height * factor)));
-}
-
-Image shrunken(const Image& source, double factor, SmallCopy::Pixels pixels, const std::stop_token& stop) {
-    const ImageInfo copy = scaled(source.info(), factor);
-    Step resize = parse_step(pixels == SmallCopy::Pixels::picked ? "resize:filter=nearest" : "resize:filter=bilinear");
-    resize.set("width", 1.0 * copy.width);
-    resize.set("height", 1.0 * copy.height);
-    return Pipeline::run_once(*cpu::open_backend(), source, make_plan({{resize}}, source.info(), Processor::cpu), stop);
-}
-
-Plan plan_at_scale(Stack stack, const ImageInfo& copy, double factor) {
-    for (Step& step : stack.steps) step = miniature(step, factor);
-    return make_plan(stack, copy, Processor::cpu);
-}
-
-Image SmallCopy::result(const Stack& stack, const std::stop_token& stop) const {
-    return Pipeline::run_once(*cpu::open_backend(), image_, plan_at_scale(stack, image_.info(), factor_), stop);
-}
 
 Survey survey_of(const ImageView& picture) {
     const auto backend = cpu::open_backend();
