@@ -1,6 +1,8 @@
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 if(WARPSHOP_HAS_CUDA)
@@ -22,7 +24,8 @@ file(CONFIGURE OUTPUT generated/point_formulas.h
 
 add_library(warpshop_gpu STATIC ${sources} ${kernels})
 target_include_directories(warpshop_gpu PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(warpshop_gpu PRIVATE TBB::tbb PkgConfig::HIGHWAY ${CMAKE_DL_LIBS})
+target_link_libraries(warpshop_gpu PUBLIC nlohmann_json::nlohmann_json
+                      PRIVATE TBB::tbb PkgConfig::HIGHWAY PkgConfig::XXHASH ${CMAKE_DL_LIBS})
 # A fused multiply-add would change results that are defined as a float32 product.
 target_compile_options(warpshop_gpu PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 if(WARPSHOP_HAS_CUDA)

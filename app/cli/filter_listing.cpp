@@ -49,7 +49,7 @@ std::string table_cell(const std::string& text) {
 
 QJsonValue json_value(const Value& value) {
     if (const auto* number = std::get_if<double>(&value)) return *number;
-    return QString::fromStdString(std::get<std::string>(value));
+    return QString::fromStdString(format_value(value));
 }
 
 QJsonObject parameter_json(const Parameter& parameter) {

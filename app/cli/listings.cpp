@@ -34,7 +34,7 @@ int print_presets() {
     for (const Preset& preset : list.presets) {
         std::cout << preset.name.toStdString() << (preset.built_in ? "" : " (yours)") << "\n   ";
         std::cout << stack_options(preset.stack).toStdString();
-        if (preset.strip != Strip::none) std::cout << " --strip " << strip_names.at(static_cast<size_t>(preset.strip));
+        if (preset.strip != Strip::none) std::cout << " --strip " << strip_name(preset.strip);
         std::cout << (has_masks(preset.stack) ? "  # with masks\n" : "\n");
     }
     for (const QString& problem : list.problems) print_warning(problem);

@@ -5,6 +5,7 @@
 #include <QUndoGroup>
 #include <QUndoStack>
 #include <algorithm>
+#include <set>
 
 #include "app/files/picture.h"
 #include "gpu/core/backend.h"
@@ -28,7 +29,7 @@ QString label_of(const Step& step) { return QString::fromStdString(step.filter->
 QString describe_setting(std::string_view id, const Value& value) {
     QString name = QString::fromUtf8(id);
     if (const auto* number = std::get_if<double>(&value)) return name + ' ' + QLocale().toString(*number);
-    const QString text = QString::fromStdString(std::get<std::string>(value));
+    const QString text = QString::fromStdString(format_value(value));
     return text.contains('/') ? name : name + ' ' + text;
 }
 
@@ -340,6 +341,10 @@ QStringList Document::notice_changed_files() {
 
 void Document::push(Stack stack, int selected, const QString& description, std::string_view parameter) {
     check_limits(stack.steps);
+    std::set<uint64_t> taken;
+    for (Step& step : stack.steps) {
+        if (!taken.insert(step.identity.number).second) step.identity = {};
+    }
     selected = std::min(std::max(selected, 0), static_cast<int>(stack.steps.size()) - 1);
     if (stack == stack_) {
         select(selected, parameter);

@@ -35,7 +35,7 @@ void store_save_options(QSettings& stored, const QString& group, const SaveOptio
     stored.setValue(group + "quality", save.quality.value_or(0));
     stored.setValue(group + "lossless", save.lossless);
     stored.setValue(group + "srgb", save.srgb);
-    stored.setValue(group + "strip", QString::fromUtf8(strip_names.at(static_cast<size_t>(save.strip))));
+    stored.setValue(group + "strip", QString::fromUtf8(strip_name(save.strip)));
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ namespace warpshop {
 enum class Strip { none, gps, personal, all };
 inline constexpr std::array<std::string_view, 4> strip_names{"none", "gps", "private", "all"};
 
+inline std::string_view strip_name(Strip strip) { return strip_names.at(static_cast<size_t>(strip)); }
 /// Throws UsageError.
 Strip parse_strip(std::string_view name);
 

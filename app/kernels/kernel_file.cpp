@@ -1,13 +1,14 @@
 #include "app/kernels/kernel_file.h"
 
 #include <QFileInfo>
-#include <QJsonArray>
 #include <QRegularExpression>
 #include <QTextStream>
+#include <climits>
+#include <cmath>
 
-#include "app/recipe/json_text.h"
 #include "gpu/core/image.h"
 #include "gpu/core/text.h"
+#include "gpu/recipe/json.h"
 #include "gpu/sandbox/program.h"
 
 namespace warpshop {
@@ -16,12 +17,8 @@ namespace {
 constexpr qint64 most_kernel_bytes = 1 << 20;
 const std::vector<std::string> launch_keys{"kernel", "block", "pixels_per_thread", "blocks", "shared_bytes"};
 
-std::string text_at(const QJsonObject& object, const char* key, const std::string& otherwise = {}) {
-    return member(object, key, QJsonValue::String, "text").toString(QString::fromStdString(otherwise)).toStdString();
-}
-
 /// It must fit into a STEP on the command line.
-std::string name_at(const QJsonObject& object, const char* key) {
+std::string name_at(const Json& object, const char* key) {
     static const QRegularExpression name(R"(\A\w[\w.-]{0,59}\z)", QRegularExpression::UseUnicodePropertiesOption);
     std::string text = text_at(object, key);
     if (name.match(QString::fromStdString(text)).hasMatch()) return text;
@@ -39,33 +36,34 @@ std::string checked_identifier(std::string id) {
     return id;
 }
 
-Value value_in(const QJsonValue& value) {
-    if (value.isBool()) return value.toBool() ? "on" : "off";
-    return value.isDouble() ? Value(value.toDouble()) : Value(value.toString().toStdString());
+Json as_list(const Json& value) { return value.is_array() ? value : Json::array({value}); }
+
+/// -1 for what is no whole number from 0 up.
+int whole_number(const Json& value) {
+    const double number = value.is_number() ? value.get<double>() : -1;
+    return number >= 0 && number <= INT_MAX && number == std::trunc(number) ? static_cast<int>(number) : -1;
 }
 
-QJsonArray as_list(const QJsonValue& value) { return value.isArray() ? value.toArray() : QJsonArray() << value; }
-
-void read_range(const QJsonObject& object, Parameter& parameter) {
-    const QJsonValue least = member(object, "min", QJsonValue::Double, "a number");
-    const QJsonValue most = member(object, "max", QJsonValue::Double, "a number");
-    if (least.isNull() || most.isNull()) throw UsageError(R"(it needs "min" and "max")");
-    parameter.default_value = parameter.min = least.toDouble();
-    parameter.max = most.toDouble();
+void read_range(const Json& object, Parameter& parameter) {
+    const std::optional<double> least = number_at(object, "min");
+    const std::optional<double> most = number_at(object, "max");
+    if (!least || !most) throw UsageError(R"(it needs "min" and "max")");
+    parameter.default_value = parameter.min = *least;
+    parameter.max = *most;
     if (parameter.min >= parameter.max || std::max(-parameter.min, parameter.max) > 1e9) {
         throw UsageError(R"("min" must be below "max", and both within a billion of 0)");
     }
     parameter.unit = text_at(object, "unit");
 }
 
-void read_choices(const QJsonObject& object, Parameter& parameter) {
-    const QJsonArray choices = member(object, "choices", QJsonValue::Array, "an array").toArray();
+void read_choices(const Json& object, Parameter& parameter) {
+    const Json& choices = array_at(object, "choices");
     for (const auto& choice : choices) parameter.choices.push_back(name_at({{"choices", choice}}, "choices"));
-    if (choices.isEmpty()) throw UsageError(R"(it needs "choices")");
+    if (choices.empty()) throw UsageError(R"(it needs "choices")");
     parameter.default_value = parameter.choices.front();
 }
 
-Parameter parse_parameter(const QJsonObject& object) {
+Parameter parse_parameter(const Json& object) {
     refuse_other_keys(object, {"id", "label", "help", "type", "default", "min", "max", "choices", "unit"});
     const std::string id = checked_identifier(text_at(object, "id"));
     std::string label = id;
@@ -74,7 +72,7 @@ Parameter parse_parameter(const QJsonObject& object) {
     Parameter parameter{.id = id, .label = text_at(object, "label", label), .help = text_at(object, "help")};
     const std::string type = text_at(object, "type", "real");
     const auto* const known = std::ranges::find(parameter_type_names, type);
-    if (known == parameter_type_names.end() || type == "spots") {
+    if (known == parameter_type_names.end() || type == "spots" || type == "file") {
         throw UsageError(R"("type" must be integer, real, choice, points or color, not )" + in_quotes(type));
     }
     parameter.type = static_cast<ParameterType>(known - parameter_type_names.begin());
@@ -85,19 +83,19 @@ Parameter parse_parameter(const QJsonObject& object) {
     } else {
         parameter.type == ParameterType::choice ? read_choices(object, parameter) : read_range(object, parameter);
     }
-    const Value given = object.contains("default") ? value_in(object["default"]) : parameter.default_value;
+    const Value given = object.contains("default") ? value_of(object["default"]) : parameter.default_value;
     parameter.default_value = checked_value(parameter, given);
     return parameter;
 }
 
-void read_filter_header(const QJsonObject& header, KernelFile& file) {
+void read_filter_header(const Json& header, KernelFile& file) {
     refuse_other_keys(header, {"filter", "label", "help", "parameters"});
     file.id = name_at(header, "filter");
     file.label = text_at(header, "label", file.id);
-    const QJsonArray parameters = member(header, "parameters", QJsonValue::Array, "an array").toArray();
+    const Json& parameters = array_at(header, "parameters");
     for (const auto& element : parameters) {
         try {
-            Parameter parameter = parse_parameter(element.toObject());
+            Parameter parameter = parse_parameter(element);
             if (std::ranges::count(file.parameters, parameter.id, &Parameter::id) > 0) {
                 throw UsageError(in_quotes(parameter.id) + " is declared twice");
             }
@@ -108,19 +106,19 @@ void read_filter_header(const QJsonObject& header, KernelFile& file) {
     }
 }
 
-Count parse_count(const QJsonValue& value, const char* key, const KernelFile& file) {
-    std::string name = value.toString().toStdString();
+Count parse_count(const Json& value, const char* key, const KernelFile& file) {
+    std::string name = value.is_string() ? value.get<std::string>() : std::string();
     if (std::ranges::count(file.constants, name, &TuneConstant::id) > 0) return name;
-    if (value.toInt() > 0) return value.toInt();
+    if (whole_number(value) > 0) return whole_number(value);
     throw UsageError(std::string("\"") + key + R"(" takes whole numbers from 1 up, or names from "tune")");
 }
 
 /// What the object leaves out stays as in `launch`.
-LaunchDeclaration parse_launch(const QJsonObject& object, LaunchDeclaration launch, const KernelFile& file) {
+LaunchDeclaration parse_launch(const Json& object, LaunchDeclaration launch, const KernelFile& file) {
     const auto read_pair = [&](const char* key, std::array<Count, 2>& pair) {
         if (!object.contains(key)) return;
-        const QJsonArray given = as_list(object[key]);
-        if (given.size() > 2) throw UsageError(std::string("\"") + key + "\" must be [x, y]");
+        const Json given = as_list(object[key]);
+        if (given.empty() || given.size() > 2) throw UsageError(std::string("\"") + key + "\" must be [x, y]");
         pair = {parse_count(given.at(0), key, file), given.size() == 2 ? parse_count(given.at(1), key, file) : 1};
     };
     launch.kernel = checked_identifier(text_at(object, "kernel", launch.kernel));
@@ -132,19 +130,19 @@ LaunchDeclaration parse_launch(const QJsonObject& object, LaunchDeclaration laun
     return launch;
 }
 
-void read_constants(const QJsonObject& tune, KernelFile& file) {
+void read_constants(const Json& tune, KernelFile& file) {
     for (auto entry = tune.begin(); entry != tune.end(); ++entry) {
-        TuneConstant constant{checked_identifier(entry.key().toStdString()), {}};
-        const QJsonArray values = as_list(entry.value());
-        for (const auto& value : values) constant.values.push_back(value.toInt(-1));
-        if (values.isEmpty() || std::ranges::min(constant.values) < 0) {
+        TuneConstant constant{checked_identifier(entry.key()), {}};
+        const Json values = as_list(entry.value());
+        for (const auto& value : values) constant.values.push_back(whole_number(value));
+        if (values.empty() || std::ranges::min(constant.values) < 0) {
             throw UsageError(R"("tune" gives each constant a list of whole numbers from 0 up, unlike )" + constant.id);
         }
         file.constants.push_back(std::move(constant));
     }
 }
 
-void read_variant_header(const QJsonObject& header, KernelFile& file) {
+void read_variant_header(const Json& header, KernelFile& file) {
     std::vector<std::string> keys{"variant", "of",          "help", "format",  "opaque",
                                   "only",    "fixed_block", "tune", "launches"};
     keys.insert(keys.end(), launch_keys.begin(), launch_keys.end());
@@ -152,33 +150,33 @@ void read_variant_header(const QJsonObject& header, KernelFile& file) {
     file.id = name_at(header, "variant");
     file.of = name_at(header, "of");
     file.format = parse_format(text_at(header, "format", "rgba8"));
-    file.needs_opaque = member(header, "opaque", QJsonValue::Bool, "true or false").toBool();
-    file.has_fixed_block = member(header, "fixed_block", QJsonValue::Bool, "true or false").toBool();
-    const QJsonObject only = member(header, "only", QJsonValue::Object, "an object").toObject();
+    file.needs_opaque = flag_at(header, "opaque");
+    file.has_fixed_block = flag_at(header, "fixed_block");
+    const Json& only = object_at(header, "only");
     for (auto entry = only.begin(); entry != only.end(); ++entry) {
-        const QJsonArray values = as_list(entry.value());
-        for (const auto& value : values) file.only[entry.key().toStdString()].push_back(value_in(value));
+        const Json values = as_list(entry.value());
+        for (const auto& value : values) file.only[entry.key()].push_back(value_of(value));
     }
-    read_constants(member(header, "tune", QJsonValue::Object, "an object").toObject(), file);
+    read_constants(object_at(header, "tune"), file);
 
     const LaunchDeclaration common = parse_launch(header, {}, file);
-    const QJsonArray launches = member(header, "launches", QJsonValue::Array, "an array").toArray();
-    if (std::cmp_greater(launches.size(), sandbox::most_launches)) throw UsageError("a variant has at most 8 launches");
+    const Json& launches = array_at(header, "launches");
+    if (launches.size() > sandbox::most_launches) throw UsageError("a variant has at most 8 launches");
     for (const auto& launch : launches) {
-        if (!launch.isObject()) throw UsageError(R"(a launch is an object such as {"kernel": "across"})");
-        refuse_other_keys(launch.toObject(), launch_keys);
-        file.launches.push_back(parse_launch(launch.toObject(), common, file));
+        if (!launch.is_object()) throw UsageError(R"(a launch is an object such as {"kernel": "across"})");
+        refuse_other_keys(launch, launch_keys);
+        file.launches.push_back(parse_launch(launch, common, file));
     }
-    if (launches.isEmpty()) file.launches = {common};
+    if (launches.empty()) file.launches = {common};
 }
 
 /// The JSON of the first comment, in its own lines and columns.
-QByteArray header_json(const QString& text) {
+std::string header_json(const QString& text) {
     static const QRegularExpression comment(R"(\A((?:\s|//[^\n]*+)*+/\*++)(\s*+\{.*?)\*++/)",
                                             QRegularExpression::DotMatchesEverythingOption);
     const QRegularExpressionMatch match = comment.match(text);
     if (!match.hasMatch()) throw UsageError(R"(the file must begin with a comment such as /* {"filter": "mine"} */)");
-    return (match.captured(1).replace(QRegularExpression("[^\n]"), " ") + match.captured(2)).toUtf8();
+    return (match.captured(1).replace(QRegularExpression("[^\n]"), " ") + match.captured(2)).toStdString();
 }
 
 }  // namespace
@@ -203,7 +201,7 @@ QString read_kernel_text(const QString& path) {
 
 KernelFile parse_kernel_file(const QString& path, const QString& text) try {
     KernelFile file{QFileInfo(path).absoluteFilePath(), text};
-    const QJsonObject header = parse_json_object(header_json(text));
+    const Json header = parse_json_object(header_json(text));
     if (header.contains("filter") == header.contains("variant")) {
         throw UsageError(R"(the first comment must name either a "filter" or a "variant")");
     }

@@ -39,7 +39,15 @@ std::string refusal_by_header(const KernelFile& file, const Step& step, const Im
     for (const auto& [id, values] : file.only) {
         const Value& value = step.value(id);
         const bool is_range = values.size() == 2 && std::holds_alternative<double>(value);
-        if (is_range ? value >= values[0] && value <= values[1] : std::ranges::count(values, value) > 0) continue;
+        const auto checked = [&step, &name = id](const Value& given) {
+            Step changed = step;
+            changed.set(name, given);
+            return changed.value(name);
+        };
+        const auto number_of = [&](const Value& given) { return std::get<double>(checked(given)); };
+        if (is_range ? step.number(id) >= number_of(values[0]) && step.number(id) <= number_of(values[1])
+                     : std::ranges::count(values, value, checked) > 0)
+            continue;
         std::vector<std::string> taken;
         std::ranges::transform(values, std::back_inserter(taken), format_value);
         return "it takes only " + id + ' ' + (is_range ? taken[0] + " to " + taken[1] : comma_list(taken));

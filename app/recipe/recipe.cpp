@@ -5,6 +5,7 @@
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
+#include <QStringDecoder>
 #include <QTextStream>
 
 #include "app/files/atomic_file.h"
@@ -31,14 +32,33 @@ Recipe read_recipe(QFile& file, const QString& name, const QString& folder, Unkn
     }
 }
 
-/// With links resolved, since `..` in a source must mean the same by whichever name the recipe is reached.
+}  // namespace
+
+// With links resolved, since `..` in a source must mean the same by whichever name the recipe is reached.
 QString real_folder(const QString& path) {
     const QFileInfo file(path);
     const QString real = file.isFile() ? QFileInfo(file.canonicalFilePath()).path() : file.dir().canonicalPath();
     return real.isEmpty() ? file.absolutePath() : real;
 }
 
-}  // namespace
+Recipe parse_recipe(const QByteArray& json, const QString& folder, Unknown unknown) {
+    if (json.size() > max_recipe_bytes) throw UsageError("a recipe holds at most 128 MB");
+    QStringDecoder decoder(QStringConverter::encodingForData(json).value_or(QStringConverter::Utf8));
+    const std::string text = QString(decoder(json)).toStdString();
+    if (decoder.hasError()) throw UsageError("a recipe is UTF-8 text, and this is not");
+    StoredRecipe stored = read_recipe_text(text, folder.toStdString(), unknown);
+    return {QString::fromStdString(stored.source),
+            {QString::fromStdString(stored.source_sha256), QString::fromStdString(stored.source_pixels)},
+            std::move(stored.stack),
+            stored.strip.empty() ? Strip::none : parse_strip(stored.strip)};
+}
+
+QByteArray format_recipe(const Recipe& recipe, const QString& folder) {
+    const StoredRecipe stored{recipe.stack, recipe.source.toStdString(), recipe.fingerprint.file.toStdString(),
+                              recipe.fingerprint.pixels.toStdString(),
+                              std::string(recipe.strip == Strip::none ? "" : strip_name(recipe.strip))};
+    return QByteArray::fromStdString(write_recipe_text(stored, folder.toStdString()));
+}
 
 Recipe load_recipe(const QString& path, Unknown unknown) {
     QFile file(path);

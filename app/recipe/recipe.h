@@ -5,7 +5,7 @@
 
 #include "app/files/picture.h"
 #include "app/files/save_options.h"
-#include "gpu/core/stack.h"
+#include "gpu/recipe/stored_recipe.h"
 
 namespace warpshop {
 
@@ -24,13 +24,12 @@ struct Recipe {
     friend bool operator==(const Recipe&, const Recipe&) = default;
 };
 
-/// What becomes of a step whose filter or variant is unknown, as a user's is on another machine.
-enum class Unknown { refuse, keep_as_placeholder };
-
-/// `source` is resolved against `folder`. Throws UsageError, naming the step or line and the cause.
+/// The source and the assets are resolved against `folder`. Throws UsageError, naming the step or line and the cause.
 Recipe parse_recipe(const QByteArray& json, const QString& folder = {}, Unknown unknown = Unknown::refuse);
-/// `source` is written relative to `folder`, or as it is where there is none.
+/// They are named relative to `folder`, or as they are where there is none.
 QByteArray format_recipe(const Recipe& recipe, const QString& folder = {});
+/// The folder for a recipe at this path.
+QString real_folder(const QString& path);
 
 /// Throws Error if the file cannot be read and UsageError for its content, naming it either way.
 Recipe load_recipe(const QString& path, Unknown unknown = Unknown::refuse);

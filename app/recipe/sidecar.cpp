@@ -16,8 +16,8 @@ Sidecar new_sidecar(const QString& picture) { return {picture, sidecar_path(pict
 
 Sidecar write_sidecar(const Sidecar& old, const Fingerprint& fingerprint, const Stack& stack) {
     const Recipe recipe{QFileInfo(old.picture).fileName(), fingerprint, stack};
-    const auto write = [json = format_recipe(recipe)](QIODevice& file) { write_all(file, json); };
     const QString home = sidecar_path(old.picture);
+    const auto write = [json = format_recipe(recipe, real_folder(home))](QIODevice& file) { write_all(file, json); };
     if (home != old.path && QFileInfo::exists(home)) set_aside(new_sidecar(old.picture));
     const FileVersion version = write_atomically(home, write, home == old.path ? old.version : FileVersion());
     if (home != old.path && FileVersion::at(old.path) == old.version) QFile::remove(old.path);

@@ -31,6 +31,10 @@ ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pix
     if (step.filter->is_missing) {
         throw UsageError(step.filter->id + ": this filter is not installed; install its file, or switch the step off");
     }
+    for (const Value& value : step.values) {
+        if (const auto* asset = std::get_if<Asset>(&value); asset != nullptr && !asset->problem.empty())
+            throw UsageError(step.filter->id + ": " + asset->problem);
+    }
     if (step.filter->output == nullptr) return input;
     ImageInfo output = step.filter->output(step, input);
     output.gamma = input.gamma;

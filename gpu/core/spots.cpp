@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "gpu/core/error.h"
-#include "gpu/core/parameter.h"
 #include "gpu/core/text.h"
+#include "gpu/core/value.h"
 
 namespace warpshop {
 namespace {
@@ -35,16 +35,6 @@ std::vector<Spot> parse_spots(std::string_view text) {
         throw UsageError("a step takes at most " + std::to_string(most_spots) + " spots; put the rest in another");
     }
     return spots;
-}
-
-std::string format_spots(const std::vector<Spot>& spots) {
-    const auto pair = [](Point point) { return format_value(point.x) + '/' + format_value(point.y); };
-    std::string text;
-    for (const Spot& spot : spots) {
-        text += (text.empty() ? "" : " ") + pair(spot.center) + '/' + format_value(spot.radius);
-        if (spot.from) text += '/' + pair(*spot.from);
-    }
-    return text;
 }
 
 std::vector<Spot> spots_on(const ImageInfo& picture, const MaskSpace& space, const std::vector<Spot>& spots) {

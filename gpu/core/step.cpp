@@ -1,6 +1,7 @@
 #include "gpu/core/step.h"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <set>
 
@@ -39,26 +40,6 @@ int launch_count(const Filter& filter, std::string_view id, const Value& value) 
     return static_cast<int>(std::get<double>(checked_for(filter, count, value)));
 }
 
-const std::vector<Parameter>& all_settings() {
-    static const std::vector<Parameter> settings{
-        {"opacity", "Opacity", "How much of the step's result replaces its input.", ParameterType::real, 1.0, 0, 1},
-        {.id = "blend",
-         .label = "Blend",
-         .help = "How the step's result is combined with its input.",
-         .type = ParameterType::choice,
-         .default_value = "normal",
-         .choices = {"normal", "multiply", "screen", "overlay", "soft-light", "darken", "lighten", "difference",
-                     "color", "luminosity"}},
-        {.id = "light",
-         .label = "Light",
-         .help = "Whether the filter works on the stored values or on linear light.",
-         .type = ParameterType::choice,
-         .default_value = "stored",
-         .choices = {"stored", "linear"}},
-    };
-    return settings;
-}
-
 const Parameter* find_setting(std::string_view id) {
     const auto found = std::ranges::find(all_settings(), id, &Parameter::id);
     return found == all_settings().end() ? nullptr : &*found;
@@ -91,6 +72,26 @@ bool would_hide(const Step& step) {
 
 }  // namespace
 
+const std::vector<Parameter>& all_settings() {
+    static const std::vector<Parameter> settings{
+        {"opacity", "Opacity", "How much of the step's result replaces its input.", ParameterType::real, 1.0, 0, 1},
+        {.id = "blend",
+         .label = "Blend",
+         .help = "How the step's result is combined with its input.",
+         .type = ParameterType::choice,
+         .default_value = "normal",
+         .choices = {"normal", "multiply", "screen", "overlay", "soft-light", "darken", "lighten", "difference",
+                     "color", "luminosity"}},
+        {.id = "light",
+         .label = "Light",
+         .help = "Whether the filter works on the stored values or on linear light.",
+         .type = ParameterType::choice,
+         .default_value = "stored",
+         .choices = {"stored", "linear"}},
+    };
+    return settings;
+}
+
 std::vector<Parameter> settings_of(const Filter& filter) {
     std::vector<Parameter> settings = all_settings();
     std::erase_if(settings, [&](const Parameter& setting) { return !takes_setting(filter, setting.id); });
@@ -98,6 +99,11 @@ std::vector<Parameter> settings_of(const Filter& filter) {
 }
 
 bool takes_mask(const Filter& filter) { return takes_setting(filter, "mask"); }
+
+uint64_t StepId::next_number() {
+    static std::atomic<uint64_t> last = 0;
+    return ++last;
+}
 
 Step::Step(FilterPointer declaration) : filter(std::move(declaration)) {
     for (const Parameter& parameter : filter->parameters) values.push_back(parameter.default_value);
@@ -176,8 +182,9 @@ Step with_variant(Step step, const std::string& variant) {
 
 void read_settings(Step& step, std::string_view text) {
     std::set<std::string_view> given;
-    for (const std::string_view piece : split_text(text, ',')) {
-        const std::string_view setting = trimmed(piece);
+    const std::vector<std::string_view> pieces = split_text(text, ',');
+    for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
+        const std::string_view setting = trimmed(*piece);
         if (setting.empty()) continue;
         const size_t equals = setting.find('=');
         if (equals == std::string_view::npos) {
@@ -187,7 +194,13 @@ void read_settings(Step& step, std::string_view text) {
         }
         const std::string_view id = trimmed(setting.substr(0, equals));
         if (!given.insert(id).second) throw UsageError(step.filter->id + ": " + std::string(id) + " is given twice");
-        step.set(id, std::string(setting.substr(equals + 1)));
+        std::string value(piece->substr(piece->find('=') + 1));
+        // A file's name may hold commas.
+        const auto parameter = std::ranges::find(step.filter->parameters, id, &Parameter::id);
+        while (parameter != step.filter->parameters.end() && parameter->asset != nullptr && piece + 1 != pieces.end() &&
+               !piece[1].empty() && piece[1].find('=') == std::string_view::npos)
+            value += ',' + std::string(*++piece);
+        step.set(id, value);
     }
 }
 

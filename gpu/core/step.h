@@ -14,10 +14,20 @@ using FilterPointer = std::shared_ptr<const Filter>;
 enum class BlendMode { normal, multiply, screen, overlay, soft_light, darken, lighten, difference, color, luminosity };
 enum class Light { stored, linear };
 
-/// Which of `opacity`, `blend` and `light` the steps of this filter take.
+/// What a step has beside its filter's parameters.
+const std::vector<Parameter>& all_settings();
+/// Those that the steps of this filter take.
 std::vector<Parameter> settings_of(const Filter& filter);
 
 bool takes_mask(const Filter& filter);
+
+/// Tells a step from its like, through every edit. It is no part of what a step does, so all ids compare as equal.
+struct StepId {
+    uint64_t number = next_number();
+
+    static uint64_t next_number();
+    friend bool operator==(const StepId& /*one*/, const StepId& /*other*/) { return true; }
+};
 
 /// A filter with a value for each of its parameters.
 struct Step {
@@ -41,6 +51,7 @@ struct Step {
     BlendMode blend = BlendMode::normal;
     Light light = Light::stored;
     Mask mask;
+    StepId identity;
 
     /// Whether the filter's result is mixed with the step's input.
     bool is_blended() const { return opacity != 1 || blend != BlendMode::normal || !mask.empty(); }
@@ -51,6 +62,10 @@ struct Step {
     /// The value of `opacity`, `blend` or `light`.
     Value setting(std::string_view id) const;
     const Value& value(std::string_view id) const;
+    template <class Type>
+    const Type& get(std::string_view id) const {
+        return std::get<Type>(value(id));
+    }
     double number(std::string_view id) const;
     int integer(std::string_view id) const;
     const std::string& text(std::string_view id) const;

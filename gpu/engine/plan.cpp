@@ -87,8 +87,7 @@ private:
             if (parameter.type != ParameterType::spots ||
                 (to_source_ == Affine() && info_.pixels() == source_.pixels()))
                 continue;
-            const std::vector<Spot> spots = parse_spots(step.text(parameter.id));
-            step.set(parameter.id, format_spots(spots_on(info_, MaskSpace::of(to_source_, source_), spots)));
+            step.set(parameter.id, spots_on(info_, MaskSpace::of(to_source_, source_), step.get<Spots>(parameter.id)));
         }
         return step;
     }

@@ -60,7 +60,8 @@ FilterPointer missing_filter(const std::string& id, const std::vector<std::pair<
             parameter.min = parameter.max = *number;
         } else {
             parameter.type = ParameterType::choice;
-            parameter.choices = {std::get<std::string>(value)};
+            parameter.choices = {format_value(value)};
+            parameter.default_value = parameter.choices.front();
         }
     }
     return std::make_shared<const Filter>(std::move(filter));

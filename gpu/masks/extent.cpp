@@ -87,7 +87,7 @@ std::string missing_part(const Step& step, const ImageInfo& source) {
             bounds.take_in(space.from_fractions(spot.center), spot.radius);
             return bounds.within(space.extent).is_empty();
         };
-        if (std::ranges::all_of(parse_spots(step.text(parameter.id)), misses)) return "its spot";
+        if (std::ranges::all_of(step.get<Spots>(parameter.id), misses)) return "its spot";
     }
     if (step.mask.empty()) return {};
     const std::vector<PlacedShape> placed = place_shapes(step.mask, space);

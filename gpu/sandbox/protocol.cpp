@@ -24,17 +24,17 @@ struct SpotsArgument {
     std::array<std::array<float, 5>, most_spots> at = {};
 };
 
-PointsArgument points_argument(const std::string& text) {
+PointsArgument points_argument(const Points& given) {
     PointsArgument points;
-    for (const CurvePoint& point : parse_points(text)) {
+    for (const Point& point : given) {
         points.at.at(points.count++) = {static_cast<float>(point.x), static_cast<float>(point.y)};
     }
     return points;
 }
 
-SpotsArgument spots_argument(const std::string& text) {
+SpotsArgument spots_argument(const Spots& given) {
     SpotsArgument spots;
-    for (const Spot& spot : parse_spots(text)) {
+    for (const Spot& spot : given) {
         const Point from = spot.from.value_or(spot.center);
         std::ranges::copy(std::array{spot.center.x, spot.center.y, spot.radius, from.x, from.y},
                           spots.at.at(spots.count++).begin());
@@ -76,10 +76,10 @@ ParameterBytes pack_parameters(const Step& step) {
         if (parameter.type == ParameterType::integer) append(step.integer(parameter.id));
         if (parameter.type == ParameterType::real) append(static_cast<float>(step.number(parameter.id)));
         if (parameter.type == ParameterType::choice) append(step.choice_index(parameter.id));
-        if (parameter.type == ParameterType::points) append(points_argument(step.text(parameter.id)));
-        if (parameter.type == ParameterType::spots) append(spots_argument(step.text(parameter.id)));
+        if (parameter.type == ParameterType::points) append(points_argument(step.get<Points>(parameter.id)));
+        if (parameter.type == ParameterType::spots) append(spots_argument(step.get<Spots>(parameter.id)));
         if (parameter.type != ParameterType::color) continue;
-        for (const double fraction : parse_color(step.text(parameter.id))) append(static_cast<float>(fraction));
+        for (const double fraction : step.get<Color>(parameter.id)) append(static_cast<float>(fraction));
     }
     return bytes;
 }
@@ -91,6 +91,7 @@ std::string parameters_struct(const Filter& filter) {
     std::string text = "struct Parameters {";
     size_t bytes = 0;
     for (const Parameter& parameter : filter.parameters) {
+        if (parameter.type == ParameterType::asset) continue;
         text += std::string(" ") + type_names.at(static_cast<size_t>(parameter.type)) + ' ' + parameter.id + ';';
         bytes += sizes.at(static_cast<size_t>(parameter.type));
     }

@@ -5,6 +5,7 @@
 #include <QPushButton>
 
 #include "app/document/document.h"
+#include "app/document/parameter_scale.h"
 #include "app/kernels/nvidia_tools.h"
 #include "gpu/bench/check.h"
 #include "gpu/engine/plan.h"
@@ -26,7 +27,10 @@ Step within_limits(Step step, const KernelFile& file) {
     for (const auto& [id, values] : file.only) {
         const Value value = step.value(id);
         if (values.size() == 2 && std::holds_alternative<double>(value)) {
-            step.set(id, std::max(values[0], std::min(value, values[1])));
+            const auto end = [&, &name = id](const Value& given) {
+                return std::get<double>(checked_value(*find_parameter(*step.filter, name), given));
+            };
+            step.set(id, std::max(end(values[0]), std::min(step.number(id), end(values[1]))));
         } else if (std::ranges::count(values, value) == 0) {
             step.set(id, values.front());
         }

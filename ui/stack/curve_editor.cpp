@@ -45,7 +45,7 @@ CurveEditor::CurveEditor(const Filter& filter, const Parameter& parameter) : fil
 }
 
 void CurveEditor::show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) {
-    points_ = parse_points(std::get<std::string>(value));
+    points_ = std::get<Points>(value);
     current_ = std::min(current_, points_.size() - 1);
     Step step(filter_);
     step.set(parameter_.id, value);
@@ -60,31 +60,31 @@ void CurveEditor::show_survey(const Survey& survey) {
 
 QRectF CurveEditor::plot() const { return QRectF(rect()).adjusted(5.5, 5.5, -5.5, -5.5); }
 
-QPointF CurveEditor::to_widget(CurvePoint point) const {
+QPointF CurveEditor::to_widget(Point point) const {
     return plot().bottomLeft() + QPointF(point.x * plot().width(), -point.y * plot().height());
 }
 
-CurvePoint CurveEditor::to_curve(QPointF position) const {
+Point CurveEditor::to_curve(QPointF position) const {
     return {(position.x() - plot().left()) / plot().width(), (plot().bottom() - position.y()) / plot().height()};
 }
 
 std::optional<size_t> CurveEditor::point_near(QPointF position) const {
-    const auto distance = [&](CurvePoint point) { return QLineF(to_widget(point), position).length(); };
-    const auto nearest = std::min_element(points_.begin(), points_.end(),
-                                          [&](CurvePoint a, CurvePoint b) { return distance(a) < distance(b); });
+    const auto distance = [&](Point point) { return QLineF(to_widget(point), position).length(); };
+    const auto nearest =
+        std::min_element(points_.begin(), points_.end(), [&](Point a, Point b) { return distance(a) < distance(b); });
     if (distance(*nearest) > grab_distance) return std::nullopt;
     return nearest - points_.begin();
 }
 
-bool CurveEditor::insert_point(CurvePoint point) {
+bool CurveEditor::insert_point(Point point) {
     point = {tidy(point.x), tidy(point.y)};
-    const auto too_close = [&](CurvePoint other) { return std::abs(other.x - point.x) < closest_gap; };
+    const auto too_close = [&](Point other) { return std::abs(other.x - point.x) < closest_gap; };
     if (points_.size() == most_points || std::any_of(points_.begin(), points_.end(), too_close)) return false;
-    std::vector<CurvePoint> points = points_;
-    const auto after = std::find_if(points.begin(), points.end(), [&](CurvePoint other) { return other.x > point.x; });
+    Points points = points_;
+    const auto after = std::find_if(points.begin(), points.end(), [&](Point other) { return other.x > point.x; });
     current_ = after - points.begin();
     points.insert(after, point);
-    emit edited(format_points(points));
+    emit edited(points);
     return true;
 }
 
@@ -94,21 +94,21 @@ void CurveEditor::insert_beside_current() {
     insert_point({x, response_[std::lround(x * (ramp_length - 1))]});
 }
 
-void CurveEditor::move_current(CurvePoint to) {
-    std::vector<CurvePoint> points = points_;
+void CurveEditor::move_current(Point to) {
+    Points points = points_;
     const double x = tidy(to.x);
     const double lowest = current_ == 0 ? 0 : points[current_ - 1].x + closest_gap;
     const double highest = current_ + 1 == points.size() ? 1 : points[current_ + 1].x - closest_gap;
     if (lowest <= highest) points[current_].x = tidy(std::clamp(x, lowest, highest));
     points[current_].y = tidy(to.y);
-    emit edited(format_points(points));
+    emit edited(points);
 }
 
 void CurveEditor::remove_current() {
     if (points_.size() == fewest_points) return;
-    std::vector<CurvePoint> points = points_;
+    Points points = points_;
     points.erase(points.begin() + static_cast<ptrdiff_t>(current_));
-    emit edited(format_points(points));
+    emit edited(points);
 }
 
 void CurveEditor::paintEvent(QPaintEvent* /*event*/) {
@@ -158,7 +158,7 @@ void CurveEditor::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void CurveEditor::keyPressEvent(QKeyEvent* event) {
     constexpr double nudge = 0.01;
-    const CurvePoint point = points_[current_];
+    const Point point = points_[current_];
     switch (event->key()) {
         case Qt::Key_Left:
             return move_current({point.x - nudge, point.y});

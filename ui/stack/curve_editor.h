@@ -25,17 +25,17 @@ protected:
 
 private:
     QRectF plot() const;
-    QPointF to_widget(CurvePoint point) const;
-    CurvePoint to_curve(QPointF position) const;
+    QPointF to_widget(Point point) const;
+    Point to_curve(QPointF position) const;
     std::optional<size_t> point_near(QPointF position) const;
-    bool insert_point(CurvePoint point);
+    bool insert_point(Point point);
     void insert_beside_current();
-    void move_current(CurvePoint to);
+    void move_current(Point to);
     void remove_current();
 
     const Filter& filter_;
     const Parameter& parameter_;
-    std::vector<CurvePoint> points_;
+    Points points_;
     /// The curve's height at evenly spaced inputs.
     std::vector<float> response_;
     Histogram histogram_;

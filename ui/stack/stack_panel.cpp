@@ -18,6 +18,10 @@ namespace {
 /// A longer stack arrives folded, which also keeps a thousand steps quick.
 constexpr int most_unfolded = 5;
 
+bool shows(const StepCard* card, const Step& step) {
+    return card->step().identity.number == step.identity.number && card->step().filter == step.filter;
+}
+
 }  // namespace
 
 StackPanel::StackPanel(Document& document, const RenderWorker& worker) : document_(document), worker_(worker) {
@@ -58,7 +62,13 @@ void StackPanel::set_showing_variants(bool showing) {
 void StackPanel::show_steps() {
     const std::vector<Step>& steps = document_.steps();
     const auto same_filter = [](const Step& step, const StepCard* card) { return step.filter == card->step().filter; };
-    if (!std::equal(steps.begin(), steps.end(), cards_.begin(), cards_.end(), same_filter)) arrange_cards();
+    const auto has_moved = [&](const StepCard* card) {
+        return std::ranges::any_of(
+            steps, [&](const Step& step) { return shows(card, step) && &step != &steps[card->index()]; });
+    };
+    if (!std::equal(steps.begin(), steps.end(), cards_.begin(), cards_.end(), same_filter) ||
+        std::ranges::any_of(cards_, has_moved))
+        arrange_cards();
 
     precision_hint_->setVisible(!steps.empty() && document_.stack().precision == Precision::file);
     const std::vector<std::optional<ImageInfo>> inputs = document_.input_infos();
@@ -99,7 +109,7 @@ void StackPanel::arrange_cards() {
     column_->setEnabled(false);
     for (int index = 0; index < document_.step_count(); ++index) {
         const auto kept = std::find_if(spare.begin(), spare.end(),
-                                       [&](const StepCard* card) { return card->step() == document_.steps()[index]; });
+                                       [&](const StepCard* card) { return shows(card, document_.steps()[index]); });
         cards_.push_back(kept == spare.end() ? make_card(index) : *kept);
         if (kept != spare.end()) spare.erase(kept);
         column_->insertWidget(index, cards_.back());

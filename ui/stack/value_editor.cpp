@@ -3,11 +3,12 @@
 #include <QCheckBox>
 #include <QColorDialog>
 #include <QComboBox>
+#include <QFileInfo>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPushButton>
 
-#include "gpu/core/spots.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/stack/curve_editor.h"
 #include "ui/stack/number_editor.h"
 #include "ui/widgets/controls.h"
@@ -88,11 +89,37 @@ public:
     }
 
     void show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) override {
-        count_->setText(QObject::tr("%1 so far. Press J, and click one.").arg(parse_spots(format_value(value)).size()));
+        count_->setText(QObject::tr("%1 so far. Press J, and click one.").arg(std::get<Spots>(value).size()));
     }
 
 private:
     QLabel* count_;
+};
+
+class AssetEditor : public ValueEditor {
+public:
+    AssetEditor(const Filter& filter, const Parameter& parameter) : button_(new QPushButton) {
+        button_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        fill_with(this, button_, filter, parameter);
+        const QString kind = QString::fromStdString(parameter.asset->name);
+        const QString extension = QString::fromStdString(parameter.asset->extension);
+        const QStringList filters{QString("%1 (*.%2 *.%3)").arg(kind, extension, extension.toUpper()),
+                                  QObject::tr("All files (*)")};
+        connect(button_, &QPushButton::clicked, this, [this, kind, filters] {
+            ask_file_to_open(this, kind, filters, [this](const QString& path) { emit edited(path.toStdString()); });
+        });
+    }
+
+    void show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) override {
+        const auto& asset = std::get<Asset>(value);
+        const QString name = QFileInfo(QString::fromStdString(asset.path)).fileName().replace('&', "&&");
+        button_->setText(name.isEmpty()          ? QObject::tr("Choose…")
+                         : asset.problem.empty() ? name
+                                                 : QObject::tr("Find %1…").arg(name));
+    }
+
+private:
+    QPushButton* button_;
 };
 
 }  // namespace
@@ -101,6 +128,7 @@ ValueEditor* make_value_editor(const Filter& filter, const Parameter& parameter)
     if (parameter.type == ParameterType::points) return new CurveEditor(filter, parameter);
     if (parameter.type == ParameterType::color) return new ColorEditor(filter, parameter);
     if (parameter.type == ParameterType::spots) return new SpotsEditor(filter, parameter);
+    if (parameter.type == ParameterType::asset) return new AssetEditor(filter, parameter);
     if (parameter.is_number()) return new NumberEditor(filter, parameter);
     if (parameter.choices == std::vector<std::string>{"on", "off"}) return new SwitchEditor(filter, parameter);
     return new ChoiceEditor(filter, parameter);

@@ -47,12 +47,12 @@ Point HealTool::place_of(const Touch& touch) const {
 
 std::vector<Spot> HealTool::spots() const {
     const int step = document().find_step("heal");
-    return step < 0 ? std::vector<Spot>() : parse_spots(document().steps()[step].text("spots"));
+    return step < 0 ? std::vector<Spot>() : document().steps()[step].get<Spots>("spots");
 }
 
 void HealTool::set_spots(const std::vector<Spot>& spots) {
     try {
-        document().set_value_in("heal", "spots", format_spots(spots));
+        document().set_value_in("heal", "spots", spots);
     } catch (const UsageError& error) {
         end_drag();
         emit refused(error.what());

@@ -50,6 +50,11 @@ public:
         return copy;
     }
 
+    template <class T>
+    const T* share(size_t /*slot*/, const std::vector<T>& values) {
+        return values.data();
+    }
+
 private:
     static int band_rows(int columns, double cost) {
         constexpr double cost_of_a_band = 1e6;

@@ -48,6 +48,11 @@ public:
         return gpu_.upload(slot, values);
     }
 
+    template <class T>
+    const T* share(size_t slot, const std::vector<T>& values) {
+        return upload(slot, values);
+    }
+
 private:
     cuda::Context& gpu_;
 };

@@ -6,6 +6,7 @@
 //   each(name, columns, rows, cost, work)       the same with an int, for passes over a few values
 //   scratch<T>(slot, count)                     uninitialised working memory
 //   upload(slot, values)                        the same, filled from the host
+//   share(slot, values)                         the same for values that outlive the run, which the CPU need not copy
 //
 // A pass ends before the next begins. `cost` is a rough count of the instructions for one place. CpuRunner and
 // GpuRunner are the two.

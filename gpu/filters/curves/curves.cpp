@@ -7,7 +7,7 @@ namespace warpshop::filters::curves {
 namespace {
 
 /// Fritsch and Butland's slopes, with the three-point rule at the ends.
-std::vector<double> pchip_slopes(const std::vector<CurvePoint>& points) {
+std::vector<double> pchip_slopes(const Points& points) {
     std::vector<double> h;
     std::vector<double> m;
     for (size_t k = 0; k + 1 < points.size(); ++k) {
@@ -31,7 +31,7 @@ std::vector<double> pchip_slopes(const std::vector<CurvePoint>& points) {
 }
 
 void run_reference(const Job& job) {
-    const std::vector<CurvePoint> points = parse_points(job.step.text("points"));
+    const Points points = job.step.get<Points>("points");
     const std::vector<double> slopes = pchip_slopes(points);
     const auto chosen = job.step.choice<Channel>("channel");
     plain::map_colors(job, [&](int channel, double c) {
@@ -69,7 +69,7 @@ Filter declare() {
         .parameters =
             {
                 {"points", "Points", "Pairs of a tone and what it becomes, as fractions of full scale.",
-                 ParameterType::points, std::string("0/0 1/1")},
+                 ParameterType::points, Points{{0, 0}, {1, 1}}},
                 choice_parameter("channel", "Channel", "Which channels the curve changes.",
                                  {"all", "red", "green", "blue"}),
             },

@@ -25,7 +25,7 @@ double slope_at_end(Segment outer, Segment inner) {
 
 }  // namespace
 
-Tone tone_through(const std::vector<CurvePoint>& points) {
+Tone tone_through(const Points& points) {
     const int last = static_cast<int>(points.size()) - 1;
     const auto segment = [&](int index) {
         index = std::clamp(index, 0, last - 1);
@@ -52,7 +52,7 @@ Tone tone_through(const std::vector<CurvePoint>& points) {
 }
 
 Tone tone_of(const Step& step) {
-    Tone tone = tone_through(parse_points(step.text("points")));
+    Tone tone = tone_through(step.get<Points>("points"));
     tone.only_channel = step.choice_index("channel") - static_cast<int>(Channel::red);
     return tone;
 }

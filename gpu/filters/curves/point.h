@@ -52,7 +52,7 @@ struct Tone {
 using Formulas = FormulaList<Tone>;
 
 /// Of 2 to 16 points whose x rises, for all channels.
-Tone tone_through(const std::vector<CurvePoint>& points);
+Tone tone_through(const Points& points);
 Tone tone_of(const Step& step);
 
 }  // namespace warpshop::filters::curves

@@ -16,7 +16,7 @@ void run_reference(const Job& job) {
 }
 
 ImageInfo output(const Step& step, const ImageInfo& input) {
-    const auto [red, green, blue] = parse_color(step.text("color"));
+    const auto [red, green, blue] = step.get<Color>("color");
     return red == green && green == blue ? input : as_rgba(input);
 }
 
@@ -32,8 +32,7 @@ Filter declare() {
         .group = Group::retouch,
         .keywords = "redact hide cover censor black out solid paint",
         .hiding = Hiding::covers,
-        .parameters = {{"color", "Colour", "What to paint with.", ParameterType::color, std::string("#000000")},
-                       brush_parameter()},
+        .parameters = {{"color", "Colour", "What to paint with.", ParameterType::color, Color{}}, brush_parameter()},
         .variants =
             {
                 reference_variant(run_reference),

@@ -6,7 +6,7 @@
 namespace warpshop::filters::fill {
 
 inline std::array<double, 3> stored_color(const Job& job) {
-    std::array<double, 3> color = parse_color(job.step.text("color"));
+    std::array<double, 3> color = job.step.get<Color>("color");
     const float gamma = job.input.info.gamma;
     for (double& fraction : color) fraction = gamma == 0 ? fraction : to_stored(to_light(fraction, 0), gamma);
     return color;

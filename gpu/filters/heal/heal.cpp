@@ -79,7 +79,7 @@ Filter declare() {
         .keywords = "spot removal blemish dust clone repair retouch",
         .hiding = Hiding::removes,
         .parameters = {{"spots", "Spots", "Each spot's centre and radius, and perhaps the place to borrow from.",
-                        ParameterType::spots, std::string()}},
+                        ParameterType::spots, Spots()}},
         .variants =
             {
                 reference_variant(run_reference),

@@ -74,7 +74,7 @@ std::vector<Place> shifts_near(const Patch& patch, const std::vector<Patch>& all
 std::vector<Patch> patches_of(const Step& step, const ImageInfo& input) {
     std::vector<Patch> patches;
     std::vector<std::optional<Point>> sources;
-    for (const Spot& spot : parse_spots(step.text("spots"))) {
+    for (const Spot& spot : step.get<Spots>("spots")) {
         const Patch patch = outline_of(spot, input);
         if (patch.begin.x >= patch.end.x || patch.begin.y >= patch.end.y) continue;
         patches.push_back(patch);

@@ -7,6 +7,7 @@
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
 #include "gpu/core/pixel.h"
+#include "gpu/filters/lut/cube.h"
 #include "gpu/filters/registry.h"
 
 namespace warpshop::test {
@@ -178,6 +179,16 @@ const std::vector<Row> table = {
       "resize:width=99,height=51,filter=bilinear"}},
 };
 
+Asset random_table(int curve_size, int cube_side) {
+    const auto table = [](int size, int rows) {
+        const Image noise = make_noise({3 * rows + 1, 1, PixelFormat::gray32f}, 1);
+        const float* first = noise.view().row<float>(0);
+        return filters::lut::Table{size, {0, -0.1F, 0.1F}, {1, 1.2F, 0.9F}, {first, first + ptrdiff_t{3} * rows}};
+    };
+    const filters::lut::Cube cube{table(curve_size, curve_size), table(cube_side, cube_side * cube_side * cube_side)};
+    return {"random.cube", std::to_string(curve_size), std::make_shared<const std::any>(cube)};
+}
+
 std::vector<Step> steps_from_declaration(const Filter& filter) {
     std::vector<Step> steps{Step(filter)};
     for (const Parameter& parameter : filter.parameters) {
@@ -188,6 +199,10 @@ std::vector<Step> steps_from_declaration(const Filter& filter) {
         for (const Value& value : values) {
             if (value != parameter.default_value) steps.emplace_back(filter).set(parameter.id, value);
         }
+    }
+    if (filter.id == "lut") {
+        for (const auto& [curve, side] : {std::pair{0, 5}, {7, 0}, {3, 2}})
+            steps.emplace_back(filter).set("file", random_table(curve, side));
     }
     return steps;
 }

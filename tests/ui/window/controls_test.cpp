@@ -113,7 +113,7 @@ TEST_F(Controls, TheCurveIsEditedByMouseAndByKeys) {
     add_filter("curves");
     const QWidget* curve = control("Curves: Points");
     drag(curve, curve->rect().center(), curve->rect().center() - QPoint(0, curve->height() / 4));
-    const auto points = [&] { return parse_points(document.selected_step()->text("points")); };
+    const auto points = [&] { return document.selected_step()->get<Points>("points"); };
     ASSERT_EQ(points().size(), 3);
     EXPECT_NEAR(points()[1].x, 0.5, 0.02);
     EXPECT_NEAR(points()[1].y, 0.76, 0.02);

@@ -222,7 +222,7 @@ TEST_F(Handling, ThePickedAreaTurnsGray) {
 TEST_F(Handling, SpotsAreClickedDraggedAndRemoved) {
     start_with({"flip"});
     press("j bracketright bracketright");
-    const auto spots = [&] { return parse_spots(document.steps().back().text("spots")); };
+    const auto spots = [&] { return document.steps().back().get<Spots>("spots"); };
     drag_picture({0.2, 0.5}, {0.4, 0.7});
     drag_picture({0.6, 0.2}, {0.6, 0.2});
     ASSERT_EQ(spots().size(), 2U);

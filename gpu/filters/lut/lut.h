@@ -1,0 +1,97 @@
+#pragma once
+
+#include "gpu/filters/common/portable.h"
+#include "gpu/filters/lut/cube.h"
+
+namespace warpshop::filters::lut {
+
+struct PlacedTable {
+    const float* entries;
+    int size;
+    float low[3];
+    float cells_a_unit[3];
+
+    /// The entry at or below a value, and how far it is from there to the next.
+    template <class Real>
+    WARPSHOP_HD PairOf<Real> locate(int channel, const Real& value) const {
+        const Real place = held_within((value - low[channel]) * cells_a_unit[channel], 0, static_cast<float>(size - 1));
+        const Real cell = smaller_of(whole_part(place), static_cast<float>(size - 2));
+        return {cell, place - cell};
+    }
+
+    template <class Real>
+    WARPSHOP_HD void map_by_curves(Real* color) const {
+        for (int c = 0; c < 3; ++c) {
+            const PairOf<Real> at = locate(c, color[c]);
+            const Real below = look_up(entries + c, 3 * at.first);
+            color[c] = below + at.second * (look_up(entries + c + 3, 3 * at.first) - below);
+        }
+    }
+
+    /// The way from a cell's dark corner to its bright one takes the axes in the order of their fractions.
+    template <class Real>
+    WARPSHOP_HD void map_by_lattice(Real* color) const {
+        const PairOf<Real> red = locate(0, color[0]);
+        const PairOf<Real> green = locate(1, color[1]);
+        const PairOf<Real> blue = locate(2, color[2]);
+        const Real& x = red.second;
+        const Real& y = green.second;
+        const Real& z = blue.second;
+        const auto side = static_cast<float>(size);
+        const float strides[] = {3, 3 * side, 3 * side * side};
+        const Real dark = red.first * strides[0] + green.first * strides[1] + blue.first * strides[2];
+        const Real bright = dark + (strides[0] + strides[1] + strides[2]);
+        const Real second = dark + select(x >= y && x >= z, strides[0], select(y >= z, strides[1], strides[2]));
+        const Real third = bright - select(z <= y && z <= x, strides[2], select(y <= x, strides[1], strides[0]));
+        const Real most = larger_of(x, larger_of(y, z));
+        const Real least = smaller_of(x, smaller_of(y, z));
+        const Real middle = x + y + z - most - least;
+        for (int c = 0; c < 3; ++c) {
+            color[c] = (1 - most) * look_up(entries + c, dark) + (most - middle) * look_up(entries + c, second) +
+                       (middle - least) * look_up(entries + c, third) + least * look_up(entries + c, bright);
+        }
+    }
+};
+
+struct Recolor {
+    ImageView input;
+    ImageView output;
+    PlacedTable curves;
+    PlacedTable lattice;
+
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int y) const {
+        auto pixel = read_levels(input, x, y);
+        const float full = input.info.full_scale();
+        for (int c = 0; c < 3; ++c) pixel.c[c] *= 1 / full;
+        if (curves.size != 0) curves.map_by_curves(pixel.c);
+        if (lattice.size != 0) lattice.map_by_lattice(pixel.c);
+        for (int c = 0; c < 3; ++c) pixel.c[c] *= full;
+        write_levels(output, x, y, pixel);
+    }
+};
+
+/// Null until a file is chosen.
+inline const Cube* cube_of(const Step& step) { return step.get<Asset>("file").as<Cube>(); }
+
+template <class Runner>
+void run(Runner&& runner, const Job& job) {
+    const auto place = [&](size_t slot, const Table& table) {
+        PlacedTable placed{runner.share(slot, table.entries), table.size, {}, {}};
+        for (size_t c = 0; c < 3; ++c) {
+            placed.low[c] = table.low[c];
+            placed.cells_a_unit[c] = static_cast<float>(table.size - 1) / (table.high[c] - table.low[c]);
+        }
+        return placed;
+    };
+    Recolor recolor{job.input, job.output, {}, {}};
+    if (const Cube* cube = cube_of(job.step)) {
+        recolor.curves = place(0, cube->curves);
+        recolor.lattice = place(1, cube->lattice);
+    }
+    runner.each_lane("lut", job.output.info.width, job.output.info.height, 200, recolor);
+}
+
+void run_tuned(const Job& job);
+
+}  // namespace warpshop::filters::lut
