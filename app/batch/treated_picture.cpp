@@ -23,7 +23,7 @@ TreatedPicture::TreatedPicture(Picture source, const Stack& stack, const Treatme
         return;
     }
     if (source.deferred) source.image = decode_deferred(*source.deferred, stop_);
-    source.image.set_gamma(info.gamma);
+    source.image.set_colors(info.colors);
     if (!stack.steps.empty()) result_ = engine.apply(source.image, stack, stop_);
     const ImageView result = (stack.steps.empty() ? source.image : result_).view();
     check_range(source, stack, result, saved_depth(output_, result.info, options_));

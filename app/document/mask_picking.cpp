@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "gpu/core/color_conversion.h"
 #include "gpu/core/pixel_difference.h"
 #include "gpu/filters/registry.h"
 
@@ -16,14 +17,16 @@ constexpr double picked_margin = 0.08;
 
 using Rgb = std::array<double, 3>;
 
-std::vector<Rgb> colors_of(const ImageView& samples) {
+std::vector<Rgb> colors_of(const ImageView& samples, ColorSpace space) {
+    const ColorConversion to_srgb(space == ColorSpace::managed ? samples.info.colors : Colors(), {});
     std::vector<Rgb> colors;
     for (int y = 0; y < samples.info.height; ++y) {
         for (int x = 0; x < samples.info.width; ++x) {
             const Levels levels = read_levels(samples, x, y);
-            std::transform(levels.c, levels.c + 3, colors.emplace_back().begin(), [&](float level) {
-                return std::fmin(std::fmax(level / samples.info.full_scale(), 0.0), 1.0);
-            });
+            const double full = samples.info.full_scale();
+            for (double& fraction :
+                 colors.emplace_back(to_srgb({levels.c[0] / full, levels.c[1] / full, levels.c[2] / full})))
+                fraction = std::fmin(std::fmax(fraction, 0.0), 1.0);
         }
     }
     return colors;
@@ -72,8 +75,8 @@ Stack sampling_stack(const Stack& stack, size_t step, const ImageInfo& source, c
     return joined({{steps.begin(), steps.first(step).end()}, stack.precision}, {{crop, thin_out}});
 }
 
-Shape picked_shape(Form form, const ImageView& samples) {
-    const std::vector<Rgb> colors = colors_of(samples);
+Shape picked_shape(Form form, const ImageView& samples, ColorSpace space) {
+    const std::vector<Rgb> colors = colors_of(samples, space);
     Shape shape{.form = form, .feather = picked_margin};
     if (form == Form::tones) {
         shape.low = in_thousandths(quantile_of(colors, 0.05, luma_of) - picked_margin);

@@ -10,6 +10,6 @@ namespace warpshop {
 /// Throws UsageError.
 Stack sampling_stack(const Stack& stack, size_t step, const ImageInfo& source, const QRectF& area);
 /// The `tones` or `color` shape that covers most of these samples.
-Shape picked_shape(Form form, const ImageView& samples);
+Shape picked_shape(Form form, const ImageView& samples, ColorSpace space);
 
 }  // namespace warpshop

@@ -24,7 +24,8 @@ void balance_white(Document& document, const ImageView& samples) {
         for (int x = 0; x < samples.info.width; ++x) {
             const Levels pixel = read_levels(samples, x, y);
             for (int c = 0; c < 3; ++c)
-                light[c] += pixel.c[3] * to_light(1.0 * pixel.c[c] / samples.info.full_scale(), samples.info.gamma);
+                light[c] += pixel.c[3] *
+                            to_light(1.0 * pixel.c[c] / samples.info.full_scale(), samples.info.colors.working_gamma());
         }
     }
     if (!std::ranges::all_of(light, [](double sum) { return sum > 0 && std::isfinite(sum); })) {

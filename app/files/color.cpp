@@ -61,7 +61,7 @@ std::shared_ptr<const ColorTable> make_color_table(const QByteArray& picture_pro
                                                    const QByteArray& monitor_profile) {
     const QByteArray profile = fit_profile(picture_profile, ColorModel::rgb);
     if (profile == monitor_profile) return nullptr;
-    if (profile_gamma(profile) == linear_gamma) return table_for_linear(profile, monitor_profile);
+    if (is_linear(profile)) return table_for_linear(profile, monitor_profile);
     const ColorTransform transform(open_profile(profile), TYPE_RGB_FLT, open_profile(monitor_profile), TYPE_RGB_FLT);
     if (!transform || changes_nothing(transform)) return nullptr;
     return std::make_shared<ColorTable>(ColorTable{table_size, converted(grid_colors(table_size), transform)});

@@ -117,7 +117,7 @@ Picture finished_picture(Reading& reading) {
     metadata.origin.is_turned = metadata.origin.is_turned || (reading.orientation >= 2 && reading.orientation <= 8);
     metadata.reframed = metadata.origin.is_turned;
     settle_profile(picture);
-    picture.image.set_gamma(profile_gamma(metadata.profile));
+    picture.image.set_colors(profile_colors(metadata.profile));
     metadata.origin.info = picture.image.info();
     return picture;
 }

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <map>
 
+#include "gpu/core/color_conversion.h"
+
 namespace warpshop {
 namespace {
 
@@ -75,6 +77,26 @@ Curve gray_curve(const Profile& profile, ColorModel model) {
     return is_srgb ? nullptr : Curve(cmsBuildTabulatedToneCurve16(nullptr, points, table.data()));
 }
 
+float gamma_in(const QByteArray& profile) {
+    const std::optional<ColorModel> model = profile_model(profile);
+    const Curve curve = model ? gray_curve(open_profile(profile), *model) : nullptr;
+    if (!curve) return 0;
+    const Colors found{-std::log2(cmsEvalToneCurveFloat(curve.get(), 0.5F))};
+    if (found.working_gamma() == linear_gamma) return linear_gamma;
+    return found.gamma >= 0.475F && found.gamma < 5.025F ? found.gamma : 0;
+}
+
+Primaries primaries_in(const QByteArray& profile) {
+    if (profile_model(profile) != ColorModel::rgb) return {};
+    std::array<float, 9> pure{1, 0, 0, 0, 1, 0, 0, 0, 1};
+    const ColorTransform transform(open_profile(profile), TYPE_RGB_FLT, open_profile(linear_profile(ColorModel::rgb)),
+                                   TYPE_RGB_FLT);
+    if (transform) transform.convert(pure.data(), pure.data(), 3);
+    Matrix3 matrix{};
+    for (size_t index = 0; index < pure.size(); ++index) matrix.at(index % 3).at(index / 3) = pure.at(index);
+    return primaries_of(matrix);
+}
+
 }  // namespace
 
 Profile open_profile(const QByteArray& bytes) {
@@ -100,13 +122,9 @@ QByteArray fit_profile(const QByteArray& bytes, ColorModel model) {
     return curve ? build_profile(model, curve, {}, "Tone curve of the original") : QByteArray();
 }
 
-float profile_gamma(const QByteArray& bytes) {
-    const std::optional<ColorModel> model = profile_model(bytes);
-    const Curve curve = model ? gray_curve(open_profile(bytes), *model) : nullptr;
-    if (!curve) return 0;
-    const float gamma = std::round(-20 * std::log2(cmsEvalToneCurveFloat(curve.get(), 0.5F))) / 20;
-    return (gamma >= 0.5F && gamma < 2) || (gamma > 2.5F && gamma <= 5) ? gamma : 0;
-}
+Colors profile_colors(const QByteArray& bytes) { return {gamma_in(bytes), primaries_in(bytes)}; }
+
+bool is_linear(const QByteArray& profile) { return gamma_in(profile) == linear_gamma; }
 
 QByteArray srgb_profile(ColorModel model) { return build_profile(model, srgb_curve(), {}, "sRGB"); }
 
@@ -167,16 +185,6 @@ ColorStatement colors_of_codes(int primaries, int transfer) {
     C colors = known_primaries.contains(primaries) ? known_primaries.at(primaries) : C();
     if (known_curves.contains(transfer)) colors.curve = known_curves.at(transfer);
     return colors;
-}
-
-bool has_srgb_primaries(const QByteArray& profile) {
-    if (profile_model(profile) != ColorModel::rgb) return true;
-    constexpr std::array<float, 9> pure{1, 0, 0, 0, 1, 0, 0, 0, 1};
-    std::array<float, 9> shown = pure;
-    const ColorTransform transform(open_profile(profile), TYPE_RGB_FLT, open_profile(linear_profile(ColorModel::rgb)),
-                                   TYPE_RGB_FLT);
-    if (transform) transform.convert(pure.data(), shown.data(), 3);
-    return std::ranges::equal(pure, shown, [](float one, float other) { return std::abs(one - other) < 0.01F; });
 }
 
 cmsUInt32Number pixel_code(ColorModel model, Depth depth, int channels) {

@@ -25,8 +25,9 @@ std::optional<ColorModel> profile_model(const QByteArray& bytes);
 /// The profile for gray or RGB pixels: the same one if it fits them, else one that shows gray just as it does.
 /// Empty where that is sRGB.
 QByteArray fit_profile(const QByteArray& bytes, ColorModel model);
-/// The ImageInfo::gamma of pixels with this profile. Curves near sRGB's, as Adobe RGB's is, count as sRGB's.
-float profile_gamma(const QByteArray& bytes);
+/// Of pixels with this profile. Its curve is taken for the power that gives the same middle gray.
+Colors profile_colors(const QByteArray& bytes);
+bool is_linear(const QByteArray& profile);
 QByteArray srgb_profile(ColorModel model);
 /// With sRGB's primaries.
 QByteArray linear_profile(ColorModel model);
@@ -53,8 +54,6 @@ QByteArray profile_of(const ColorStatement& colors, const char* name = "Colours 
 ColorStatement wide_colors();
 /// By the numbers of ITU-T H.273, with sRGB's in place of what is unspecified, and of an HDR curve.
 ColorStatement colors_of_codes(int primaries, int transfer);
-/// Whether a profile shows pure red, green and blue as sRGB does, whatever its curve.
-bool has_srgb_primaries(const QByteArray& profile);
 
 /// Little CMS's code for interleaved pixels of `channels` samples, the colours first.
 cmsUInt32Number pixel_code(ColorModel model, Depth depth, int channels);

@@ -89,11 +89,11 @@ void SavePlan::choose_profile(const SaveOptions& options) {
     QByteArray& profile = metadata_.profile;
     const ColorModel model = layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb;
     // Integers are too coarse for linear light, and 8 bits for a wide gamut.
-    const bool is_too_coarse =
-        layout_.depth == Depth::u8 || (layout_.depth == Depth::u16 && profile_gamma(profile) == linear_gamma);
+    const bool is_too_coarse = layout_.depth == Depth::u8 || (layout_.depth == Depth::u16 && is_linear(profile));
     const Origin& origin = metadata_.origin;
-    converts_to_srgb_ = options.srgb || (origin.holds_light && is_too_coarse) ||
-                        (capacity_.profile == 0 && (origin.holds_light || !has_srgb_primaries(profile)));
+    converts_to_srgb_ =
+        options.srgb || (origin.holds_light && is_too_coarse) ||
+        (capacity_.profile == 0 && (origin.holds_light || profile_colors(profile).primaries != Primaries()));
     profile = converts_to_srgb_ ? srgb_profile(model) : fit_profile(profile, model);
     // A print shop takes an untagged TIFF for its own colours. An untagged TIFF or gray file may hold measurements.
     const bool is_photograph = origin.format != &format_ && (model == ColorModel::rgb || origin.lossy);

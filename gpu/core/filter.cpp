@@ -37,7 +37,7 @@ ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pix
     }
     if (step.filter->output == nullptr) return input;
     ImageInfo output = step.filter->output(step, input);
-    output.gamma = input.gamma;
+    output.colors = input.colors;
     if (step.is_blended() && !input.is_gray()) {
         output.format = rgba_format(output.depth());
         output.has_alpha = output.has_alpha || input.has_alpha;

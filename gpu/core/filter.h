@@ -125,6 +125,14 @@ enum class Hiding {
     covers
 };
 
+/// What the plan turns a filter's input into. It turns the result back into the picture's own colours.
+enum class Wants {
+    own_colors,
+    srgb,
+    /// What `grayscale` makes of it.
+    luma
+};
+
 /// What a filter must know of the whole picture to make a part of it.
 struct FilterSurvey {
     /// The input's pixels at which these meet are its samples. Neither list ever falls.
@@ -150,6 +158,8 @@ struct Filter {
     Affine (*to_input)(const Step&, const ImageInfo& input) = nullptr;
     /// Such a filter also mixes them.
     bool resamples = false;
+    /// Null for the picture's own colours.
+    Wants (*wants)(const Step&, const ImageInfo& input) = nullptr;
     /// Settles the values that follow the mask, whose largest shape is so many of the input's pixels across.
     void (*fit_to_mask)(Step&, double pixels) = nullptr;
     /// For a filter that reads no neighbours: what it does to a pixel, which lets it share a pass with others.

@@ -23,7 +23,7 @@ public:
     Image(const ImageInfo& info, Buffer pixels) : info_(info), pixels_(std::move(pixels)) {}
 
     const ImageInfo& info() const { return info_; }
-    void set_gamma(float gamma) { info_.gamma = gamma; }
+    void set_colors(const Colors& colors) { info_.colors = colors; }
     ImageView view() const { return {pixels_.get(), info_.row_bytes(), info_}; }
 
 private:

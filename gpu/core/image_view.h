@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "gpu/core/colors.h"
+
 #ifdef __CUDACC__
 #define WARPSHOP_HD __host__ __device__ __forceinline__
 #else
@@ -24,7 +26,6 @@ WARPSHOP_HD constexpr PixelFormat rgba_format(Depth depth) {
     return static_cast<PixelFormat>(3 + static_cast<int>(depth));
 }
 
-inline constexpr float linear_gamma = 1;
 /// A float alpha below this is none. Light that covers nothing, as a rendered flame's, is held under such an alpha.
 inline constexpr float least_alpha = 0x1p-24F;
 
@@ -34,8 +35,7 @@ struct ImageInfo {
     PixelFormat format = PixelFormat::rgba8;
     /// Straight alpha. Without it, an RGBA image holds full scale in every fourth sample. Gray never has it.
     bool has_alpha = false;
-    /// The tone curve: light is the stored value to this power. 0 stands for the sRGB curve.
-    float gamma = 0;
+    Colors colors = {};
 
     WARPSHOP_HD bool is_gray() const { return format < PixelFormat::rgba8; }
     WARPSHOP_HD Depth depth() const { return static_cast<Depth>(static_cast<int>(format) % 3); }

@@ -61,6 +61,7 @@ void assign_setting(Step& step, const Parameter& setting, const Value& new_value
     if (setting.id == "opacity") step.opacity = std::get<double>(value);
     if (setting.id == "blend") step.blend = static_cast<BlendMode>(choice);
     if (setting.id == "light") step.light = static_cast<Light>(choice);
+    if (setting.id == "color-space") step.color_space = static_cast<ColorSpace>(choice);
 }
 
 bool would_hide(const Step& step) {
@@ -88,6 +89,13 @@ const std::vector<Parameter>& all_settings() {
          .type = ParameterType::choice,
          .default_value = "stored",
          .choices = {"stored", "linear"}},
+        {.id = "color-space",
+         .label = "Colours",
+         .help = "managed gives typed colours, luma and masks the same meaning in every picture. stored takes the "
+                 "values as they are.",
+         .type = ParameterType::choice,
+         .default_value = "managed",
+         .choices = {"managed", "stored"}},
     };
     return settings;
 }
@@ -118,7 +126,12 @@ bool Step::belongs_to_one_picture() const {
 
 Value Step::setting(std::string_view id) const {
     if (id == "opacity") return opacity;
+    if (id == "color-space") return find_setting(id)->choices.at(static_cast<size_t>(color_space));
     return find_setting(id)->choices.at(id == "blend" ? static_cast<size_t>(blend) : static_cast<size_t>(light));
+}
+
+Colors Step::colors_of(const ImageInfo& picture) const {
+    return color_space == ColorSpace::managed ? picture.colors : Colors{picture.colors.working_gamma()};
 }
 
 const Value& Step::value(std::string_view id) const { return values[parameter_index(*filter, id)]; }
@@ -161,6 +174,7 @@ void Step::set_mask(Mask shapes) {
 Step bare(const Step& step) {
     Step alone(step.filter);
     alone.values = step.values;
+    alone.color_space = step.color_space;
     alone.enabled = step.enabled;
     alone.variant = step.variant;
     alone.threads = step.threads;

@@ -13,6 +13,8 @@ using FilterPointer = std::shared_ptr<const Filter>;
 
 enum class BlendMode { normal, multiply, screen, overlay, soft_light, darken, lighten, difference, color, luminosity };
 enum class Light { stored, linear };
+/// With `stored`, a step takes the picture's primaries for sRGB's, and converts nothing.
+enum class ColorSpace { managed, stored };
 
 /// What a step has beside its filter's parameters.
 const std::vector<Parameter>& all_settings();
@@ -50,6 +52,7 @@ struct Step {
     double opacity = 1;
     BlendMode blend = BlendMode::normal;
     Light light = Light::stored;
+    ColorSpace color_space = ColorSpace::managed;
     Mask mask;
     StepId identity;
 
@@ -59,8 +62,10 @@ struct Step {
     bool hides() const;
     /// Whether it names places, so that it makes no sense on another picture.
     bool belongs_to_one_picture() const;
-    /// The value of `opacity`, `blend` or `light`.
+    /// The value of one of all_settings.
     Value setting(std::string_view id) const;
+    /// What it takes a picture's colours for.
+    Colors colors_of(const ImageInfo& picture) const;
     const Value& value(std::string_view id) const;
     template <class Type>
     const Type& get(std::string_view id) const {
@@ -85,7 +90,7 @@ struct Step {
     friend bool operator==(const Step&, const Step&) = default;
 };
 
-/// The filter alone: with no mask, and every setting at its default.
+/// The filter alone: with no mask, no blending, and the stored light.
 Step bare(const Step& step);
 /// The step with another variant, or `auto`, and only as much of its launch shape and tuning as that takes.
 Step with_variant(Step step, const std::string& variant);

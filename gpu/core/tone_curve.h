@@ -5,7 +5,7 @@
 #include "gpu/core/image_view.h"
 #include "gpu/core/lane.h"
 
-/// Between stored values and light, both as fractions of full scale. `gamma` is an ImageInfo's.
+/// Between stored values and light, both as fractions of full scale. `gamma` is as in Colors.
 namespace warpshop {
 
 template <class Real>

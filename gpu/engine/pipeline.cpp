@@ -149,6 +149,7 @@ private:
         if (pass.survey != 0 && !task.is_whole) inputs.push_back(held.at(pass.survey));
         std::vector<ImageView> views(inputs.size());
         std::ranges::transform(inputs, views.begin(), &Tile::view);
+        if (!views.empty()) views.front().info.colors = pass.input.colors;
 
         Tile made = pipeline_.cache_.allocate(pass.output, task.part.output);
         made.valid = task.wanted;

@@ -5,6 +5,7 @@
 
 #include "gpu/core/spots.h"
 #include "gpu/engine/variant_choice.h"
+#include "gpu/filters/registry.h"
 #include "gpu/masks/extent.h"
 
 namespace warpshop {
@@ -52,6 +53,7 @@ public:
 
     Plan finish() {
         flush();
+        if (!plan_.empty()) plan_.back().output.colors = info_.colors;
         return std::move(plan_);
     }
 
@@ -60,13 +62,28 @@ private:
         Step alone = with_spots_placed(bare(step));
         if (step.filter->fit_to_mask != nullptr && !step.mask.empty())
             step.filter->fit_to_mask(alone, masks::largest_shape_pixels(step.mask, MaskSpace::of(to_source_, source_)));
-        const float gamma = info_.gamma;
-        if (step.light == Light::stored || gamma == linear_gamma) return add_bare_filter(alone, index);
+        const Colors own = info_.colors;
+        const bool is_managed =
+            step.color_space == ColorSpace::managed && own != Colors() && step.filter->wants != nullptr;
+        const Wants wants = is_managed ? step.filter->wants(step, info_) : Wants::own_colors;
+        if (wants == Wants::luma) add_filter(parse_step("grayscale"), index);
+        const bool linearises = step.light == Light::linear && own.working_gamma() != linear_gamma;
+        if (wants != Wants::srgb && !linearises) return add_bare_filter(alone, index);
+
+        const Depth input_depth = info_.depth();
         const Depth depth = output_info(alone, info_).depth();
+        const Colors seen = wants == Wants::srgb ? own : Colors{own.working_gamma(), own.primaries};
         convert_depth(Depth::f32, index);
-        convert_gamma(linear_gamma, index);
+        info_.colors = seen;
+        convert_colors(
+            {step.light == Light::linear ? linear_gamma : 0, wants == Wants::srgb ? Primaries() : own.primaries},
+            index);
+        // A named variant may take no floats.
+        if (step.light == Light::stored && step.variant != "auto") convert_depth(input_depth, index);
         add_bare_filter(alone, index);
-        convert_gamma(gamma, index);
+        convert_depth(Depth::f32, index);
+        convert_colors(seen, index);
+        info_.colors = own;
         convert_depth(depth, index);
     }
 
@@ -96,10 +113,18 @@ private:
         return with_variant(step, choose_variant(step, input, processor_).id);
     }
 
-    void convert_gamma(float gamma, size_t index) {
-        ImageInfo output = info_;
-        output.gamma = gamma;
-        add_stage({std::nullopt, info_, output}, index);
+    void convert_colors(const Colors& wanted, size_t index) {
+        const auto convert = [&](const Colors& colors) {
+            ImageInfo output = info_;
+            output.colors = colors;
+            if (output != info_) add_stage({std::nullopt, info_, output}, index);
+        };
+        if (info_.is_gray()) info_.colors.primaries = wanted.primaries;
+        if (info_.colors.primaries != wanted.primaries) {
+            convert({linear_gamma, info_.colors.primaries});
+            convert({linear_gamma, wanted.primaries});
+        }
+        convert(wanted);
     }
 
     void add_stage(fusion::Stage stage, size_t index) {
@@ -118,7 +143,8 @@ private:
     }
 
     void add_blend(const Step& step, size_t index, size_t input, const ImageInfo& input_info) {
-        masks::Blending blending{step.mask, MaskSpace::of(to_source_, source_), step.opacity, step.blend};
+        masks::Blending blending{step.mask, MaskSpace::of(to_source_, source_), step.opacity, step.blend,
+                                 step.color_space == ColorSpace::managed ? input_info.colors : Colors()};
         std::vector<size_t> inputs{input};
         const bool solid = step.filter->hiding == Hiding::covers && step.text("brush") == "solid";
         for (Shape& shape : blending.mask) {
@@ -166,7 +192,8 @@ private:
             pass.is_divisible = step->variant == fastest_variant(*step->filter, processor_).id &&
                                 part_of(*step, pass.input, Rect::of(pass.output));
             if (pass.is_divisible && step->filter->survey != nullptr) {
-                const FilterSurvey survey = step->filter->survey(pass.input);
+                FilterSurvey survey = step->filter->survey(pass.input);
+                survey.step.color_space = step->color_space;
                 const size_t samples = add_samples(pass.inputs[0], pass.input, survey);
                 const ImageInfo lattice = plan_.back().output;
                 pass.survey = add_pass(
@@ -218,7 +245,8 @@ Plan plan_mask(Plan plan, size_t step) {
     plan.erase(found + 1, plan.end());
     Pass& pass = plan.back();
     auto& blending = std::get<masks::Blending>(pass.work);
-    blending = {.mask = std::move(blending.mask), .space = blending.space, .weights_only = true};
+    blending = {
+        .mask = std::move(blending.mask), .space = blending.space, .colors = blending.colors, .weights_only = true};
     pass.inputs.pop_back();
     pass.output = {pass.input.width, pass.input.height, PixelFormat::gray8};
     return plan;

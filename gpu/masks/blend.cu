@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "gpu/core/color_conversion.h"
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/samples.cuh"
 #include "gpu/masks/blend.h"
@@ -71,9 +72,11 @@ __device__ __forceinline__ void store_column(const ImageView& image, int x, int 
     });
 }
 
+/// A kernel apart converts colours, so that the usual one keeps its registers.
+template <bool IsGeneral>
 __global__ void __launch_bounds__(block_threads)
     blend(cuda::Slice slice, const __grid_constant__ Pictures pictures, const PlacedShape* __restrict__ shapes,
-          int shape_count, Mixer mixer, float opacity) {
+          int shape_count, Mixer mixer, float opacity, const __grid_constant__ ColorConversion to_srgb) {
     const int x = blockIdx.x * block_threads + threadIdx.x;
     const int top = slice.block_y() * thread_rows;
     if (x >= pictures.output.info.width) return;
@@ -92,8 +95,9 @@ __global__ void __launch_bounds__(block_threads)
             for (int row = 0; row < thread_rows; ++row) {
                 const int y = min(top + row, pictures.output.info.height - 1);
                 const float painted = Which == Form::brush ? pictures.planes[brush].template row<float>(y)[x] : 0;
-                const float own = shape.template weight<Which>(pictures.left + x, pictures.top + y,
-                                                               mixer.fractions_of(levels[row]), painted);
+                Rgb color = mixer.fractions_of(levels[row]);
+                if (IsGeneral && PlacedShape::reads_colors<Which>) to_srgb(color.red, color.green, color.blue);
+                const float own = shape.template weight<Which>(pictures.left + x, pictures.top + y, color, painted);
                 weights[row] = shape.combined(weights[row], own);
             }
         });
@@ -121,9 +125,10 @@ void run_on_gpu(const Job& job, const Blending& blending) {
     const ImageInfo& info = job.output.info;
     const cuda::Grid grid{divide_up(info.width, block_threads), divide_up(info.height, thread_rows),
                           dim3(block_threads), thread_rows * (100.0 + 60.0 * shapes.size())};
-    job.gpu->launch("blend", blend, grid, pictures, shapes.empty() ? nullptr : job.gpu->upload(0, shapes),
-                    static_cast<int>(shapes.size()), Mixer(blending.mode, job.input.info, info),
-                    static_cast<float>(blending.opacity));
+    const ColorConversion to_srgb(blending.colors, {});
+    job.gpu->launch("blend", to_srgb.is_needed() ? blend<true> : blend<false>, grid, pictures,
+                    shapes.empty() ? nullptr : job.gpu->upload(0, shapes), static_cast<int>(shapes.size()),
+                    Mixer(blending.mode, job.input.info, info), static_cast<float>(blending.opacity), to_srgb);
 }
 
 }  // namespace warpshop::masks

@@ -12,6 +12,8 @@ struct Blending {
     MaskSpace space;
     double opacity = 1;
     BlendMode mode = BlendMode::normal;
+    /// What shapes by tone or colour take the input for. Their own numbers are sRGB's.
+    Colors colors = {};
     /// The output is the mask itself, in gray8, and no result is read.
     bool weights_only = false;
 

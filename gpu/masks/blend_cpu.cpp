@@ -1,3 +1,4 @@
+#include "gpu/core/color_conversion.h"
 #include "gpu/filters/common/cpu_runner.h"
 #include "gpu/masks/blend.h"
 #include "gpu/masks/mixing.h"
@@ -11,6 +12,7 @@ struct Blend {
     std::span<const ImageView> others;
     std::span<const PlacedShape> shapes;
     Mixer mixer;
+    ColorConversion to_srgb;
     float opacity;
     bool weights_only;
     int left;
@@ -24,8 +26,9 @@ struct Blend {
         for (const PlacedShape& shape : shapes) {
             shape.visit_form([&](auto form) {
                 const Real painted = form == Form::brush ? read_at((next_plane++)->row<float>(y), x) : 0;
-                weight = shape.combined(
-                    weight, shape.weight<form.value>(x + left, y + top, mixer.fractions_of(levels), painted));
+                RgbOf<Real> color = mixer.fractions_of(levels);
+                if (PlacedShape::reads_colors<form.value>) to_srgb(color.red, color.green, color.blue);
+                weight = shape.combined(weight, shape.weight<form.value>(x + left, y + top, color, painted));
             });
         }
         write_levels(output, x, y,
@@ -40,10 +43,17 @@ struct Blend {
 void run_on_cpu(const Job& job, const Blending& blending) {
     const std::vector<PlacedShape> shapes = place_shapes(blending.mask, blending.space);
     const ImageInfo& info = job.output.info;
-    filters::CpuRunner(job).each_lane(
-        "blend", info.width, info.height, 100 + 60 * static_cast<double>(shapes.size()),
-        Blend{job.input, job.output, job.others, shapes, Mixer(blending.mode, job.input.info, info),
-              static_cast<float>(blending.opacity), blending.weights_only, job.left, job.top});
+    filters::CpuRunner(job).each_lane("blend", info.width, info.height, 100 + 60 * static_cast<double>(shapes.size()),
+                                      Blend{job.input,
+                                            job.output,
+                                            job.others,
+                                            shapes,
+                                            Mixer(blending.mode, job.input.info, info),
+                                            {blending.colors, {}},
+                                            static_cast<float>(blending.opacity),
+                                            blending.weights_only,
+                                            job.left,
+                                            job.top});
 }
 
 }  // namespace warpshop::masks

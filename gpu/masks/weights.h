@@ -107,6 +107,9 @@ struct PlacedShape {
         }
     }
 
+    template <Form Which>
+    static constexpr bool reads_colors = Which == Form::tones || Which == Form::color;
+
     /// The mask so far, with this shape's weight taken in.
     template <class Real>
     WARPSHOP_HD Real combined(const Real& mask, const Real& own) const {

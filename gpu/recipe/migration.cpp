@@ -32,6 +32,9 @@ void migrate_step(Json& step) {
     const std::string filter(trimmed(name.get_ref<const std::string&>()));
     if (filter == "pixelate" && !given.contains("size")) step["parameters"]["size"] = 16;
     if ((filter == "pixelate" || filter == "fill") && has_shape(step, "brush")) step["parameters"]["brush"] = "soft";
+    const bool depends_on_primaries = filter == "fill" || filter == "grayscale" || filter == "threshold" ||
+                                      filter == "color" || has_shape(step, "tones") || has_shape(step, "color");
+    if (depends_on_primaries) step["color-space"] = "stored";
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ void PickTool::press(const Touch& touch) {
 void PickTool::release(const Touch& touch) {
     if (edit() == nullptr) return;
     const auto use = [this, step = edit()->step, combine = combine_for(touch)](const ImageView& samples) {
-        Shape shape = picked_shape(form_, samples);
+        Shape shape = picked_shape(form_, samples, document().steps()[step].color_space);
         shape.combine = combine;
         add_shape(step, shape);
     };

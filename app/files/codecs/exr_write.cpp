@@ -33,7 +33,7 @@ class LightRows {
 public:
     explicit LightRows(const Writing& writing) : rows_(writing.rows), channels_(rows_.layout().channels) {
         const Metadata& metadata = writing.metadata;
-        keeps_values_ = metadata.origin.chromaticities && profile_gamma(metadata.profile) == linear_gamma;
+        keeps_values_ = metadata.origin.chromaticities && is_linear(metadata.profile);
         if (keeps_values_) return;
         // Colours beyond Rec. 709 come out negative, which the format allows.
         const ColorModel model = channels_ == 1 ? ColorModel::gray : ColorModel::rgb;

@@ -98,7 +98,7 @@ private:
         JxlColorEncoding colors{};
         if (profile.isEmpty() || profile == srgb_profile(layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb)) {
             JxlColorEncodingSetToSRGB(&colors, is_gray);
-        } else if (const auto& xy = metadata.origin.chromaticities; xy && profile_gamma(profile) == linear_gamma) {
+        } else if (const auto& xy = metadata.origin.chromaticities; xy && is_linear(profile)) {
             // Stated so, the file opens as light again.
             JxlColorEncodingSetToLinearSRGB(&colors, is_gray);
             colors.primaries = JXL_PRIMARIES_CUSTOM;

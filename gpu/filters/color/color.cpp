@@ -20,19 +20,22 @@ plain::Color hue_rotated(const plain::Color& color, double c, double s) {
         a};
 }
 
-/// Its saturate matrix.
-plain::Color saturated(const plain::Color& color, double s) {
-    const auto [r, g, b, a] = color;
-    return {(0.213 + 0.787 * s) * r + (0.715 - 0.715 * s) * g + (0.072 - 0.072 * s) * b,
-            (0.213 - 0.213 * s) * r + (0.715 + 0.285 * s) * g + (0.072 - 0.072 * s) * b,
-            (0.213 - 0.213 * s) * r + (0.715 - 0.715 * s) * g + (0.072 + 0.928 * s) * b, a};
+double weighted(const plain::Color& color, const Triple& weights) {
+    return weights[0] * color[0] + weights[1] * color[1] + weights[2] * color[2];
 }
 
-plain::Color vibrant(const plain::Color& color, double vibrance, double full) {
+/// Its saturate matrix, for any weights of luma.
+plain::Color saturated(plain::Color color, double saturation, const Triple& weights) {
+    const double gray = weighted(color, weights);
+    for (int c = 0; c < 3; ++c) color[c] = gray + saturation * (color[c] - gray);
+    return color;
+}
+
+plain::Color vibrant(const plain::Color& color, double vibrance, double full, const Triple& weights) {
     if (vibrance == 0) return color;
     const auto [least, most] = std::minmax({color[0], color[1], color[2]});
     const double dullness = std::max(1 - (most - least) / (std::max(most, 0.0) + full / 10), 0.0);
-    return saturated(color, 1 + vibrance * dullness * dullness);
+    return saturated(color, 1 + vibrance * dullness * dullness, weights);
 }
 
 void run_reference(const Job& job) {
@@ -41,9 +44,15 @@ void run_reference(const Job& job) {
     const double saturation = job.step.number("saturation");
     const double contrast = job.step.number("contrast");
     const double middle = job.input.info.full_scale() / 2.0;
+    const Triple weights = luma_of(job.step, job.input.info);
     plain::fill(job, [&](int x, int y) {
-        const plain::Color vivid = vibrant(plain::read(job.input, x, y), vibrance, job.input.info.full_scale());
-        plain::Color result = saturated(hue_rotated(vivid, std::cos(hue), std::sin(hue)), saturation);
+        const plain::Color vivid =
+            vibrant(plain::read(job.input, x, y), vibrance, job.input.info.full_scale(), weights);
+        plain::Color turned = hue_rotated(vivid, std::cos(hue), std::sin(hue));
+        const double lost = weighted(vivid, weights) - weighted(turned, weights) -
+                            (weighted(vivid, srgb_luma) - weighted(turned, srgb_luma));
+        for (int c = 0; c < 3; ++c) turned[c] += lost;
+        plain::Color result = saturated(turned, saturation, weights);
         for (int channel = 0; channel < plain::alpha; ++channel)
             result[channel] = (result[channel] - middle) * contrast + middle;
         return result;

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "gpu/core/color_conversion.h"
 #include "gpu/core/image_view.h"
 #include "gpu/core/point_formula.h"
 #include "gpu/core/step.h"
-#include "gpu/core/tone_curve.h"
 
 namespace warpshop::filters::color {
 
@@ -34,6 +34,7 @@ struct Vibrant {
     float vibrance;
     /// Added to the brightest colour, so that a dark pixel's noise does not count as saturation.
     float dark_level;
+    float luma[3];
 
     template <class Real>
     WARPSHOP_HD Real operator()(int channel, const Real& red, const Real& green, const Real& blue) const {
@@ -41,7 +42,7 @@ struct Vibrant {
         const Real least = smaller_of(red, smaller_of(green, blue));
         const Real dullness = larger_of(1 - quick_quotient(most - least, larger_of(most, 0) + dark_level), 0);
         const Real gain = vibrance * dullness * dullness;
-        const Real gray = 0.213F * red + 0.715F * green + 0.072F * blue;
+        const Real gray = luma[0] * red + luma[1] * green + luma[2] * blue;
         return matrix(channel, red + gain * (red - gray), green + gain * (green - gray), blue + gain * (blue - gray));
     }
     template <class Real>
@@ -52,8 +53,14 @@ struct Vibrant {
 
 using Formulas = FormulaList<Matrix, Vibrant>;
 
+inline constexpr Triple srgb_luma{0.213, 0.715, 0.072};
+
+inline Triple luma_of(const Step& step, const ImageInfo& input) {
+    return weights_in(step.colors_of(input).primaries, srgb_luma);
+}
+
 inline Matrix matrix_of(const Step& step, const ImageInfo& input) {
-    constexpr double luma[3] = {0.213, 0.715, 0.072};
+    const Triple luma = luma_of(step, input);
     constexpr double quarter_turn[3][3] = {{-0.213, -0.715, 0.928}, {0.143, 0.140, -0.283}, {-0.787, 0.715, 0.072}};
     const double hue = step.number("hue") * std::numbers::pi / 180;
     const double saturation = step.number("saturation");
@@ -64,19 +71,26 @@ inline Matrix matrix_of(const Step& step, const ImageInfo& input) {
         double turned[3];
         double gray = 0;
         for (int row = 0; row < 3; ++row) {
-            const double chroma = (row == column ? 1 : 0) - luma[column];
-            turned[row] = luma[column] + std::cos(hue) * chroma + std::sin(hue) * quarter_turn[row][column];
+            const double chroma = (row == column ? 1 : 0) - srgb_luma[column];
+            turned[row] = srgb_luma[column] + std::cos(hue) * chroma + std::sin(hue) * quarter_turn[row][column];
             gray += luma[row] * turned[row];
         }
+        // The turn keeps sRGB's luma, and this makes it keep the picture's.
+        double lost = luma[column] - srgb_luma[column];
+        for (int row = 0; row < 3; ++row) lost += (srgb_luma[row] - luma[row]) * turned[row];
         for (int row = 0; row < 3; ++row) {
-            matrix.rows[row][column] = static_cast<float>(contrast * (gray + saturation * (turned[row] - gray)));
+            matrix.rows[row][column] = static_cast<float>(contrast * (gray + lost + saturation * (turned[row] - gray)));
         }
     }
     return matrix;
 }
 
 inline Vibrant vibrant_of(const Step& step, const ImageInfo& input) {
-    return {matrix_of(step, input), static_cast<float>(step.number("vibrance")), input.full_scale() / 10};
+    const auto [red, green, blue] = luma_of(step, input);
+    return {matrix_of(step, input),
+            static_cast<float>(step.number("vibrance")),
+            input.full_scale() / 10,
+            {static_cast<float>(red), static_cast<float>(green), static_cast<float>(blue)}};
 }
 
 }  // namespace warpshop::filters::color

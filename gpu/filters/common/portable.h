@@ -43,6 +43,9 @@ WARPSHOP_HD Levels read_mapped(const ImageView& image, int x, const Map& map, in
 }
 
 /// What an exponent of stored sRGB values is multiplied by, to look the same under the picture's tone curve.
-inline double exponent_scale(const ImageInfo& info) { return info.gamma == 0 ? 1 : 2.2 / info.gamma; }
+inline double exponent_scale(const ImageInfo& info) {
+    const float gamma = info.colors.working_gamma();
+    return gamma == 0 ? 1 : 2.2 / gamma;
+}
 
 }  // namespace warpshop::filters

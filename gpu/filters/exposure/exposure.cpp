@@ -10,7 +10,7 @@ void run_reference(const Job& job) {
     const double warmth = std::pow(2, job.step.number("temperature") / 2);
     const std::array balance{warmth, 1 / std::pow(2, job.step.number("tint") / 2), 1 / warmth};
     const double gain = std::pow(2, job.step.number("stops"));
-    const double gamma = job.input.info.gamma;
+    const double gamma = job.input.info.colors.working_gamma();
     plain::map_colors(job, [&](int channel, double c) {
         if (gamma != 0) return c * std::pow(gain * balance[channel], 1 / gamma);
         const double linear = (c <= 0.04045 ? c / 12.92 : std::pow((c + 0.055) / 1.055, 2.4)) * gain * balance[channel];

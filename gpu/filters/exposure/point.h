@@ -29,7 +29,7 @@ inline Tone tone_of(const Step& step, const ImageInfo& input) {
     const double stops = step.number("stops");
     const double warmth = step.number("temperature") / 2;
     return {std::exp2(stops + warmth), std::exp2(stops - step.number("tint") / 2), std::exp2(stops - warmth),
-            input.gamma, input.gamma};
+            input.colors.working_gamma(), input.colors.working_gamma()};
 }
 
 }  // namespace warpshop::filters::exposure

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "gpu/core/tone_curve.h"
+#include "gpu/core/color_conversion.h"
 #include "gpu/filters/common/portable.h"
 
 namespace warpshop::filters::fill {
 
 inline std::array<double, 3> stored_color(const Job& job) {
-    std::array<double, 3> color = job.step.get<Color>("color");
-    const float gamma = job.input.info.gamma;
-    for (double& fraction : color) fraction = gamma == 0 ? fraction : to_stored(to_light(fraction, 0), gamma);
-    return color;
+    return ColorConversion({}, job.step.colors_of(job.input.info))(job.step.get<Color>("color"));
 }
 
 struct Paint {

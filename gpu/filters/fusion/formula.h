@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "gpu/core/lane.h"
+#include "gpu/core/color_conversion.h"
 #include "gpu/core/point_formula.h"
 // Made by CMake from the filters' folders.
 #include "point_formulas.h"
@@ -35,6 +35,20 @@ struct Linear {
     }
 };
 
+struct Rematrix {
+    static constexpr PointKind kind = PointKind::mixer;
+    PrimariesChange change;
+
+    template <class Real>
+    WARPSHOP_HD Real operator()(int channel, const Real& red, const Real& green, const Real& blue) const {
+        return change(channel, red, green, blue);
+    }
+    template <class Real>
+    WARPSHOP_HD Real operator()(const Real& gray) const {
+        return gray;
+    }
+};
+
 template <class Formula>
 concept IsTone = Formula::kind == PointKind::tone;
 template <class Formula>
@@ -50,7 +64,7 @@ auto one_of(FormulaList<First...> /*first*/, FormulaList<Second...> /*second*/, 
 }
 
 /// Every formula that a fused pass can run.
-using AnyFormula = decltype(one_of(FormulaList<Linear>(), WARPSHOP_POINT_FORMULAS));
+using AnyFormula = decltype(one_of(FormulaList<Linear, Rematrix>(), WARPSHOP_POINT_FORMULAS));
 
 }  // namespace warpshop::filters::fusion
 

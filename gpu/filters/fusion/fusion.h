@@ -6,7 +6,7 @@
 namespace warpshop::filters::fusion {
 
 struct Stage {
-    /// Nothing for a change of either the depth or the tone curve.
+    /// Nothing for a change of the depth, the tone curve or the primaries.
     std::optional<Step> step;
     ImageInfo input;
     ImageInfo output;

@@ -9,8 +9,11 @@ namespace {
 
 AnyFormula formula_of(const Stage& stage) {
     if (stage.step) return stage.step->filter->formula(*stage.step, stage.input).any;
-    if (stage.input.gamma == stage.output.gamma) return Linear::between(stage.input, stage.output);
-    return exposure::Tone{1, 1, 1, stage.input.gamma, stage.output.gamma};
+    const Colors& from = stage.input.colors;
+    const Colors& to = stage.output.colors;
+    if (from.primaries != to.primaries) return Rematrix{{from.primaries, to.primaries}};
+    if (from.gamma != to.gamma) return exposure::Tone{1, 1, 1, from.gamma, to.gamma};
+    return Linear::between(stage.input, stage.output);
 }
 
 bool is_tone(const Operation& operation) {

@@ -42,10 +42,8 @@ template <class Tone>
 struct alignas(uint4) EachSample {
     Tone tone;
 
-    /// Only `curves` picks a different part of its constants for each sample.
-    __device__ const EachSample& stage() const {
-        return std::is_same_v<Tone, curves::Tone> ? in_shared_memory(*this) : *this;
-    }
+    /// A tone as large as `curves` picks a different part of its constants for each sample.
+    __device__ const EachSample& stage() const { return sizeof(Tone) > 128 ? in_shared_memory(*this) : *this; }
 
     template <class P>
     __device__ P operator()(P pixel) const {

@@ -49,6 +49,8 @@ Filter declare() {
                             one_level),
             },
         .output = output,
+        .wants = [](const Step& /*step*/,
+                    const ImageInfo& input) { return input.is_gray() ? Wants::own_colors : Wants::srgb; },
         .formula = formula,
     };
 }

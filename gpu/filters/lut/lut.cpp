@@ -73,6 +73,8 @@ Filter declare() {
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A thread a pixel, which mixes four entries.", "lut/lut.h"),
             },
         .output = output,
+        .wants = [](const Step& step,
+                    const ImageInfo& /*input*/) { return cube_of(step) != nullptr ? Wants::srgb : Wants::own_colors; },
         .needs = same_place,
         .tolerance = one_level,
     };

@@ -66,6 +66,8 @@ Filter declare() {
                               "Wide, coalesced loads and stores of several pixels a thread."),
             },
         .output = output,
+        .wants = [](const Step& /*step*/,
+                    const ImageInfo& input) { return input.is_gray() ? Wants::own_colors : Wants::luma; },
         .formula = formula,
     };
 }

@@ -10,15 +10,16 @@
 namespace warpshop::filters::tone {
 namespace {
 
-double brightness_of(const plain::Color& color, const ImageInfo& info) {
-    const double luma = (0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2]) / info.full_scale();
+double brightness_of(const plain::Color& color, const ImageInfo& info, const Triple& weights) {
+    const double luma = (weights[0] * color[0] + weights[1] * color[1] + weights[2] * color[2]) / info.full_scale();
     return luma > 0 ? std::min(std::pow(luma, 1 / exponent_scale(info)), 1.5) : 0;
 }
 
 /// For each cell and bin, the weights of the samples near it, and their weighted brightness.
 class PlainGrid {
 public:
-    explicit PlainGrid(const ImageView& input) : info_(input.info), shape_(shape_of(info_)), sums_(shape_.entries()) {
+    PlainGrid(const ImageView& input, const Triple& weights)
+        : info_(input.info), weights_(weights), shape_(shape_of(info_)), sums_(shape_.entries()) {
         for (int j = 0; j < 8 * shape_.rows; ++j) {
             for (int i = 0; i < 8 * shape_.columns; ++i) {
                 add(i / 8, j / 8,
@@ -65,7 +66,7 @@ private:
     }
 
     void add(int column, int row, const plain::Color& color) {
-        const double brightness = brightness_of(color, info_);
+        const double brightness = brightness_of(color, info_, weights_);
         const double alpha = color[plain::alpha] > 0 ? std::min(color[plain::alpha] / info_.full_scale(), 1.0) : 0;
         for (int bin = 0; bin < bins; ++bin) {
             const double weight =
@@ -76,6 +77,7 @@ private:
     }
 
     ImageInfo info_;
+    Triple weights_;
     GridShape shape_;
     Sums sums_;
 };
@@ -84,10 +86,11 @@ void run_reference(const Job& job) {
     const double highlights = job.step.number("highlights");
     const double shadows = job.step.number("shadows");
     const double clarity = job.step.number("clarity");
-    const PlainGrid grid(job.input);
+    const Triple weights = luma_weights(job);
+    const PlainGrid grid(job.input, weights);
     plain::fill(job, [&](int x, int y) {
         const plain::Color color = plain::read(job.input, x, y);
-        const double brightness = brightness_of(color, job.input.info);
+        const double brightness = brightness_of(color, job.input.info, weights);
         const double base = grid.base(x, y, brightness);
         const double exponent = 1.3 * shadows * (1 - plain::smoothstep(0, 0.6, base)) +
                                 0.6 * highlights * plain::smoothstep(0.35, 1.2, base) +

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu/core/tone_curve.h"
+#include "gpu/core/color_conversion.h"
 #include "gpu/filters/common/portable.h"
 
 namespace warpshop::filters::tone {
@@ -47,10 +47,11 @@ WARPSHOP_HD void add_to(PairOf<Real>& sum, const PairOf<Real>& more, const Real&
 struct Brightness {
     float per_level;
     float exponent;
+    float weights[3];
 
     template <class Real>
     WARPSHOP_HD Real operator()(const LevelsOf<Real>& pixel) const {
-        const Real luma = (0.2126F * pixel.c[0] + 0.7152F * pixel.c[1] + 0.0722F * pixel.c[2]) * per_level;
+        const Real luma = (weights[0] * pixel.c[0] + weights[1] * pixel.c[1] + weights[2] * pixel.c[2]) * per_level;
         return held_within(power(at_least(luma, 0), exponent), 0, float{bins - 1} / bins_to_white);
     }
 };
@@ -171,8 +172,15 @@ struct Relight {
     }
 };
 
-inline Brightness brightness_in(const ImageInfo& info) {
-    return {1 / info.full_scale(), static_cast<float>(1 / exponent_scale(info))};
+inline Triple luma_weights(const Job& job) {
+    return weights_in(job.step.colors_of(job.input.info).primaries, {0.2126, 0.7152, 0.0722});
+}
+
+inline Brightness brightness_in(const Job& job) {
+    const auto [red, green, blue] = luma_weights(job);
+    return {1 / job.input.info.full_scale(),
+            static_cast<float>(1 / exponent_scale(job.input.info)),
+            {static_cast<float>(red), static_cast<float>(green), static_cast<float>(blue)}};
 }
 
 /// With room for the last cell to be read as 16 entries.
@@ -180,12 +188,12 @@ inline int grid_room(const GridShape& shape) { return shape.entries() + bins; }
 
 /// From the whole picture, or from just its samples.
 template <class Runner>
-void make_grid(Runner& runner, const ImageView& picture, const GridShape& shape, Weighted* grid) {
+void make_grid(Runner& runner, const Job& job, const GridShape& shape, Weighted* grid) {
     const int across = samples_a_side * shape.columns;
     const int down = samples_a_side * shape.rows;
     auto* const samples = runner.template scratch<Weighted>(0, across * down);
     auto* const sums = runner.template scratch<Weighted>(1, shape.entries());
-    runner.each("take_samples", across, down, 200, TakeSample{picture, shape, brightness_in(picture.info), samples});
+    runner.each("take_samples", across, down, 200, TakeSample{job.input, shape, brightness_in(job), samples});
     runner.each("sum_cells", shape.columns * bins, shape.rows, 800, SumCell{shape, samples, sums});
     runner.each("blur_cells", shape.columns * bins, shape.rows, 400, BlurCell{shape, sums, grid});
 }
@@ -196,7 +204,7 @@ inline GridShape shape_of_samples(const ImageInfo& samples) {
 
 template <class Runner>
 void run_survey(Runner&& runner, const Job& job) {
-    make_grid(runner, job.input, shape_of_samples(job.input.info), job.output.row<Weighted>(0));
+    make_grid(runner, job, shape_of_samples(job.input.info), job.output.row<Weighted>(0));
 }
 
 template <class Runner>
@@ -206,7 +214,7 @@ void run(Runner&& runner, const Job& job) {
     const double scale = exponent_scale(info);
     auto* const grid =
         job.others.empty() ? runner.template scratch<Weighted>(2, grid_room(shape)) : job.others[0].row<Weighted>(0);
-    if (job.others.empty()) make_grid(runner, job.input, shape, grid);
+    if (job.others.empty()) make_grid(runner, job, shape, grid);
     // The factors on shadows and highlights are as large as keeps a brighter area brighter.
     const auto exponent = [&](const char* id, double factor) {
         return static_cast<float>(job.step.number(id) * factor * scale);
@@ -215,7 +223,7 @@ void run(Runner&& runner, const Job& job) {
                      Relight{job.input,
                              job.output,
                              shape,
-                             brightness_in(info),
+                             brightness_in(job),
                              grid,
                              {static_cast<float>(shape.columns) / static_cast<float>(info.width),
                               static_cast<float>(shape.rows) / static_cast<float>(info.height)},

@@ -55,7 +55,7 @@ protected:
     static Picture opened(const QString& file) {
         Picture picture = load_picture(file);
         ImageInfo probed = probe_picture(file).info;
-        probed.gamma = picture.image.info().gamma;
+        probed.colors = picture.image.info().colors;
         EXPECT_EQ(probed, picture.image.info()) << file.toStdString();
         return picture;
     }
@@ -119,7 +119,7 @@ TEST_F(Cameras, JpegXlAgreesWithDjxl) {
     }
     const Picture floats = opened(sample("jxl/lossless_pfm.jxl"));
     EXPECT_EQ(floats.image.info().format, rgba32f);
-    EXPECT_EQ(floats.image.info().gamma, 0);
+    EXPECT_EQ(floats.image.info().colors.gamma, 0);
 }
 
 TEST_F(Cameras, ExrAgreesWithTheLibrarysOwnRgbaReader) {
@@ -202,7 +202,7 @@ TEST_F(Cameras, HdrCurvesOpenAsLightWithWhiteAtOne) {
                   .arg(transfer[1] == '6' ? "PeQ" : "HLG"));
         for (const char* name : {"in.avif", "in.jxl"}) {
             const Image light = opened(path(name)).image;
-            EXPECT_EQ(light.info().gamma, linear_gamma) << name;
+            EXPECT_EQ(light.info().colors.gamma, linear_gamma) << name;
             EXPECT_NEAR(read_levels(light.view(), 4, 4).c[1], 1, 0.02) << name;
             EXPECT_NEAR(read_levels(light.view(), 28, 4).c[1], peak, peak / 50) << name;
         }

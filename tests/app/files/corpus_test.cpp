@@ -68,7 +68,7 @@ TEST_P(Corpus, OpensAsAnIndependentDecoderDoes) {
         if (!error.isEmpty()) continue;
         const ImageInfo& info = picture.image.info();
         ImageInfo probed = probe_picture(file).info;
-        probed.gamma = info.gamma;  // The profile is not read with the header.
+        probed.colors = info.colors;  // The profile is not read with the header.
         EXPECT_EQ(probed, info);
 
         const auto found = corpus_exceptions.find(entries.fileName());

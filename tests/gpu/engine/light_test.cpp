@@ -10,7 +10,7 @@ namespace {
 class SceneLight : public OnProcessor {};
 
 TEST_P(SceneLight, ThatCoversNothingOutlastsEveryMixingOfPixels) {
-    const Image flame({200, 120, PixelFormat::rgba32f, true, linear_gamma});
+    const Image flame({200, 120, PixelFormat::rgba32f, true, {linear_gamma}});
     const std::array<float, 3> light{2, 1, 0.25F};
     for (size_t index = 0; index < flame.info().pixels(); ++index) {
         const float alpha = index % 200 < 40 ? 1 : least_alpha / 64;

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "tests/support/faulty_device.h"
+#include "tests/support/primaries.h"
 #include "tests/support/processors.h"
 #include "tests/support/stacks.h"
 
@@ -16,6 +17,7 @@ Step random_step(std::mt19937& random) {
                                "color:vibrance=0.5",
                                "curves:points=0/0 0.4/0.6 1/1",
                                "grayscale",
+                               "threshold",
                                "vignette",
                                "unsharp",
                                "gaussian:sigma=3",
@@ -85,7 +87,9 @@ protected:
         const std::vector<ImageInfo> kinds = every_kind(331, 203);
         for (unsigned seed = 0; seed < count; ++seed) {
             std::mt19937 random(seed);
-            const auto source = shared_noise(kinds[seed % kinds.size()], seed);
+            ImageInfo info = kinds[seed % kinds.size()];
+            if (seed % 4 == 0) info.colors = {1.8F, wide_primaries};
+            const auto source = shared_noise(info, seed);
             const std::optional<Stack> stack = random_stack(random, source->info());
             if (!stack) continue;
             std::string told = "seed " + std::to_string(seed) + ", " + kind_name(source->info());
@@ -155,6 +159,14 @@ TEST_P(Regions, LetFloatsPassThroughADeviceThatHoldsOnlyTheSourceAndTheResult) {
                                 result_within({}, source, make_plan(stack, source->info(), GetParam())).view()));
     EXPECT_FALSE(small.is_tiled());
     EXPECT_EQ(small.cpu_reason(), "");
+}
+
+TEST_P(Regions, OfOtherColoursAreAsOnTheCpu) {
+    const Image source = make_noise({331, 203, PixelFormat::rgba8, true, {1.8F, wide_primaries}}, 1);
+    Step masked = parse_step("fill:color=#c83214");
+    masked.set_mask({{.form = Form::color, .feather = 0.3, .color = {0.2, 0.5, 0.7}}});
+    for (const Step& step : {masked, parse_step("grayscale")})
+        EXPECT_TRUE(same_picture(applied(source, {step}), apply_on_cpu(source, {step}), 1)) << format_step(step);
 }
 
 WARPSHOP_ON_BOTH_PROCESSORS(Regions);

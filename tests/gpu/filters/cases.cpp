@@ -9,6 +9,7 @@
 #include "gpu/core/pixel.h"
 #include "gpu/filters/lut/cube.h"
 #include "gpu/filters/registry.h"
+#include "tests/support/primaries.h"
 
 namespace warpshop::test {
 namespace {
@@ -239,7 +240,8 @@ private:
         for (int index = 0; index < count; ++index, ++turn_) {
             const Size size = sizes[turn_ % sizes.size()];
             const std::vector<ImageInfo> kinds = every_kind(size.width, size.height);
-            const ImageInfo input = kinds[turn_ % kinds.size()];
+            ImageInfo input = kinds[turn_ % kinds.size()];
+            if (turn_ % 7 == 3) input.colors.primaries = wide_primaries;
             if (is_legal_and_modest(step, input)) cases.push_back({step, input});
         }
     }
