@@ -57,7 +57,7 @@ double in_thousandths(double value) { return std::round(std::clamp(value, 0.0, 1
 Stack sampling_stack(const Stack& stack, size_t step, const ImageInfo& source, const QRectF& area) {
     const std::span<const Step> steps = stack.steps;
     const ImageInfo input = output_info(steps.first(step), source);
-    const Affine to_input = to_source(steps.subspan(step), input);
+    const Warp to_input = to_source(steps.subspan(step), input);
     const Point one = to_input({area.left(), area.top()});
     const Point other = to_input({area.right(), area.bottom()});
 

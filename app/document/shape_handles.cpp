@@ -85,7 +85,8 @@ Shape with_handle_at(Shape shape, const Handle& handle, Point place, const MaskS
 
 Shape drawn_shape(Form form, Point from, Point to, const MaskSpace& space) {
     if (form == Form::gradient) return {.from = space.to_fractions(from), .to = space.to_fractions(to)};
-    ShapeBox box{halfway(from, to), {}, std::remainder(degrees_of(space.from_picture.xx, space.from_picture.yx), 180)};
+    const Affine upright = space.typical();
+    ShapeBox box{halfway(from, to), {}, std::remainder(degrees_of(upright.xx, upright.yx), 180)};
     const Point corner = box.to_plane().inverse()(to);
     box.half_size = {std::max(std::abs(corner.x), least_half_size), std::max(std::abs(corner.y), least_half_size)};
     Shape shape{.form = form};

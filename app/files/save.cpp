@@ -49,10 +49,11 @@ Metadata metadata_after(const Picture& picture, std::span<const Step> steps) {
     Metadata metadata = picture.metadata;
     const ImageInfo& source = picture.image.info();
     const ImageInfo result = output_info(steps, source);
-    const Affine back = to_source(steps, source);
+    const Warp warp = to_source(steps, source);
+    const Affine back = warp.near({result.width / 2.0, result.height / 2.0});
     metadata.to_source = back;
     metadata.has_hidden_part = std::ranges::any_of(steps, &Step::hides);
-    if (back == Affine() && result.width == source.width && result.height == source.height) return metadata;
+    if (warp == Warp() && result.width == source.width && result.height == source.height) return metadata;
     metadata.reframed = true;
 
     Resolution& resolution = metadata.resolution;

@@ -13,7 +13,7 @@ Stack side_stack(const Scene& scene, int side) {
     if (is_original(scene, side)) {
         Stack geometry;
         for (const Step& step : scene.stack.steps) {
-            if (step.enabled && step.filter->to_input != nullptr) geometry.steps.push_back(with_variant(step, "auto"));
+            if (step.enabled && step.filter->warp != nullptr) geometry.steps.push_back(with_variant(step, "auto"));
         }
         return geometry;
     }

@@ -13,7 +13,7 @@ bool shows_tint(const Scene& scene) {
 }
 
 /// From fractions of the result to fractions of the tinted step's input.
-Affine result_to_mask(const Scene& scene, const ImageInfo& result) {
+Warp result_to_mask(const Scene& scene, const ImageInfo& result) {
     const std::span<const Step> steps = scene.stack.steps;
     const size_t tinted = scene.tinted_step.value_or(0);
     const ImageInfo input = output_info(steps.first(tinted), scene.source->info());
@@ -101,8 +101,8 @@ ScenePictures render_scene(Pipeline& pipeline, SceneGraphs& kept, const Scene& s
     }
     if (mask_plan.empty()) return pictures;
     const auto under_result = [&](const ImageInfo& mask) {
-        const Affine to_mask = result_to_mask(scene, side_infos(scene)[1]) * pictures.to_whole[1];
-        return Rect{0, 0, 1, 1}.mapped(Affine::scale(mask.width, mask.height) * to_mask).within(mask);
+        const Warp to_mask = result_to_mask(scene, side_infos(scene)[1]) * pictures.to_whole[1];
+        return (Affine::scale(mask.width, mask.height) * to_mask).bounds_of({0, 0, 1, 1}).within(mask);
     };
     pictures.mask = render(mask_plan, kept.mask, under_result, pictures.mask_to_whole);
     return pictures;

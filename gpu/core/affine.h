@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "gpu/core/image_view.h"
 
 namespace warpshop {
@@ -30,6 +32,8 @@ struct Affine {
         return {xx * inner.xx + xy * inner.yx, xx * inner.xy + xy * inner.yy, origin.x,
                 yx * inner.xx + yy * inner.yx, yx * inner.xy + yy * inner.yy, origin.y};
     }
+    /// Of a length, on average.
+    double magnification() const { return std::sqrt(std::abs(xx * yy - xy * yx)); }
     Affine inverse() const {
         const double area = xx * yy - xy * yx;
         return Affine{yy / area, -xy / area, 0, -yx / area, xx / area, 0} * shift(-dx, -dy);

@@ -13,8 +13,6 @@
 namespace warpshop {
 namespace {
 
-constexpr double float_tolerance = 1e-5;
-
 /// Folds the rows in parallel, and in the same order every time.
 template <class Sum, class AddRow>
 Sum sum_rows(int height, const AddRow& add_row) {
@@ -139,7 +137,7 @@ Agreement check_tolerance(const ImageView& result, const ImageView& expected, co
         for_each_error(y, [&](const Largest& pixel) { largest.add(pixel); });
     });
     if (worst.value == 0) return {};
-    const double allowed = is_float ? float_tolerance * float_range(expected) : tolerance.levels;
+    const double allowed = is_float ? tolerance.of_floats * float_range(expected) : tolerance.levels;
     if (worst.value <= allowed) return {{}, worst.value};
     const auto wrong = sum_rows<PixelCount>(info.height, [&](PixelCount& count, int y) {
         for_each_error(y, [&](const Largest& pixel) { count.add({pixel.value > allowed ? 1U : 0U, pixel.x, y}); });

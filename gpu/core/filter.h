@@ -5,9 +5,8 @@
 #include <span>
 #include <stop_token>
 
-#include "gpu/core/affine.h"
-#include "gpu/core/rect.h"
 #include "gpu/core/step.h"
+#include "gpu/core/warp.h"
 
 #ifdef WARPSHOP_HAS_CUDA
 #define WARPSHOP_KERNEL(function) function
@@ -70,8 +69,10 @@ enum class Role { reference, cpu, tuned, textbook, peer, user };
 
 /// How closely a result must match `reference`.
 struct Tolerance {
-    /// On colour times alpha. Float images are always allowed 1e-5 of their range.
+    /// On colour times alpha.
     int levels = 0;
+    /// The same for floats, as a share of their range.
+    double of_floats = 1e-5;
     /// Output pixels that may differ freely: near a tie of `nearest`, or at a border that NPP treats otherwise.
     std::function<bool(int x, int y)> exempt = {};
     /// The variant computes a related formula, so it agrees only on smooth pictures and is never checked or ranked.
@@ -155,7 +156,7 @@ struct Filter {
     /// Size and format of the result; null keeps the input's. Throws UsageError where the values do not fit together.
     ImageInfo (*output)(const Step&, const ImageInfo& input) = nullptr;
     /// For a filter that moves pixels: from a place in the result to the place in the input that it shows.
-    Affine (*to_input)(const Step&, const ImageInfo& input) = nullptr;
+    Warp (*warp)(const Step&, const ImageInfo& input) = nullptr;
     /// Such a filter also mixes them.
     bool resamples = false;
     /// Null for the picture's own colours.

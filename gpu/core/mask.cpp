@@ -70,7 +70,7 @@ void check_stroke(const Stroke& stroke) {
     }
 }
 
-MaskSpace MaskSpace::of(const Affine& to_source, const ImageInfo& source) {
+MaskSpace MaskSpace::of(const Warp& to_source, const ImageInfo& source) {
     const double longer = std::max(source.width, source.height);
     return {Affine::scale(1 / longer, 1 / longer) * to_source, {source.width / longer, source.height / longer}};
 }

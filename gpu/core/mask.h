@@ -3,8 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "gpu/core/affine.h"
 #include "gpu/core/strokes.h"
+#include "gpu/core/warp.h"
 
 namespace warpshop {
 
@@ -55,12 +55,15 @@ void check_stroke(const Stroke& stroke);
 /// Where a picture lies on its source. Distances are measured in a plane in which the source's longer side is 1.
 struct MaskSpace {
     /// From a place in the picture into that plane.
-    Affine from_picture;
+    Warp from_picture;
     /// The source's width and height there.
     Point extent;
 
     /// `to_source` leads from the picture to the source's pixels.
-    static MaskSpace of(const Affine& to_source, const ImageInfo& source);
+    static MaskSpace of(const Warp& to_source, const ImageInfo& source);
+    /// What `from_picture` is like around a point of the plane, and around the source's middle.
+    Affine around(Point point) const { return from_picture.near(from_picture.back(point)); }
+    Affine typical() const { return around(from_fractions({0.5, 0.5})); }
     Point from_fractions(Point point) const { return {point.x * extent.x, point.y * extent.y}; }
     Point to_fractions(Point point) const { return {point.x / extent.x, point.y / extent.y}; }
 

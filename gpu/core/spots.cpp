@@ -38,18 +38,17 @@ std::vector<Spot> parse_spots(std::string_view text) {
 }
 
 std::vector<Spot> spots_on(const ImageInfo& picture, const MaskSpace& space, const std::vector<Spot>& spots) {
-    const Affine to_picture = space.from_picture.inverse();
     const auto moved = [&](Point fractions) {
-        const Point place = to_picture(space.from_fractions(fractions));
+        const Point place = space.from_picture.back(space.from_fractions(fractions));
         return Point{std::clamp(place.x / picture.width, -mask_reach, mask_reach),
                      std::clamp(place.y / picture.height, -mask_reach, mask_reach)};
     };
-    const double stretch = std::sqrt(std::abs(to_picture.xx * to_picture.yy - to_picture.xy * to_picture.yx)) /
-                           std::max(picture.width, picture.height);
     std::vector<Spot> placed;
     for (const Spot& spot : spots) {
         const Point center = moved(spot.center);
         if (std::max(std::abs(center.x), std::abs(center.y)) == mask_reach) continue;
+        const double stretch = 1 / (space.around(space.from_fractions(spot.center)).magnification() *
+                                    std::max(picture.width, picture.height));
         placed.push_back({center, std::clamp(spot.radius * stretch, least_mask_length, mask_reach)});
         if (spot.from) placed.back().from = moved(*spot.from);
     }

@@ -46,15 +46,17 @@ ImageInfo output_info(std::span<const Step> steps, const ImageInfo& source, uint
     for (const Step& step : steps) {
         if (step.enabled) info = output_info(step, info, max_pixels);
     }
+    // Their warps must make one.
+    to_source(steps, source);
     return info;
 }
 
-Affine to_source(std::span<const Step> steps, const ImageInfo& source) {
-    Affine transform;
+Warp to_source(std::span<const Step> steps, const ImageInfo& source) {
+    Warp transform;
     ImageInfo info = source;
     for (const Step& step : steps) {
         if (!step.enabled) continue;
-        if (step.filter->to_input != nullptr) transform = transform * step.filter->to_input(step, info);
+        if (step.filter->warp != nullptr) transform = transform * step.filter->warp(step, info);
         info = output_info(step, info);
     }
     return transform;

@@ -37,6 +37,6 @@ void check_limits(std::span<const Step> steps);
 /// passes `max_pixels`.
 ImageInfo output_info(std::span<const Step> steps, const ImageInfo& source, uint64_t max_pixels = any_pixels);
 /// From a place in the result of the enabled steps to the place in the source that it shows. Throws UsageError.
-Affine to_source(std::span<const Step> steps, const ImageInfo& source);
+Warp to_source(std::span<const Step> steps, const ImageInfo& source);
 
 }  // namespace warpshop

@@ -46,7 +46,7 @@ const Parameter* find_setting(std::string_view id) {
 }
 
 bool takes_setting(const Filter& filter, std::string_view id) {
-    return filter.to_input == nullptr || (id == "light" && filter.resamples);
+    return filter.warp == nullptr || (id == "light" && filter.resamples);
 }
 
 void require_setting(const Filter& filter, std::string_view id) {
@@ -120,7 +120,7 @@ Step::Step(FilterPointer declaration) : filter(std::move(declaration)) {
 bool Step::hides() const { return enabled && would_hide(*this); }
 
 bool Step::belongs_to_one_picture() const {
-    return filter->to_input != nullptr || !mask.empty() || would_hide(*this) ||
+    return filter->warp != nullptr || !mask.empty() || would_hide(*this) ||
            std::ranges::count(filter->parameters, ParameterType::spots, &Parameter::type) > 0;
 }
 

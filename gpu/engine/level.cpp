@@ -44,7 +44,7 @@ Stack at_scale(Stack stack, double scale) {
 
 Step step_for_patch(const Step& step, double factor) {
     // A radius sets the cost of a pixel, so it stays; a size or a position must shrink with the picture.
-    const bool has_radius = step.filter->needs != nullptr && step.filter->to_input == nullptr;
+    const bool has_radius = step.filter->needs != nullptr && step.filter->warp == nullptr;
     return at_scale({{step}}, has_radius ? 1 : factor).steps.front();
 }
 

@@ -17,7 +17,7 @@ namespace fusion = filters::fusion;
 constexpr size_t strokes_between_checkpoints = 32;
 
 /// A crop or a flip gives the same values at any depth.
-bool computes(const Step& step) { return step.enabled && (step.filter->to_input == nullptr || step.filter->resamples); }
+bool computes(const Step& step) { return step.enabled && (step.filter->warp == nullptr || step.filter->resamples); }
 
 /// One such step alone gains nothing from floats: it rounds once as it is.
 bool is_plain(const Step& step) { return !computes(step) || (!step.is_blended() && step.light == Light::stored); }
@@ -93,7 +93,7 @@ private:
         // Whoever names a variant wants that very code to run.
         if (step.filter->formula != nullptr && step.variant == "auto") return add_stage({step, info_, output}, index);
         flush();
-        if (step.filter->to_input != nullptr) to_source_ = to_source_ * step.filter->to_input(step, info_);
+        if (step.filter->warp != nullptr) to_source_ = to_source_ * step.filter->warp(step, info_);
         picture_ = add_pass({resolved, {picture_}, info_, output, {index}});
         info_ = output;
     }
@@ -101,8 +101,7 @@ private:
     /// A filter takes spots as fractions of its own input.
     Step with_spots_placed(Step step) const {
         for (const Parameter& parameter : step.filter->parameters) {
-            if (parameter.type != ParameterType::spots ||
-                (to_source_ == Affine() && info_.pixels() == source_.pixels()))
+            if (parameter.type != ParameterType::spots || (to_source_ == Warp() && info_.pixels() == source_.pixels()))
                 continue;
             step.set(parameter.id, spots_on(info_, MaskSpace::of(to_source_, source_), step.get<Spots>(parameter.id)));
         }
@@ -207,7 +206,7 @@ private:
     ImageInfo source_;
     Processor processor_;
     Plan plan_;
-    Affine to_source_;
+    Warp to_source_;
     /// The picture that the stages in hand start from, and what they make of it.
     size_t picture_ = 0;
     ImageInfo info_;

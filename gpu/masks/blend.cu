@@ -72,7 +72,7 @@ __device__ __forceinline__ void store_column(const ImageView& image, int x, int 
     });
 }
 
-/// A kernel apart converts colours, so that the usual one keeps its registers.
+/// A kernel apart converts colours and bends, so that the usual one keeps its registers.
 template <bool IsGeneral>
 __global__ void __launch_bounds__(block_threads)
     blend(cuda::Slice slice, const __grid_constant__ Pictures pictures, const PlacedShape* __restrict__ shapes,
@@ -97,7 +97,8 @@ __global__ void __launch_bounds__(block_threads)
                 const float painted = Which == Form::brush ? pictures.planes[brush].template row<float>(y)[x] : 0;
                 Rgb color = mixer.fractions_of(levels[row]);
                 if (IsGeneral && PlacedShape::reads_colors<Which>) to_srgb(color.red, color.green, color.blue);
-                const float own = shape.template weight<Which>(pictures.left + x, pictures.top + y, color, painted);
+                const float own =
+                    shape.template weight<Which, IsGeneral>(pictures.left + x, pictures.top + y, color, painted);
                 weights[row] = shape.combined(weights[row], own);
             }
         });
@@ -126,8 +127,8 @@ void run_on_gpu(const Job& job, const Blending& blending) {
     const cuda::Grid grid{divide_up(info.width, block_threads), divide_up(info.height, thread_rows),
                           dim3(block_threads), thread_rows * (100.0 + 60.0 * shapes.size())};
     const ColorConversion to_srgb(blending.colors, {});
-    job.gpu->launch("blend", to_srgb.is_needed() ? blend<true> : blend<false>, grid, pictures,
-                    shapes.empty() ? nullptr : job.gpu->upload(0, shapes), static_cast<int>(shapes.size()),
+    job.gpu->launch("blend", to_srgb.is_needed() || blending.space.from_picture.bend ? blend<true> : blend<false>, grid,
+                    pictures, shapes.empty() ? nullptr : job.gpu->upload(0, shapes), static_cast<int>(shapes.size()),
                     Mixer(blending.mode, job.input.info, info), static_cast<float>(blending.opacity), to_srgb);
 }
 

@@ -110,7 +110,7 @@ double largest_shape_pixels(const Mask& mask, const MaskSpace& space) {
         if (adds_to(mask, shape) && !bounds.is_empty())
             longest = std::max({longest, bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y});
     }
-    const Affine& map = space.from_picture;
+    const Affine map = space.typical();
     return (longest > 0 ? longest : 1) / std::min(std::hypot(map.xx, map.yx), std::hypot(map.xy, map.yy));
 }
 

@@ -14,8 +14,8 @@ class LegMaker {
 public:
     LegMaker(const MaskSpace& space, const Job& job)
         : space_(space),
-          to_output_(Affine::shift(-job.left, -job.top) * space.from_picture.inverse()),
-          pixel_(1 / std::sqrt(std::abs(to_output_.xx * to_output_.yy - to_output_.xy * to_output_.yx))),
+          origin_{1.0 * job.left, 1.0 * job.top},
+          pixel_(space.typical().magnification()),
           info_(job.output.info) {}
 
     /// The stroke without the points that lie so nearly on a line that no weight changes by a quarter of an 8-bit
@@ -41,7 +41,7 @@ public:
         const Point along{to.x - from.x, to.y - from.y};
         const double length = std::hypot(along.x, along.y);
         const double rim = rim_of(stroke);
-        return {reach(to_output_(from), to_output_(to), stroke.radius),
+        return {reach(from, to, stroke.radius),
                 {static_cast<float>(from.x), static_cast<float>(from.y)},
                 {static_cast<float>(along.x), static_cast<float>(along.y)},
                 length < least_mask_length ? 0 : static_cast<float>(1 / (length * length)),
@@ -77,17 +77,29 @@ private:
         add_corners(run.subspan(corner), tolerance, corners);
     }
 
+    /// A bend curves a straight leg, and may widen it a little more between the points that are tried.
     Rect reach(Point from, Point to, double radius) const {
-        const double across = radius * std::hypot(to_output_.xx, to_output_.xy) + 2;
-        const double down = radius * std::hypot(to_output_.yx, to_output_.yy) + 2;
-        const auto within = [](double place, int size) { return static_cast<int>(std::clamp<double>(place, 0, size)); };
-        return {
-            within(std::min(from.x, to.x) - across, info_.width), within(std::min(from.y, to.y) - down, info_.height),
-            within(std::max(from.x, to.x) + across, info_.width), within(std::max(from.y, to.y) + down, info_.height)};
+        const bool bends = space_.from_picture.bend.has_value();
+        const int pieces =
+            bends ? 1 + static_cast<int>(std::min(32 * std::hypot(to.x - from.x, to.y - from.y), 256.0)) : 1;
+        const double margin = bends ? 1.5 * radius + 0.002 : radius;
+        Rect bounds;
+        for (int piece = 0; piece <= pieces; ++piece) {
+            const Point point{std::lerp(from.x, to.x, 1.0 * piece / pieces),
+                              std::lerp(from.y, to.y, 1.0 * piece / pieces)};
+            const Affine back = space_.around(point).inverse();
+            const Point middle = back(point);
+            const Affine to_box =
+                Affine::shift(middle.x - origin_.x, middle.y - origin_.y) *
+                Affine::scale(margin * std::hypot(back.xx, back.xy) + 1, margin * std::hypot(back.yx, back.yy) + 1);
+            bounds = bounds.joined(Rect{-1, -1, 1, 1}.mapped(to_box));
+        }
+        return {std::clamp(bounds.left, 0, info_.width), std::clamp(bounds.top, 0, info_.height),
+                std::clamp(bounds.right, 0, info_.width), std::clamp(bounds.bottom, 0, info_.height)};
     }
 
     MaskSpace space_;
-    Affine to_output_;
+    Point origin_;
     /// A pixel's side in the plane.
     double pixel_;
     ImageInfo info_;

@@ -18,8 +18,8 @@ struct Patch {
         const Place bottom = to_plane(left, top + height - 1);
         const float diagonal =
             at_least(length_of(last.x - first.x, last.y - first.y), length_of(right.x - bottom.x, right.y - bottom.y));
-        // A little wider, so that no rounding makes a bound untrue.
-        return {{(first.x + last.x) / 2, (first.y + last.y) / 2}, 0.51F * diagonal + 1e-6F};
+        // A little wider, so that no rounding and no bend makes a bound untrue.
+        return {{(first.x + last.x) / 2, (first.y + last.y) / 2}, 0.53F * diagonal + 1e-6F};
     }
 };
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "gpu/core/lane.h"
 #include "gpu/core/mask.h"
+#include "gpu/core/pixel_map.h"
 
 /// The weight that each shape gives a pixel, in floats, for the CPU and the GPU alike.
 namespace warpshop::masks {
@@ -19,37 +19,7 @@ struct RgbOf {
 };
 using Rgb = RgbOf<float>;
 
-template <class Real>
-struct PlaceOf {
-    Real x;
-    Real y;
-};
 using Place = PlaceOf<float>;
-
-/// From a pixel's column and row to the place of its centre.
-class PixelMap {
-public:
-    explicit PixelMap(const Affine& from_picture) {
-        const Affine map = from_picture * Affine::shift(0.5, 0.5);
-        across_ = {static_cast<float>(map.xx), static_cast<float>(map.yx)};
-        down_ = {static_cast<float>(map.xy), static_cast<float>(map.yy)};
-        origin_ = {static_cast<float>(map.dx), static_cast<float>(map.dy)};
-    }
-
-    /// A pixel on a hard edge falls to the same side on every processor.
-    template <class Column>
-    WARPSHOP_HD PlaceOf<RealAt<Column>> operator()(Column column, int row) const {
-        const auto x = place_of(column);
-        const auto y = static_cast<float>(row);
-        return {rounded_product(across_.x, x) + (rounded_product(down_.x, y) + origin_.x),
-                rounded_product(across_.y, x) + (rounded_product(down_.y, y) + origin_.y)};
-    }
-
-private:
-    Place across_{};
-    Place down_{};
-    Place origin_{};
-};
 
 template <class Real>
 WARPSHOP_HD Real length_of(const Real& x, const Real& y) {
@@ -80,9 +50,9 @@ struct PlacedShape {
     float range;
 
     /// `painted` is what a brush's strokes left there.
-    template <Form Which, class Column, class Real>
+    template <Form Which, bool MayBend = true, class Column, class Real>
     WARPSHOP_HD Real weight(Column x, int y, const RgbOf<Real>& input, const Real& painted) const {
-        const PlaceOf<Real> place = to_shape(x, y);
+        const PlaceOf<Real> place = to_shape.at<MayBend>(place_of(x), static_cast<float>(y));
         if constexpr (Which == Form::gradient) {
             return fade(place.x);
         } else if constexpr (Which == Form::rectangle) {

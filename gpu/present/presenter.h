@@ -20,7 +20,7 @@ struct MaskLayer {
     /// In gray8.
     ImageView weights;
     /// From fractions of the layer's width and height to fractions of the weights'.
-    Affine from_layer;
+    Warp from_layer;
 };
 
 /// What one frame shows. Without a comparison that is the right layer alone.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include "gpu/core/lane.h"
 #include "gpu/core/pixel_difference.h"
+#include "gpu/core/pixel_map.h"
 #include "gpu/present/presenter.h"
 
 /// The colour of one screen pixel, computed alike on the CPU and on a device.
@@ -38,9 +39,8 @@ struct Plan {
     struct Tint {
         /// Empty if no mask is shown.
         ImageView weights;
-        /// The weights' column and row are each linear in a screen pixel's x, y and 1.
-        float column[3];
-        float row[3];
+        /// From a screen pixel to the weights' column and row.
+        PixelMap to_weights;
     };
 
     View view;
@@ -57,12 +57,10 @@ struct Plan {
 };
 
 inline Plan::Tint make_tint(const MaskLayer& mask, const Placement& place) {
-    const Affine map = Affine::scale(mask.weights.info.width, mask.weights.info.height) * mask.from_layer *
-                       Affine::scale(1 / static_cast<double>(place.width), 1 / static_cast<double>(place.height)) *
-                       Affine::shift(0.5 - static_cast<double>(place.left), 0.5 - static_cast<double>(place.top));
+    const Affine to_layer = Affine::scale(1 / static_cast<double>(place.width), 1 / static_cast<double>(place.height)) *
+                            Affine::shift(-static_cast<double>(place.left), -static_cast<double>(place.top));
     return {mask.weights,
-            {static_cast<float>(map.xx), static_cast<float>(map.xy), static_cast<float>(map.dx)},
-            {static_cast<float>(map.yx), static_cast<float>(map.yy), static_cast<float>(map.dy)}};
+            PixelMap(Affine::scale(mask.weights.info.width, mask.weights.info.height) * mask.from_layer * to_layer)};
 }
 
 /// `color_table` holds the composition's table where the pictures live.
@@ -247,11 +245,7 @@ WARPSHOP_HD ScreenPixel to_screen(const Levels& color) {
 WARPSHOP_HD ScreenPixel backdrop() { return {{backdrop_level, backdrop_level, backdrop_level, 255}}; }
 
 WARPSHOP_HD float mask_weight(const Plan::Tint& tint, float x, int y) {
-    const auto place = [x, y](const float* terms) {
-        return std::floor(terms[0] * x + terms[1] * static_cast<float>(y) + terms[2]);
-    };
-    const float column = place(tint.column);
-    const float row = place(tint.row);
+    const auto [column, row] = tint.to_weights.at(x, static_cast<float>(y));
     const ImageInfo& info = tint.weights.info;
     if (column < 0 || row < 0 || column >= static_cast<float>(info.width) || row >= static_cast<float>(info.height))
         return 0;

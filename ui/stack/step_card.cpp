@@ -145,7 +145,7 @@ void StepCard::follow_input() {
 }
 
 void StepCard::show_automatic_size() {
-    if (step_.filter->to_input == nullptr || !input_) return;
+    if (step_.filter->warp == nullptr || !input_) return;
     try {
         const ImageInfo output = output_info(step_, *input_);
         for (size_t index = 0; index < editors_.size(); ++index) {

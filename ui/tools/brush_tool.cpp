@@ -84,11 +84,11 @@ void BrushTool::press_key(int key, const Touch& /*touch*/) {
 void BrushTool::draw(QPainter& painter, const QTransform& to_canvas) const {
     const std::optional<MaskSpace> shown = space();
     if (!pointer_ || !shown) return;
-    const QTransform from_plane = plane_to_picture(*shown) * to_canvas;
+    const Point middle = to_plane(Touch{*pointer_}, *shown);
     const auto draw_ring = [&](double radius, Qt::PenStyle style) {
         QPainterPath ring;
-        ring.addEllipse(plane_to_picture(*shown).inverted().map(*pointer_), radius, radius);
-        draw_outlined(painter, from_plane.map(ring), theme::text, 1, style);
+        ring.addEllipse(QPointF(middle.x, middle.y), radius, radius);
+        draw_outlined(painter, to_canvas.map(on_picture(ring, *shown)), theme::text, 1, style);
     };
     draw_ring(brush_.radius, Qt::DashLine);
     draw_ring(brush_.radius * brush_.hardness, Qt::SolidLine);

@@ -25,7 +25,7 @@ const Step* CropStepTool::edited_step() const {
 Stack CropStepTool::shown_stack(Stack stack) const {
     if (edited_step() == nullptr) return stack;
     for (size_t index = workspace_.document.selected(); index < stack.steps.size(); ++index) {
-        if (stack.steps[index].filter->to_input != nullptr) stack.steps[index].enabled = false;
+        if (stack.steps[index].filter->warp != nullptr) stack.steps[index].enabled = false;
     }
     return stack;
 }

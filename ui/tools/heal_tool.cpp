@@ -104,10 +104,12 @@ void HealTool::draw(QPainter& painter, const QTransform& to_canvas) const {
         dashes.addEllipse(in_plane(*spot.from, *shown), spot.radius, spot.radius);
         dashes.addPolygon(QPolygonF{in_plane(spot.center, *shown), in_plane(*spot.from, *shown)});
     }
-    if (pointer_) dashes.addEllipse(plane_to_picture(*shown).inverted().map(*pointer_), radius_, radius_);
-    const QTransform from_plane = plane_to_picture(*shown) * to_canvas;
-    draw_outlined(painter, from_plane.map(rings), theme::text, 1);
-    draw_outlined(painter, from_plane.map(dashes), theme::text, 1, Qt::DashLine);
+    if (pointer_) {
+        const Point middle = to_plane(Touch{*pointer_}, *shown);
+        dashes.addEllipse(QPointF(middle.x, middle.y), radius_, radius_);
+    }
+    draw_outlined(painter, to_canvas.map(on_picture(rings, *shown)), theme::text, 1);
+    draw_outlined(painter, to_canvas.map(on_picture(dashes, *shown)), theme::text, 1, Qt::DashLine);
 }
 
 }  // namespace warpshop

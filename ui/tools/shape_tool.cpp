@@ -33,7 +33,7 @@ QPainterPath box_outline(const Shape& shape, double margin, const MaskSpace& spa
 /// Solid where the weight is full, and dashed where it ends.
 void draw_shape(QPainter& painter, const Shape& shape, const MaskSpace& space, const QTransform& to_canvas) {
     const auto stroke = [&](const QPainterPath& path, Qt::PenStyle style) {
-        draw_outlined(painter, to_canvas.map(path), theme::text, 1, style);
+        draw_outlined(painter, to_canvas.map(on_picture(path, space)), theme::text, 1, style);
     };
     if (shape.form == Form::gradient) {
         stroke(gradient_edge(shape, shape.from, space), Qt::SolidLine);
@@ -100,10 +100,10 @@ void ShapeTool::draw(QPainter& painter, const QTransform& to_canvas) const {
     const int selected = document().selected_shape();
     const std::optional<MaskSpace> shown = space();
     if (selected < 0 || !shown) return;
-    const QTransform from_plane = plane_to_picture(*shown) * to_canvas;
-    draw_shape(painter, document().selected_step()->mask[selected], *shown, from_plane);
+    draw_shape(painter, document().selected_step()->mask[selected], *shown, to_canvas);
     for (const auto& [shape, handle] : grips(*shown, handle_reach / to_canvas.m11())) {
-        draw_handle(painter, handle.job, from_plane.map(as_qt(handle.place)), std::cmp_equal(shape, selected));
+        draw_handle(painter, handle.job, to_canvas.map(on_picture(handle.place, *shown)),
+                    std::cmp_equal(shape, selected));
     }
 }
 
@@ -125,7 +125,7 @@ std::optional<ShapeTool::Grip> ShapeTool::grip_at(const Touch& touch) const {
     std::optional<Grip> nearest;
     double least = touch.reach;
     for (const Grip& grip : grips(*shown, touch.reach)) {
-        const double distance = QLineF(plane_to_picture(*shown).map(as_qt(grip.handle.place)), touch.point).length();
+        const double distance = QLineF(on_picture(grip.handle.place, *shown), touch.point).length();
         if (distance >= least) continue;
         least = distance;
         nearest = grip;

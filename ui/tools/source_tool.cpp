@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <QDoubleSpinBox>
+#include <utility>
 #include "app/document/document.h"
 #include "app/files/picture.h"
 #include "ui/widgets/controls.h"
@@ -56,13 +57,32 @@ Point SourceTool::to_plane(const Touch& touch, const MaskSpace& space) {
     return space.from_picture({touch.point.x(), touch.point.y()});
 }
 
-double SourceTool::to_plane(double length, const MaskSpace& space) {
-    return length * std::hypot(space.from_picture.xx, space.from_picture.yx);
+double SourceTool::to_plane(double length, const MaskSpace& space) { return length * space.typical().magnification(); }
+
+QPointF on_picture(Point point, const MaskSpace& space) {
+    const auto [x, y] = space.from_picture.back(point);
+    return {x, y};
 }
 
-QTransform SourceTool::plane_to_picture(const MaskSpace& space) {
-    const Affine back = space.from_picture.inverse();
-    return {back.xx, back.yx, back.xy, back.yy, back.dx, back.dy};
+QPainterPath on_picture(const QPainterPath& path, const MaskSpace& space) {
+    // Qt flattens a curve to within a fraction of a unit, and a lens curves a straight line.
+    constexpr double fine = 20'000;
+    constexpr double longest_piece = 0.01;
+    constexpr double most_pieces = 400;
+    QPainterPath mapped;
+    for (const QPolygonF& line : path.toSubpathPolygons(QTransform::fromScale(fine, fine))) {
+        QPointF last = line.first() / fine;
+        mapped.moveTo(on_picture({last.x(), last.y()}, space));
+        for (const QPointF corner : line.mid(1)) {
+            const QLineF side(std::exchange(last, corner / fine), corner / fine);
+            const int pieces = 1 + static_cast<int>(std::min(side.length() / longest_piece, most_pieces));
+            for (int piece = 1; piece <= pieces; ++piece) {
+                const QPointF point = side.pointAt(1.0 * piece / pieces);
+                mapped.lineTo(on_picture({point.x(), point.y()}, space));
+            }
+        }
+    }
+    return mapped;
 }
 
 }  // namespace warpshop

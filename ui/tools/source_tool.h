@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QTransform>
+#include <QPainterPath>
 #include <optional>
 
 #include "gpu/core/mask.h"
@@ -11,6 +11,10 @@ class QDoubleSpinBox;
 namespace warpshop {
 
 class Document;
+
+/// From the plane of a MaskSpace.
+QPointF on_picture(Point point, const MaskSpace& space);
+QPainterPath on_picture(const QPainterPath& path, const MaskSpace& space);
 
 /// A tool that marks places on the source, in the plane of a MaskSpace, however the picture has been cropped and
 /// turned.
@@ -40,7 +44,6 @@ protected:
     static Point to_plane(const Touch& touch, const MaskSpace& space);
     /// A length of the picture's pixels in the plane.
     static double to_plane(double length, const MaskSpace& space);
-    static QTransform plane_to_picture(const MaskSpace& space);
 
 private:
     Document& document_;

@@ -95,7 +95,7 @@ std::optional<Part> same_place(const Step& /*step*/, const ImageInfo& /*input*/,
 }
 
 std::optional<Part> moved_place(const Step& step, const ImageInfo& input, const Rect& wanted) {
-    return Part{wanted.mapped(step.filter->to_input(step, input)), wanted};
+    return Part{step.filter->warp(step, input).bounds_of(wanted), wanted};
 }
 
 Part with_margin(const Rect& wanted, int margin, const ImageInfo& input) {

@@ -70,6 +70,11 @@ double luma(const Color& color, Depth depth, const std::array<int, 3>& weights) 
     return depth == Depth::f32 ? static_cast<float>(level) : std::floor(level + 0.5);
 }
 
+double catmull_rom(double distance) {
+    const double d = std::abs(distance);
+    return d < 1 ? 1.5 * d * d * d - 2.5 * d * d + 1 : -0.5 * d * d * d + 2.5 * d * d - 4 * d + 2;
+}
+
 double smoothstep(double start, double end, double value) {
     const double t = std::clamp((value - start) / (end - start), 0.0, 1.0);
     return 3 * t * t - 2 * t * t * t;

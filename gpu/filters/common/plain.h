@@ -24,6 +24,9 @@ void map_colors(const Job& job, const std::function<double(int, double)>& formul
 /// The weighted sum of the colours over the sum of the weights, rounded as a picture of that depth holds it.
 double luma(const Color& color, Depth depth, const std::array<int, 3>& weights = {299, 587, 114});
 
+/// The weight of a pixel at this distance, which is at most 2.
+double catmull_rom(double distance);
+
 /// 0 up to `start`, 1 from `end` on, and 3t² - 2t³ between.
 double smoothstep(double start, double end, double value);
 

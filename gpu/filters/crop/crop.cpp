@@ -31,7 +31,7 @@ ImageInfo output(const Step& step, const ImageInfo& input) {
     return {kept.width, kept.height, input.format, input.has_alpha};
 }
 
-Affine to_input(const Step& step, const ImageInfo& input) {
+Warp warp(const Step& step, const ImageInfo& input) {
     const Rectangle kept = rectangle_of(step, input);
     return Affine::shift(kept.x, kept.y);
 }
@@ -75,7 +75,7 @@ Filter declare() {
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A coalesced copy of the rectangle."),
             },
         .output = output,
-        .to_input = to_input,
+        .warp = warp,
         .needs = moved_place,
     };
 }

@@ -31,7 +31,7 @@ void run_cpu(const Job& job) {
     });
 }
 
-Affine to_input(const Step& step, const ImageInfo& input) {
+Warp warp(const Step& step, const ImageInfo& input) {
     return step.choice<Axis>("axis") == Axis::horizontal ? Affine::shift(input.width, 0) * Affine::scale(-1, 1)
                                                          : Affine::shift(0, input.height) * Affine::scale(1, -1);
 }
@@ -53,7 +53,7 @@ Filter declare() {
                 cpu_variant(run_cpu, "Copies rows, reversed or in reverse order, on all threads."),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A coalesced copy that reads in reverse."),
             },
-        .to_input = to_input,
+        .warp = warp,
         .needs = moved_place,
     };
 }

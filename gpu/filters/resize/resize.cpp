@@ -82,7 +82,7 @@ Tolerance tolerance(const Step& step, const ImageInfo& /*input*/) {
     return {.levels = step.choice<Kernel>("filter") == Kernel::nearest ? 0 : 1};
 }
 
-Affine to_input(const Step& step, const ImageInfo& input) {
+Warp warp(const Step& step, const ImageInfo& input) {
     const ImageInfo result = output(step, input);
     return Affine::scale(1.0 * input.width / result.width, 1.0 * input.height / result.height);
 }
@@ -91,7 +91,7 @@ std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& 
     const ImageInfo result = output(step, input);
     const auto kernel = step.choice<Kernel>("filter");
     if (result.width == input.width && result.height == input.height) return Part{wanted, wanted};
-    if (kernel == Kernel::nearest) return Part{wanted.mapped(to_input(step, input)).grown(1).within(input), wanted};
+    if (kernel == Kernel::nearest) return Part{warp(step, input).bounds_of(wanted).grown(1).within(input), wanted};
     const Axis across(kernel, input.width, result.width);
     const Axis down(kernel, input.height, result.height);
     const Rect made = wanted.aligned(1, rows_at_once);
@@ -137,7 +137,7 @@ Filter declare() {
                     other_formula, unless_opaque_8_bit_area),
             },
         .output = output,
-        .to_input = to_input,
+        .warp = warp,
         .resamples = true,
         .needs = needs,
         .tolerance = tolerance,

@@ -24,9 +24,7 @@ plain::Color read_with_edge(const Job& job, Edge edge, int x, int y) {
 }
 
 double weight_at(Interpolation interpolation, double distance) {
-    const double d = std::abs(distance);
-    if (interpolation == Interpolation::bilinear) return 1 - d;
-    return d < 1 ? 1.5 * d * d * d - 2.5 * d * d + 1 : -0.5 * d * d * d + 2.5 * d * d - 4 * d + 2;
+    return interpolation == Interpolation::bilinear ? 1 - std::abs(distance) : plain::catmull_rom(distance);
 }
 
 void run_reference(const Job& job) {
@@ -135,7 +133,7 @@ std::string npp_refusal(const Step& step, const ImageInfo& input) {
                                                      : "it takes only the zero border";
 }
 
-Affine to_input(const Step& step, const ImageInfo& input) {
+Warp warp(const Step& step, const ImageInfo& input) {
     const Geometry turn = geometry_of(step, input, output(step, input));
     // A Geometry counts from the first pixel's centre.
     return Affine::shift(0.5, 0.5) *
@@ -149,7 +147,7 @@ std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& 
     if (edge == Edge::wrap || edge == Edge::wrap_x) return std::nullopt;
     // The kernel rounds its positions from the corner of each of its tiles.
     const Rect made = step.variant == "tuned" ? wanted.aligned(widest_gpu_tile, tallest_gpu_tile) : wanted;
-    Rect under = made.mapped(to_input(step, input)).grown(bicubic_reach);
+    Rect under = warp(step, input).bounds_of(made).grown(bicubic_reach);
     if (edge == Edge::mirror) {
         under = {std::min(under.left, 2 * input.width - 1 - under.right),
                  std::min(under.top, 2 * input.height - 1 - under.bottom), std::max(under.right, 1 - under.left),
@@ -205,7 +203,7 @@ Filter declare() {
                             npp_tolerance, npp_refusal),
             },
         .output = output,
-        .to_input = to_input,
+        .warp = warp,
         .resamples = true,
         .needs = needs,
         .tolerance = tolerance,

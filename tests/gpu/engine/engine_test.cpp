@@ -200,7 +200,7 @@ TEST(Geometry, AResultsPlaceLeadsBackToTheSourcesPixel) {
         stack_of({"crop:x=7,y=3,width=31", "rotate:angle=90,size=expand", "flip", "invert", "invert",
                   "flip:axis=vertical", "resize:width=111,filter=nearest", "rotate:angle=-90,size=expand"});
     const Image result = apply_on_cpu(*source, steps);
-    const Affine back = to_source(steps, source->info());
+    const Warp back = to_source(steps, source->info());
     for (const auto& [x, y] : {std::pair{0, 0}, {17, 5}, {92, 110}}) {
         const Point place = back({x + 0.5, y + 0.5});
         EXPECT_EQ(result.view().row<uint16_t>(y)[x],

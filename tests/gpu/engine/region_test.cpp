@@ -18,6 +18,8 @@ Step random_step(std::mt19937& random) {
                                "curves:points=0/0 0.4/0.6 1/1",
                                "grayscale",
                                "threshold",
+                               "lens:distortion=0.8,red=1",
+                               "lens:distortion=-0.5,vignetting=0.3",
                                "vignette",
                                "unsharp",
                                "gaussian:sigma=3",
@@ -67,7 +69,7 @@ bool have_same_bytes(const ImageView& first, const ImageView& second) {
     return first.info == second.info;
 }
 
-/// Nothing if a crop misses what is left of the picture.
+/// Nothing if a crop misses what is left of the picture, or two steps bend it.
 std::optional<Stack> random_stack(std::mt19937& random, const ImageInfo& source) {
     Stack stack{{}, random() % 2 == 0 ? Precision::file : Precision::full};
     for (size_t count = 1 + random() % 5; count > 0; --count) stack.steps.push_back(random_step(random));

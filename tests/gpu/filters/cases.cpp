@@ -174,6 +174,7 @@ const std::vector<Row> table = {
       "threshold:level=1.2",
       "levels:black=-0.2,white=1.3",
       "pixelate:size=3",
+      "lens:distortion=0.6,vignetting=0.4,red=0.5,blue=-1",
       "vignette:amount=1,size=0.3,softness=0.1",
       "heal:spots=0.5/0.5/2",
       "resize:width=7,height=90",

@@ -48,6 +48,22 @@ TEST(Declarations, GiveTheOutputSize) {
     EXPECT_EQ(size_after("crop:x=390,height=500", 400, 300), std::pair(10, 300));
 }
 
+TEST(Declarations, ALensFillsItsFrameAndHasAWayBack) {
+    for (const char* text : {"lens:distortion=1", "lens:distortion=-1", "lens:distortion=0.05"}) {
+        const Step step = parse_step(text);
+        const Warp warp = step.filter->warp(step, {3000, 2000});
+        double least_margin = INFINITY;
+        for (int index = 0; index <= 100; ++index) {
+            for (const Point edge : {Point{30.0 * index, 0}, {0, 20.0 * index}}) {
+                const Point place = warp(edge);
+                least_margin = std::min({least_margin, place.x, place.y});
+                EXPECT_NEAR(warp.back(place).x, edge.x, 1e-6);
+            }
+        }
+        EXPECT_NEAR(least_margin, 0, 0.05) << text;
+    }
+}
+
 TEST(Declarations, RefuseValuesThatDoNotFit) {
     EXPECT_THROW(size_after("crop:x=400", 400, 300), UsageError);
     EXPECT_THROW(size_after("levels:black=0.5,white=0.5", 400, 300), UsageError);

@@ -31,11 +31,11 @@ bool same_pixel(const Image& first, const Image& second, int x, int y) {
 
 /// A turned pixel that falls on a pixel's centre line may take its neighbour on either side, with next to no weight.
 bool is_on_a_centre_line(const Step& step, const ImageInfo& input, int x, int y) {
-    if (step.filter->to_input == nullptr) return false;
-    const Affine back = step.filter->to_input(step, input);
+    if (step.filter->warp == nullptr) return false;
+    const Warp back = step.filter->warp(step, input);
     const Point place = back({x + 0.5, y + 0.5});
     const auto is_centre = [](double at) { return std::abs(std::remainder(at - 0.5, 1)) < 1e-5; };
-    return back.xx * back.xy != 0 && (is_centre(place.x) || is_centre(place.y));
+    return (back.bend || back.inner.xx * back.inner.xy != 0) && (is_centre(place.x) || is_centre(place.y));
 }
 
 /// The reach is where the reference changes, with the odd value or with a NaN in its place.

@@ -130,6 +130,21 @@ TEST_P(Masks, AMemoryCapGivesTheSameBytes) {
     }
 }
 
+TEST_P(Masks, StayOnTheirSubjectThroughALens) {
+    const Image black = apply_on_cpu(make_noise({400, 300, PixelFormat::gray8}, 1), stack_of({"fill"}));
+    const Strokes stroke = Strokes().with({{{0.15F, 0.12F}, {0.85F, 0.15F}}, 0.04, 0});
+    const Step paint =
+        masked("invert", {{.form = Form::ellipse, .center = {0.15, 0.8}, .radii = {0.03, 0.03}, .feather = 0.04},
+                          {.form = Form::brush, .strokes = stroke}});
+    for (const char* text : {"lens:distortion=1", "lens:distortion=-1"}) {
+        const Step lens = parse_step(text);
+        const Image painted_first = applied(black, {paint, lens});
+        EXPECT_TRUE(same_picture(applied(black, {lens, paint}), painted_first, 2)) << text;
+        EXPECT_FALSE(same_picture(applied(black, {paint}), painted_first, 60)) << text;
+    }
+    EXPECT_THROW(applied(black, stack_of({"lens:distortion=1", "lens:distortion=0.1"})), UsageError);
+}
+
 TEST_P(Masks, ChangingThemDoesNotRerunTheFilterOrTheEarlierStrokes) {
     const auto source = shared_noise({64, 48});
     Step step = masked("gaussian", {{.form = Form::brush, .strokes = scribbles(70, 9)}});
