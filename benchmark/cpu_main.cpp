@@ -95,6 +95,8 @@ void measure_cpu(const Settings& settings, Report& report) {
                                                               {"curves:points=0/0 0.25/0.2 0.75/0.85 1/1", 4},
                                                               {"color:hue=20", 4},
                                                               {"color:vibrance=0.5", 4},
+                                                              {"flip", 4},
+                                                              {"pixelate", 4},
                                                               {"vignette", 2},
                                                               {"tone:shadows=0.6", 6},
                                                               {"denoise", 25}};

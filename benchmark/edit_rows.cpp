@@ -3,6 +3,7 @@
 #include <chrono>
 #include <random>
 
+#include "benchmark/landscape.h"
 #include "gpu/bench/race.h"
 #include "gpu/bench/stopwatch.h"
 #include "gpu/core/compare.h"
@@ -112,6 +113,27 @@ void add_edit_row(Report& report, const QString& subject, Precision precision, c
     report.add(row);
 }
 
+/// The frame that a drag shows, and not a draft of it.
+Row small_card_row(const Settings& settings, const QString& name) {
+    const auto source = std::make_shared<const Image>(make_noise({12248, 8165}, 1));
+    Stack stack = landscape_edit();
+    Engine small({.device = settings.gpu(), .memory_cap = size_t{3000} << 20U});
+    Graph graph;
+    std::vector<double> times;
+    for (int edit = 1; edit <= edits_timed; ++edit) {
+        stack.steps[0].set("stops", 0.005 * edit);
+        times.push_back(render_milliseconds(small, graph, source, stack));
+    }
+    const double median = summarize(std::move(times)).median;
+    const Image expected = Engine({.device = settings.gpu()}).apply(*source, stack);
+    const bool is_same = difference(small.apply(*source, stack).view(), expected.view()).differing_pixels == 0;
+    return {.name = name,
+            .figure = median,
+            .target = 50,
+            .milliseconds = median,
+            .fault = is_same ? "" : "the cap changes the picture"};
+}
+
 }  // namespace
 
 void measure_fusion(const Settings& settings, Report& report) {
@@ -129,8 +151,8 @@ void measure_fusion(const Settings& settings, Report& report) {
 
 void measure_edit(const Settings& settings, Report& report) {
     Engine engine({.device = settings.gpu()});
-    report.begin(("A landscape's steps on 20 MP at full precision, in ms, on " + engine.backend().name()).c_str(), "ms",
-                 {});
+    report.begin(("A landscape's steps at full precision, in ms, on " + engine.backend().name()).c_str(), "ms", {});
+    if (const QString name = "100 MP within 3000 MB"; report.wants(name)) report.add(small_card_row(settings, name));
     const QString name = "edit of the first of seven steps";
     if (!report.wants(name)) return;
     const auto source = std::make_shared<const Image>(make_noise({5472, 3648}, 1));

@@ -12,6 +12,8 @@
 
 #include "app/files/load.h"
 #include "app/files/save.h"
+#include "app/recipe/recipe.h"
+#include "benchmark/landscape.h"
 #include "gpu/core/error.h"
 #include "gpu/cuda/jpeg.h"
 
@@ -151,6 +153,32 @@ void measure_growth(const JobFolder& folder, const QString& photo, Report& repor
                 .note = megabytes_text(large.peak_bytes) + " and " + megabytes_text(small.peak_bytes)});
 }
 
+void measure_landscape(const JobFolder& folder, const QString& photo, Report& report) {
+    save_recipe(folder.path("landscape.json"), {.stack = landscape_edit()});
+    for (const auto& [size, label] : {std::pair{"width=5472,height=3648", "20"}, {"width=17320,height=11547", "200"}}) {
+        const QString name = QString("landscape at %1 MP").arg(label);
+        if (!report.wants(name)) continue;
+        folder.run_cli({"apply", photo, "-o", "sized.jpg", "-f", QString("resize:") + size});
+        const QStringList plain{"apply", "sized.jpg", "-o", "ours.jpg", "--device", "cpu"};
+        std::vector<double> times;
+        ProcessCost edited;
+        ProcessCost converted;
+        for (int round = 0; round < 3; ++round) {
+            edited = folder.run_cli(plain + QStringList{"--recipe", "landscape.json"});
+            converted = folder.run_cli(plain);
+            times.push_back(edited.cpu_milliseconds / converted.cpu_milliseconds);
+        }
+        report.add({.name = name + ": CPU time over no steps",
+                    .figure = median_of(times),
+                    .target = 5,
+                    .milliseconds = edited.cpu_milliseconds});
+        report.add({.name = name + ": memory over no steps",
+                    .figure = edited.peak_bytes / converted.peak_bytes,
+                    .target = 3,
+                    .note = megabytes_text(edited.peak_bytes) + " and " + megabytes_text(converted.peak_bytes)});
+    }
+}
+
 void measure_batch(const JobFolder& folder, const QString& photo, Report& report) {
     if (!report.wants("batch")) return;
     folder.run_cli({"apply", photo, "-o", "6mp.jpg", "-f", "resize:width=3072,height=2048"});
@@ -228,6 +256,7 @@ void measure_job(const Settings& settings, Report& report) {
     measure_saving(folder, photo, "png", "[filter=up]", report);
     measure_saving(folder, photo, "tif", "[compression=deflate]", report);
     measure_growth(folder, photo, report);
+    measure_landscape(folder, photo, report);
     measure_batch(folder, photo, report);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu/core/tone_point.h"
+
 namespace warpshop {
 
 /// What a point filter's formula takes and gives. Its `point.h` declares such structs, each with its `kind`, and lists

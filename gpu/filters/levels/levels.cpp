@@ -1,24 +1,11 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
-#include "gpu/filters/common/declare.h"
-#include "gpu/filters/common/plain.h"
-#include "gpu/filters/fusion/fusion.h"
+#include "gpu/filters/fusion/declare_tone.h"
 #include "gpu/filters/levels/point.h"
 
 namespace warpshop::filters::levels {
 namespace {
-
-void run_reference(const Job& job) {
-    const double black = job.step.number("black");
-    const double white = job.step.number("white");
-    const double gamma = job.step.number("gamma");
-    plain::map_colors(job, [&](int /*channel*/, double c) {
-        return std::pow(std::max((c - black) / (white - black), 0.0), 1 / gamma);
-    });
-}
-
-PointFormula formula(const Step& step, const ImageInfo& /*input*/) { return {tone_of(step)}; }
 
 ImageInfo output(const Step& step, const ImageInfo& input) {
     if (step.number("white") <= step.number("black")) {
@@ -31,7 +18,12 @@ ImageInfo output(const Step& step, const ImageInfo& input) {
 }  // namespace
 
 Filter declare() {
-    return {
+    const auto plainly = [](const Step& step, double c) {
+        const double black = step.number("black");
+        return std::pow(std::max((c - black) / (step.number("white") - black), 0.0), 1 / step.number("gamma"));
+    };
+    const auto formula = [](const Step& step) { return tone_of(step); };
+    Filter filter{
         .id = "levels",
         .label = "Levels",
         .help = "Stretches the tones between a black and a white point, and bends the middle ones.",
@@ -44,11 +36,9 @@ Filter declare() {
                 real_parameter("gamma", "Gamma", "Above 1 brightens the middle tones, below 1 darkens them.",
                                {1, 0.1, 10}),
             },
-        .variants = fusion::variants_of_formula(run_reference),
         .output = output,
-        .formula = formula,
-        .tolerance = one_level,
     };
+    return fusion::declare_tone(plainly, formula, std::move(filter));
 }
 
 }  // namespace warpshop::filters::levels
