@@ -31,7 +31,7 @@ std::vector<Value> listed_values(const Parameter& constant, double first, double
     for (const std::string& text : constant.choices) {
         if (const double value = std::stod(text); value >= first && value <= last) values.emplace_back(value);
     }
-    std::ranges::sort(values);
+    std::ranges::sort(values, {}, [](const Value& value) { return std::get<double>(value); });
     return values.empty() ? std::vector<Value>{first} : values;
 }
 

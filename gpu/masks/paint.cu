@@ -22,6 +22,7 @@ struct Sheet {
     int top;
 };
 
+template <bool MayBend>
 __global__ void __launch_bounds__(block_warps* cuda::warp_size)
     paint(cuda::Slice slice, Sheet sheet, const Trail* __restrict__ trails, int trail_count,
           const Leg* __restrict__ legs) {
@@ -72,7 +73,8 @@ __global__ void __launch_bounds__(block_warps* cuda::warp_size)
                 const Leg leg = legs[trail.first_leg + __ffs(strong) - 1];
 #pragma unroll
                 for (int row = 0; row < warp_rows; ++row) {
-                    const Place place = sheet.to_plane(sheet.left + x, sheet.top + top + row);
+                    const Place place =
+                        sheet.to_plane.template at<MayBend>(place_of(sheet.left + x), place_of(sheet.top + top + row));
                     strengths[row] = at_least(leg.strength_at(place), strengths[row]);
                 }
             }
@@ -111,7 +113,7 @@ void run_on_gpu(const Job& job, const Painting& painting) {
     const cuda::Grid grid{divide_up(info.width, block_warps * cuda::warp_size), divide_up(info.height, warp_rows),
                           dim3(cuda::warp_size, block_warps), work};
     const bool paints = !trails.list.empty();
-    job.gpu->launch("paint", paint, grid,
+    job.gpu->launch("paint", painting.space.from_picture.bend ? paint<true> : paint<false>, grid,
                     Sheet{job.input, job.output, PixelMap(painting.space.from_picture), job.left, job.top},
                     paints ? job.gpu->upload(0, trails.list) : nullptr, static_cast<int>(trails.list.size()),
                     paints ? job.gpu->upload(1, trails.legs) : nullptr);

@@ -13,8 +13,6 @@
 namespace warpshop {
 namespace {
 
-constexpr size_t fewest_points = 2;
-constexpr size_t most_points = 16;
 constexpr double closest_gap = 0.004;
 constexpr double grab_distance = 9;
 constexpr int ramp_length = 256;

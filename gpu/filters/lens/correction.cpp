@@ -48,7 +48,8 @@ Correction correction_of(const Step& step, const ImageInfo& input) {
     for (size_t channel = 0; channel < fringes.size(); ++channel) {
         Bend& bend = correction.bends.at(channel);
         bend.factors[2] -= 0.15 * step.number("distortion");
-        for (double& factor : bend.factors) factor *= 1 + (input.is_gray() ? 0 : 0.003 * fringes.at(channel));
+        for (double& factor : bend.factors)
+            factor *= 1 + (input.is_gray() || input.has_alpha ? 0 : 0.003 * fringes.at(channel));
     }
     if (correction.bends[1] != Bend()) fill_frame(correction, input);
     if (!correction.bends[1].keeps_order()) throw UsageError("lens: so much distortion would fold the picture over");

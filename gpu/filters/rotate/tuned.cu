@@ -142,10 +142,12 @@ __device__ __forceinline__ uint32_t mix_bytes(const uint32_t* first, int pitch, 
     return cuda::low_halves(cuda::pick_bytes(rounded(0, 0), rounded(1, 0), a0, b0), rounded(2, 0xFF00));
 }
 
-template <class K, Interpolation Method>
+/// A whole picture's kernel saves the registers that the origins take.
+template <class K, Interpolation Method, bool IsPart>
 __global__ void __launch_bounds__(warps* warp_size)
     tiles(cuda::Slice slice, ImageView input, ImageView output, Geometry geometry, Edge edge, Footprint footprint,
-          Origins origins) {
+          Origins given) {
+    const Origins origins = IsPart ? given : Origins{};
     using T = Tile<K>;
     using Pixel = typename K::Pixel;
     const int left = blockIdx.x * T::width;
@@ -280,8 +282,8 @@ void run_tuned(const Job& job) {
         const cuda::Grid grid{divide_up(job.output.info.width, T::width), divide_up(job.output.info.height, T::height),
                               dim3(warp_size, warps), thread_instructions,
                               sizeof(typename K::Pixel) * footprint.pitch * footprint.rows};
-        job.gpu->launch("rotate_tiles", tiles<K, Tag::value>, grid, input, job.output, geometry,
-                        job.step.choice<Edge>("border"), footprint,
+        job.gpu->launch("rotate_tiles", job.part ? tiles<K, Tag::value, true> : tiles<K, Tag::value, false>, grid,
+                        input, job.output, geometry, job.step.choice<Edge>("border"), footprint,
                         Origins{{job.input_place().left, job.input_place().top}, {job.left, job.top}});
     });
 }

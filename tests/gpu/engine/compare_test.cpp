@@ -49,8 +49,8 @@ TEST(Tolerance, HoldsEveryPixelThatIsNotExempt) {
     const Image expected = row_of<uint8_t>(PixelFormat::gray8, {0, 0, 0});
     const auto first = [](int x, int /*y*/) { return x == 0; };
     EXPECT_FALSE(check_tolerance(result.view(), expected.view(), {2}).ok());
-    EXPECT_FALSE(check_tolerance(result.view(), expected.view(), {1, first}).ok());
-    EXPECT_EQ(check_tolerance(result.view(), expected.view(), {2, first}).max_difference, 2);
+    EXPECT_FALSE(check_tolerance(result.view(), expected.view(), {.levels = 1, .exempt = first}).ok());
+    EXPECT_EQ(check_tolerance(result.view(), expected.view(), {.levels = 2, .exempt = first}).max_difference, 2);
     EXPECT_FALSE(check_tolerance(result.view(), row_of<uint16_t>(PixelFormat::gray16, {9, 1, 2}).view(), {2}).ok());
 }
 

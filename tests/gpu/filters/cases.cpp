@@ -182,12 +182,12 @@ const std::vector<Row> table = {
 };
 
 Asset random_table(int curve_size, int cube_side) {
-    const auto table = [](int size, int rows) {
+    const auto noisy = [](int size, int rows) {
         const Image noise = make_noise({3 * rows + 1, 1, PixelFormat::gray32f}, 1);
         const float* first = noise.view().row<float>(0);
         return filters::lut::Table{size, {0, -0.1F, 0.1F}, {1, 1.2F, 0.9F}, {first, first + ptrdiff_t{3} * rows}};
     };
-    const filters::lut::Cube cube{table(curve_size, curve_size), table(cube_side, cube_side * cube_side * cube_side)};
+    const filters::lut::Cube cube{noisy(curve_size, curve_size), noisy(cube_side, cube_side * cube_side * cube_side)};
     return {"random.cube", std::to_string(curve_size), std::make_shared<const std::any>(cube)};
 }
 

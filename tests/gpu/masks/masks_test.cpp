@@ -123,7 +123,7 @@ TEST_P(Masks, AMemoryCapGivesTheSameBytes) {
                            parse_step("exposure:stops=0.5"), parse_step("color:hue=20")},
                           precision};
         DeviceLog log;
-        Engine capped(faulty_engine(GetParam(), log, on_gpu ? 64U << 20U : 2U << 20U));
+        Engine capped(faulty_engine(GetParam(), log, on_gpu ? 64U << 20U : 1U << 20U));
         EXPECT_TRUE(same_picture(capped.apply(source, stack), engine().apply(source, stack)));
         EXPECT_TRUE(capped.is_tiled());
         EXPECT_EQ(capped.cpu_reason(), "");

@@ -31,7 +31,7 @@ protected:
         const Image plain =
             worker->fetch_result({document.source().picture, &document.source().picture->image}, geometry).get();
         const Point place = to_source(geometry.steps, source_info())
-                                .inverse()({part.x() * source_info().width, part.y() * source_info().height});
+                                .back({part.x() * source_info().width, part.y() * source_info().height});
         const int x = static_cast<int>(place.x);
         const int y = static_cast<int>(place.y);
         if (x < 0 || y < 0 || x >= plain.info().width || y >= plain.info().height)
