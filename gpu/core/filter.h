@@ -23,7 +23,7 @@ class Context;
 struct PointFormula;
 
 /// A part of a result begins at a multiple of this many columns, as a whole picture's vectors do.
-inline constexpr int column_alignment = 64;
+inline constexpr int column_alignment = 16;
 
 /// The rectangles of its input and its output that one run reads and writes.
 struct Part {

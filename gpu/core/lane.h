@@ -111,11 +111,12 @@ struct alignas(2 * sizeof(Real)) PairOf {
 /// `index` is a whole number.
 WARPSHOP_HD float look_up(const float* table, float index) { return table[static_cast<int>(index)]; }
 
-/// The entry at `index` and the next, of a table with room for 16.
-WARPSHOP_HD void look_up_neighbours(const PairOf<float>* table, float index, PairOf<float>& entry,
-                                    PairOf<float>& next) {
-    entry = table[static_cast<int>(index)];
-    next = table[static_cast<int>(index) + 1];
+/// The entry at `index` of two tables with room for 16, mixed so that `share` is the second's.
+WARPSHOP_HD PairOf<float> look_up_between(const PairOf<float>* first, const PairOf<float>* second, float share,
+                                          float index) {
+    const PairOf<float> one = first[static_cast<int>(index)];
+    const PairOf<float> other = second[static_cast<int>(index)];
+    return {one.first + share * (other.first - one.first), one.second + share * (other.second - one.second)};
 }
 
 /// The lowest and the highest of values that rise from lane to lane.

@@ -33,6 +33,7 @@ template <class Real>
 WARPSHOP_HD Real to_light(const Real& stored, float gamma) {
     using Srgb = SrgbCurve<ConstantOf<Real>>;
     if (gamma != 0) return signed_power(stored, gamma);
+    if (!IsScalar<Real> && !any(stored > Srgb::last_stored)) return over_constant(stored, Srgb::slope);
     return select(stored <= Srgb::last_stored, over_constant(stored, Srgb::slope),
                   power(over_constant(stored + Srgb::offset, 1 + Srgb::offset), Srgb::exponent));
 }
@@ -41,6 +42,7 @@ template <class Real>
 WARPSHOP_HD Real to_stored(const Real& light, float gamma) {
     using Srgb = SrgbCurve<ConstantOf<Real>>;
     if (gamma != 0) return signed_power(light, 1 / static_cast<ConstantOf<Real>>(gamma));
+    if (!IsScalar<Real> && !any(light > Srgb::last_light)) return light * Srgb::slope;
     return select(light <= Srgb::last_light, light * Srgb::slope,
                   (1 + Srgb::offset) * power(light, 1 / Srgb::exponent) - Srgb::offset);
 }

@@ -1,6 +1,7 @@
 #include "gpu/cpu/backend.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -35,6 +36,13 @@ public:
     void release_scratch() override { cache_filler_ = std::vector<uint8_t>(); }
     void upload(const ImageView& host, const ImageView& resident) override { copy_pixels(host, resident); }
     void download(const ImageView& resident, const ImageView& host) override { copy_pixels(resident, host); }
+    /// On all threads, as the first write to a page costs more than the copy.
+    void copy_part(const ImageView& from, const ImageView& to) override {
+        tbb::this_task_arena::isolate([&] {
+            tbb::parallel_for(0, from.info.height,
+                              [&](int y) { std::memcpy(to.row(y), from.row(y), from.info.row_bytes()); });
+        });
+    }
 
     void start(const Variant& variant, Job job) override {
         if (variant.processor() != Processor::cpu) {

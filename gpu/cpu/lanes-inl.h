@@ -122,24 +122,27 @@ inline Lanes look_up(const float* table, const Lanes& index) {
 }
 
 /// Such a table fits a few registers, where a look-up is one instruction.
-inline void look_up_neighbours(const PairOf<float>* table, const Lanes& index, PairOf<Lanes>& entry,
-                               PairOf<Lanes>& next) {
+inline PairOf<Lanes> look_up_between(const PairOf<float>* first, const PairOf<float>* second, float share,
+                                     const Lanes& index) {
     constexpr int entries = 16;
-    for (int start = 0; start < entries; start += lanes) {
-        FloatVector firsts;
-        FloatVector seconds;
-        hn::LoadInterleaved2(Floats(), &table[start].first, firsts, seconds);
-        for (PairOf<Lanes>* found : {&entry, &next}) {
-            const Lanes place = index + static_cast<float>((found == &next ? 1 : 0) - start);
-            const auto within =
-                hn::IndicesFromVec(Floats(), hn::ConvertTo(Ints(), place.vector) & hn::Set(Ints(), lanes - 1));
-            const PairOf<Lanes> here{Lanes(hn::TableLookupLanes(firsts, within)),
-                                     Lanes(hn::TableLookupLanes(seconds, within))};
-            *found = start == 0 ? here
-                                : PairOf<Lanes>{select(place >= 0, here.first, found->first),
-                                                select(place >= 0, here.second, found->second)};
-        }
+    const auto within = hn::IndicesFromVec(Floats(), hn::ConvertTo(Ints(), index.vector) & hn::Set(Ints(), lanes - 1));
+    const auto part_at = [&](int start) {
+        const auto mixed = [&](int place) {
+            const FloatVector one = load(&first[place].first);
+            return hn::MulAdd(load(&second[place].first) - one, splat(share), one);
+        };
+        const FloatVector lower = mixed(start);
+        const FloatVector upper = mixed(start + lanes / 2);
+        return PairOf<Lanes>{Lanes(hn::TableLookupLanes(hn::ConcatEven(Floats(), upper, lower), within)),
+                             Lanes(hn::TableLookupLanes(hn::ConcatOdd(Floats(), upper, lower), within))};
+    };
+    PairOf<Lanes> found = part_at(0);
+    for (int start = lanes; start < entries && any(index >= static_cast<float>(start)); start += lanes) {
+        const PairOf<Lanes> later = part_at(start);
+        const Truths is_later = index >= static_cast<float>(start);
+        found = {select(is_later, later.first, found.first), select(is_later, later.second, found.second)};
     }
+    return found;
 }
 
 inline float first_lane(const Lanes& values) { return hn::GetLane(values.vector); }

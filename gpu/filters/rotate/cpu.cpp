@@ -134,16 +134,21 @@ struct PartGeometry {
 };
 
 /// The source pixels that a tile needs.
-cpu::Tile patch_under(const PartGeometry& geometry, int x, int y) {
-    constexpr int last = tile_side - 1;
-    const double reach = last * (std::abs(geometry.whole.cosine) + std::abs(geometry.whole.sine)) / 2;
-    const auto span = [&](double center) {
+cpu::Tile patch_under(const PartGeometry& geometry, const cpu::Tile& tile) {
+    // The last vector of a row is computed whole.
+    const double half_width = (round_up(tile.width, column_alignment) - 1) / 2.0;
+    const double half_height = (tile.height - 1) / 2.0;
+    const double cosine = std::abs(geometry.whole.cosine);
+    const double sine = std::abs(geometry.whole.sine);
+    const auto span = [](double center, double reach) {
         // A little beyond the taps of bicubic, for the rounding of positions.
         const auto first = static_cast<int>(std::floor(center - reach - 1.01));
         return std::pair(first, static_cast<int>(std::floor(center + reach + 2.01)) + 1 - first);
     };
-    const auto [left, width] = span(geometry.source_x(x + last / 2.0, y + last / 2.0));
-    const auto [top, height] = span(geometry.source_y(x + last / 2.0, y + last / 2.0));
+    const double x = tile.x + half_width;
+    const double y = tile.y + half_height;
+    const auto [left, width] = span(geometry.source_x(x, y), half_width * cosine + half_height * sine);
+    const auto [top, height] = span(geometry.source_y(x, y), half_width * sine + half_height * cosine);
     return {left, top, width, height};
 }
 
@@ -230,10 +235,12 @@ void turn_tiles(const Job& job, const Geometry& whole, const cpu::Tile& strip) {
     const ptrdiff_t pixel_bytes = job.output.info.pixel_bytes();
     const auto input_pitch = static_cast<int>(job.input.pitch / 4);
 
-    for (int x = strip.x; x < strip.x + strip.width; x += tile_side) {
-        const int count = std::min(tile_side, strip.x + strip.width - x);
-        const cpu::Tile patch = patch_under(geometry, x, strip.y);
-        const cpu::Tile next_patch = patch_under(geometry, x + tile_side, strip.y);
+    for (int x = strip.x, count = 0; x < strip.x + strip.width; x += count) {
+        // Positions are rounded from the corners of the whole picture's tiles, so a part may begin within one.
+        const int skipped = (x + job.left) % tile_side;
+        count = std::min(tile_side - skipped, strip.x + strip.width - x);
+        const cpu::Tile patch = patch_under(geometry, {x, strip.y, count, strip.height});
+        const cpu::Tile next_patch = patch_under(geometry, {x + count, strip.y, tile_side, strip.height});
         if (is_constant(edge) && lies_outside(patch, job.input.info)) {
             clear_tile(job.output, {x, strip.y, count, strip.height});
             continue;
@@ -248,10 +255,10 @@ void turn_tiles(const Job& job, const Geometry& whole, const cpu::Tile& strip) {
             prefetch_row(job.input, next_patch, 2 * (y - strip.y));
             prefetch_row(job.input, next_patch, 2 * (y - strip.y) + 1);
             cpu::prefetch(job.output.row(y) + (x + count) * pixel_bytes, count * pixel_bytes);
-            const IntVector start_x = hn::Set(Ints(), to_fixed(geometry.source_x(x, y) + shift - patch.x));
-            const IntVector start_y = hn::Set(Ints(), to_fixed(geometry.source_y(x, y) + shift - patch.y));
+            const IntVector start_x = hn::Set(Ints(), to_fixed(geometry.source_x(x - skipped, y) + shift - patch.x));
+            const IntVector start_y = hn::Set(Ints(), to_fixed(geometry.source_y(x - skipped, y) + shift - patch.y));
             alignas(64) int32_t offsets[tile_side];
-            for (int i = 0; i < tile_side; i += lanes) {
+            for (int i = skipped; i < skipped + count; i += lanes) {
                 const IntVector column = hn::ShiftRight<fraction_bits>(start_x + hn::Load(Ints(), of_pixels.x + i));
                 const IntVector row = hn::ShiftRight<fraction_bits>(start_y + hn::Load(Ints(), of_pixels.y + i));
                 hn::Store(direct ? row * hn::Set(Ints(), input_pitch) + column
@@ -264,13 +271,13 @@ void turn_tiles(const Job& job, const Geometry& whole, const cpu::Tile& strip) {
                 continue;
             }
             alignas(64) float levels[tile_side * Channels];
-            for (int i = 0; i < count * Channels; i += lanes) {
+            for (int i = skipped * Channels; i < (skipped + count) * Channels; i += lanes) {
                 store(interpolate<Channels, Kind>(source, offsets + i / Channels,
                                                   start_x + hn::Load(Ints(), of_samples.x + i),
                                                   start_y + hn::Load(Ints(), of_samples.y + i)),
                       levels + i);
             }
-            cpu::write_row(levels, job.output, {x, y, count}, alpha);
+            cpu::write_row(levels + skipped * Channels, job.output, {x, y, count}, alpha);
         }
     }
 }

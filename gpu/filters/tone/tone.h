@@ -141,20 +141,16 @@ struct Relight {
         // A pixel unlike any sample near it is its own base.
         PairOf<Real> sum{0.001F, 0.001F * own};
         WARPSHOP_UNROLL
-        for (int j = 0; j < 2; ++j) {
-            WARPSHOP_UNROLL
-            for (int i = 0; i < columns; ++i) {
-                const Real tent = i == 0           ? 1 - right
-                                  : IsScalar<Real> ? right
-                                                   : 1 - magnitude(right - static_cast<float>(i));
-                // Only a vector's pixels can lie beyond the next cell.
-                const Real nearness = IsScalar<Real> ? tent : larger_of(tent, 0);
-                const Real share = nearness * (j == 0 ? 1 - lower : lower);
-                PairOf<Real> pair[2];
-                look_up_neighbours(grid + shape.first_bin(first_column + i - 1, row + j - 1), bin, pair[0], pair[1]);
-                add_to(sum, pair[0], share * (1 - brighter));
-                add_to(sum, pair[1], share * brighter);
-            }
+        for (int i = 0; i < columns; ++i) {
+            const Real tent = i == 0           ? 1 - right
+                              : IsScalar<Real> ? right
+                                               : 1 - magnitude(right - static_cast<float>(i));
+            // Only a vector's pixels can lie beyond the next cell.
+            const Real share = IsScalar<Real> ? tent : larger_of(tent, 0);
+            const Weighted* above = grid + shape.first_bin(first_column + i - 1, row - 1);
+            const Weighted* below = grid + shape.first_bin(first_column + i - 1, row);
+            add_to(sum, look_up_between(above, below, lower, bin), share * (1 - brighter));
+            add_to(sum, look_up_between(above + 1, below + 1, lower, bin), share * brighter);
         }
         return quick_quotient(sum.second, sum.first);
     }
@@ -183,7 +179,7 @@ inline Brightness brightness_in(const Job& job) {
             {static_cast<float>(red), static_cast<float>(green), static_cast<float>(blue)}};
 }
 
-/// With room for the last cell to be read as 16 entries.
+/// With room for the last cell to be read as 17 entries.
 inline int grid_room(const GridShape& shape) { return shape.entries() + bins; }
 
 /// From the whole picture, or from just its samples.
