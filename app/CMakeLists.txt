@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vips exiv2 lcms2 libjpeg libtiff-4 libwebp libwebpmux zlib
-                  libavif libjxl OpenEXR libxxhash)
+                  libavif libjxl OpenEXR libxxhash lensfun)
 include(decoders.cmake)
 
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS files/*.cpp recipe/*.cpp batch/*.cpp timing/*.cpp kernels/*.cpp)

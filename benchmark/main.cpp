@@ -5,6 +5,7 @@
 #include "benchmark/gpu_rows.h"
 #include "benchmark/job_rows.h"
 #include "benchmark/range_rows.h"
+#include "benchmark/raw_rows.h"
 
 int main(int argc, char** argv) {
     using namespace warpshop;
@@ -17,6 +18,7 @@ int main(int argc, char** argv) {
                          {"fusion", measure_fusion},
                          {"brush", measure_brush},
                          {"edit", measure_edit},
+                         {"raw", measure_raw},
                          {"preview", nullptr},
                          {"cpu", nullptr},
                          {"drag", measure_drag},

@@ -40,7 +40,7 @@ size_t working_bytes(const PictureJob& job, const Plan& plan) {
 
 /// What lies between the source and the result takes none if it stays on a card, and little if it is made in regions.
 size_t host_bytes(const PictureJob& job, bool is_on_a_card) {
-    const size_t ends = 3 * std::max(job.source().bytes(), output_info(job.stack().steps, job.source()).bytes());
+    const size_t ends = 3 * std::max(job.source().bytes(), result_info(job.stack(), job.source()).bytes());
     if (is_on_a_card) return ends;
     const Plan plan = plan_on_cpu(job);
     return runs_in_regions(plan) ? ends + Limits::of_a_cpu_run().whole_bytes : std::max(ends, working_bytes(job, plan));

@@ -3,9 +3,12 @@
 #include <QFileInfo>
 #include <algorithm>
 
+#include "app/files/delivery.h"
 #include "app/files/result_checks.h"
+#include "gpu/core/capture.h"
 #include "gpu/core/error.h"
 #include "gpu/engine/variant_choice.h"
+#include "gpu/filters/develop/completion.h"
 
 namespace warpshop {
 
@@ -18,16 +21,22 @@ PictureJob::PictureJob(QString input, QString output, Treatment treatment, EditF
       version_(FileVersion::at(input_)) {
     const LoadOptions options{.max_pixels = treatment_.engine.max_pixels, .stop = stop_};
     Edits edits;
+    Origin origin;
     if (open != nullptr) {
         picture_ = sharing_pixels(open->picture);
         source_ = picture_->image.info();
+        origin = picture_->metadata.origin;
         edits.sidecar.recipe.stack = open->stack;
     } else {
-        source_ = probe_picture(input_, options).info;
+        const FileHeader header = probe_picture(input_, options);
+        source_ = header.info;
+        origin.capture = header.capture;
         if (treatment_.edits != OwnEdits::ignored) edits = finder.find(input_, {}, options);
     }
-    stack_ = whole_stack(treatment_, own_stack(edits), source_);
+    stack_ = whole_stack(treatment_, own_stack(edits), source_, origin.capture);
     check_steps(stack_, source_);
+    if (origin.capture && origin.capture->sensor)
+        stack_ = stack_for_file(stack_, source_, origin, output_, treatment_.save);
 }
 
 Stack PictureJob::own_stack(const Edits& edits) {
@@ -45,7 +54,7 @@ Stack PictureJob::own_stack(const Edits& edits) {
     Stack own = is_the_recipe ? Stack() : in_effect(edits.stack());
     if (applies) {
         applied_ = edits.sidecar;
-        own_steps_ = std::ssize(own.steps);
+        for (const Step& step : own.steps) own_steps_.insert(step.identity.number);
         return own;
     }
     if (treatment_.edits == OwnEdits::ignored) return {};
@@ -77,16 +86,23 @@ Fingerprint PictureJob::load(bool defers_jpeg, bool hashes) {
             throw Error(input_.toStdString() + " is not replaced. " + omission.sentence.toStdString() +
                         " Save under another name.");
     }
+    const Origin& origin = picture_->metadata.origin;
+    stack_ = stack_for_file(completed(stack_, origin.capture), source_, origin, output_, treatment_.save);
     warnings_ += picture_->notes;
     return hashes ? fingerprint_of(*picture_, stop_) : Fingerprint();
 }
 
 void PictureJob::filter(Engine& engine) {
     // Stored edits may come from another machine, so their variants give way.
-    std::vector<Step> own(stack_.steps.begin(), stack_.steps.begin() + own_steps_);
+    const auto is_own = [this](const Step& step) { return own_steps_.contains(step.identity.number); };
+    std::vector<Step> own;
+    std::ranges::copy_if(stack_.steps, std::back_inserter(own), is_own);
     for (const std::string& warning : make_runnable(own, engine.processor()))
         warnings_ += QString::fromStdString(warning);
-    std::ranges::copy(own, stack_.steps.begin());
+    auto next = own.begin();
+    for (Step& step : stack_.steps) {
+        if (is_own(step)) step = *next++;
+    }
     require_variants(stack_.steps, engine);
     treated_.emplace(std::move(picture_.value()), stack_, treatment_, output_, engine, stop_);
     picture_.reset();

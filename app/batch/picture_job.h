@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "app/batch/treated_picture.h"
 #include "app/recipe/edits.h"
 
@@ -21,7 +23,7 @@ public:
                std::stop_token stop);
 
     const ImageInfo& source() const { return source_; }
-    /// All that the picture goes through.
+    /// All that the picture goes through. Loading renews it, with what the file says.
     const Stack& stack() const { return stack_; }
 
     /// With `hashes`, it returns the whole fingerprint.
@@ -46,9 +48,9 @@ private:
     FileVersion version_;
     ImageInfo source_;
     Stack stack_;
-    /// The edits that the stack holds, and how many of its first steps have come straight from them.
+    /// The edits that the stack holds, and the ids of the steps that have come straight from them.
     Sidecar applied_;
-    ptrdiff_t own_steps_ = 0;
+    std::set<uint64_t> own_steps_;
     std::optional<Picture> picture_;
     std::optional<TreatedPicture> treated_;
     QStringList warnings_;

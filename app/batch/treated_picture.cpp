@@ -15,6 +15,7 @@ TreatedPicture::TreatedPicture(Picture source, const Stack& stack, const Treatme
       stop_(std::move(stop)),
       metadata_(metadata_after(source, stack.steps)) {
     const ImageInfo info = source.image.info();
+    metadata_.is_in_srgb = stack.ends_in_srgb;
     // nvJPEG takes no floats, whose range is judged in host memory.
     if (treatment.codec == Codec::gpu && codec_warning(treatment, engine).isEmpty() && info.depth() != Depth::f32) {
         engine.apply(

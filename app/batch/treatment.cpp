@@ -5,12 +5,14 @@
 #include "gpu/cuda/jpeg.h"
 #include "gpu/engine/forecast.h"
 #include "gpu/engine/variant_choice.h"
+#include "gpu/filters/develop/completion.h"
 #include "gpu/filters/registry.h"
 
 namespace warpshop {
 
-Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const ImageInfo& source) {
-    Stack stack = joined(in_effect(own_edits), treatment.stack);
+Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const ImageInfo& source,
+                  const std::shared_ptr<const Capture>& capture) {
+    Stack stack = completed(joined(in_effect(own_edits), treatment.stack), capture);
     stack.precision = treatment.precision.value_or(stack.precision);
     check_limits(stack.steps);
     const ImageInfo result = output_info(stack.steps, source, treatment.engine.max_pixels);

@@ -36,7 +36,8 @@ struct Treatment {
 
 /// All that one picture goes through: its own edits, the treatment's steps, and the size and depth that are asked for.
 /// Throws UsageError.
-Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const ImageInfo& source);
+Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const ImageInfo& source,
+                  const std::shared_ptr<const Capture>& capture = {});
 
 /// The treatment's options, with `auto` turned into `cpu` where that ends the job before CUDA would.
 EngineOptions soonest_engine(const Treatment& treatment, const Stack& stack, const ImageInfo& source, size_t pictures,

@@ -96,8 +96,8 @@ int apply(const ApplyArguments& arguments) {
     };
 
     // The device is chosen, and CUDA starts, beside the decoding.
-    auto starting = std::async(std::launch::async, [&] {
-        return std::make_unique<Engine>(soonest_engine(treatment, job.stack(), job.source(), 1, stop));
+    auto starting = std::async(std::launch::async, [&, stack = job.stack()] {
+        return std::make_unique<Engine>(soonest_engine(treatment, stack, job.source(), 1, stop));
     });
     const bool is_of_recipe = recipe.fingerprint.is_known() && is_same_file(input, recipe.source);
     const Fingerprint found = job.load(treatment.codec == Codec::gpu, is_of_recipe);

@@ -10,6 +10,7 @@
 #include "app/cli/console.h"
 #include "app/cli/options.h"
 #include "app/files/atomic_file.h"
+#include "app/files/delivery.h"
 #include "app/timing/replay.h"
 #include "app/timing/wording.h"
 #include "gpu/core/error.h"
@@ -122,8 +123,8 @@ std::vector<Race> sweep_and_print(Backend& backend, const Image& picture, const 
     return races;
 }
 
-Image load_subject(const BenchRequest& request) {
-    return load_picture(path_argument(request.input), {request.engine.max_pixels, interruption()}).image;
+Picture load_subject(const BenchRequest& request) {
+    return load_picture(path_argument(request.input), {request.engine.max_pixels, interruption()});
 }
 
 QString subject_name(const BenchRequest& request) {
@@ -136,11 +137,16 @@ void warn_of_cpu(const Engine& engine) {
 
 void measure_steps(const BenchRequest& request, Results& results) {
     const auto end_progress = qScopeGuard([] { show_progress({}); });
-    const Image picture = request.input.empty() ? make_noise(noise_info(request), 1) : load_subject(request);
+    const auto subject = std::make_shared<const Picture>(
+        request.input.empty() ? Picture{make_noise(noise_info(request), 1), {}, {}} : load_subject(request));
+    const Image developed = developed_image(sharing_pixels(subject), interruption());
     const Engine engine(request.engine);
     warn_of_cpu(engine);
-    for (const Step& step : request.steps) {
-        if (&step != request.steps.data()) print("\n");
+    for (const Step& asked : request.steps) {
+        if (&asked != request.steps.data()) print("\n");
+        Step step = asked;
+        step.capture = {subject->metadata.origin.capture};
+        const Image& picture = step.filter->id == "develop" ? subject->image : developed;
         results.add(subject_name(request), step,
                     request.sweep.empty() ? std::vector{race_and_print(engine.backend(), picture, step,
                                                                        race_options(request, step), request)}
@@ -151,7 +157,7 @@ void measure_steps(const BenchRequest& request, Results& results) {
 void replay_records(const BenchRequest& request, Results& results) {
     const auto end_progress = qScopeGuard([] { show_progress({}); });
     const std::vector<Record> records = load_records(path_argument(request.replay));
-    Image picture = request.input.empty() ? Image() : load_subject(request);
+    Image picture = request.input.empty() ? Image() : developed_image(load_subject(request), interruption());
     const Engine engine(request.engine);
     warn_of_cpu(engine);
     Replay replay = plan_replay(records, engine.processor(), request.engine.max_pixels);

@@ -6,14 +6,15 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/files/delivery.h"
 
 namespace warpshop {
 
 int compare(const CompareArguments& arguments) {
     const LoadOptions load{.max_pixels = arguments.max_pixels};
     auto loading = std::async(std::launch::async, [&] { return load_picture(arguments.second, load); });
-    const Image first = load_picture(arguments.first, load).image;
-    const Image second = loading.get().image;
+    const Image first = developed_image(load_picture(arguments.first, load), {});
+    const Image second = developed_image(loading.get(), {});
 
     const auto size = [](const Image& image) {
         return QString("%1x%2").arg(image.info().width).arg(image.info().height);

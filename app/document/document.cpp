@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <set>
 
+#include "app/document/white_balance.h"
 #include "app/files/picture.h"
 #include "gpu/core/backend.h"
 #include "gpu/core/error.h"
+#include "gpu/filters/develop/completion.h"
 #include "gpu/filters/placeholder.h"
 #include "gpu/filters/registry.h"
 
@@ -31,6 +33,20 @@ QString describe_setting(std::string_view id, const Value& value) {
     if (const auto* number = std::get_if<double>(&value)) return name + ' ' + QLocale().toString(*number);
     const QString text = QString::fromStdString(format_value(value));
     return text.contains('/') ? name : name + ' ' + text;
+}
+
+/// A look that the user has not placed stays before the first step that needs it.
+void move_look_along(std::vector<Step> before, std::vector<Step>& after) {
+    const auto is_look = [](const Step& step) { return step.filter->id == "look" && step.capture.facts; };
+    const auto old = std::ranges::find_if(before, is_look);
+    const auto look = std::ranges::find_if(after, is_look);
+    if (old == before.end() || look == after.end() || look->identity.number != old->identity.number) return;
+    const ptrdiff_t old_place = old - before.begin();
+    before.erase(old);
+    if (place_for_look(before) != old_place) return;
+    const Step moved = *look;
+    after.erase(look);
+    after.insert(after.begin() + place_for_look(after), moved);
 }
 
 }  // namespace
@@ -64,7 +80,7 @@ private:
     void swap_in(int selected) {
         if (std::exchange(catalogue_, document_.catalogues_followed_) != document_.catalogues_followed_)
             other_ = rebound(std::move(other_));
-        std::swap(other_, document_.stack_);
+        other_ = std::exchange(document_.stack_, document_.for_this_picture(std::move(other_)));
         document_.announce(std::min(selected, document_.step_count() - 1), parameter_);
         emit document_.edited();
     }
@@ -89,7 +105,8 @@ Stack starting_stack(Layout layout) {
 }
 
 bool is_a_starting_stack(const Stack& stack) {
-    return stack == starting_stack(Layout::lab) || stack == starting_stack(Layout::photo);
+    const Stack own = without_given(stack);
+    return own == starting_stack(Layout::lab) || own == starting_stack(Layout::photo);
 }
 
 Document::Document(QObject* parent) : QObject(parent), histories_(new QUndoGroup(this)) { close(); }
@@ -102,7 +119,7 @@ void Document::open(Source source, Stack stack) {
     Shelved found = unshelve(source.path, stack);
     source_ = std::move(source);
     saved_stack_ = in_effect(stack);
-    stack_ = found.later_edits.empty() ? std::move(stack) : rebound(std::move(found.stack));
+    stack_ = for_this_picture(found.later_edits.empty() ? std::move(stack) : rebound(std::move(found.stack)));
     saved_file_ = last_picture_ = {};
     source_change_noticed_ = false;
     selected_ = stack_.steps.empty() ? -1 : 0;
@@ -134,7 +151,7 @@ Document::Shelved Document::unshelve(const QString& path, const Stack& stack) {
         shelf_.erase(place);
         // An untouched picture has no sidecar, and so starts as the layout of the moment has it.
         const bool is_untouched = is_a_starting_stack(entry.newest()) && is_a_starting_stack(stack);
-        if (is_untouched || rebound(entry.newest()) == stack) return entry;
+        if (is_untouched || without_given(rebound(entry.newest())) == without_given(stack)) return entry;
     }
     return {path, stack, std::make_unique<QUndoStack>()};
 }
@@ -147,7 +164,7 @@ void Document::note_edit_of(const QString& path, const Stack& before, const Stac
 
 void Document::restart_with(Stack stack) {
     if (history_->count() > 0 || !is_a_starting_stack(stack_)) return;
-    stack_ = std::move(stack);
+    stack_ = for_this_picture(std::move(stack));
     announce(0, {});
 }
 
@@ -206,6 +223,8 @@ void Document::set_value(int index, std::string_view id, const Value& value) {
     Step& step = steps.at(index);
     if (id == "variant") {
         step = with_variant(step, format_value(value));
+    } else if (step.capture.sensor() != nullptr && step.filter->id == "develop") {
+        step = with_development_value(step, id, value);
     } else {
         step.set(id, value);
     }
@@ -284,7 +303,7 @@ void Document::move_step(int from, int to) {
     to = std::clamp(to, 0, step_count() - 1);
     steps.erase(steps.begin() + from);
     steps.insert(steps.begin() + to, moved);
-    edit(std::move(steps), to, tr("Move %1").arg(label_of(moved)));
+    push({std::move(steps), stack_.precision}, to, tr("Move %1").arg(label_of(moved)), {}, false);
 }
 
 void Document::edit(std::vector<Step> steps, int selected, const QString& description) {
@@ -339,13 +358,23 @@ QStringList Document::notice_changed_files() {
     return news;
 }
 
-void Document::push(Stack stack, int selected, const QString& description, std::string_view parameter) {
-    check_limits(stack.steps);
+Stack Document::for_this_picture(Stack stack) const {
+    return completed(std::move(stack), is_open() ? source_.picture->metadata.origin.capture : nullptr);
+}
+
+void Document::push(Stack stack, int selected, const QString& description, std::string_view parameter,
+                    bool look_follows) {
     std::set<uint64_t> taken;
     for (Step& step : stack.steps) {
         if (!taken.insert(step.identity.number).second) step.identity = {};
     }
     selected = std::min(std::max(selected, 0), static_cast<int>(stack.steps.size()) - 1);
+    const uint64_t chosen = selected < 0 ? 0 : stack.steps[selected].identity.number;
+    stack = for_this_picture(std::move(stack));
+    if (look_follows) move_look_along(stack_.steps, stack.steps);
+    check_limits(stack.steps);
+    const auto place = std::ranges::find(stack.steps, chosen, [](const Step& step) { return step.identity.number; });
+    selected = std::min(static_cast<int>(place - stack.steps.begin()), static_cast<int>(stack.steps.size()) - 1);
     if (stack == stack_) {
         select(selected, parameter);
     } else {

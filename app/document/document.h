@@ -159,7 +159,9 @@ private:
     /// An empty history, unless the file was left with this stack.
     Shelved unshelve(const QString& path, const Stack& stack);
 
-    void push(Stack stack, int selected, const QString& description, std::string_view parameter);
+    Stack for_this_picture(Stack stack) const;
+    void push(Stack stack, int selected, const QString& description, std::string_view parameter,
+              bool look_follows = true);
     void announce(int selected, const std::string& parameter);
 
     Source source_;

@@ -8,12 +8,14 @@
 namespace warpshop {
 namespace {
 
-/// Removes and returns the last step if it is switched on and of this filter.
+/// Removes and returns the last step if it is switched on and of this filter. A look after it does not count.
 std::optional<Step> take_last(std::vector<Step>& steps, std::string_view filter) {
-    if (steps.empty() || !steps.back().enabled || steps.back().filter->id != filter) return std::nullopt;
-    std::optional<Step> last = std::move(steps.back());
-    steps.pop_back();
-    return last;
+    const auto last =
+        std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) { return step.filter->id != "look"; });
+    if (last == steps.rend() || !last->enabled || last->filter->id != filter) return std::nullopt;
+    std::optional<Step> taken = std::move(*last);
+    steps.erase(std::prev(last.base()));
+    return taken;
 }
 
 void commit(Document& document, std::vector<Step> steps, const QString& description) {
@@ -54,11 +56,11 @@ void straighten(Document& document, double degrees) {
     Step rotation = parse_step("rotate:interpolation=bicubic,border=clamp,size=crop");
     double total = angle;
     // One resampling is sharper than two, and crops less.
-    if (!steps.empty() && steps.back().filter == rotation.filter && steps.back().text("size") == "crop") {
-        if (const auto last = take_last(steps, "rotate")) {
-            rotation = *last;
-            total = std::round(std::remainder(angle + last->number("angle"), 360) * 100) / 100;
-        }
+    if (const auto last = take_last(steps, "rotate"); last && last->text("size") == "crop") {
+        rotation = *last;
+        total = std::round(std::remainder(angle + last->number("angle"), 360) * 100) / 100;
+    } else {
+        steps = document.steps();
     }
     rotation.set("angle", total);
     steps.push_back(rotation);

@@ -23,6 +23,13 @@ ParameterScale::ParameterScale(const Parameter& parameter, const std::optional<I
         key_step_ = std::max(std::pow(10, magnitude - 2), std::pow(10, -decimals_)) / unit_;
         return;
     }
+    if (parameter.unit == "K") {
+        min_ = 2000;
+        max_ = 15000;
+        exponent_ = 2;
+        key_step_ = 50;
+        return;
+    }
     constexpr double longest_slider = 10'000;
     constexpr double half_turn = 180;
     const double range = max_ - min_;

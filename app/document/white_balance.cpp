@@ -7,11 +7,32 @@
 #include "gpu/core/error.h"
 #include "gpu/core/pixel_difference.h"
 #include "gpu/core/tone_curve.h"
+#include "gpu/filters/develop/white.h"
 #include "gpu/filters/registry.h"
 
 namespace warpshop {
 
+namespace {
+
+bool is_of_a_sensor(const Document& document) {
+    return document.step_count() > 0 && document.steps()[0].capture.sensor() != nullptr;
+}
+
+}  // namespace
+
+Step with_development_value(Step step, std::string_view id, const Value& value) {
+    const bool is_reset = id == "kelvin" && value == Value(0.0);
+    if (id == "white" ? value == Value("custom") : (id == "kelvin" || id == "tint") && !is_reset) {
+        step = filters::develop::with_white_stated(std::move(step));
+    } else if (id == "white" || is_reset) {
+        for (const char* part : {"white", "kelvin", "tint"}) step.set(part, Step(step.filter).value(part));
+    }
+    step.set(id, value);
+    return step;
+}
+
 int white_balance_step(const Document& document) {
+    if (is_of_a_sensor(document)) return 1;
     const auto is_global_exposure = [](const Step& step) {
         return step.filter->id == "exposure" && !step.is_blended();
     };
@@ -32,6 +53,9 @@ void balance_white(Document& document, const ImageView& samples) {
         throw UsageError(
             Document::tr("That area lacks a colour altogether. Pick something gray or white.").toStdString());
     }
+    if (is_of_a_sensor(document))
+        return document.replace_step(0, filters::develop::with_gray_at(document.steps()[0], light),
+                                     Document::tr("White balance"));
     std::vector<Step> steps = document.steps();
     const int index = white_balance_step(document);
     if (index == document.step_count()) steps.emplace_back(find_filter("exposure"));

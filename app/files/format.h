@@ -21,6 +21,8 @@ struct Capacity {
     int deep_bits = 16;
     /// It holds nothing but linear light in floats, and so needs no profile.
     bool only_linear = false;
+    /// An HDR photograph is saved on the PQ curve.
+    bool pq = false;
     int longest_side = warpshop::longest_side;
     uint64_t pixels = any_pixels;
     bool alpha = true;

@@ -11,6 +11,7 @@
 #include "app/files/orientation.h"
 #include "app/files/pixel_hash.h"
 #include "app/files/profile.h"
+#include "gpu/filters/look/curve.h"
 
 namespace warpshop {
 namespace {
@@ -84,7 +85,9 @@ void read_file(const QString& path, Reading& reading) {
     reading.file = {};
     if (reading.orientation == 0) reading.orientation = metadata.exif ? exif_orientation(*metadata.exif) : 1;
     metadata.origin.format = &format;
-    if (is_hdr_transfer(reading.transfer)) reading.info = with_depth(reading.info, Depth::f32);
+    if (!is_hdr_transfer(reading.transfer)) return;
+    reading.info = with_depth(reading.info, Depth::f32);
+    metadata.origin.capture = std::make_shared<const Capture>(Capture{.look = filters::look::rolled_off_look()});
 }
 
 void settle_profile(Picture& picture) {
@@ -128,7 +131,8 @@ FileHeader probe_picture(const QString& path, const LoadOptions& options) {
     return naming_file("open", path, [&] {
         Reading reading{.options = options, .wants_pixels = false};
         read_file(path, reading);
-        return FileHeader{reading.picture.metadata.origin.format, upright_info(reading.info, reading.orientation)};
+        const Origin& origin = reading.picture.metadata.origin;
+        return FileHeader{origin.format, upright_info(reading.info, reading.orientation), origin.capture};
     });
 }
 

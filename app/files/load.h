@@ -23,6 +23,8 @@ struct FileHeader {
     const FileFormat* format = nullptr;
     /// As load_picture gives it.
     ImageInfo info;
+    /// Enough of the picture's for the size of a result.
+    std::shared_ptr<const Capture> capture = {};
 };
 
 /// Decodes no pixels. Throws Error, naming the file and the cause.

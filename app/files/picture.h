@@ -12,6 +12,7 @@
 
 namespace warpshop {
 
+struct Capture;
 struct Exif;
 struct FileFormat;
 
@@ -73,6 +74,8 @@ struct Origin {
     bool holds_light = false;
     /// Of such light: x and y of red, green, blue and white.
     std::optional<std::array<float, 8>> chromaticities = {};
+    /// Of a RAW or an HDR photograph, whose steps must be `completed` with it.
+    std::shared_ptr<const Capture> capture = {};
     bool lossy = false;
     /// 1 to 100, or 0 where the file does not show it.
     int quality = 0;
@@ -94,6 +97,8 @@ struct Metadata {
     Affine to_source = {};
     /// A step has hidden a part, which the metadata may still describe.
     bool has_hidden_part = false;
+    /// The plan has converted the pixels from the profile already.
+    bool is_in_srgb = false;
     Origin origin = {};
 };
 

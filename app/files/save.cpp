@@ -91,7 +91,8 @@ FileVersion save_picture(const QString& path, const ImageView& pixels, const Met
     const auto write = [&](QIODevice& file) {
         check_fits(plan.format(), pixels.info);
         refuse_to_replace_raw(path);
-        const RowExporter rows(pixels, plan.layout(), plan.converts_to_srgb() ? metadata.profile : QByteArray(), stop);
+        const bool converts = plan.converts_to_srgb() && !metadata.is_in_srgb;
+        const RowExporter rows(pixels, plan.layout(), converts ? metadata.profile : QByteArray(), stop);
         plan.format().write({rows, plan.metadata(), plan.compression(), stop}, file);
         if (stop.stop_requested()) throw Cancelled();
     };
@@ -102,7 +103,7 @@ std::optional<cuda::JpegSettings> plain_jpeg_settings(const QString& path, const
                                                       const Metadata& metadata, const SaveOptions& options) {
     if (format_for_saving(path).write != write_jpeg || info.depth() != Depth::u8 || info.has_alpha) return std::nullopt;
     const SavePlan plan(path, info, metadata, options);
-    if (plan.converts_to_srgb()) return std::nullopt;
+    if (plan.converts_to_srgb() && !metadata.is_in_srgb) return std::nullopt;
     return cuda::JpegSettings{plan.compression().quality, jpeg_halves_chroma(plan.compression().quality)};
 }
 

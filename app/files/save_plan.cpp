@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "app/files/codecs/light.h"
 #include "app/files/color.h"
 #include "app/files/file_error.h"
 #include "app/files/metadata/exif.h"
@@ -13,8 +14,12 @@ namespace warpshop {
 SavePlan::SavePlan(const QString& path, const ImageInfo& info, const Metadata& original, const SaveOptions& options)
     : format_(format_for_saving(path)), capacity_(format_.capacity), metadata_(original) {
     name_omissions(options);
-    choose_layout(QFileInfo(path).suffix().toLower(),
-                  with_depth(info, std::min(info.depth(), options.depth.value_or(Depth::f32))));
+    const bool stays_hdr = capacity_.pq && info.depth() == Depth::f32 && !options.srgb && options.depth != Depth::u8;
+    const int pq_primaries = stays_hdr ? hdr_primaries(original.origin) : 0;
+    choose_layout(
+        QFileInfo(path).suffix().toLower(),
+        with_depth(info, pq_primaries != 0 ? Depth::u16 : std::min(info.depth(), options.depth.value_or(Depth::f32))));
+    layout_.pq_primaries = pq_primaries;
     const bool replaces_original = is_same_file(path, original.origin.path);
     choose_compression(options, replaces_original);
     choose_profile(options);
@@ -48,7 +53,9 @@ void SavePlan::choose_layout(const QString& extension, const ImageInfo& info) {
     layout_ = {.depth = std::min(info.depth(), capacity_.deepest), .channels = gray ? 1 : alpha ? 4 : 3};
     if (capacity_.only_linear) layout_.depth = Depth::f32;
     const int bits = layout_.depth == Depth::u8 ? 8 : capacity_.deep_bits;
-    if (layout_.depth < info.depth() || (layout_.depth == Depth::u16 && bits < 16)) {
+    // No HDR photograph has more bits than that.
+    const bool has_more_bits = layout_.depth == Depth::u16 && bits < 16 && hdr_primaries(metadata_.origin) == 0;
+    if (layout_.depth < info.depth() || has_more_bits) {
         losses_ += (info.depth() == Depth::f32
                         ? FileText::tr("%1 cannot keep the floating-point depth: the picture is saved as %2-bit.")
                         : FileText::tr("%1 cannot keep the 16-bit depth: the picture is saved as %2-bit."))
@@ -87,6 +94,7 @@ void SavePlan::choose_compression(const SaveOptions& options, bool replaces_orig
 
 void SavePlan::choose_profile(const SaveOptions& options) {
     QByteArray& profile = metadata_.profile;
+    if (layout_.pq_primaries != 0) return profile.clear();
     const ColorModel model = layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb;
     // Integers are too coarse for linear light, and 8 bits for a wide gamut.
     const bool is_too_coarse = layout_.depth == Depth::u8 || (layout_.depth == Depth::u16 && is_linear(profile));

@@ -17,7 +17,7 @@ QString path_word(const QString& path) { return shell_word(path.startsWith('-') 
 QString apply_command(const QString& input, const QString& output, const Stack& stack, const QString& device,
                       const SaveOptions& options) {
     const Stack used = in_effect(stack);
-    const bool is_piped = has_masks(used);
+    const bool is_piped = has_masks(used) || !std::ranges::all_of(used.steps, &Step::enabled);
     QStringList words{"warpshop-cli", "apply", path_word(input), "-o",
                       path_word(output) + (is_piped ? " --recipe -" : stack_options(used))};
     words << "--no-edits"

@@ -6,8 +6,8 @@
 namespace warpshop {
 
 /// A `warpshop-cli apply` line for a POSIX shell. `device` is `cpu`, `cuda` or `cuda:N`.
-/// Steps that are switched off, and options at their defaults, are left out. Masks make it several lines,
-/// which give the steps as a recipe on standard input.
+/// Steps that are switched off, and options at their defaults, are left out. Masks, and a `lens` or `look` that is off,
+/// make it several lines, which give the steps as a recipe on standard input.
 QString apply_command(const QString& input, const QString& output, const Stack& stack, const QString& device,
                       const SaveOptions& options = {});
 

@@ -27,7 +27,7 @@ bool has_sidecar(const QString& picture) {
 Edits read_edits(Sidecar sidecar) {
     sidecar.version = FileVersion::at(sidecar.path);
     try {
-        sidecar.recipe = load_recipe(sidecar.path, Unknown::keep_as_placeholder);
+        sidecar.recipe = load_recipe(sidecar.path, Unknown::keep_as_placeholder, sidecar.picture);
         return {sidecar};
     } catch (const Error& error) {
         return {sidecar,

@@ -9,12 +9,15 @@
 #include <QTextStream>
 
 #include "app/files/atomic_file.h"
+#include "app/files/load.h"
 #include "gpu/core/error.h"
+#include "gpu/filters/develop/completion.h"
 
 namespace warpshop {
 namespace {
 
-Recipe read_recipe(QFile& file, const QString& name, const QString& folder, Unknown unknown) {
+Recipe read_recipe(QFile& file, const QString& name, const QString& folder, Unknown unknown,
+                   const QString& picture = {}) {
     constexpr qsizetype chunk_bytes = qsizetype{1} << 20;
     QByteArray json;
     for (qsizetype before = -1; file.isOpen() && json.size() > before && json.size() <= max_recipe_bytes;) {
@@ -26,10 +29,17 @@ Recipe read_recipe(QFile& file, const QString& name, const QString& folder, Unkn
         throw Error(QString("cannot read %1: %2").arg(name, cause).toStdString());
     }
     try {
-        return parse_recipe(json, folder, unknown);
+        return parse_recipe(json, folder, unknown, picture);
     } catch (const UsageError& error) {
         throw UsageError(name.toStdString() + ": " + error.what());
     }
+}
+
+/// Null also for a picture that cannot be read, which whoever opens it is told.
+std::shared_ptr<const Capture> capture_of(const QString& picture) try {
+    return picture.isEmpty() ? nullptr : probe_picture(picture, {.max_pixels = any_pixels}).capture;
+} catch (const Error&) {
+    return nullptr;
 }
 
 }  // namespace
@@ -41,12 +51,16 @@ QString real_folder(const QString& path) {
     return real.isEmpty() ? file.absolutePath() : real;
 }
 
-Recipe parse_recipe(const QByteArray& json, const QString& folder, Unknown unknown) {
+Recipe parse_recipe(const QByteArray& json, const QString& folder, Unknown unknown, const QString& picture) {
     if (json.size() > max_recipe_bytes) throw UsageError("a recipe holds at most 128 MB");
     QStringDecoder decoder(QStringConverter::encodingForData(json).value_or(QStringConverter::Utf8));
     const std::string text = QString(decoder(json)).toStdString();
     if (decoder.hasError()) throw UsageError("a recipe is UTF-8 text, and this is not");
     StoredRecipe stored = read_recipe_text(text, folder.toStdString(), unknown);
+    if (stored.predates_looks) {
+        if (const auto capture = capture_of(picture.isEmpty() ? QString::fromStdString(stored.source) : picture))
+            stored.stack = with_plain_rendering(stored.stack, *capture);
+    }
     return {QString::fromStdString(stored.source),
             {QString::fromStdString(stored.source_sha256), QString::fromStdString(stored.source_pixels)},
             std::move(stored.stack),
@@ -60,10 +74,10 @@ QByteArray format_recipe(const Recipe& recipe, const QString& folder) {
     return QByteArray::fromStdString(write_recipe_text(stored, folder.toStdString()));
 }
 
-Recipe load_recipe(const QString& path, Unknown unknown) {
+Recipe load_recipe(const QString& path, Unknown unknown, const QString& picture) {
     QFile file(path);
     std::ignore = file.open(QIODevice::ReadOnly);
-    return read_recipe(file, path, real_folder(path), unknown);
+    return read_recipe(file, path, real_folder(path), unknown, picture);
 }
 
 Recipe load_piped_recipe() {

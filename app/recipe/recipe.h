@@ -25,14 +25,16 @@ struct Recipe {
 };
 
 /// The source and the assets are resolved against `folder`. Throws UsageError, naming the step or line and the cause.
-Recipe parse_recipe(const QByteArray& json, const QString& folder = {}, Unknown unknown = Unknown::refuse);
+Recipe parse_recipe(const QByteArray& json, const QString& folder = {}, Unknown unknown = Unknown::refuse,
+                    const QString& picture = {});
 /// They are named relative to `folder`, or as they are where there is none.
 QByteArray format_recipe(const Recipe& recipe, const QString& folder = {});
 /// The folder for a recipe at this path.
 QString real_folder(const QString& path);
 
 /// Throws Error if the file cannot be read and UsageError for its content, naming it either way.
-Recipe load_recipe(const QString& path, Unknown unknown = Unknown::refuse);
+/// `picture` is the one that it belongs to, if that is not the source that it names.
+Recipe load_recipe(const QString& path, Unknown unknown = Unknown::refuse, const QString& picture = {});
 /// The same from standard input; `source` is relative to the working folder.
 Recipe load_piped_recipe();
 /// All or nothing. Throws Error.

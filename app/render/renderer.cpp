@@ -267,7 +267,7 @@ void Renderer::present(Frame& frame, const Scene& scene, const ScenePictures& pi
 
 Image Renderer::result(const std::shared_ptr<const Image>& source, const Stack& stack, const std::stop_token& stop) {
     if (!source) throw Error("there is no picture");
-    Image image(output_info(stack.steps, source->info(), engine_.max_pixels()));
+    Image image(result_info(stack, source->info(), engine_.max_pixels()));
     engine_.with_pipeline(source, [&](Pipeline& pipeline, Backend& backend) {
         feed_.attach(backend, allow_interop_);
         surviving_faults([&](Stack (*trusted)(Stack)) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gpu/filters/develop/completion.h"
+
 namespace warpshop {
 
 bool is_original(const Scene& scene, int side) {
@@ -10,13 +12,7 @@ bool is_original(const Scene& scene, int side) {
 }
 
 Stack side_stack(const Scene& scene, int side) {
-    if (is_original(scene, side)) {
-        Stack geometry;
-        for (const Step& step : scene.stack.steps) {
-            if (step.enabled && step.filter->warp != nullptr) geometry.steps.push_back(with_variant(step, "auto"));
-        }
-        return geometry;
-    }
+    if (is_original(scene, side)) return unedited(scene.stack);
     if (scene.view.compare == CompareMode::off) return scene.stack;
     const CompareSide& choice = side == 0 ? scene.comparison.left : scene.comparison.right;
 

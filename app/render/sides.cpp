@@ -139,10 +139,13 @@ std::optional<PixelReadout> read_under_pointer(const Frame& frame, const Composi
     readout.values = std::to_array(read_levels(pixel.view(), 0, 0).c);
 
     const Scene& scene = frame.request.scene;
-    const Stack stack = in_effect(side_stack(scene, side));
+    const Stack stack = side_stack(scene, side);
     const ImageInfo& source = readout.source_info = scene.source->info();
     const auto [x, y] = to_source(stack.steps, source)({readout.x + 0.5, readout.y + 0.5});
-    if (!stack.steps.empty() && x >= 0 && y >= 0 && x < source.width && y < source.height) {
+    // A sensor's samples are no colours.
+    const bool has_changed =
+        std::ranges::any_of(stack.steps, &Step::enabled) && stack.steps[0].capture.sensor() == nullptr;
+    if (has_changed && x >= 0 && y >= 0 && x < source.width && y < source.height) {
         readout.source_values =
             std::to_array(read_levels(scene.source->view(), static_cast<int>(x), static_cast<int>(y)).c);
     }

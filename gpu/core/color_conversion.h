@@ -10,6 +10,11 @@ using Triple = std::array<double, 3>;
 /// By rows.
 using Matrix3 = std::array<Triple, 3>;
 
+inline constexpr Matrix3 identity_matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+inline Matrix3 diagonal(const Triple& factors) {
+    return {{{factors[0], 0, 0}, {0, factors[1], 0}, {0, 0, factors[2]}}};
+}
+
 Matrix3 operator*(const Matrix3& outer, const Matrix3& inner);
 Triple operator*(const Matrix3& matrix, const Triple& column);
 Matrix3 inverse(const Matrix3& matrix);

@@ -148,6 +148,10 @@ struct Filter {
     std::string label;
     std::string help;
     Group group = Group::own;
+    /// It suits light that may pass white, and so goes before a `look`.
+    bool takes_scene_light = false;
+    /// A camera's file gets this step unasked. So it counts also when it is switched off.
+    bool is_given = false;
     /// Other words that people look for it by.
     std::string keywords = {};
     Hiding hiding = Hiding::none;
@@ -163,6 +167,9 @@ struct Filter {
     Wants (*wants)(const Step&, const ImageInfo& input) = nullptr;
     /// Settles the values that follow the mask, whose largest shape is so many of the input's pixels across.
     void (*fit_to_mask)(Step&, double pixels) = nullptr;
+    /// The steps that the plan runs in its place, if it takes several passes or may take none. Its own variants run
+    /// only where one of these is of this filter.
+    std::vector<Step> (*parts)(const Step&, const ImageInfo& input) = nullptr;
     /// For a filter that reads no neighbours: what it does to a pixel, which lets it share a pass with others.
     PointFormula (*formula)(const Step&, const ImageInfo& input) = nullptr;
     /// What `cpu` and `tuned` read and write to give the wanted pixels the bytes that the whole result has. A formula

@@ -133,6 +133,19 @@ using RealAt = decltype(place_of(std::declval<Column>()));
 WARPSHOP_HD float read_at(const float* row, int column) { return row[column]; }
 WARPSHOP_HD void write_at(float* row, int column, float value) { row[column] = value; }
 
+WARPSHOP_HD int first_column(int column) { return column; }
+WARPSHOP_HD int last_column(int column) { return column; }
+/// With those of a last vector that lie beyond the row, for memory that has room for them.
+WARPSHOP_HD int whole_vector(int column) { return column; }
+
+/// Here a column is two floats wide. The row begins at an even one, and has room for a whole last vector.
+WARPSHOP_HD PairOf<float> read_pair(const float* row, int column) {
+    return reinterpret_cast<const PairOf<float>*>(row)[column];
+}
+WARPSHOP_HD void write_pair(float* row, int column, float first, float second) {
+    reinterpret_cast<PairOf<float>*>(row)[column] = {first, second};
+}
+
 /// Here a column is eight floats wide. The row begins at an even one.
 WARPSHOP_HD void read_eight(const float* row, int column, float* values) {
     WARPSHOP_UNROLL

@@ -1,5 +1,7 @@
 #include "gpu/core/stack.h"
 
+#include <algorithm>
+
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
 
@@ -11,8 +13,28 @@ Precision parse_precision(std::string_view text) {
     throw UsageError("precision must be file or full, not " + in_quotes(text));
 }
 
+ptrdiff_t place_for_look(std::span<const Step> steps) {
+    const auto needs_display = [](const Step& step) {
+        return step.enabled && (!step.filter->takes_scene_light || step.blend != BlendMode::normal);
+    };
+    return std::ranges::find_if(steps, needs_display) - steps.begin();
+}
+
+Stack without_given(Stack stack) {
+    for (auto index = std::ssize(stack.steps); index-- > 0;) {
+        if (!stack.steps[index].filter->is_given) continue;
+        const Step step = stack.steps[index];
+        if (step != Step(step.filter)) continue;
+        stack.steps.erase(stack.steps.begin() + index);
+        if (step.filter->id == "look" && place_for_look(stack.steps) != index)
+            stack.steps.insert(stack.steps.begin() + index, step);
+    }
+    return stack;
+}
+
 Stack in_effect(Stack stack) {
-    std::erase_if(stack.steps, [](const Step& step) { return !step.enabled; });
+    std::erase_if(stack.steps, [](const Step& step) { return !step.enabled && !step.filter->is_given; });
+    stack = without_given(std::move(stack));
     return stack.steps.empty() ? Stack() : stack;
 }
 

@@ -16,11 +16,19 @@ Precision parse_precision(std::string_view text);
 struct Stack {
     std::vector<Step> steps = {};
     Precision precision = Precision::file;
+    /// The plan ends by converting to sRGB in 8 bits, which the file would get anyway. It is no edit, and is never
+    /// stored.
+    bool ends_in_srgb = false;
 
     friend bool operator==(const Stack&, const Stack&) = default;
 };
 
-/// Only what decides the result: the steps that are switched on, and the precision if there are any.
+/// Before the first step that is switched on and needs a display's values, or else last.
+ptrdiff_t place_for_look(std::span<const Step> steps);
+/// Without the steps that a camera's file would be given just as they are.
+Stack without_given(Stack stack);
+/// Only the edits that decide the result, and the precision if there are any. A camera's file needs it `completed`
+/// again.
 Stack in_effect(Stack stack);
 /// The steps of both, at the higher of their precisions.
 Stack joined(Stack first, const Stack& second);

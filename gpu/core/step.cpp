@@ -5,6 +5,7 @@
 #include <limits>
 #include <set>
 
+#include "gpu/core/capture.h"
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
 #include "gpu/core/text.h"
@@ -113,6 +114,8 @@ uint64_t StepId::next_number() {
     return ++last;
 }
 
+const Sensor* CaptureOfStep::sensor() const { return facts && facts->sensor ? &*facts->sensor : nullptr; }
+
 Step::Step(FilterPointer declaration) : filter(std::move(declaration)) {
     for (const Parameter& parameter : filter->parameters) values.push_back(parameter.default_value);
 }
@@ -180,6 +183,7 @@ Step bare(const Step& step) {
     alone.threads = step.threads;
     alone.blocks = step.blocks;
     alone.tuning = step.tuning;
+    alone.capture = step.capture;
     return alone;
 }
 

@@ -8,7 +8,9 @@
 
 namespace warpshop {
 
+struct Capture;
 struct Filter;
+struct Sensor;
 using FilterPointer = std::shared_ptr<const Filter>;
 
 enum class BlendMode { normal, multiply, screen, overlay, soft_light, darken, lighten, difference, color, luminosity };
@@ -29,6 +31,15 @@ struct StepId {
 
     static uint64_t next_number();
     friend bool operator==(const StepId& /*one*/, const StepId& /*other*/) { return true; }
+};
+
+/// What the picture's file tells a step. It is no part of an edit, so it is never stored, and all compare as equal.
+struct CaptureOfStep {
+    std::shared_ptr<const Capture> facts = {};
+
+    /// Null unless the picture is a RAW.
+    const Sensor* sensor() const;
+    friend bool operator==(const CaptureOfStep& /*one*/, const CaptureOfStep& /*other*/) { return true; }
 };
 
 /// A filter with a value for each of its parameters.
@@ -55,6 +66,7 @@ struct Step {
     ColorSpace color_space = ColorSpace::managed;
     Mask mask;
     StepId identity;
+    CaptureOfStep capture;
 
     /// Whether the filter's result is mixed with the step's input.
     bool is_blended() const { return opacity != 1 || blend != BlendMode::normal || !mask.empty(); }

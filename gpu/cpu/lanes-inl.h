@@ -185,6 +185,19 @@ inline void write_at(float* row, Columns columns, const Lanes& values) {
     store_within(values.vector, row + columns.first, columns.count);
 }
 
+inline int first_column(Columns columns) { return columns.first; }
+inline int last_column(Columns columns) { return columns.first + columns.count - 1; }
+inline Columns whole_vector(Columns columns) { return {columns.first, lanes}; }
+
+inline PairOf<Lanes> read_pair(const float* row, Columns columns) {
+    PairOf<Lanes> pair;
+    hn::LoadInterleaved2(Floats(), row + ptrdiff_t{2} * columns.first, pair.first.vector, pair.second.vector);
+    return pair;
+}
+inline void write_pair(float* row, Columns columns, const Lanes& first, const Lanes& second) {
+    hn::StoreInterleaved2(first.vector, second.vector, Floats(), row + ptrdiff_t{2} * columns.first);
+}
+
 inline void read_eight(const float* row, Columns columns, Lanes* values) {
     ColumnAccess<8, float> access;
     const float* from = access.source(row, columns);

@@ -106,7 +106,7 @@ Limits Engine::limits() const {
     // That leaves room for a chain's other pictures, and for a kernel's working memory, which is not declared.
     const size_t region_bytes = std::min(available / 8, most_region_bytes);
     if (mode_ == Mode::streamed) return {cache_bytes, region_bytes, region_bytes, 8, true};
-    return mode_ == Mode::lean ? Limits{0, region_bytes, region_bytes / 2, 3}
+    return mode_ == Mode::lean ? Limits{0, region_bytes, region_bytes / 2, 8}
                                : Limits{cache_bytes, available / 2, region_bytes, 3};
 }
 

@@ -60,7 +60,7 @@ bool cpu_is_sooner(const ImageInfo& source, const Stack& stack, size_t pictures,
     if (std::ranges::any_of(stack.steps, [](const Step& step) { return step.enabled && step.filter->is_users(); }))
         return false;
 
-    const auto moved_bytes = static_cast<double>(source.bytes() + output_info(stack.steps, source).bytes());
+    const auto moved_bytes = static_cast<double>(source.bytes() + result_info(stack, source).bytes());
     // In a batch the bus works while other pictures are decoded, and only the copying takes the cores' time. Cores that
     // copy at once each get about half as far.
     const double movers =

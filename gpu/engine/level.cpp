@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/core/capture.h"
+#include "gpu/filters/develop/develop.h"
 #include "gpu/filters/registry.h"
 
 namespace warpshop {
@@ -11,13 +13,23 @@ Level Level::within(const ImageInfo& source, double most_pixels, bool picks_pixe
     return {std::min(1.0, std::sqrt(most_pixels / static_cast<double>(source.pixels()))), picks_pixels};
 }
 
-Plan plan_at_level(const Stack& stack, const ImageInfo& source, Processor processor, Level level) {
-    if (level.scale == 1) return make_plan(at_scale(stack, 1), source, processor);
+Plan plan_shrinking(const ImageInfo& source, const CaptureOfStep& capture, Processor processor, Level level) {
+    if (level.scale == 1) return {};
+    const auto scaled = [level](int length) { return static_cast<int>(std::ceil(length * level.scale)); };
     Step shrink = parse_step(level.picks_pixels ? "resize:filter=nearest" : "resize:filter=bilinear");
-    shrink.set("width", std::ceil(source.width * level.scale));
-    shrink.set("height", std::ceil(source.height * level.scale));
+    shrink.set("width", 1.0 * scaled(source.width));
+    shrink.set("height", 1.0 * scaled(source.height));
+    if (capture.sensor() != nullptr && capture.sensor()->period > 1)
+        shrink = filters::develop::binning(capture, scaled(source.width), scaled(source.height));
     Plan plan = make_plan({{shrink}}, source, processor);
     plan.front().steps.clear();
+    return plan;
+}
+
+Plan plan_at_level(const Stack& stack, const ImageInfo& source, Processor processor, Level level) {
+    if (level.scale == 1) return make_plan(at_scale(stack, 1), source, processor);
+    Plan plan =
+        plan_shrinking(source, stack.steps.empty() ? CaptureOfStep() : stack.steps[0].capture, processor, level);
     for (Pass& pass : make_plan(at_scale(stack, level.scale), plan.front().output, processor)) {
         for (size_t& input : pass.inputs) ++input;
         if (pass.survey != 0) ++pass.survey;

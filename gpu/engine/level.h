@@ -13,6 +13,8 @@ struct Level {
     static Level within(const ImageInfo& source, double most_pixels, bool picks_pixels = false);
 };
 
+/// It makes the source of a level. A mosaic is binned.
+Plan plan_shrinking(const ImageInfo& source, const CaptureOfStep& capture, Processor processor, Level level);
 /// Its first pass shrinks the source, and every variant is `auto`. Throws UsageError.
 Plan plan_at_level(const Stack& stack, const ImageInfo& source, Processor processor, Level level);
 

@@ -51,6 +51,11 @@ public:
         if (depth != info_.depth()) add_stage({std::nullopt, info_, with_depth(info_, depth)}, index);
     }
 
+    void end_in_srgb(size_t index) {
+        convert_colors({}, index);
+        convert_depth(Depth::u8, index);
+    }
+
     Plan finish() {
         flush();
         if (!plan_.empty()) plan_.back().output.colors = info_.colors;
@@ -88,6 +93,13 @@ private:
     }
 
     void add_bare_filter(const Step& step, size_t index) {
+        if (step.filter->parts == nullptr) return add_part(step, index);
+        const std::vector<Step> parts = step.filter->parts(step, info_);
+        if (parts.empty() && step.variant != "auto") add_part(step, index);
+        for (const Step& part : parts) add_part(part, index);
+    }
+
+    void add_part(const Step& step, size_t index) {
         const ImageInfo output = output_info(step, info_);
         const Step resolved = resolve(step, info_);
         // Whoever names a variant wants that very code to run.
@@ -228,7 +240,13 @@ Plan make_plan(const Stack& stack, const ImageInfo& source, Processor processor,
         if (step.enabled) planner.add_step(step, index);
         if (is_in_floats && computed == in_floats) planner.convert_depth(saved_depth, index);
     }
+    if (stack.ends_in_srgb) planner.end_in_srgb(stack.steps.size() - 1);
     return planner.finish();
+}
+
+ImageInfo result_info(const Stack& stack, const ImageInfo& source, uint64_t max_pixels) {
+    const ImageInfo info = output_info(stack.steps, source, max_pixels);
+    return stack.ends_in_srgb ? ImageInfo{info.width, info.height, PixelFormat::rgba8, info.has_alpha} : info;
 }
 
 Depth working_depth(const Stack& stack, const ImageInfo& source) {

@@ -13,6 +13,9 @@ using Plan = std::vector<Pass>;
 /// step that does not fit its input or passes `max_pixels`, and DeviceError for a variant that is unavailable.
 Plan make_plan(const Stack& stack, const ImageInfo& source, Processor processor, uint64_t max_pixels = any_pixels);
 
+/// The size and format of that plan's result. Throws UsageError.
+ImageInfo result_info(const Stack& stack, const ImageInfo& source, uint64_t max_pixels = any_pixels);
+
 /// The depth that the plan gives to the first step that computes.
 Depth working_depth(const Stack& stack, const ImageInfo& source);
 

@@ -39,11 +39,13 @@ void migrate_step(Json& step) {
 
 }  // namespace
 
-void migrate(Json& recipe) {
-    if (format_of(recipe) == newest_format) return;
+bool migrate(Json& recipe) {
+    if (format_of(recipe) == newest_format) return false;
     if (member(recipe, "precision").is_null()) recipe["precision"] = "file";
-    if (!member(recipe, "steps").is_array()) return;
-    for (Json& step : recipe["steps"]) migrate_step(step);
+    if (member(recipe, "steps").is_array()) {
+        for (Json& step : recipe["steps"]) migrate_step(step);
+    }
+    return true;
 }
 
 }  // namespace warpshop

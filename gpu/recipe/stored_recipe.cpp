@@ -122,13 +122,14 @@ WrittenJson json_of(const Step& step, const Path& folder) {
 
 StoredRecipe read_recipe_text(std::string_view text, const Path& folder, Unknown unknown) {
     Json object = parse_json_object(text);
-    migrate(object);
+    const bool is_old = migrate(object);
     refuse_other_keys(object, {"warpshop", "source", "source_sha256", "source_pixels", "precision", "strip", "steps"});
     return {.stack = {parse_json_steps(object, folder, unknown), parse_precision(text_at(object, "precision", "full"))},
             .source = resolved(text_at(object, "source"), folder),
             .source_sha256 = hash_at(object, "source_sha256", 64),
             .source_pixels = hash_at(object, "source_pixels", 32),
-            .strip = text_at(object, "strip")};
+            .strip = text_at(object, "strip"),
+            .predates_looks = is_old};
 }
 
 // A line for each key and each step, which is how people edit it and compare its versions.

@@ -13,6 +13,8 @@ struct StoredRecipe {
     std::string source_sha256 = {};
     std::string source_pixels = {};
     std::string strip = {};
+    /// So a camera's file needs `with_plain_rendering`.
+    bool predates_looks = false;
 };
 
 /// What becomes of a step whose filter or variant is unknown, as a user's is on another machine.

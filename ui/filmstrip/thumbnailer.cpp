@@ -5,6 +5,7 @@
 #include "app/files/qt_image.h"
 #include "gpu/engine/level.h"
 #include "gpu/engine/pipeline.h"
+#include "gpu/filters/develop/completion.h"
 
 namespace warpshop {
 
@@ -19,9 +20,11 @@ const Thumbnailer::Shrunken& Thumbnailer::shrunken(const Order& order, const std
                              : std::make_shared<Picture>(load_picture(order.path, {order.max_pixels, stop, true}));
     const ImageInfo& info = picture->image.info();
     const Level level = Level::within(info, kept_pixels);
-    auto* made = new Shrunken{run_on_cpu(picture->image, plan_at_level({}, info, Processor::cpu, level), stop),
-                              level.scale,
-                              {.profile = picture->metadata.profile, .origin = picture->metadata.origin}};
+    auto* made =
+        new Shrunken{run_on_cpu(picture->image,
+                                plan_shrinking(info, {picture->metadata.origin.capture}, Processor::cpu, level), stop),
+                     level.scale,
+                     {.profile = picture->metadata.profile, .origin = picture->metadata.origin}};
     const auto bytes = static_cast<qsizetype>(made->pixels.info().bytes()) + made->metadata.profile.size();
     recent_.insert(order.path, made, std::min(bytes, recent_.maxCost()));
     return *made;
@@ -40,20 +43,19 @@ Thumbnailer::Thumbnail Thumbnailer::make(const Order& order, const std::stop_tok
     Thumbnail thumbnail;
     try {
         const Shrunken& source = shrunken(order, stop);
-        const auto show = [&](const Image& image) {
+        const auto show = [&](const Stack& stack) {
+            const Stack small = at_scale(completed(stack, source.metadata.origin.capture), source.scale);
+            const Image image = run_on_cpu(source.pixels, make_plan(small, source.pixels.info(), Processor::cpu), stop);
             thumbnail.image = to_qimage(image.view(), source.metadata)
                                   .convertToFormat(QImage::Format_ARGB32_Premultiplied)
                                   .scaled(largest, Qt::KeepAspectRatio, Qt::SmoothTransformation);
         };
-        show(source.pixels);
+        show({});
         const Edits edits = edits_of(order, source.metadata.origin.fingerprint, stop);
         thumbnail.problem = edits.doubt;
         thumbnail.is_in_doubt = !edits.doubt.isEmpty();
         thumbnail.is_edited = !thumbnail.is_in_doubt && !in_effect(edits.stack()).steps.empty();
-        if (thumbnail.is_edited) {
-            const Plan plan = make_plan(at_scale(edits.stack(), source.scale), source.pixels.info(), Processor::cpu);
-            show(run_on_cpu(source.pixels, plan, stop));
-        }
+        if (thumbnail.is_edited) show(edits.stack());
     } catch (const std::exception& error) {
         thumbnail.problem = QString::fromUtf8(error.what());
     }

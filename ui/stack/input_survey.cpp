@@ -19,7 +19,8 @@ InputSurvey::InputSurvey(const Document& document, QObject* parent) : QObject(pa
 
 void InputSurvey::follow(int step) {
     const std::vector<Step>& steps = document_.steps();
-    Stack earlier = in_effect({{steps.begin(), steps.begin() + step}, document_.stack().precision});
+    Stack earlier{{steps.begin(), steps.begin() + step}, document_.stack().precision};
+    std::erase_if(earlier.steps, [](const Step& other) { return !other.enabled; });
     if (source_.lock() == document_.source().picture && earlier == earlier_) return;
     source_ = document_.source().picture;
     earlier_ = std::move(earlier);

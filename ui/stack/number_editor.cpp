@@ -15,7 +15,7 @@ constexpr int slider_positions = 10'000;
 
 QString suffix_for(const std::string& unit) {
     if (unit.starts_with("deg") || unit == "°") return "°";
-    return unit == "px" ? " px" : "";
+    return unit == "px" || unit == "K" ? QString::fromStdString(' ' + unit) : QString();
 }
 
 }  // namespace
@@ -45,6 +45,8 @@ NumberEditor::NumberEditor(const Filter& filter, const Parameter& parameter)
     }
     connect(slider_, &QSlider::valueChanged, this,
             [this](int position) { emit edited(scale_.value_at(static_cast<double>(position) / slider_positions)); });
+    // The first digits of a temperature are no temperature.
+    if (parameter.unit == "K") box_->setKeyboardTracking(false);
     connect(box_, &QDoubleSpinBox::valueChanged, this, [this](double value) { emit edited(value / scale_.unit()); });
     // The window's single-key shortcuts work again once the typing is over.
     connect(box_, &QDoubleSpinBox::editingFinished, this, [this] {

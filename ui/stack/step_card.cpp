@@ -13,6 +13,7 @@
 #include "app/document/document.h"
 #include "app/document/parameter_scale.h"
 #include "gpu/core/error.h"
+#include "gpu/filters/develop/white.h"
 #include "ui/stack/blend_editor.h"
 #include "ui/stack/input_survey.h"
 #include "ui/stack/levels_plot.h"
@@ -58,7 +59,11 @@ StepCard::StepCard(Document& document, const Step& step)
     if (settings_of(filter).empty()) blend_button_->hide();
     blend_button_->setChecked(step != bare(step));
 
-    connect(title_, &QCheckBox::clicked, this, [this](bool on) { document_.set_enabled(index_, on); });
+    connect(title_, &QCheckBox::clicked, this, [this](bool on) {
+        document_.set_enabled(index_, on);
+        // A RAW's `develop` stays on.
+        title_->setChecked(step_.enabled);
+    });
     connect(blend_button_, &QToolButton::clicked, this, [this] {
         set_unfolded(true);
         refresh();
@@ -71,7 +76,8 @@ void StepCard::show_step(int index, const std::optional<ImageInfo>& input, const
     const Step& step = document_.steps()[index];
     index_ = index;
     follow_input();
-    if (input && step == step_ && input == input_ && status == status_) return show_blending();
+    if (input && step == step_ && step.capture.facts == step_.capture.facts && input == input_ && status == status_)
+        return show_blending();
     if (step_ == bare(step_) && step != bare(step)) blend_button_->setChecked(true);
     step_ = step;
     input_ = input;
@@ -204,7 +210,12 @@ void StepCard::refresh() {
         return;
     }
     summary_->setText({});  // clear() would repaint each time
-    for (size_t index = 0; index < editors_.size(); ++index) editors_[index]->show_value(step_.values[index], input_);
+    Step shown = step_;
+    if (step_.filter->id == "develop" && step_.capture.sensor() != nullptr) {
+        shown = filters::develop::with_white_stated(step_);
+        shown.set("white", step_.value("white"));
+    }
+    for (size_t index = 0; index < editors_.size(); ++index) editors_[index]->show_value(shown.values[index], input_);
     show_automatic_size();
     follow_input();
     if (plot_ != nullptr) plot_->show_step(step_);

@@ -74,7 +74,7 @@ void HideTool::cover(const Shape& shape) {
     const int index = joins ? document().selected() : document().step_count();
     (joins ? steps[index] : steps.emplace_back(step)) = step;
     document().edit(std::move(steps), index, tr("Hide a part"));
-    document().select_shape(index, static_cast<int>(mask.size()) - 1);
+    document().select_shape(document().selected(), static_cast<int>(mask.size()) - 1);
 }
 
 void HideTool::draw(QPainter& painter, const QTransform& to_canvas) const {

@@ -122,7 +122,7 @@ void Gate::apply_doubted(const Edits& edits) {
     Stack stack = document.stack();
     // The user may have gone on editing meanwhile.
     for (Step step : in_effect(rebound(edits.stack())).steps) {
-        step.enabled = false;
+        if (!std::exchange(step.enabled, false)) continue;
         const auto place = std::ranges::find_if(
             stack.steps, [&](const Step& other) { return with_variant(other, "auto") == with_variant(step, "auto"); });
         if (place != stack.steps.end()) place->enabled = true;

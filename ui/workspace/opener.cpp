@@ -146,7 +146,7 @@ void Opener::adopt(Opened opened) {
     opened.warnings.removeAll({});
     opened.warnings.removeDuplicates();
     const bool is_in_doubt = !opened.edits.doubt.isEmpty();
-    for (Step& step : stack.steps) step.enabled = step.enabled && !is_in_doubt;
+    for (Step& step : stack.steps) step.enabled = step.enabled && (!is_in_doubt || step.filter->is_given);
     workspace_.document.open(opened.source, stack);
     if (opened.unsaved) workspace_.document.set_saved_stack(std::nullopt);
     if (!is_in_doubt && !opened.edits.sidecar.path.isEmpty()) keeper_.keep(opened.edits.sidecar);

@@ -7,6 +7,7 @@
 #include "app/autosave/sidecar_keeper.h"
 #include "app/document/job_queue.h"
 #include "app/document/settings.h"
+#include "app/files/delivery.h"
 #include "app/files/result_checks.h"
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
@@ -146,18 +147,25 @@ void Saver::write(const Document::WrittenFile& file, const SaveOptions& options,
     const Document& document = workspace_.document;
     // An earlier save that is still under way will replace the file first.
     const auto replaced = workspace_.jobs.is_writing() ? std::nullopt : std::optional(file.version);
+    const Picture& source = *document.source().picture;
+    const Stack stack =
+        stack_for_file(document.stack(), source.image.info(), source.metadata.origin, file.path, options);
     const auto work = [this, then, options, replaced, saved = Saved{file, document.source(), document.stack()},
-                       result = request_result(document, workspace_.worker)](const std::stop_token& stop) mutable {
+                       is_in_srgb = stack.ends_in_srgb,
+                       result = request_result(source_image(document), stack, workspace_.worker)](
+                          const std::stop_token& stop) mutable {
         const Image pixels = result(stop);
         const QString& path = saved.file.path;
-        const Metadata metadata = metadata_after(*saved.source.picture, saved.stack.steps);
+        Metadata metadata = metadata_after(*saved.source.picture, saved.stack.steps);
+        metadata.is_in_srgb = is_in_srgb;
         check_range(*saved.source.picture, saved.stack, pixels.view(), saved_depth(path, pixels.info(), options));
         saved.file.version = save_picture(path, pixels.view(), metadata, options, stop, replaced);
         if (is_same_file(path, saved.source.path)) {
             saved.new_source =
                 std::make_shared<Picture>(load_picture(path, {.max_pixels = any_pixels, .hashes = true}));
         }
-        return [this, then, saved, options, losses = save_losses(path, pixels.info(), metadata, options)] {
+        const ImageInfo shown = output_info(saved.stack.steps, saved.source.picture->image.info());
+        return [this, then, saved, options, losses = save_losses(path, shown, metadata, options)] {
             last_options_ = options;
             accepted_losses_ = losses;
             record(saved);

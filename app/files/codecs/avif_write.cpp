@@ -30,6 +30,10 @@ public:
         if (!image_ || !encoder_) throw std::bad_alloc();
         image_->matrixCoefficients = lossless ? AVIF_MATRIX_COEFFICIENTS_IDENTITY : AVIF_MATRIX_COEFFICIENTS_BT601;
         add_metadata(writing.metadata);
+        if (const int primaries = rows.layout().pq_primaries; primaries != 0) {
+            image_->colorPrimaries = static_cast<avifColorPrimaries>(primaries);
+            image_->transferCharacteristics = AVIF_TRANSFER_CHARACTERISTICS_SMPTE2084;
+        }
         copy_rows(rows);
         encoder_->maxThreads = std::min(tbb::info::default_concurrency(), 16);
         encoder_->speed = 8;

@@ -2,6 +2,7 @@
 // oddities of cameras, which libvips can only accept or refuse together.
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "app/files/codecs/libjpeg.h"
@@ -157,7 +158,12 @@ void read_jpeg(Reading& reading) {
     const bool gray = decoder.out_color_space == JCS_GRAYSCALE;
     const bool cmyk = decoder.out_color_space == JCS_CMYK;
     if (!gray && !cmyk) decoder.out_color_space = JCS_EXT_RGBA;
-    const ImageInfo info{static_cast<int>(decoder.image_width), static_cast<int>(decoder.image_height),
+    if (reading.enough_pixels != 0) {
+        const unsigned longer = std::max(decoder.image_width, decoder.image_height);
+        decoder.scale_denom = std::bit_floor(std::clamp<unsigned>(longer / reading.enough_pixels, 1, DCTSIZE));
+    }
+    jpeg_calc_output_dimensions(&decoder);
+    const ImageInfo info{static_cast<int>(decoder.output_width), static_cast<int>(decoder.output_height),
                          gray ? PixelFormat::gray8 : PixelFormat::rgba8};
     const bool defers = reading.options.defers_jpeg && reading.wants_pixels && is_plain(decoder);
     if (defers) reading.wants_pixels = false;

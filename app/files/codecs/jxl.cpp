@@ -263,6 +263,6 @@ extern const FileFormat jxl_format{
     .sniff = is_jxl,
     .read = read_jxl,
     .write = write_jxl,
-    .capacity = {.deepest = Depth::f32, .lossy = true, .exif = any_size, .xmp = any_size}};
+    .capacity = {.deepest = Depth::f32, .pq = true, .lossy = true, .exif = any_size, .xmp = any_size}};
 
 }  // namespace warpshop

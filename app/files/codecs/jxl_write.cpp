@@ -96,7 +96,14 @@ private:
         const JXL_BOOL is_gray = layout_.channels == 1 ? JXL_TRUE : JXL_FALSE;
         // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is filled in before it is read.
         JxlColorEncoding colors{};
-        if (profile.isEmpty() || profile == srgb_profile(layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb)) {
+        if (layout_.pq_primaries != 0) {
+            JxlColorEncodingSetToSRGB(&colors, is_gray);
+            colors.primaries = layout_.pq_primaries == 1   ? JXL_PRIMARIES_SRGB
+                               : layout_.pq_primaries == 9 ? JXL_PRIMARIES_2100
+                                                           : JXL_PRIMARIES_P3;
+            colors.transfer_function = JXL_TRANSFER_FUNCTION_PQ;
+        } else if (profile.isEmpty() ||
+                   profile == srgb_profile(layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb)) {
             JxlColorEncodingSetToSRGB(&colors, is_gray);
         } else if (const auto& xy = metadata.origin.chromaticities; xy && is_linear(profile)) {
             // Stated so, the file opens as light again.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "gpu/core/capture.h"
 #include "gpu/core/pixel.h"
 
 namespace warpshop {
@@ -13,12 +14,18 @@ namespace {
 
 constexpr float white_nits = 203;
 
+constexpr float pq_c1 = 3424.F / 4096;
+constexpr float pq_c2 = 2413.F / 128;
+constexpr float pq_c3 = 2392.F / 128;
+
+float light_to_pq(float light) {
+    const float root = std::pow(held_within(light * (white_nits / 10000), 0, 1), 2610.F / 16384);
+    return std::pow((pq_c1 + pq_c2 * root) / (1 + pq_c3 * root), 2523.F / 32);
+}
+
 float pq_to_light(float signal) {
-    constexpr float c1 = 3424.F / 4096;
-    constexpr float c2 = 2413.F / 128;
-    constexpr float c3 = 2392.F / 128;
     const float root = std::pow(std::clamp(signal, 0.F, 1.F), 32.F / 2523);
-    return std::pow(std::max(root - c1, 0.F) / (c2 - c3 * root), 16384.F / 2610) * (10000 / white_nits);
+    return std::pow(std::max(root - pq_c1, 0.F) / (pq_c2 - pq_c3 * root), 16384.F / 2610) * (10000 / white_nits);
 }
 
 float hlg_to_scene(float signal) {
@@ -63,6 +70,27 @@ void state_coded_colors(int primaries, int transfer, Reading& reading) {
     if (is_hdr_transfer(transfer)) return state_linear_light(colors, metadata);
     metadata.origin.states_colors = primaries != unspecified;
     metadata.profile = profile_of(colors);
+}
+
+void encode_pq(const ImageView& row) {
+    const int channels = row.info.channels();
+    for (int index = 0; index < row.info.width * channels; ++index) {
+        float& sample = row.row<float>(0)[index];
+        if (index % channels < 3) sample = light_to_pq(sample);
+    }
+}
+
+int hdr_primaries(const Origin& origin) {
+    if (!origin.capture || origin.capture->sensor || !origin.chromaticities) return 0;
+    // Those of sRGB, Rec. 2020 and Display P3.
+    for (const int code : {1, 9, 12}) {
+        const ColorStatement known = colors_of_codes(code, pq_transfer);
+        const auto& [red, green, blue] = known.primaries;
+        const std::array values{red.x, red.y, green.x, green.y, blue.x, blue.y, known.white.x, known.white.y};
+        const auto is_near = [](double one, float other) { return std::abs(one - other) < 0.002; };
+        if (std::ranges::equal(values, *origin.chromaticities, is_near)) return code;
+    }
+    return 0;
 }
 
 Image decode_hdr(Image signal, int transfer) {

@@ -17,5 +17,9 @@ void state_linear_light(ColorStatement colors, Metadata& metadata);
 void state_coded_colors(int primaries, int transfer, Reading& reading);
 /// In floats. White is 203 cd/m², and HLG is as on a display of 1000, as ITU-R BT.2408 has it.
 Image decode_hdr(Image signal, int transfer);
+/// From such floats to PQ's signal, in place.
+void encode_pq(const ImageView& row);
+/// H.273's number for the primaries of an HDR photograph. It is 0 for any other picture, and for unusual primaries.
+int hdr_primaries(const Origin& origin);
 
 }  // namespace warpshop

@@ -4,13 +4,17 @@
 #include <string_view>
 
 #include "app/files/codecs/raw.h"
-#include "app/files/codecs/raw_development.h"
 #include "app/files/codecs/reading.h"
 #include "app/files/codecs/row_importer.h"
 #include "app/files/codecs/tiff.h"
+#include "app/files/file_error.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/orientation.h"
 #include "app/files/pixel_hash.h"
+#include "app/files/raw/description.h"
+#include "app/files/raw/lens_profile.h"
+#include "app/files/raw/samples.h"
+#include "app/files/raw/study.h"
 
 namespace warpshop {
 
@@ -75,12 +79,14 @@ bool knows_colors(const LibRaw& raw) {
            matrix[0][1] != 0;
 }
 
-/// In the sensor's orientation. A file is none the worse for a preview that is missing or damaged.
-std::optional<Image> embedded_preview(LibRaw& raw, const LoadOptions& options) try {
-    if (raw.unpack_thumb() != LIBRAW_SUCCESS) return std::nullopt;
+/// Upright, and shrunk if `enough_pixels` is not 0. A file is none the worse for a preview that is missing or damaged.
+std::optional<Image> embedded_preview(LibRaw& raw, const LoadOptions& options, int orientation,
+                                      unsigned enough_pixels) try {
+    if (raw.imgdata.thumbnail.thumb == nullptr && raw.unpack_thumb() != LIBRAW_SUCCESS) return std::nullopt;
     const libraw_thumbnail_t& thumbnail = raw.imgdata.thumbnail;
     Reading preview{.file = QByteArray::fromRawData(thumbnail.thumb, thumbnail.tlength),
-                    .options = {.max_pixels = options.max_pixels, .stop = options.stop}};
+                    .options = {.max_pixels = options.max_pixels, .stop = options.stop},
+                    .enough_pixels = enough_pixels};
     const size_t pitch = size_t{3} * thumbnail.twidth;
     if (thumbnail.tformat == LIBRAW_THUMBNAIL_JPEG && jpeg_format.sniff(preview.file)) {
         jpeg_format.read(preview);
@@ -91,12 +97,20 @@ std::optional<Image> embedded_preview(LibRaw& raw, const LoadOptions& options) t
     } else {
         return std::nullopt;
     }
-    return std::move(preview.picture.image);
+    if (raw.imgdata.color.ExifColorSpace == LIBRAW_COLORSPACE_AdobeRGB && raw.imgdata.idata.dng_version == 0)
+        preview.picture.image.set_colors(profile_colors(adobe_rgb_profile()));
+    return turn_upright(std::move(preview.picture.image), orientation);
 } catch (const Error&) {
     return std::nullopt;
 }
 
 void set_up(LibRaw& raw, Reading& reading) {
+#if LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 21)
+    raw.imgdata.rawparams.options &= ~LIBRAW_RAWOPTIONS_CONVERTFLOAT_TO_INT;
+#else
+    raw.imgdata.params.raw_processing_options &= ~LIBRAW_PROCESSING_CONVERTFLOAT_TO_INT;
+#endif
+    // For the sensors that LibRaw develops.
     libraw_output_params_t& wishes = raw.imgdata.params;
     wishes.use_camera_wb = 1;
     wishes.output_color = 0;
@@ -106,16 +120,6 @@ void set_up(LibRaw& raw, Reading& reading) {
     raw.set_progress_handler([](void* stop, LibRaw_progress, int,
                                 int) { return static_cast<std::stop_token*>(stop)->stop_requested() ? 1 : 0; },
                              &reading.options.stop);
-}
-
-SensorPicture sensor_picture(const LibRaw& raw) {
-    const libraw_colordata_t& color = raw.imgdata.color;
-    const int colors = raw.imgdata.idata.colors;
-    SensorPicture sensor{
-        raw.imgdata.image[0], colors, 65535 * *std::min_element(color.pre_mul, color.pre_mul + colors), {}};
-    if (!(sensor.white > 0)) throw Damaged("its white balance makes no sense");
-    for (size_t row = 0; row < sensor.to_srgb.size(); ++row) sensor.to_srgb.at(row) = std::to_array(color.rgb_cam[row]);
-    return sensor;
 }
 
 /// Of the mosaic, so that it outlasts any change in how that is developed. Empty for other sensors.
@@ -137,41 +141,93 @@ Shot shot_of(const LibRaw& raw) {
             other.focal_len,        other.iso_speed,         other.timestamp};
 }
 
+std::string lens_name(const LibRaw& raw) {
+    const libraw_lensinfo_t& lens = raw.imgdata.lens;
+    return lens.Lens[0] != 0 ? lens.Lens : lens.makernotes.Lens;
+}
+
+void describe_header(LibRaw& raw, const DngTags& tags, int orientation, Reading& reading) {
+    std::optional<Sensor> sensor = sensor_layout(raw);
+    if (sensor) {
+        sensor->frame = camera_frame(raw, tags);
+        reading.begin(upright_info(info_of_samples(raw, *sensor), orientation));
+    } else {
+        // Some sensors' pixels are oblong or turned, and are resampled. LibRaw gives that size upright.
+        check_raw(raw.adjust_sizes_info_only(), raw, reading);
+        reading.begin({raw.imgdata.sizes.iwidth, raw.imgdata.sizes.iheight, PixelFormat::rgba32f});
+    }
+    reading.picture.metadata.origin.capture = std::make_shared<const Capture>(
+        sensor ? upright_capture(*sensor, {}, orientation) : Capture{processed_sensor(reading.info)});
+}
+
+/// Fills the picture with the samples as they are stored.
+Capture read_samples(LibRaw& raw, const DngTags& tags, int orientation, Reading& reading, Unstated& unstated) {
+    const libraw_image_sizes_t& sizes = raw.imgdata.sizes;
+    std::optional<Sensor> sensor = sensor_layout(raw);
+    if (!sensor) {
+        if (raw.have_fpdata() != 0) raw.convertFloatToInt();
+        check_raw(raw.dcraw_process(), raw, reading);
+        reading.begin({sizes.width, sizes.height, PixelFormat::rgba32f});
+        copy_processed(raw, reading.picture.image.view());
+        return upright_capture(processed_sensor(reading.info), {}, orientation);
+    }
+    reading.begin(info_of_samples(raw, *sensor));
+    sensor->frame = camera_frame(raw, tags);
+    unstated.white = !read_colors(raw, tags, *sensor);
+    const Opcodes opcodes(tags, reading.info, {1.0 * sizes.left_margin, 1.0 * sizes.top_margin});
+    if (opcodes.lacks_one)
+        reading.picture.notes +=
+            FileText::tr("The DNG asks for a correction that Warpshop does not know, and lacks it.");
+    copy_samples(raw, tags, opcodes, *sensor, reading.picture.image.view());
+    // A linear DNG has been through another program, which may have corrected it.
+    const bool is_untouched = sensor->period > 1 || sensor->is_monochrome;
+    std::optional<LensProfile> lens = opcodes.lens;
+    if (!lens && is_untouched)
+        lens = look_up_lens(shot_of(raw), lens_name(raw), reading.picture.metadata.exif.get(), sensor->frame);
+    if (lens && !opcodes.lens && !opcodes.areas.empty()) lens->stops = {};
+    return upright_capture(*sensor, lens, orientation);
+}
+
 void read_raw(Reading& reading) {
     reading.require_whole_file();
     RawBytes bytes(reading.file);
     const auto raw = std::make_unique<LibRaw>();
     set_up(*raw, reading);
     check_raw(raw->open_datastream(&bytes), *raw, reading);
-    const libraw_image_sizes_t& sizes = raw->imgdata.sizes;
-    reading.check_size(sizes.width, sizes.height);
+    reading.check_size(raw->imgdata.sizes.width, raw->imgdata.sizes.height);
     if (!knows_colors(*raw)) refuse_camera(*raw);
     constexpr std::array orientations{1, 2, 4, 3, 5, 8, 6, 7};
-    reading.orientation = orientations.at(sizes.flip & 7);
-    if (!reading.wants_pixels) {
-        // Some sensors' pixels are oblong or turned, and are resampled.
-        check_raw(raw->adjust_sizes_info_only(), *raw, reading);
-        reading.begin(upright_info({sizes.iwidth, sizes.iheight, PixelFormat::rgba32f}, reading.orientation));
-        return;
-    }
+    const int orientation = orientations.at(raw->imgdata.sizes.flip & 7);
+    // It is turned here, to be compared with its preview.
+    reading.orientation = 1;
+    const bool is_dng = raw->imgdata.idata.dng_version != 0;
+    const DngTags tags = is_dng ? DngTags(reading.file) : DngTags();
+    if (!reading.wants_pixels) return describe_header(*raw, tags, orientation, reading);
 
-    std::optional<Image> preview = embedded_preview(*raw, reading.options);
-    if (preview) preview = turn_upright(std::move(*preview), reading.orientation);
-    if (preview && reading.options.on_preview) reading.options.on_preview(*preview);
+    constexpr unsigned enough_to_compare = 300;
+    const std::optional<Image> preview = embedded_preview(*raw, reading.options, orientation, enough_to_compare);
+    if (preview && reading.options.on_preview) {
+        if (const auto whole = embedded_preview(*raw, reading.options, orientation, 0))
+            reading.options.on_preview(*whole);
+    }
     bytes.forget_missing();
     check_raw(raw->unpack(), *raw, reading);
     if (bytes.has_run_out()) throw CutOff();
     if (raw->error_count() > 0) throw Damaged("its sensor data breaks its own rules");
     Metadata& metadata = reading.picture.metadata;
-    if (reading.options.hashes) metadata.origin.fingerprint.pixels = mosaic_hash(*raw, reading.orientation);
+    if (reading.options.hashes) metadata.origin.fingerprint.pixels = mosaic_hash(*raw, orientation);
     if (reading.wants_only_hash && !metadata.origin.fingerprint.pixels.isEmpty()) return;
-    check_raw(raw->dcraw_process(), *raw, reading);
-    reading.begin({sizes.width, sizes.height, PixelFormat::rgba32f});
-    develop(sensor_picture(*raw), preview, reading.picture.image.view());
 
     read_raw_metadata(reading.file, shot_of(*raw), metadata);
+    Unstated unstated{.baseline_exposure = is_dng ? std::optional(tags.baseline_exposure()) : std::nullopt};
+    Capture capture = read_samples(*raw, tags, orientation, reading, unstated);
+    const Image& samples = reading.picture.image = turn_upright(std::move(reading.picture.image), orientation);
+    study_raw(capture, samples, preview, unstated, reading.options.stop);
+
     metadata.profile = profile_of(wide_colors(), "Rec. 2020 with the sRGB curve");
     metadata.origin.holds_light = true;
+    metadata.origin.is_turned = orientation != 1;
+    metadata.origin.capture = std::make_shared<const Capture>(capture);
 }
 
 /// These show a RAW also where it is cut off, or too new for LibRaw.

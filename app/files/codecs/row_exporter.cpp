@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "app/files/codecs/light.h"
 #include "gpu/core/error.h"
 #include "gpu/core/pixel.h"
 #include "gpu/present/color_table.h"
@@ -78,12 +79,17 @@ void RowExporter::copy(int y, int left, int count, void* to) const {
     const ImageInfo& info = pixels_.info;
     const std::byte* from = pixels_.row(y) + static_cast<size_t>(left) * info.pixel_bytes();
     const size_t bytes = static_cast<size_t>(count) * info.pixel_bytes();
-    std::vector<std::byte> in_srgb;
+    std::vector<std::byte> converted;
     if (to_srgb_) {
-        in_srgb.assign(from, from + bytes);
-        if (info.depth() == Depth::f32 && layout_.depth != Depth::f32) make_finite(in_srgb);
-        to_srgb_.convert(in_srgb.data(), in_srgb.data(), count);
-        from = in_srgb.data();
+        converted.assign(from, from + bytes);
+        if (info.depth() == Depth::f32 && layout_.depth != Depth::f32) make_finite(converted);
+        to_srgb_.convert(converted.data(), converted.data(), count);
+        from = converted.data();
+    }
+    if (layout_.pq_primaries != 0) {
+        converted.assign(from, from + bytes);
+        encode_pq({converted.data(), bytes, with_size(info, count, 1)});
+        from = converted.data();
     }
     const bool same_depth = layout_.depth == info.depth();
     if (same_depth && layout_.channels == info.channels()) {

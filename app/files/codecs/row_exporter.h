@@ -12,6 +12,8 @@ struct RowLayout {
     Depth depth = Depth::u8;
     /// Gray, RGB or RGBA: 1, 3 or 4.
     int channels = 1;
+    /// If not 0, light is put on the PQ curve. It is then ITU-T H.273's number of the primaries.
+    int pq_primaries = 0;
 
     size_t pixel_bytes() const { return static_cast<size_t>(channels) << static_cast<int>(depth); }
 };

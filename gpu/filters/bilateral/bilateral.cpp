@@ -36,6 +36,7 @@ Filter declare() {
         .label = "Bilateral Smoothing",
         .help = "Smooths noise and keeps edges: neighbours count less the farther they are in place and in colour.",
         .group = Group::detail,
+        .takes_scene_light = true,
         .keywords = "denoise noise skin",
         .parameters =
             {

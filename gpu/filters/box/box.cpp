@@ -45,6 +45,7 @@ Filter declare() {
             "Replaces each pixel by the mean of the square around it. A large radius costs only a few times as much as "
             "a small one.",
         .group = Group::detail,
+        .takes_scene_light = true,
         .keywords = "blur soften average",
         .hiding = Hiding::blurs,
         .parameters =

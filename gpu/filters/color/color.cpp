@@ -72,6 +72,7 @@ Filter declare() {
         .label = "Colour",
         .help = "Changes the vibrance, the hue, the saturation and the contrast, in that order.",
         .group = Group::color,
+        .takes_scene_light = true,
         .keywords = "color vivid",
         .parameters =
             {

@@ -107,12 +107,14 @@ std::optional<Part> within_radius(const Step& step, const ImageInfo& input, cons
     return with_margin(wanted, step.integer("radius"), input);
 }
 
+Filter helper_filter(const char* id, Run on_cpu, Run on_gpu) {
+    return {.id = id, .label = {}, .help = {}, .variants = {cpu_variant(on_cpu, ""), tuned_variant(on_gpu, "")}};
+}
+
 Filter survey_filter(Run on_cpu, Run on_gpu, ImageInfo (*output)(const Step&, const ImageInfo& samples)) {
-    return {.id = "survey",
-            .label = {},
-            .help = {},
-            .variants = {cpu_variant(on_cpu, ""), tuned_variant(on_gpu, "")},
-            .output = output};
+    Filter filter = helper_filter("survey", on_cpu, on_gpu);
+    filter.output = output;
+    return filter;
 }
 
 ImageInfo as_rgba(ImageInfo info) {

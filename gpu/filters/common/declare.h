@@ -61,6 +61,8 @@ Part with_margin(const Rect& wanted, int margin, const ImageInfo& input);
 /// The same with its parameter `radius`.
 std::optional<Part> within_radius(const Step& step, const ImageInfo& input, const Rect& wanted);
 
+/// One that users never name, as for a part of a step.
+Filter helper_filter(const char* id, Run on_cpu, Run on_gpu);
 /// The filter of a FilterSurvey's step.
 Filter survey_filter(Run on_cpu, Run on_gpu, ImageInfo (*output)(const Step&, const ImageInfo& samples));
 

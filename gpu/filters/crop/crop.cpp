@@ -57,6 +57,7 @@ Filter declare() {
         .label = "Crop",
         .help = "Keeps a rectangle, clipped to the picture.",
         .group = Group::geometry,
+        .takes_scene_light = true,
         .keywords = "trim cut",
         .hiding = Hiding::removes,
         .parameters =

@@ -6,6 +6,7 @@
 #include "gpu/filters/common/cpu_runner.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/denoise/known_noise.h"
 
 namespace warpshop::filters::denoise {
 namespace {
@@ -136,12 +137,29 @@ void run_cpu(const Job& job) { run(CpuRunner(job), job); }
 
 }  // namespace
 
+Step of_known_noise(double in_brightness, double in_color) {
+    static const Filter filter = [] {
+        Filter part = helper_filter(
+            "denoise", [](const Job& job) { run_for_known_noise(CpuRunner(job), job); },
+            WARPSHOP_KERNEL(known_noise_on_gpu));
+        for (const char* id : {"brightness", "color"})
+            part.parameters.push_back(real_parameter(id, "", "", {0, 0, 1e3}));
+        part.needs = needs;
+        return part;
+    }();
+    Step step(filter);
+    step.set("brightness", in_brightness);
+    step.set("color", in_color);
+    return step;
+}
+
 Filter declare() {
     return {
         .id = "denoise",
         .label = "Denoise",
         .help = "Measures the noise in brightness and in colour, and takes it out.",
         .group = Group::detail,
+        .takes_scene_light = true,
         .keywords = "noise reduction grain clean smooth",
         .parameters = {real_parameter("strength", "Strength",
                                       "0.3 suits the noise that is measured; more also smooths fine detail.",

@@ -236,25 +236,37 @@ void run_survey(Runner&& runner, const Job& job) {
 }
 
 template <class Runner>
-void run(Runner&& runner, const Job& job) {
+void shrink(Runner& runner, const Job& job, const std::pair<Planes, Planes>& planes, const float* measured,
+            float strength) {
     const ImageInfo& info = job.input.info;
-    const int planes = info.is_gray() ? 1 : 3;
     const int columns = divide_up(info.width, side) + 1;
     const int rows = divide_up(info.height, side) + 1;
-    const auto [noisy, clean] = split(runner, job.input);
-    auto* const measured =
-        job.others.empty() ? runner.template scratch<float>(3, statistics) : job.others[0].row<float>(0);
-    if (job.others.empty()) measure_noise(runner, info, noisy, measured);
-    const auto strength = static_cast<float>(job.step.number("strength"));
     for (int shift_y = 0; shift_y < side; shift_y += 2) {
         for (int shift_x = shift_y % 4; shift_x < side; shift_x += 4) {
-            runner.each_lane("shrink", columns, planes * rows, 3000,
-                             Shrink{noisy, clean, measured, strength, rows, shift_x, shift_y});
+            runner.each_lane("shrink", columns, (info.is_gray() ? 1 : 3) * rows, 3000,
+                             Shrink{planes.first, planes.second, measured, strength, rows, shift_x, shift_y});
         }
     }
-    runner.each_lane("join", info.width, info.height, 40, Join{job.input, job.output, clean});
+    runner.each_lane("join", info.width, info.height, 40, Join{job.input, job.output, planes.second});
 }
 
+template <class Runner>
+void run(Runner&& runner, const Job& job) {
+    const auto planes = split(runner, job.input);
+    auto* const measured =
+        job.others.empty() ? runner.template scratch<float>(3, statistics) : job.others[0].row<float>(0);
+    if (job.others.empty()) measure_noise(runner, job.input.info, planes.first, measured);
+    shrink(runner, job, planes, measured, static_cast<float>(job.step.number("strength")));
+}
+
+template <class Runner>
+void run_for_known_noise(Runner&& runner, const Job& job) {
+    const auto median = [&job](const char* id) { return static_cast<float>(0.6745 * job.step.number(id)); };
+    const std::vector<float> known{median("brightness"), median("color"), median("color"), 0, 0};
+    shrink(runner, job, split(runner, job.input), runner.upload(3, known), 0.3F);
+}
+
+void known_noise_on_gpu(const Job& job);
 void run_tuned(const Job& job);
 void survey_on_gpu(const Job& job);
 

@@ -11,6 +11,8 @@ namespace warpshop::filters::denoise {
 
 void run_tuned(const Job& job) { run(GpuRunner(job), job); }
 
+void known_noise_on_gpu(const Job& job) { run_for_known_noise(GpuRunner(job), job); }
+
 void survey_on_gpu(const Job& job) { run_survey(GpuRunner(job), job); }
 
 }  // namespace warpshop::filters::denoise

@@ -32,6 +32,7 @@ Filter declare() {
         .label = "Exposure",
         .help = "Changes exposure and white balance in linear light, by the picture's tone curve.",
         .group = Group::light,
+        .takes_scene_light = true,
         .keywords = "brightness brighten darken lighten white balance warmth",
         .parameters =
             {

@@ -44,6 +44,7 @@ Filter declare() {
         .label = "Flip",
         .help = "Mirrors the picture.",
         .group = Group::geometry,
+        .takes_scene_light = true,
         .keywords = "mirror",
         .parameters = {choice_parameter("axis", "Axis", "horizontal swaps left and right, vertical top and bottom.",
                                         {"horizontal", "vertical"})},

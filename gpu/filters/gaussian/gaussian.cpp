@@ -30,6 +30,7 @@ Filter declare() {
         .label = "Gaussian Blur",
         .help = "Blurs smoothly, with a bell curve of weights out to three times sigma.",
         .group = Group::detail,
+        .takes_scene_light = true,
         .keywords = "blur soften hide",
         .hiding = Hiding::blurs,
         .parameters = {real_parameter("sigma", "Sigma", "The width of the bell curve.", {2, 0.1, 200}, "px")},

@@ -76,6 +76,7 @@ Filter declare() {
         .label = "Heal",
         .help = "Covers spots with texture from nearby, matched to their surroundings.",
         .group = Group::retouch,
+        .takes_scene_light = true,
         .keywords = "spot removal blemish dust clone repair retouch",
         .hiding = Hiding::removes,
         .parameters = {{"spots", "Spots", "Each spot's centre and radius, and perhaps the place to borrow from.",

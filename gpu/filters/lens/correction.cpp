@@ -27,8 +27,10 @@ Bend zoomed(Bend bend, double scale) {
 }
 
 void fill_frame(Correction& correction, const ImageInfo& input) {
+    double scale = 1;
     for (int round = 0; round < 8; ++round) {
-        const double room = room_for(correction, input);
+        const double room = std::min(room_for(correction, input), correction.keeps_scale ? 1 / scale : INFINITY);
+        scale *= room;
         for (Bend& bend : correction.bends) bend = zoomed(bend, room);
     }
 }
@@ -42,7 +44,13 @@ Warp Correction::warp(size_t channel) const {
 }
 
 Correction correction_of(const Step& step, const ImageInfo& input) {
-    Correction correction{{input.width / 2.0, input.height / 2.0}, std::hypot(input.width, input.height) / 2};
+    Correction correction{{{input.width / 2.0, input.height / 2.0}, std::hypot(input.width, input.height) / 2}};
+    if (const Capture* capture = step.capture.facts.get();
+        capture != nullptr && capture->lens && step.text("profile") == "on") {
+        correction = {*capture->lens};
+        correction.center = {correction.center.x * input.width, correction.center.y * input.height};
+        correction.unit *= input.width;
+    }
     correction.stops[0] += 2 * step.number("vignetting");
     const std::array fringes{step.number("red"), 0.0, step.number("blue")};
     for (size_t channel = 0; channel < fringes.size(); ++channel) {

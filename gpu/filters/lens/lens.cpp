@@ -54,6 +54,11 @@ std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& 
     return Part{read.grown(reach).within(input), wanted};
 }
 
+std::vector<Step> parts(const Step& step, const ImageInfo& input) {
+    const Correction correction = correction_of(step, input);
+    return correction.moves_pixels() || correction.changes_light() ? std::vector{step} : std::vector<Step>();
+}
+
 /// A float holds a shift of hundreds of pixels to a ten-thousandth of one.
 Tolerance tolerance(const Step& /*step*/, const ImageInfo& input) {
     return {.levels = input.depth() == Depth::u16 ? 16 : 1, .of_floats = 2.5e-4};
@@ -68,9 +73,13 @@ Filter declare() {
         .label = "Lens",
         .help = "Straightens curved lines, and takes out dark corners and colour fringes.",
         .group = Group::geometry,
+        .takes_scene_light = true,
+        .is_given = true,
         .keywords = "distortion barrel pincushion vignetting chromatic aberration optics",
         .parameters =
             {
+                choice_parameter("profile", "Profile", "Corrects a RAW by what its file or lensfun knows of the lens.",
+                                 {"on", "off"}),
                 real_parameter("distortion", "Distortion", "Above 0 straightens lines that bow outwards.", either_way),
                 real_parameter("vignetting", "Vignetting", "Above 0 brightens the corners.", either_way),
                 real_parameter("red", "Red fringe", "Shrinks the red picture against the green, or enlarges it.",
@@ -86,6 +95,7 @@ Filter declare() {
             },
         .warp = warp,
         .resamples = true,
+        .parts = parts,
         .needs = needs,
         .tolerance = tolerance,
     };

@@ -42,6 +42,7 @@ Filter declare() {
         .label = "Pixelate",
         .help = "Replaces each square by its mean. With a mask, it hides a face or a name.",
         .group = Group::retouch,
+        .takes_scene_light = true,
         .keywords = "mosaic hide censor anonymise",
         .hiding = Hiding::covers,
         .parameters = {integer_parameter("size", "Size", "The side of a square; 0 puts eight across the masked part.",

@@ -111,6 +111,7 @@ Filter declare() {
             "Scales the picture to a new size. When it shrinks, the filter widens by the same factor, so fine detail "
             "does not alias.",
         .group = Group::geometry,
+        .takes_scene_light = true,
         .keywords = "scale shrink enlarge size",
         .parameters =
             {

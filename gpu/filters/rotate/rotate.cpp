@@ -164,6 +164,7 @@ Filter declare() {
         .label = "Rotate",
         .help = "Turns the picture about its centre. Multiples of 90 degrees with size expand lose nothing.",
         .group = Group::geometry,
+        .takes_scene_light = true,
         .keywords = "straighten turn level horizon",
         .parameters =
             {

@@ -121,6 +121,7 @@ Filter declare() {
         .label = "Tone",
         .help = "Recovers highlights, lifts shadows and adds clarity, with no halos at edges.",
         .group = Group::light,
+        .takes_scene_light = true,
         .keywords = "brightness recover sky local contrast hdr",
         .parameters =
             {

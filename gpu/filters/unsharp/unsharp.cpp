@@ -36,6 +36,7 @@ Filter declare() {
         .label = "Unsharp Mask",
         .help = "Sharpens by adding the difference between the picture and its Gaussian blur.",
         .group = Group::detail,
+        .takes_scene_light = true,
         .keywords = "sharpen crisp",
         .parameters =
             {

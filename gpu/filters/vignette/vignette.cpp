@@ -31,6 +31,7 @@ Filter declare() {
         .label = "Vignette",
         .help = "Darkens or brightens the picture towards its corners.",
         .group = Group::light,
+        .takes_scene_light = true,
         .keywords = "corners edges darken",
         .parameters =
             {

@@ -7,6 +7,8 @@
 #include "app/document/geometry.h"
 #include "app/document/parameter_scale.h"
 #include "app/document/settings.h"
+#include "app/recipe/sidecar.h"
+#include "gpu/core/capture.h"
 #include "gpu/filters/registry.h"
 #include "tests/app/scratch_test.h"
 
@@ -49,6 +51,36 @@ TEST_F(Editing, ADragThatEndsWhereItBeganLeavesNoEntry) {
     document.end_drag();
     EXPECT_EQ(document.history()->count(), 1);
     EXPECT_EQ(stack(), "box ");
+}
+
+TEST_F(Editing, ARawKeepsItsGivenStepsInTheirPlaces) {
+    auto raw = std::make_shared<Picture>(Picture{make_noise({60, 40, PixelFormat::gray16}, 1), {}, {}});
+    raw->metadata.origin.capture = std::make_shared<const Capture>(Capture{Sensor{60, 40, {0, 0, 60, 40}}});
+    document.open({raw, "a.dng", "a.dng"}, starting_stack(Layout::photo));
+    EXPECT_TRUE(is_a_starting_stack(document.stack()));
+    document.edit(Stack(), 0, "Clear");
+    EXPECT_FALSE(document.is_modified());
+    const auto ids = [this] {
+        std::string text;
+        for (const Step& step : document.steps()) text += step.filter->id + ' ';
+        return text;
+    };
+    for (int turns = 0; turns < 2; ++turns) turn_quarters(document, 1);
+    for (const char* step : {"exposure", "curves", "unsharp"}) document.add_step(parse_step(step));
+    EXPECT_EQ(ids(), "develop lens rotate exposure look curves unsharp ");
+    document.move_step(4, 3);
+    document.add_step(parse_step("tone"));
+    EXPECT_EQ(document.selected_step()->filter->id, "tone");
+    document.remove_step(0);
+    EXPECT_EQ(ids(), "develop lens rotate look exposure curves unsharp tone ");
+
+    document.set_value(0, "kelvin", 4000.0);
+    EXPECT_EQ(document.steps()[0].text("white"), "custom");
+    const Stack pasted = with_look_of({{parse_step("develop:frame=sensor")}}, document.stack());
+    EXPECT_EQ(pasted.steps[0].number("kelvin"), 4000);
+    EXPECT_EQ(pasted.steps[0].text("frame"), "sensor");
+    document.set_value(0, "white", "shade");
+    EXPECT_EQ(format_step(document.steps()[0]), "develop:white=shade");
 }
 
 TEST_F(Editing, ARefusedEditChangesNothing) {
@@ -104,7 +136,10 @@ TEST(SliderScale, GivesOnlyValuesThatItsParameterTakes) {
             const auto* start = std::get_if<double>(&parameter.default_value);
             if (start == nullptr) continue;
             const ParameterScale scale(parameter);
-            EXPECT_EQ(scale.value_at(scale.travel_of(*start)), *start) << filter.id << ' ' << parameter.id;
+            // A temperature's 0 stands for another, which its card shows.
+            if (parameter.unit != "K") {
+                EXPECT_EQ(scale.value_at(scale.travel_of(*start)), *start) << filter.id << ' ' << parameter.id;
+            }
             for (int step = 0; step <= 100; ++step)
                 EXPECT_NO_THROW(checked_value(parameter, scale.value_at(step / 100.0)));
         }
