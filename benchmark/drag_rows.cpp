@@ -12,9 +12,10 @@
 namespace warpshop {
 
 void measure_drag(const Settings& settings, Report& report) {
-    report.begin(QStringLiteral("A frame of a drag at 1920x1080, over that of the whole picture, on %1 threads")
-                     .arg(QThread::idealThreadCount()),
-                 "ratio", "whole_ms");
+    report.begin(
+        QStringLiteral("A frame of a drag in a 1920x1080 window, over that of the whole picture, on %1 threads")
+            .arg(QThread::idealThreadCount()),
+        "ratio", "whole_ms");
     const auto source = std::make_shared<const Image>(settings.photo.isEmpty() ? make_noise({5472, 3648}, 1)
                                                                                : load_picture(settings.photo).image);
     for (const bool fit : {true, false}) {
@@ -22,7 +23,8 @@ void measure_drag(const Settings& settings, Report& report) {
         if (!report.wants(name)) continue;
         ScreenFeed feed(nullptr);
         Renderer renderer({.engine = {.device = {DeviceChoice::Kind::cpu}}}, feed);
-        RenderRequest request{{source, landscape_edit(), nullptr, {.width = 1920, .height = 1080, .fit = fit}}};
+        // What the Photo layout leaves of that window for the picture.
+        RenderRequest request{{source, landscape_edit(), nullptr, {.width = 1545, .height = 881, .fit = fit}}};
         const auto time_moves = [&](auto make_frame, int moves) {
             std::vector<double> times;
             for (int move = 0; move < moves; ++move) {

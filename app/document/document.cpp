@@ -44,9 +44,9 @@ void move_look_along(std::vector<Step> before, std::vector<Step>& after) {
     const ptrdiff_t old_place = old - before.begin();
     before.erase(old);
     if (place_for_look(before) != old_place) return;
-    const Step moved = *look;
+    Step moved = std::move(*look);
     after.erase(look);
-    after.insert(after.begin() + place_for_look(after), moved);
+    after.insert(after.begin() + place_for_look(after), std::move(moved));
 }
 
 }  // namespace
@@ -291,6 +291,8 @@ void Document::duplicate_step(int index) {
 }
 
 void Document::remove_step(int index) {
+    if (const Step& step = stack_.steps.at(index); step.capture.facts)
+        return replace_step(index, Step(step.filter), tr("Reset %1").arg(label_of(step)));
     const QString description = tr("Remove %1").arg(label_of(stack_.steps.at(index)));
     std::vector<Step> steps = stack_.steps;
     steps.erase(steps.begin() + index);

@@ -53,9 +53,8 @@ void SavePlan::choose_layout(const QString& extension, const ImageInfo& info) {
     layout_ = {.depth = std::min(info.depth(), capacity_.deepest), .channels = gray ? 1 : alpha ? 4 : 3};
     if (capacity_.only_linear) layout_.depth = Depth::f32;
     const int bits = layout_.depth == Depth::u8 ? 8 : capacity_.deep_bits;
-    // No HDR photograph has more bits than that.
-    const bool has_more_bits = layout_.depth == Depth::u16 && bits < 16 && hdr_primaries(metadata_.origin) == 0;
-    if (layout_.depth < info.depth() || has_more_bits) {
+    // A camera's file holds no floats. They are only how it is worked on.
+    if (!metadata_.origin.capture && (layout_.depth < info.depth() || (layout_.depth == Depth::u16 && bits < 16))) {
         losses_ += (info.depth() == Depth::f32
                         ? FileText::tr("%1 cannot keep the floating-point depth: the picture is saved as %2-bit.")
                         : FileText::tr("%1 cannot keep the 16-bit depth: the picture is saved as %2-bit."))

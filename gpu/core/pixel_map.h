@@ -47,7 +47,7 @@ public:
     /// A kernel that knows of no bend saves the registers for it.
     template <bool MayBend = true, class Real>
     WARPSHOP_HD PlaceOf<Real> at(const Real& x, float y) const {
-        const PlaceOf<Real> place = inner_(x, y);
+        PlaceOf<Real> place = inner_(x, y);
         if (!MayBend || !bends_) return place;
         const Real factor = 1 + bend_.stretch_at(square_root(place.x * place.x + place.y * place.y));
         return outer_(place.x * factor, place.y * factor);

@@ -118,7 +118,7 @@ private:
         node.tile = {};
         Tile all = pipeline_.cache_.allocate(node.info, task.wanted);
         for (const Rect& region : regions) {
-            const Schedule work = schedule(plan_, task.picture, region, true, is_ready_);
+            const Schedule work = schedule(plan_, task.picture, region, true, is_ready_, true);
             const Tile made = work.tasks.empty() ? node.tile : run(work, hold(work));
             pipeline_.backend_.copy_part(made.part(region), all.part(region));
         }
@@ -144,6 +144,7 @@ private:
         const Pass& pass = plan_[task.picture - 1];
         Node& node = *graph_.nodes[task.picture];
         node.tile = {};
+        if (task.passes_through) return held.at(pass.inputs.front());
         std::vector<Tile> inputs;
         for (const size_t input : pass.inputs) inputs.push_back(cut(held.at(input), task.part.input));
         if (pass.survey != 0 && !task.is_whole) inputs.push_back(held.at(pass.survey));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/core/pixel.h"
+#include "gpu/masks/extent.h"
 
 namespace warpshop {
 namespace {
@@ -23,6 +24,12 @@ double work_for_each_pixel(const Schedule& work) {
     return static_cast<double>(pixels) / static_cast<double>(work.tasks.back().wanted.pixels());
 }
 
+bool changes_nothing(const Pass& pass, const Rect& part) {
+    const auto* blending = std::get_if<masks::Blending>(&pass.work);
+    return blending != nullptr && !blending->weights_only && pass.input == pass.output &&
+           !masks::may_reach(blending->mask, blending->space, part);
+}
+
 /// A region stays wide, as memory is read along rows.
 Rect halved(const Rect& size) {
     if (size.width() > std::max(4 * size.height(), column_alignment))
@@ -38,7 +45,8 @@ Rect region_at(const Rect& all, const Rect& size, int column, int row) {
 
 }  // namespace
 
-Schedule schedule(const Plan& plan, size_t picture, const Rect& wanted, bool trims, const IsReady& is_ready) {
+Schedule schedule(const Plan& plan, size_t picture, const Rect& wanted, bool trims, const IsReady& is_ready,
+                  bool heeds_masks) {
     std::vector<Rect> needed(picture + 1);
     needed.back() = wanted;
     Schedule work;
@@ -52,6 +60,11 @@ Schedule schedule(const Plan& plan, size_t picture, const Rect& wanted, bool tri
         const Pass& pass = plan[picture - 1];
         const Part whole{Rect::of(pass.input), Rect::of(pass.output)};
         const Part part = pass.is_divisible && (trims || own != whole.output) ? part_of(pass, own) : whole;
+        if (heeds_masks && part != whole && changes_nothing(pass, own)) {
+            work.tasks.push_back({.picture = picture, .wanted = own, .part = {own, own}, .passes_through = true});
+            needed[pass.inputs.front()] = needed[pass.inputs.front()].joined(own);
+            continue;
+        }
         work.tasks.push_back({picture, part == whole ? whole.output : own, part, part == whole});
         for (const size_t input : pass.inputs) needed[input] = needed[input].joined(part.input);
         if (pass.survey == 0) continue;

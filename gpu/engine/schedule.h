@@ -12,6 +12,8 @@ struct Task {
     Rect wanted = {};
     Part part = {};
     bool is_whole = false;
+    /// Nothing runs: the first input is the result there, as beside a mask.
+    bool passes_through = false;
 };
 
 struct Schedule {
@@ -24,7 +26,9 @@ struct Schedule {
 using IsReady = std::function<bool(size_t picture, const Rect& wanted)>;
 
 /// Unless it `trims`, a whole picture is made from whole pictures, even where a crop leaves most of them out.
-Schedule schedule(const Plan& plan, size_t picture, const Rect& wanted, bool trims, const IsReady& is_ready);
+/// With `heeds_masks`, a step is left out where its mask does not reach.
+Schedule schedule(const Plan& plan, size_t picture, const Rect& wanted, bool trims, const IsReady& is_ready,
+                  bool heeds_masks = false);
 
 /// How much memory a pipeline takes. A pass's bytes are those that it reads and writes.
 struct Limits {

@@ -114,6 +114,25 @@ double largest_shape_pixels(const Mask& mask, const MaskSpace& space) {
     return (longest > 0 ? longest : 1) / std::min(std::hypot(map.xx, map.yx), std::hypot(map.xy, map.yy));
 }
 
+bool may_reach(const Mask& mask, const MaskSpace& space, const Rect& part) {
+    const auto shape_reaches = [&](const Shape& shape) {
+        const bool is_bounded = shape.form == Form::rectangle || shape.form == Form::ellipse;
+        if (shape.invert || (!is_bounded && shape.form != Form::gradient)) return true;
+        // Rectangles count in whole numbers.
+        constexpr double fine = 4096;
+        const Rect seen =
+            (Affine::scale(fine, fine) * plane_to_shape(shape, space) * space.from_picture).bounds_of(part.grown(1));
+        if (!is_bounded) return seen.left <= fine;
+        const Point half = ShapeBox::of(shape, space).half_size;
+        return seen.meets(Rect{-1, -1, 1, 1}
+                              .mapped(Affine::scale(fine * (half.x + shape.feather), fine * (half.y + shape.feather)))
+                              .grown(1));
+    };
+    return mask.empty() || mask.front().combine != Combine::add || std::ranges::any_of(mask, [&](const Shape& shape) {
+               return shape.combine == Combine::add && shape_reaches(shape);
+           });
+}
+
 void check_hiding(std::span<const Step> steps, const ImageInfo& source) {
     for (const Step& step : steps) {
         const std::string part = step.hides() ? missing_part(step, source) : std::string();

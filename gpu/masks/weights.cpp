@@ -1,7 +1,6 @@
 #include "gpu/masks/weights.h"
 
 namespace warpshop::masks {
-namespace {
 
 Affine plane_to_shape(const Shape& shape, const MaskSpace& space) {
     if (shape.form != Form::gradient) return ShapeBox::of(shape, space).to_plane().inverse();
@@ -10,8 +9,6 @@ Affine plane_to_shape(const Shape& shape, const MaskSpace& space) {
     const Point along{to.x - from.x, to.y - from.y};
     return Affine{along.x, -along.y, from.x, along.y, along.x, from.y}.inverse();
 }
-
-}  // namespace
 
 PlacedShape::PlacedShape(const Shape& shape, const MaskSpace& space)
     : to_shape(plane_to_shape(shape, space) * space.from_picture),

@@ -32,11 +32,13 @@ WARPSHOP_HD Real fade(const Real& progress) {
     return 1 - smooth_rise(progress, 0, 1);
 }
 
+/// Into the shape's own upright axes. A gradient runs along x, from 0 to 1.
+Affine plane_to_shape(const Shape& shape, const MaskSpace& space);
+
 /// A shape on one picture.
 struct PlacedShape {
     PlacedShape(const Shape& shape, const MaskSpace& space);
 
-    /// Into the shape's own upright axes. A gradient runs along x, from 0 to 1.
     PixelMap to_shape;
     Form form;
     Combine combine;

@@ -61,8 +61,9 @@ StepCard::StepCard(Document& document, const Step& step)
 
     connect(title_, &QCheckBox::clicked, this, [this](bool on) {
         document_.set_enabled(index_, on);
-        // A RAW's `develop` stays on.
-        title_->setChecked(step_.enabled);
+        if (step_.enabled == on) return;
+        title_->setChecked(true);
+        emit refused(tr("A RAW cannot be shown without Develop."));
     });
     connect(blend_button_, &QToolButton::clicked, this, [this] {
         set_unfolded(true);

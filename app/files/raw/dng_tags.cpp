@@ -90,7 +90,8 @@ std::optional<Triple> DngTags::shot_neutral(const Sensor& sensor) const {
         return Triple{neutral[0], neutral[1], neutral[2]};
     const std::vector<double> xy = numbers(DngTag::as_shot_white_xy, 2);
     if (xy.empty()) return std::nullopt;
-    if (!(xy[0] > 0 && xy[1] > 0 && xy[0] + xy[1] < 1)) throw Damaged("its white balance makes no sense");
+    const bool is_a_color = xy[0] > 0 && xy[1] > 0 && xy[0] + xy[1] < 1;
+    if (!is_a_color) throw Damaged("its white balance makes no sense");
     return filters::develop::neutral_of_xy(sensor, {xy[0], xy[1]});
 }
 
@@ -99,9 +100,9 @@ std::optional<Rect> DngTags::default_crop(const ImageInfo& active_area) const {
     if (size.empty()) return std::nullopt;
     std::vector<double> origin = numbers(DngTag::default_crop_origin, 2);
     origin.resize(2);
-    if (!(size[0] >= 1 && size[1] >= 1 && origin[0] >= 0 && origin[1] >= 0 && origin[0] < active_area.width &&
-          origin[1] < active_area.height))
-        throw Damaged("its crop lies outside its picture");
+    const bool is_inside = size[0] >= 1 && size[1] >= 1 && origin[0] >= 0 && origin[1] >= 0 &&
+                           origin[0] < active_area.width && origin[1] < active_area.height;
+    if (!is_inside) throw Damaged("its crop lies outside its picture");
     const auto whole = [](double length) {
         return static_cast<int>(std::lround(std::min<double>(length, longest_side)));
     };

@@ -13,6 +13,11 @@ namespace {
 
 constexpr int probes = 24;
 
+template <class T>
+void free_list(const T** list) {
+    lf_free(static_cast<void*>(list));
+}
+
 /// lensfun changes the locale as it reads and searches.
 std::mutex lensfun_mutex;
 
@@ -31,7 +36,7 @@ const lfLens* find_lens(const lfCamera& camera, const std::string& name, float f
     // By lensfun's custom, a mount that takes no other lens begins with a small letter.
     const bool is_built_in = camera.Mount != nullptr && std::islower(static_cast<unsigned char>(*camera.Mount)) != 0;
     if (!is_built_in && name.empty()) return nullptr;
-    const Owned<const lfLens*, lf_free> found(
+    const Owned<const lfLens*, free_list<lfLens>> found(
         lens_database().FindLenses(&camera, nullptr, is_built_in ? nullptr : name.c_str()));
     const lfLens* best = nullptr;
     for (const lfLens* const* next = found.get(); next != nullptr && *next != nullptr; ++next) {
@@ -85,7 +90,7 @@ std::optional<LensProfile> look_up_lens(const Shot& shot, const std::string& len
                                         const Rect& frame) {
     if (!(shot.focal_length > 0)) return std::nullopt;
     const std::scoped_lock lock(lensfun_mutex);
-    const Owned<const lfCamera*, lf_free> cameras(
+    const Owned<const lfCamera*, free_list<lfCamera>> cameras(
         lens_database().FindCamerasExt(shot.make.c_str(), shot.model.c_str()));
     const lfCamera* camera = cameras ? *cameras : nullptr;
     // The search also finds the models whose names hold this one's.

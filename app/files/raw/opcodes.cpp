@@ -105,7 +105,7 @@ void read_lens_opcode(uint32_t id, OpcodeBytes& bytes, const ImageInfo& picture,
         lens.stops = stops_through([&terms](double distance) {
             double gain = 1;
             for (size_t term = 0; term < terms.size(); ++term) gain += terms[term] * std::pow(distance, 2 * term + 2);
-            if (!(gain > 0.01 && gain < 100)) refuse_opcodes();
+            if (gain < 0.01 || gain > 100) refuse_opcodes();
             return gain;
         });
     }

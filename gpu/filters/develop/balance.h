@@ -17,20 +17,28 @@ struct ToLight {
     template <class Column, class Real = RealAt<Column>>
     WARPSHOP_HD void operator()(Column x, int y) const {
         auto pixel = read_levels(input, x, y);
+        Real shot[3];
         Real colors[3];
         Real saturated[3];
         WARPSHOP_UNROLL
         for (int c = 0; c < 3; ++c) {
             const Real root = larger_of(pixel.c[c], 0);
-            const Real shot = root * root - lift;
-            saturated[c] = smooth_rise(shot * per_limit[c], 0.86F, 0.11F);
-            colors[c] = shot * factors[c];
+            shot[c] = root * root - lift;
+            saturated[c] = smooth_rise(shot[c] * per_limit[c], 0.86F, 0.11F);
+            colors[c] = shot[c] * factors[c];
         }
-        // A saturated colour was at least as bright as the others suggest. So where all are, the pixel is gray.
+        // A saturated colour was at least as bright as the others suggest. Green goes by the white that asks less of
+        // it.
         const Real brightest = larger_of(colors[0], larger_of(colors[1], colors[2]));
+        const Real suggested = 0.5F * smaller_of(colors[0] + colors[2], shot[0] + shot[2]);
         colors[0] += saturated[0] * (brightest - colors[0]);
         colors[2] += saturated[2] * (brightest - colors[2]);
-        colors[1] += saturated[1] * larger_of(0.5F * (colors[0] + colors[2]) - colors[1], 0);
+        colors[1] += saturated[1] * larger_of(suggested - colors[1], 0);
+        // As the last colour nears saturation too, the pixel fades to gray.
+        const Real blown =
+            saturated[1] * smooth_rise(smaller_of(shot[0] * per_limit[0], shot[2] * per_limit[2]), 0.45F, 0.52F);
+        WARPSHOP_UNROLL
+        for (Real& color : colors) color += blown * (brightest - color);
         WARPSHOP_UNROLL
         for (int c = 0; c < 3; ++c) {
             const Real light = matrix[c][0] * colors[0] + matrix[c][1] * colors[1] + matrix[c][2] * colors[2];

@@ -292,7 +292,7 @@ void turn_with(const Job& job, const Geometry& geometry, const cpu::Tile& strip)
 /// Each tile's source becomes a patch of floats, border included, so that interpolation needs no checks.
 void turn(const Job& job, const Geometry& geometry) {
     const Interpolation kind = interpolation_of(job.step, geometry);
-    cpu::for_each_tile(job, 32 * tile_side, tile_side, [&](const cpu::Tile& strip) {
+    cpu::for_each_tile(job, 8 * tile_side, tile_side, [&](const cpu::Tile& strip) {
         if (kind == Interpolation::nearest) return turn_with<Interpolation::nearest>(job, geometry, strip);
         if (kind == Interpolation::bilinear) return turn_with<Interpolation::bilinear>(job, geometry, strip);
         turn_with<Interpolation::bicubic>(job, geometry, strip);

@@ -160,6 +160,9 @@ TEST_P(Developing, TakesOutAHotPixelAndMakesWhatSaturatedGray) {
             const Triple light = light_at(picture, x, 50);
             EXPECT_LT(std::ranges::max(light) / std::ranges::min(light), 1.2) << x;
         }
+        const Triple under_another_white =
+            light_at(plainly(test_sensor(period), scene, "develop:kelvin=2500"), 550, 50);
+        EXPECT_NEAR(under_another_white[0] / under_another_white[2], 1, 0.01);
         // Red saturates a stop after green, and still tells these two apart.
         EXPECT_GT(light_at(picture, 390, 50)[1], 1.2 * light_at(picture, 360, 50)[1]);
     }
