@@ -63,17 +63,16 @@ struct Cubic {
     }
 };
 
-template <int Channels, Interpolation Kind>
-HWY_INLINE FloatVector interpolate(const float* patch, const int32_t* offsets, IntVector x, IntVector y) {
+/// `pixels_at(shift)` gives a vector of the pixels that lie so many samples after those under the positions.
+template <int Channels, Interpolation Kind, class PixelsAt>
+HWY_INLINE FloatVector interpolate(const PixelsAt& pixels_at, IntVector x, IntVector y) {
     constexpr int pitch = patch_side * Channels;
     if constexpr (Kind == Interpolation::nearest) {
-        return fetch<Channels>(patch, offsets);
+        return pixels_at(0);
     } else if constexpr (Kind == Interpolation::bilinear) {
         const FloatVector t = fraction_of(x);
-        return between(
-            between(fetch<Channels>(patch, offsets), fetch<Channels>(patch + Channels, offsets), t),
-            between(fetch<Channels>(patch + pitch, offsets), fetch<Channels>(patch + pitch + Channels, offsets), t),
-            fraction_of(y));
+        return between(between(pixels_at(0), pixels_at(Channels), t),
+                       between(pixels_at(pitch), pixels_at(pitch + Channels), t), fraction_of(y));
     } else {
         const Cubic across(fraction_of(x));
         const Cubic down(fraction_of(y));
@@ -81,13 +80,23 @@ HWY_INLINE FloatVector interpolate(const float* patch, const int32_t* offsets, I
         for (int j = 0; j < 4; ++j) {
             FloatVector row = splat(0);
             for (int i = 0; i < 4; ++i) {
-                row = hn::MulAdd(across.weights[i],
-                                 fetch<Channels>(patch + (j - 1) * pitch + (i - 1) * Channels, offsets), row);
+                row = hn::MulAdd(across.weights[i], pixels_at((j - 1) * pitch + (i - 1) * Channels), row);
             }
             sum = hn::MulAdd(down.weights[j], row, sum);
         }
         return sum;
     }
+}
+
+template <int Channels, Interpolation Kind>
+HWY_INLINE FloatVector interpolate_at(const float* patch, const int32_t* offsets, IntVector x, IntVector y) {
+    // At a small angle, a vector's pixels nearly always follow each other in the source too.
+    bool is_run = true;
+    for (int pixel = 1; pixel < lanes / Channels; ++pixel) is_run &= offsets[pixel] == offsets[0] + pixel * Channels;
+    if (is_run)
+        return interpolate<Channels, Kind>([=](int shift) HWY_ATTR { return load(patch + *offsets + shift); }, x, y);
+    return interpolate<Channels, Kind>([=](int shift) HWY_ATTR { return fetch<Channels>(patch + shift, offsets); }, x,
+                                       y);
 }
 
 /// How far each pixel of a tile's row lies from the first in the source, once for each of `Repeats` samples.
@@ -272,9 +281,9 @@ void turn_tiles(const Job& job, const Geometry& whole, const cpu::Tile& strip) {
             }
             alignas(64) float levels[tile_side * Channels];
             for (int i = skipped * Channels; i < (skipped + count) * Channels; i += lanes) {
-                store(interpolate<Channels, Kind>(source, offsets + i / Channels,
-                                                  start_x + hn::Load(Ints(), of_samples.x + i),
-                                                  start_y + hn::Load(Ints(), of_samples.y + i)),
+                store(interpolate_at<Channels, Kind>(source, offsets + i / Channels,
+                                                     start_x + hn::Load(Ints(), of_samples.x + i),
+                                                     start_y + hn::Load(Ints(), of_samples.y + i)),
                       levels + i);
             }
             cpu::write_row(levels + skipped * Channels, job.output, {x, y, count}, alpha);
