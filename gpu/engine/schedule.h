@@ -43,7 +43,7 @@ struct Limits {
     bool divides_one_pass = false;
 
     /// For a result that is made once. A region's pictures fit the last level of the cache.
-    static Limits of_a_cpu_run() { return {0, size_t{48} << 20U, size_t{12} << 20U}; }
+    static Limits of_a_cpu_run() { return {0, size_t{48} << 20U, size_t{24} << 20U}; }
 };
 
 /// How to keep a schedule within limits. With neither member, it runs as it is.

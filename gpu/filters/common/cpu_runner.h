@@ -57,7 +57,8 @@ public:
 
 private:
     static int band_rows(int columns, double cost) {
-        constexpr double cost_of_a_band = 1e6;
+        // Small, so that no thread waits long at the end of a region.
+        constexpr double cost_of_a_band = 1e5;
         return static_cast<int>(std::max(cost_of_a_band / cost / columns, 1.0));
     }
 

@@ -92,7 +92,8 @@ void expect_drag_survives(Processor processor, bool crash_kernel = false) {
     EXPECT_EQ(log.held_bytes, 0U);
 }
 
-TEST(ShortOfMemory, ACapChangesNothing) { expect_cap_changes_nothing(Processor::cpu, {684, 456}, size_t{1} << 20U); }
+// The cap is below the size of the result, which so cannot stay on the device.
+TEST(ShortOfMemory, ACapChangesNothing) { expect_cap_changes_nothing(Processor::cpu, {1368, 912}, size_t{1} << 20U); }
 TEST(ShortOfMemory, EveryFilterGivesTheSameBytesInTiles) { expect_tiles_change_nothing(Processor::cpu); }
 TEST(LostDevice, ADragGoesOnWithTheCpu) { expect_drag_survives(Processor::cpu); }
 
