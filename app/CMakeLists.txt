@@ -16,7 +16,8 @@ set(preset_folder ${PROJECT_SOURCE_DIR}/resources/presets)
 file(GLOB presets CONFIGURE_DEPENDS ${preset_folder}/*.json)
 qt_add_resources(warpshop_app presets PREFIX /presets BASE ${preset_folder} FILES ${presets})
 
-file(GLOB kernel_texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/prelude/* ${PROJECT_SOURCE_DIR}/resources/starters/*)
+file(GLOB_RECURSE kernel_texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/prelude/*
+     ${PROJECT_SOURCE_DIR}/resources/starters/*)
 qt_add_resources(warpshop_app kernel_texts PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${kernel_texts})
 # A build for this machine finds NVRTC in its own toolkit, which may be one that bootstrap fetched.
 set(toolkit_libraries "")

@@ -55,6 +55,9 @@ make_tarball() {
 
     copy_heif_codecs "$libraries/heif" "$licences" >"$licences/SOURCES"
 
+    install -D -m 644 -t "$tree/share/warpshop/lenses" /usr/share/lensfun/version_1/*.xml
+    credit_package_of /usr/share/lensfun/version_1 "$licences" >>"$licences/SOURCES"
+
     needed=$(libraries_needed_in "$tree")
     while read -r file; do
         # Fetched decoders are installed with the programs, and bring their own licences.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "app/files/delivery.h"
+#include "app/files/measured.h"
 #include "app/files/result_checks.h"
 #include "gpu/core/capture.h"
 #include "gpu/core/error.h"
@@ -34,6 +35,8 @@ PictureJob::PictureJob(QString input, QString output, Treatment treatment, EditF
         if (treatment_.edits != OwnEdits::ignored) edits = finder.find(input_, {}, options);
     }
     stack_ = whole_stack(treatment_, own_stack(edits), source_, origin.capture);
+    // Integers are judged without their pixels.
+    if (source_.depth() != Depth::f32) stack_ = with_levels_for(stack_, {nullptr, 0, source_}, origin);
     check_steps(stack_, source_);
     if (origin.capture && origin.capture->sensor)
         stack_ = stack_for_file(stack_, source_, origin, output_, treatment_.save);
@@ -87,6 +90,7 @@ Fingerprint PictureJob::load(bool defers_jpeg, bool hashes) {
                         " Save under another name.");
     }
     const Origin& origin = picture_->metadata.origin;
+    if (source_.depth() == Depth::f32) stack_ = with_levels_for(stack_, picture_->image.view(), origin);
     stack_ = stack_for_file(completed(stack_, origin.capture), source_, origin, output_, treatment_.save);
     warnings_ += picture_->notes;
     return hashes ? fingerprint_of(*picture_, stop_) : Fingerprint();

@@ -23,6 +23,10 @@ RaceOptions race_options(const BenchRequest& request, const Step& step) {
     RaceOptions options{.caches = {}, .seconds = request.seconds, .max_pixels = request.engine.max_pixels};
     if (request.cache != "hot") options.caches.push_back(CacheState::cold);
     if (request.cache != "cold") options.caches.push_back(CacheState::hot);
+    if (request.tune) {
+        const std::string named(trimmed(request.variants));
+        return tuning_options(named.empty() ? step : with_variant(step, named), options);
+    }
     if (trimmed(request.variants) == "all") return options;
     for (const std::string_view id : split_text(request.variants.empty() ? step.variant : request.variants, ',')) {
         options.variants.push_back(with_variant(step, std::string(trimmed(id))).variant);
@@ -103,6 +107,7 @@ Race race_and_print(Backend& backend, const Image& picture, const Step& step, co
     Race race = run_race(backend, picture.view(), step, options, console_control(step));
     print(title_of(backend, picture, step) +
           race_report(race, request.kernels ? LaunchRows::include : LaunchRows::omit));
+    if (request.tune) print(best_setup_report({&race}, options.variants.front()));
     if (request.explain || request.profile) {
         print(explanation_report(race, options.caches.front(),
                                  request.profile ? std::optional(request.engine.device.index) : std::nullopt));
@@ -116,7 +121,8 @@ std::vector<Race> sweep_and_print(Backend& backend, const Image& picture, const 
     Sweep sweep = run_sweep(backend, picture.view(), step, plan.parameter, plan.values, race_options(request, step),
                             console_control(step));
     print(title_of(backend, picture, step) +
-          sweep_report(sweep, request.kernels ? LaunchRows::include : LaunchRows::omit));
+          sweep_report(sweep, request.kernels ? LaunchRows::include : LaunchRows::omit) +
+          best_setup_report(sweep.races(), swept_variant(sweep, step, race_options(request, step).caches.front())));
     std::vector<Race> races;
     races.reserve(sweep.points.size());
     for (SweepPoint& point : sweep.points) races.push_back(std::move(point.race));

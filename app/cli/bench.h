@@ -16,6 +16,7 @@ struct BenchRequest {
     std::string sweep;
     std::string cache = "cold";
     double seconds = 0.5;
+    bool tune = false;
     bool kernels = false;
     bool explain = false;
     bool profile = false;

@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "app/kernels/nvidia_tools.h"
+#include "app/timing/explanation.h"
 #include "app/timing/text_table.h"
 #include "app/timing/wording.h"
 #include "gpu/bench/verdict.h"
@@ -61,7 +62,7 @@ public:
 
 private:
     void add_row(const Measurement& measurement, const QString& value) {
-        const QString variant = text(measurement.step.variant);
+        const QString variant = value.isEmpty() ? entrant_name(measurement) : text(measurement.step.variant);
         const QString status = text(status_name(measurement.status));
         const std::optional<double> times_copy = measurement.times_copy();
         rows_ << QStringList{value, variant, measurement.processor == Processor::cuda ? "GPU" : "CPU",
@@ -70,7 +71,8 @@ private:
                      QStringList{figure_text(measurement.gigabytes_per_second()),
                                  figure_text(measurement.megapixels_per_second()),
                                  times_copy ? QString::number(*times_copy, 'f', 2) : QString(), status};
-        if (!measurement.remark.empty()) remarks_ << variant + " is " + status + ": " + text(measurement.remark);
+        const QString subject = measurement.status == CheckStatus::ok ? text(measurement.step.variant) : variant;
+        if (!measurement.remark.empty()) remarks_ << subject + " is " + status + ": " + text(measurement.remark);
         if (launch_rows_ == LaunchRows::omit) return;
         for (const auto& [launch, time] : measurement.launches) {
             rows_ << QStringList{{}, "  " + text(launch.kernel), {}, {}} + time_cells(time) +
@@ -125,11 +127,18 @@ QString explanation_report(const Race& race, CacheState cache, std::optional<int
         print_warning(QString("no counters were read: ") + error.what());
     }
     QString report;
-    for (size_t index = 1; index < ranked.size(); ++index) {
-        QStringList paragraphs = explain_times(*ranked[0], *ranked[index]);
-        const auto& [first, other] = std::tie(counters[0], counters[index]);
-        if (first && other) paragraphs += explain_counters(*ranked[0], *first, *ranked[index], *other);
-        report += '\n' + paragraphs.join('\n') + '\n';
+    for (size_t index = 0; index < ranked.size(); ++index) {
+        report += '\n' + (index == 0 ? QString() : compare_speeds(*ranked[0], *ranked[index]) + '\n') +
+                  explain(*ranked[index], counters[index]) + '\n';
+    }
+    return report;
+}
+
+QString best_setup_report(const std::vector<const Race*>& races, const std::string& variant) {
+    QString report;
+    for (const CacheState cache : {CacheState::cold, CacheState::hot}) {
+        const QString best = best_setup_text(judge_setups(races, cache, variant));
+        if (!best.isEmpty()) report += text(cache_name(cache)) + ": " + best + '\n';
     }
     return report;
 }

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "app/document/white_balance.h"
-#include "app/files/picture.h"
+#include "app/files/measured.h"
 #include "gpu/core/backend.h"
 #include "gpu/core/error.h"
 #include "gpu/filters/develop/completion.h"
@@ -118,7 +118,7 @@ void Document::open(Source source, Stack stack) {
     const bool is_worth_keeping = !left.path.isEmpty() && left.path != source.path && left.history->count() > 0;
     Shelved found = unshelve(source.path, stack);
     source_ = std::move(source);
-    saved_stack_ = in_effect(stack);
+    saved_stack_ = in_effect(for_this_picture(stack));
     stack_ = for_this_picture(found.later_edits.empty() ? std::move(stack) : rebound(std::move(found.stack)));
     saved_file_ = last_picture_ = {};
     source_change_noticed_ = false;
@@ -361,7 +361,9 @@ QStringList Document::notice_changed_files() {
 }
 
 Stack Document::for_this_picture(Stack stack) const {
-    return completed(std::move(stack), is_open() ? source_.picture->metadata.origin.capture : nullptr);
+    if (!is_open()) return completed(std::move(stack), nullptr);
+    const Origin& origin = source_.picture->metadata.origin;
+    return completed(with_levels_for(std::move(stack), source_.picture->image.view(), origin), origin.capture);
 }
 
 void Document::push(Stack stack, int selected, const QString& description, std::string_view parameter,

@@ -29,6 +29,12 @@ std::vector<Diagnostic> compile_among(const UserCodePointer& code, std::vector<U
     return code->build_for(step, architecture).warnings;
 }
 
+/// Such a version keeps its verdict. Any other starts afresh, and is forgiven its crashes.
+bool is_proven(const UserCodePointer& code, const QString& text) {
+    const FilterPointer filter = code && code->file().text == text ? look_up_filter(code->file().of) : nullptr;
+    return filter && code->verdict(*filter).value_or(CheckResult()).status == CheckStatus::ok;
+}
+
 }  // namespace
 
 KernelLibrary::KernelLibrary(QObject* parent, QString folder) : QObject(parent), folder_(std::move(folder)) {
@@ -58,11 +64,12 @@ void KernelLibrary::compile(const QString& path) {
         text = read_kernel_text(path);
         return std::vector<Diagnostic>();
     });
-    const auto work = [this, path, text, unread, others = codes_without(path),
+    const auto work = [this, path, text, unread, before = entries_[path].code, others = codes_without(path),
                        architecture = architecture_](const std::stop_token&) {
         UserCodePointer code;
         const auto diagnostics = !unread.empty() ? unread : diagnostics_of([&] {
-            code = std::make_shared<const UserCode>(parse_kernel_file(path, text));
+            code = is_proven(before, text) ? before
+                                           : std::make_shared<const UserCode>(parse_kernel_file(path, text), before);
             return compile_among(code, others, architecture);
         });
         return [=, this] { take_result(path, code, diagnostics); };

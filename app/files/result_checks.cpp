@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/files/measured.h"
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
 #include "gpu/masks/extent.h"
@@ -73,6 +74,21 @@ bool sets_the_tones(const Step& step) {
                             std::ranges::any_of(step.filter->parameters, &Parameter::is_level));
 }
 
+/// A fraction that was meant for integers, where the floats all lie far above it.
+void check_levels_on_floats(const Step& step, const ImageView& floats) {
+    const auto is_fraction = [&step](const Parameter& parameter) {
+        return !parameter.is_level || (step.number(parameter.id) >= 0 && step.number(parameter.id) < 1);
+    };
+    if (std::ranges::none_of(step.filter->parameters, &Parameter::is_level) ||
+        !std::ranges::all_of(step.filter->parameters, is_fraction) ||
+        (step.filter->id == "threshold" && step.text("method") == "otsu"))
+        return;
+    const auto [low, high] = bulk_of(floats);
+    if (low < 1) return;
+    throw UsageError(step.filter->id + ": a float picture's levels are its own values, and these run from about " +
+                     brief_number(low) + " to " + brief_number(high) + ", above the level that is given");
+}
+
 }  // namespace
 
 void check_steps(const Stack& stack, const ImageInfo& source) {
@@ -90,6 +106,8 @@ void check_steps(const Stack& stack, const ImageInfo& source) {
 void check_range(const Picture& source, const Stack& stack, const ImageView& result, Depth saved) {
     const ImageView floats = source.image.view();
     const bool holds_light = source.metadata.origin.holds_light;
+    const auto first = std::ranges::find_if(stack.steps, sets_the_tones);
+    if (floats.info.depth() == Depth::f32 && first != stack.steps.end()) check_levels_on_floats(*first, floats);
     saved = std::min(saved, result.info.depth());
     if (saved == Depth::f32 || floats.info.depth() != Depth::f32 || !is_lost_in_integers(floats, saved, holds_light))
         return;

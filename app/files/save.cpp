@@ -6,7 +6,7 @@
 #include "app/files/codecs/libjpeg.h"
 #include "app/files/codecs/writing.h"
 #include "app/files/file_error.h"
-#include "app/files/metadata/description.h"
+#include "app/files/measured.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/save_plan.h"
 #include "gpu/core/text.h"
@@ -28,13 +28,6 @@ void check_fits(const FileFormat& format, const ImageInfo& info) {
 
 void refuse_to_replace_raw(const QString& path) {
     if (is_raw_file(path)) throw Error("it is a camera's RAW file, which is never replaced");
-}
-
-/// Otherwise it is a wish for the size of a print, which a resize leaves as it is.
-bool measures_the_subject(const Metadata& metadata) {
-    constexpr double finer_than_print = 2000;
-    return metadata.resolution.lacks_unit || metadata.resolution.x >= finer_than_print ||
-           (metadata.exif && is_for_programs(exif_description(*metadata.exif)));
 }
 
 }  // namespace

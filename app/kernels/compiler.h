@@ -15,6 +15,8 @@ struct Compilation {
     /// The mangled form of each name that was asked for.
     std::vector<std::string> symbols = {};
     QString log = {};
+    /// Also where `code` is machine code.
+    QString ptx = {};
 };
 
 /// For a card of this architecture, such as 90. Throws Error, saying what to install, if there is no NVRTC.

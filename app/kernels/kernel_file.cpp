@@ -9,7 +9,6 @@
 #include "gpu/core/image.h"
 #include "gpu/core/text.h"
 #include "gpu/recipe/json.h"
-#include "gpu/sandbox/program.h"
 
 namespace warpshop {
 namespace {
@@ -143,8 +142,8 @@ void read_constants(const Json& tune, KernelFile& file) {
 }
 
 void read_variant_header(const Json& header, KernelFile& file) {
-    std::vector<std::string> keys{"variant", "of",          "help", "format",  "opaque",
-                                  "only",    "fixed_block", "tune", "launches"};
+    std::vector<std::string> keys{"variant",     "of",   "help",     "format",  "opaque",     "only",
+                                  "fixed_block", "tune", "launches", "texture", "own_formula"};
     keys.insert(keys.end(), launch_keys.begin(), launch_keys.end());
     refuse_other_keys(header, keys);
     file.id = name_at(header, "variant");
@@ -152,6 +151,11 @@ void read_variant_header(const Json& header, KernelFile& file) {
     file.format = parse_format(text_at(header, "format", "rgba8"));
     file.needs_opaque = flag_at(header, "opaque");
     file.has_fixed_block = flag_at(header, "fixed_block");
+    file.has_own_formula = flag_at(header, "own_formula");
+    if (const std::string filter = text_at(header, "texture"); !filter.empty()) {
+        if (filter != "nearest" && filter != "linear") throw UsageError(R"("texture" must be nearest or linear)");
+        file.texture = filter == "linear" ? sandbox::TextureFilter::linear : sandbox::TextureFilter::nearest;
+    }
     const Json& only = object_at(header, "only");
     for (auto entry = only.begin(); entry != only.end(); ++entry) {
         const Json values = as_list(entry.value());

@@ -3,7 +3,7 @@
 #include <QString>
 
 #include "gpu/core/error.h"
-#include "gpu/core/filter.h"
+#include "gpu/sandbox/program.h"
 
 namespace warpshop {
 
@@ -51,6 +51,8 @@ struct KernelFile {
     PixelFormat format = PixelFormat::rgba8;
     bool needs_opaque = false;
     bool has_fixed_block = false;
+    bool has_own_formula = false;
+    sandbox::TextureFilter texture = sandbox::TextureFilter::none;
     /// The values that it takes of some parameters: a list of choices, or the ends of a range.
     std::map<std::string, std::vector<Value>> only = {};
     std::vector<TuneConstant> constants = {};

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/kernels/kernel_file.h"
-#include "app/timing/explanation.h"
+#include "app/timing/bottleneck.h"
 
-/// NVIDIA's own tools, each run on `warpshop-cli probe`: one step, on noise like its input.
+/// NVIDIA's own tools. They watch `warpshop-cli probe`: one step, on noise like its input.
 namespace warpshop {
 
 struct Probe {
@@ -16,9 +16,20 @@ struct Probe {
 QString sanitizer_program();
 QString profiler_program();
 
-/// The first bad access that compute-sanitizer finds, or nothing. Throws Error or Cancelled.
-std::optional<Diagnostic> find_bad_access(const Probe& probe, const std::stop_token& stop);
-std::optional<Diagnostic> parse_sanitizer_log(const QString& log);
+/// What compute-sanitizer reports first.
+struct Finding {
+    QString message;
+    std::vector<int> lines = {};
+
+    QString sentence() const;
+};
+
+/// A race, or a bad access here or in the variant's watched trials. Throws Error or Cancelled.
+std::optional<Finding> find_fault(const Probe& probe, const std::stop_token& stop);
+std::optional<Finding> parse_sanitizer_log(const QString& log);
+
+/// Of a compiled kernel, by nvdisasm. Throws Error or Cancelled.
+QString disassemble(const std::string& cubin, const std::stop_token& stop);
 
 /// Through Nsight Compute. Throws Error, also where the system does not allow it, or Cancelled.
 Counters read_counters(const Probe& probe, const std::stop_token& stop);

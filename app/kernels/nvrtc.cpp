@@ -64,8 +64,7 @@ int nearest_architecture(int architecture) {
 Compilation compile_for_gpu(const QString& source, int architecture, const QStringList& names, QStringList options) {
     // For a card newer than NVRTC, the driver compiles PTX.
     const int target = nearest_architecture(architecture);
-    options << QString(target == architecture ? "-arch=sm_%1" : "-arch=compute_%1").arg(target) << "-std=c++17"
-            << "-lineinfo";
+    options << QString(target == architecture ? "-arch=sm_%1" : "-arch=compute_%1").arg(target) << "-std=c++17";
 
     // People include these from habit, and the prelude stands in for them.
     constexpr std::array headers{"cstdint", "stdint.h", "cmath", "math.h", "cstdio", "stdio.h", "cuda_runtime.h"};
@@ -86,6 +85,7 @@ Compilation compile_for_gpu(const QString& source, int architecture, const QStri
     if (status != 0) return compilation;
 
     compilation.code = fetch_from_nvrtc(program, target == architecture ? "CUBIN" : "PTX");
+    compilation.ptx = QString::fromStdString(fetch_from_nvrtc(program, "PTX")).remove(QChar());
     for (const QString& name : names) {
         const char* symbol = nullptr;
         call_nvrtc("nvrtcGetLoweredName", program, name.toUtf8().constData(), &symbol);

@@ -61,6 +61,13 @@ std::vector<Starter> all_starters() {
     for (const QString& path : kernel_files_in(":/starters")) {
         starters.push_back({QFileInfo(path).completeBaseName(), parse_kernel_file(path, read_kernel_text(path))});
     }
+    // A point filter's two textbook variants differ only in how they share out the pixels.
+    for (const QString& path : kernel_files_in(":/starters/points")) {
+        for (const QString way : {"chunked", "grid-stride"}) {
+            const QString text = read_kernel_text(path) + '\n' + read_kernel_text(":/starters/points/" + way + ".cuh");
+            starters.push_back({QFileInfo(path).completeBaseName() + '-' + way, parse_kernel_file(path, text)});
+        }
+    }
     return starters;
 }
 

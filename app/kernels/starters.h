@@ -6,7 +6,7 @@
 namespace warpshop {
 
 struct Starter {
-    /// Such as `swirl` or `box-naive`.
+    /// Such as `swirl`; a textbook variant's copy is named after its filter and itself, as `box-naive`.
     QString name;
     KernelFile file;
 };

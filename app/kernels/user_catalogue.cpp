@@ -16,7 +16,8 @@ Variant users_variant(const UserCodePointer& code, const std::string& id, std::s
             .help = std::move(help),
             .role = role,
             .run = [code](const Job& job) { code->run(job); },
-            .source = code->file().path.toStdString()};
+            .source = code->file().path.toStdString(),
+            .code = code};
 }
 
 Filter declare_filter(const UserCodePointer& code) {
@@ -30,50 +31,46 @@ Filter declare_filter(const UserCodePointer& code) {
     return filter;
 }
 
-std::string refusal_by_header(const KernelFile& file, const Step& step, const ImageInfo& input) {
+std::string refusal_by_header(const KernelFile& file, const std::map<std::string, TakenValues>& only, const Step& step,
+                              const ImageInfo& input) {
     if (input.format != file.format) {
         return "it takes only " + std::string(format_name(file.format)) + ", and its input is " +
                std::string(format_name(input.format));
     }
     if (file.needs_opaque && input.has_alpha) return "it takes only opaque pictures";
-    for (const auto& [id, values] : file.only) {
-        const Value& value = step.value(id);
-        const bool is_range = values.size() == 2 && std::holds_alternative<double>(value);
-        const auto checked = [&step, &name = id](const Value& given) {
-            Step changed = step;
-            changed.set(name, given);
-            return changed.value(name);
-        };
-        const auto number_of = [&](const Value& given) { return std::get<double>(checked(given)); };
-        if (is_range ? step.number(id) >= number_of(values[0]) && step.number(id) <= number_of(values[1])
-                     : std::ranges::count(values, value, checked) > 0)
-            continue;
-        std::vector<std::string> taken;
-        std::ranges::transform(values, std::back_inserter(taken), format_value);
-        return "it takes only " + id + ' ' + (is_range ? taken[0] + " to " + taken[1] : comma_list(taken));
+    for (const auto& [id, taken] : only) {
+        if (taken.nearest(step.value(id)) == step.value(id)) continue;
+        std::vector<std::string> names;
+        std::ranges::transform(taken.values, std::back_inserter(names), format_value);
+        return "it takes only " + id + ' ' + (taken.is_range() ? names[0] + " to " + names[1] : comma_list(names));
     }
-    return {};
+    const auto filters_refusal = step.filter->for_users.refusal;
+    return filters_refusal == nullptr ? std::string() : filters_refusal(step, input);
 }
 
-Filter with_users_variant(const FilterPointer& base, const UserCodePointer& code) {
+Filter with_users_variant(const FilterPointer& base, const UserCodePointer& code, const std::string& name) {
     const KernelFile& file = code->file();
-    if (file.id == "auto" || file.id == "all" || std::ranges::count(base->variants, file.id, &Variant::id) > 0) {
-        throw UsageError(base->id + " already has a variant " + in_quotes(file.id));
+    if (name == "auto" || name == "all" || std::ranges::count(base->variants, name, &Variant::id) > 0) {
+        throw UsageError(base->id + " already has a variant " + in_quotes(name));
     }
+    Variant variant = users_variant(code, name, file.help, Role::user);
     for (const auto& [id, values] : file.only) {
-        for (const Value& value : values) Step(base).set(id, value);
-        Step(base).value(id);
+        for (const Value& value : values) {
+            Step checked(base);
+            checked.set(id, value);
+            variant.only[id].values.push_back(checked.value(id));
+        }
     }
     for (const TuneConstant& constant : file.constants) {
         if (std::ranges::count(base->parameters, constant.id, &Parameter::id) > 0) {
             throw UsageError("the constant " + constant.id + " has the name of a parameter");
         }
     }
-    Variant variant = users_variant(code, file.id, file.help, Role::user);
-    variant.refusal = [code](const Step& step, const ImageInfo& input) {
-        return refusal_by_header(code->file(), step, input);
+    variant.refusal = [code, only = variant.only](const Step& step, const ImageInfo& input) {
+        return refusal_by_header(code->file(), only, step, input);
     };
     if (base->is_users()) variant.tolerance = filters::one_level;
+    if (file.has_own_formula) variant.tolerance = filters::other_formula;
     variant.takes_threads = !file.has_fixed_block;
     variant.takes_blocks =
         std::ranges::any_of(file.launches, [](const LaunchDeclaration& launch) { return launch.blocks != Count(0); });
@@ -93,7 +90,7 @@ void add_to_catalogue(Catalogue& filters, const UserCodePointer& code) {
     } else if (found == filters.end()) {
         throw UsageError("there is no filter " + in_quotes(id) + " for it to be a variant of");
     } else {
-        *found = std::make_shared<const Filter>(with_users_variant(*found, code));
+        *found = std::make_shared<const Filter>(with_users_variant(*found, code, file.id));
     }
 }
 
@@ -127,6 +124,21 @@ UserCatalogue make_catalogue(const std::vector<UserCodePointer>& files) {
         }
     }
     return catalogue;
+}
+
+Step with_earlier_versions(Step step) {
+    const FilterPointer current = step.filter;
+    for (const Variant& variant : current->variants) {
+        const UserCodePointer newest = user_code_of(variant);
+        if (variant.role != Role::user || !newest) continue;
+        for (const UserCodePointer& code : newest->earlier()) {
+            // The filter is a user's too, and has changed since.
+            if (!code->verdict(*current)) continue;
+            const std::string name = variant.id + '@' + std::to_string(code->number());
+            step.filter = std::make_shared<const Filter>(with_users_variant(step.filter, code, name));
+        }
+    }
+    return step;
 }
 
 QStringList install_user_code(const QStringList& named, const QString& folder) {

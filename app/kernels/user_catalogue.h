@@ -7,8 +7,6 @@
 
 namespace warpshop {
 
-using UserCodePointer = std::shared_ptr<const UserCode>;
-
 /// Where the user's own filters and variants are installed.
 QString user_filter_folder();
 /// Their paths, in the order of their names.
@@ -24,6 +22,9 @@ struct UserCatalogue {
 
 /// The built-in filters with these files added. Of two files that declare the same name, the first counts.
 UserCatalogue make_catalogue(const std::vector<UserCodePointer>& files);
+
+/// The step, in a filter that also has the earlier versions of users' variants, as `mine@1`.
+Step with_earlier_versions(Step step);
 
 /// Installs the folder's files and, ahead of them, the named ones. Throws for a named file that cannot be used, and
 /// gives a sentence for each of the folder's that cannot.

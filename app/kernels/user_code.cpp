@@ -1,15 +1,20 @@
 #include "app/kernels/user_code.h"
 
+#include <QCryptographicHash>
 #include <QFileInfo>
 #include <QRegularExpression>
 
 #include "app/kernels/compiler.h"
+#include "app/kernels/nvidia_tools.h"
+#include "app/kernels/watching.h"
+#include "gpu/core/watch.h"
 #include "gpu/cuda/user_code.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
 
-constexpr int oldest_architecture = 75;
+constexpr size_t most_earlier_versions = 8;
 
 QString prelude(const QString& name) { return read_kernel_text(":/prelude/" + name); }
 
@@ -84,13 +89,30 @@ std::vector<sandbox::Kernel> variant_kernels(const KernelFile& file, const Step&
 Compilation compile_file(const KernelFile& file, const QString& declared, int architecture) {
     const QString source = whole_source(file, declared);
     if (file.is_variant())
-        return compile_for_gpu(source, std::max(architecture, oldest_architecture), wanted_names(file), {});
+        return compile_for_gpu(source, std::max(architecture, oldest_architecture), wanted_names(file), {"-lineinfo"});
     if (architecture == 0) return compile_for_cpu(prelude("cpu.h") + source);
     // A filter's helpers need no `__device__`, and it rounds as on the CPU.
-    return compile_for_gpu(source, architecture, {}, {"-default-device", "-fmad=false"});
+    return compile_for_gpu(source, architecture, {}, {"-lineinfo", "-default-device", "-fmad=false"});
+}
+
+std::string version_of_text(const QString& text) {
+    return QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(8).toStdString();
 }
 
 }  // namespace
+
+UserCode::UserCode(KernelFile file, const UserCodePointer& before)
+    : OwnCode(version_of_text(file.text)), file_(std::move(file)) {
+    const FilterPointer filter = look_up_filter(file_.of);
+    if (!before || !filter || before->file_.of != file_.of) return;
+    number_ = before->number_ + (before->version() == version() ? 0 : 1);
+    earlier_ = before->earlier_;
+    earlier_.push_back(before);
+    std::erase_if(earlier_, [&](const UserCodePointer& code) {
+        return code->version() == version() || code->verdict(*filter).value_or(CheckResult()).status != CheckStatus::ok;
+    });
+    if (earlier_.size() > most_earlier_versions) earlier_.erase(earlier_.begin());
+}
 
 UserCode::Build UserCode::build_for(const Step& step, int architecture) const {
     const std::pair key(architecture, declarations(file_, step));
@@ -102,13 +124,44 @@ UserCode::Build UserCode::build_for(const Step& step, int architecture) const {
     if (compiled.code.empty()) throw KernelError(file_.path, std::move(diagnostics));
     sandbox::Program program{QFileInfo(file_.path).fileName().toStdString(), compiled.code,
                              file_.is_variant() ? variant_kernels(file_, step, compiled)
-                                                : std::vector{sandbox::Kernel{"pixel", "warpshop_pixels"}}};
-    return builds_[key] = {std::make_shared<const sandbox::Program>(std::move(program)), std::move(diagnostics)};
+                                                : std::vector{sandbox::Kernel{"pixel", "warpshop_pixels"}},
+                             file_.texture};
+    return builds_[key] = {std::make_shared<const sandbox::Program>(std::move(program)), std::move(diagnostics),
+                           compiled.ptx};
 }
 
 void UserCode::run(const Job& job) const {
     if (job.gpu == nullptr) return sandbox::run_on_cpu(job, build_for(job.step, 0).program);
-    cuda::run_user_kernels(job, build_for(job.step, cuda::architecture_of(job)).program);
+    const int architecture = cuda::architecture_of(job);
+    const Build build = build_for(job.step, architecture);
+    if (job.watch == nullptr) return cuda::run_user_kernels(job, build.program);
+    job.watch->has_run = uses_shared_memory(build.ptx);
+    if (job.watch->has_run) cuda::run_user_kernels(job, watched(build, architecture));
 }
+
+sandbox::ProgramPointer UserCode::watched(const Build& build, int architecture) const {
+    const std::scoped_lock lock(mutex_);
+    sandbox::ProgramPointer& known = watched_[build.program];
+    if (known) return known;
+    sandbox::Program program = *build.program;
+    program.code = with_hooks(build.ptx, architecture).toStdString();
+    return known = std::make_shared<const sandbox::Program>(std::move(program));
+}
+
+CheckResult UserCode::second_opinion(const Step& step, const ImageInfo& input, int device,
+                                     const std::stop_token& stop) const {
+    if (sanitizer_program().isEmpty()) return {.remark = "compute-sanitizer is not installed"};
+    try {
+        const std::optional<Finding> found = find_fault({step, input, device}, stop);
+        if (!found) return {.status = CheckStatus::ok, .remark = "compute-sanitizer finds nothing"};
+        return {.status = CheckStatus::wrong, .remark = found->sentence().toStdString(), .lines = found->lines};
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error&) {
+        return {.remark = "compute-sanitizer cannot run here"};
+    }
+}
+
+UserCodePointer user_code_of(const Variant& variant) { return std::dynamic_pointer_cast<const UserCode>(variant.code); }
 
 }  // namespace warpshop

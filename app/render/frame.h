@@ -43,6 +43,8 @@ struct PixelReadout {
     /// The same of the source's pixel that lies there, if steps have been at work and one does.
     std::optional<std::array<float, 4>> source_values = {};
     ImageInfo source_info = {};
+    /// Where the middle of the pixel lies in the source.
+    Point source_place = {};
 };
 
 struct SideReport {
@@ -52,7 +54,7 @@ struct SideReport {
 };
 
 struct Frame {
-    /// What was asked for, with the view's `fit` worked out.
+    /// What was asked for, with the view's `fit`, ranges and gain worked out.
     RenderRequest request;
     RenderStatus status = {};
     /// Why there is no picture, if a step or the device refused.

@@ -35,6 +35,8 @@ void prepare_opengl() {
     format.setRenderableType(QSurfaceFormat::OpenGL);
     // Waiting for the monitor would hold up the thread that takes the next input.
     format.setSwapInterval(0);
+    // So that a context which the driver has reset says so, and does not hang.
+    format.setOption(QSurfaceFormat::ResetNotification);
     QSurfaceFormat::setDefaultFormat(format);
 }
 
@@ -102,6 +104,15 @@ std::future<void> RenderWorker::run_exclusive(std::function<void(Engine&, const 
 
 void RenderWorker::reconfigure(const RenderOptions& options) {
     state_->mailbox.enqueue([this, options] { state_->renderer.emplace(options, *state_->feed); });
+    post_again();
+}
+
+void RenderWorker::abandon_opengl() {
+    state_->mailbox.enqueue([this] { state_->renderer->abandon_opengl(); });
+    post_again();
+}
+
+void RenderWorker::post_again() {
     if (state_->last_posted) {
         RenderRequest again = *std::exchange(state_->last_posted, std::nullopt);
         again.input_time = std::chrono::steady_clock::now();

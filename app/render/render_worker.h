@@ -40,6 +40,8 @@ public:
 
     /// Starts over with another device or memory cap.
     void reconfigure(const RenderOptions& options);
+    /// For a window whose OpenGL has failed: the last frame comes again, and all from now on, in host memory.
+    void abandon_opengl();
 
     const RenderStatus& status() const;
     /// Plain text: devices, driver, GL renderer, the display path and why.
@@ -56,6 +58,7 @@ private:
     void run_thread(const RenderOptions& options);
     void deliver(const FramePointer& frame);
     void report_status();
+    void post_again();
 
     std::unique_ptr<State> state_;
 };

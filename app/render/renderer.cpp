@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
+#include "gpu/core/pixel_difference.h"
 #include "gpu/engine/variant_choice.h"
 
 namespace warpshop {
@@ -101,6 +102,13 @@ std::optional<PassTiming> compared_pass(const Scene& scene, const Rendered& side
     return std::nullopt;
 }
 
+/// It makes the largest difference white.
+float gain_to_fit(const Frame& frame) {
+    const double largest = frame.difference ? frame.difference->max_difference : 0;
+    const double gain = deeper(frame.sides[0].info, frame.sides[1].info).full_scale() / largest;
+    return std::isnormal(gain) ? static_cast<float>(std::clamp(gain, 1.0, 1e30)) : 1;
+}
+
 }  // namespace
 
 Renderer::Renderer(const RenderOptions& options, ScreenFeed& feed)
@@ -189,7 +197,15 @@ bool Renderer::render_draft(Frame& frame, bool was_slow, const std::stop_token& 
         const double predicted =
             new_milliseconds((right.passes.empty() ? left : right).passes) / (level.scale * level.scale * shown);
         if (!was_slow && predicted <= fluid_milliseconds) return;
-        if (shown > 0.999) last_histogram_ = feed_.presenter().histogram(right.picture, scene.view.range);
+        View& view = frame.request.scene.view;
+        if (shown > 0.999) {
+            fit_ranges(frame.request.scene, pictures, backend);
+            last_histogram_ = feed_.presenter().histogram(right.picture, view.range);
+        } else if (view.has_automatic_range) {
+            view.range = last_view_.range;
+            view.left_range = last_view_.left_range;
+        }
+        if (view.difference_gain == 0) view.difference_gain = last_view_.difference_gain;
         frame.histogram = last_histogram_;
         frame.surface = feed_.draw(compose(frame, pictures));
     });
@@ -245,11 +261,16 @@ void Renderer::present(Frame& frame, const Scene& scene, const ScenePictures& pi
         if (!is_original(scene, side)) frame.sides[side].step = compared_pass(scene, pictures.sides[side]);
     }
 
-    const Composition composition = compose(frame, pictures);
-    const ImageView& left = composition.left.picture;
-    const ImageView& right = composition.right.picture;
-    const ValueRange range = scene.view.range;
-    const bool has_histogram = last_frame_ && last_scene_.view.range == range;
+    View& view = frame.request.scene.view;
+    if (last_frame_ && scene == last_scene_) {
+        view = last_view_;
+    } else {
+        fit_ranges(frame.request.scene, pictures, backend);
+    }
+    const ImageView& left = pictures.sides[0].picture;
+    const ImageView& right = pictures.sides[1].picture;
+    const ValueRange range = view.range;
+    const bool has_histogram = last_frame_ && last_view_.range == range;
     frame.histogram = has_histogram ? last_frame_->histogram : feed_.presenter().histogram(right, range);
     last_histogram_ = frame.histogram;
     frame.extent = last_frame_                                           ? last_frame_->extent
@@ -260,6 +281,9 @@ void Renderer::present(Frame& frame, const Scene& scene, const ScenePictures& pi
         const bool is_known = last_frame_ && last_frame_->difference;
         frame.difference = is_known ? last_frame_->difference : feed_.presenter().difference(left, right);
     }
+    if (view.difference_gain == 0) view.difference_gain = gain_to_fit(frame);
+    last_view_ = view;
+    const Composition composition = compose(frame, pictures);
     frame.readout = read_under_pointer(frame, composition, backend);
     frame.readout_only = last_frame_ && scene == last_scene_;
     frame.surface = frame.readout_only ? last_frame_->surface : feed_.draw(composition);
@@ -277,6 +301,11 @@ Image Renderer::result(const std::shared_ptr<const Image>& source, const Stack& 
         });
     });
     return image;
+}
+
+void Renderer::abandon_opengl() {
+    feed_.abandon_opengl();
+    last_frame_.reset();
 }
 
 void Renderer::release_memory() {

@@ -25,6 +25,7 @@ public:
     /// Throws Error.
     Image result(const std::shared_ptr<const Image>& source, const Stack& stack, const std::stop_token& stop);
     void release_memory();
+    void abandon_opengl();
 
 private:
     bool runs_on_cpu(const Scene& scene) const;
@@ -43,6 +44,8 @@ private:
     FramePointer last_frame_;
     /// The newest of a whole picture, for drafts that show only a part.
     Histogram last_histogram_;
+    /// Of the last exact frame, worked out.
+    View last_view_;
     /// How long the last new pictures took, or had taken when they were cancelled.
     double last_milliseconds_ = 0;
 };

@@ -27,7 +27,9 @@ void ScreenFeed::attach(Backend& backend, bool allow_interop) {
     if (backend.processor() == Processor::cpu) return;
 
     constexpr std::pair first_with_fences(3, 2);
-    if (!allow_interop) {
+    if (is_abandoned_) {
+        abandon_opengl();
+    } else if (!allow_interop) {
         use_host_copy(QCoreApplication::translate("ScreenFeed", "interop is switched off"));
     } else if (gl_renderer_.isEmpty() || context_.shareContext() == nullptr) {
         use_host_copy(QCoreApplication::translate("ScreenFeed", "OpenGL offers no shared context for a second thread"));
@@ -50,6 +52,12 @@ void ScreenFeed::detach() {
     backend_ = nullptr;
     path_ = DisplayPath::cpu;
     reason_.clear();
+}
+
+void ScreenFeed::abandon_opengl() {
+    is_abandoned_ = true;
+    if (backend_ != nullptr && backend_->processor() != Processor::cpu)
+        use_host_copy(QCoreApplication::translate("ScreenFeed", "OpenGL has failed, so the window draws without it"));
 }
 
 std::shared_ptr<Surface> ScreenFeed::draw(const Composition& composition) {

@@ -23,6 +23,8 @@ public:
     /// Finds the path from this backend, unless it is attached already. Detach it before it closes.
     void attach(Backend& backend, bool allow_interop);
     void detach();
+    /// From now on, all surfaces are in host memory.
+    void abandon_opengl();
 
     /// Of the attached backend.
     Presenter& presenter() const { return *presenter_; }
@@ -40,6 +42,7 @@ private:
 
     QOpenGLContext context_;
     QString gl_renderer_;
+    bool is_abandoned_ = false;
     LendingPool<Surface> surfaces_;
     Backend* backend_ = nullptr;
     DisplayPath path_ = DisplayPath::cpu;

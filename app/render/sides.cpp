@@ -3,6 +3,7 @@
 #include <cmath>
 #include <span>
 
+#include "app/files/measured.h"
 #include "gpu/core/pixel_difference.h"
 
 namespace warpshop {
@@ -108,6 +109,19 @@ ScenePictures render_scene(Pipeline& pipeline, SceneGraphs& kept, const Scene& s
     return pictures;
 }
 
+void fit_ranges(Scene& scene, const ScenePictures& pictures, Backend& backend) {
+    const auto bulk = [&](int side) {
+        const ImageView rows = sampled_rows(pictures.sides.at(side).picture);
+        const Image copy(rows.info);
+        backend.download(rows, copy.view());
+        return bulk_of(copy.view());
+    };
+    View& view = scene.view;
+    if (!view.has_automatic_range && view.range.is_whole()) return;
+    if (view.has_automatic_range) view.range = bulk(1);
+    if (view.compare != CompareMode::off && is_original(scene, 0) != is_original(scene, 1)) view.left_range = bulk(0);
+}
+
 Composition compose(const Frame& frame, const ScenePictures& pictures) {
     const Scene& scene = frame.request.scene;
     const auto layer = [&](int side) {
@@ -142,6 +156,7 @@ std::optional<PixelReadout> read_under_pointer(const Frame& frame, const Composi
     const Stack stack = side_stack(scene, side);
     const ImageInfo& source = readout.source_info = scene.source->info();
     const auto [x, y] = to_source(stack.steps, source)({readout.x + 0.5, readout.y + 0.5});
+    readout.source_place = {x, y};
     // A sensor's samples are no colours.
     const bool has_changed =
         std::ranges::any_of(stack.steps, &Step::enabled) && stack.steps[0].capture.sensor() == nullptr;

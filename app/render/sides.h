@@ -38,6 +38,9 @@ ScenePictures render_scene(Pipeline& pipeline, SceneGraphs& kept, const Scene& s
 /// coarser where a step would have to make far more than the view shows. Throws UsageError.
 Level draft_level(Pipeline& pipeline, const Scene& scene, Processor processor);
 
+/// Works out the view's automatic display range. The original gets its own wherever a range is in use.
+void fit_ranges(Scene& scene, const ScenePictures& pictures, Backend& backend);
+
 /// Lays the pictures out by the frame's view and the sizes that it reports, which a draft's pictures are smaller than.
 Composition compose(const Frame& frame, const ScenePictures& pictures);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu/core/image.h"
+#include "gpu/core/stack.h"
 #include "gpu/present/view.h"
 
 namespace warpshop {
@@ -15,6 +17,10 @@ struct Survey {
     ValueRange bulk = {};
 };
 
+/// About 100,000 of the result's pixels. Throws UsageError or Cancelled.
+Image sample_result(const Image& source, const Stack& stack, const std::stop_token& stop);
 Survey survey_of(const ImageView& picture);
+/// Otsu's level, as one that the picture's samples can have.
+double starting_threshold(const ImageView& picture);
 
 }  // namespace warpshop

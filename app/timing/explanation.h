@@ -1,27 +1,16 @@
 #pragma once
 
 #include <QLocale>
-#include <QStringList>
 
-#include "gpu/bench/measurement.h"
+#include "app/timing/bottleneck.h"
 
+/// Why an entrant of a race takes the time that it does, in sentences that claim only what was measured.
 namespace warpshop {
 
-/// Nsight Compute's, over all launches of a step.
-struct Counters {
-    /// From 0 to 1: the busiest part of the memory system, and of the multiprocessors.
-    double memory_busy = 0;
-    double compute_busy = 0;
-    /// Each counts once for a warp.
-    double instructions = 0;
-    double load_requests = 0;
-    double load_sectors = 0;
-    double bank_conflicts = 0;
-};
+QString compare_speeds(const Measurement& one, const Measurement& other, const QLocale& locale = QLocale::c());
 
-/// How two entrants of one race differ, in sentences that state only what was measured.
-QStringList explain_times(const Measurement& one, const Measurement& other, const QLocale& locale = QLocale::c());
-QStringList explain_counters(const Measurement& one, const Counters& its, const Measurement& other,
-                             const Counters& others, const QLocale& locale = QLocale::c());
+/// Lines: what limits it, what to try, and then each figure beside its ideal.
+QString explain(const Measurement& measurement, const std::optional<Counters>& counters,
+                const QLocale& locale = QLocale::c());
 
 }  // namespace warpshop

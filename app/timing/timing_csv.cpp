@@ -1,5 +1,7 @@
 #include "app/timing/timing_csv.h"
 
+#include "gpu/bench/own_code.h"
+
 #include <QStringList>
 
 namespace warpshop {
@@ -45,6 +47,7 @@ QString csv_line(const TimingRow& row, const LaunchMeasurement* part) {
     const Measurement& whole = row.measurement;
     const Statistics& time = part ? part->time : whole.time;
     const auto rate = [&](std::optional<double> value) { return part ? QString() : fixed_cell(value, 3); };
+    const std::shared_ptr<const OwnCode> code = row.pass.empty() ? code_of(whole.step) : nullptr;
     const Clocks clocks = whole.clocks.value_or(Clocks());
     const QStringList cells = {text_cell(row.image),
                                text_cell(row.pass.empty() ? whole.step.filter->id : row.pass),
@@ -75,7 +78,8 @@ QString csv_line(const TimingRow& row, const LaunchMeasurement* part) {
                                count_cell(clocks.multiprocessor_mhz),
                                count_cell(clocks.memory_mhz),
                                whole.clocks ? yes_or_no(clocks.throttled) : QString(),
-                               part && part->launch.registers > 0 ? QString::number(part->launch.local_bytes) : ""};
+                               part && part->launch.registers > 0 ? QString::number(part->launch.local_bytes) : "",
+                               code ? QString::fromStdString("sha256:" + code->version()) : QString()};
     return cells.join(',') + "\r\n";
 }
 
@@ -85,7 +89,8 @@ QByteArray timing_csv(const std::vector<TimingRow>& rows, LaunchRows launch_rows
     QString csv =
         "image,filter,parameters,variant,device,format,width,height,cache,samples,median_ms,min_ms,p95_ms,"
         "noise_percent,gigabytes_per_second,times_copy,max_difference,megapixels_per_second,threads,blocks,status,"
-        "kernel,registers,shared_bytes,occupancy_percent,alpha,sm_clock_mhz,memory_clock_mhz,throttled,local_bytes\r\n";
+        "kernel,registers,shared_bytes,occupancy_percent,alpha,sm_clock_mhz,memory_clock_mhz,throttled,local_bytes,"
+        "code\r\n";
     for (const TimingRow& row : rows) {
         csv += csv_line(row, nullptr);
         if (launch_rows == LaunchRows::omit) continue;

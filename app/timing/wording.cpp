@@ -3,7 +3,8 @@
 #include <QCoreApplication>
 #include <cmath>
 
-#include "gpu/bench/verdict.h"
+#include "gpu/bench/own_code.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 namespace {
@@ -34,11 +35,37 @@ QString picture_text(const ImageInfo& info) {
         .arg(format);
 }
 
+bool is_outdated(const Measurement& measurement) {
+    const Step& step = measurement.step;
+    const std::shared_ptr<const OwnCode> code = code_of(step);
+    const FilterPointer current = code ? look_up_filter(step.filter->id) : nullptr;
+    if (!current) return false;
+    const auto now = std::ranges::find(current->variants, step.variant, &Variant::id);
+    return now != current->variants.end() && now->code && now->code->version() != code->version();
+}
+
+QString entrant_name(const Measurement& measurement) {
+    const Step& step = measurement.step;
+    const QString name = QString::fromStdString(step.variant + (step.tuning.empty() ? "" : ' ' + format_setup(step)));
+    return is_outdated(measurement) ? Wording::tr("%1 (old code)").arg(name) : name;
+}
+
+QString best_setup_text(const Verdict& verdict, const QLocale& locale) {
+    if (verdict.fastest == nullptr) return {};
+    const auto setup = [](const Measurement& entrant) { return QString::fromStdString(format_setup(entrant.step)); };
+    QString text = Wording::tr("%1 is fastest with %2, at %3")
+                       .arg(QString::fromStdString(verdict.fastest->step.variant), setup(*verdict.fastest),
+                            time_text(verdict.fastest->time.median, locale));
+    if (verdict.runner_up != nullptr && !verdict.is_clear)
+        text += Wording::tr(", with no clear lead over %1").arg(setup(*verdict.runner_up));
+    return is_outdated(*verdict.fastest) ? Wording::tr("%1 (old code)").arg(text) : text;
+}
+
 QString verdict_text(const Race& race, CacheState cache, const QLocale& locale) {
     const Verdict verdict = judge(race, cache);
     if (verdict.runner_up == nullptr) return {};
-    const QString first = QString::fromStdString(verdict.fastest->step.variant);
-    const QString second = QString::fromStdString(verdict.runner_up->step.variant);
+    const QString first = entrant_name(*verdict.fastest);
+    const QString second = entrant_name(*verdict.runner_up);
     if (!verdict.is_clear) return Wording::tr("no clear difference between %1 and %2").arg(first, second);
     const double speed_up = verdict.runner_up->time.median / verdict.fastest->time.median;
     return Wording::tr("%1 wins, %2 times as fast as %3").arg(first, figure_text(speed_up, locale), second);

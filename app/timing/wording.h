@@ -2,7 +2,7 @@
 
 #include <QLocale>
 
-#include "gpu/bench/race.h"
+#include "gpu/bench/verdict.h"
 
 /// The words and figures that the window and the command line share.
 namespace warpshop {
@@ -13,6 +13,12 @@ QString figure_text(double value, const QLocale& locale = QLocale::c());
 QString time_text(double milliseconds, const QLocale& locale = QLocale::c());
 /// Such as `5472 × 3648 rgba8`.
 QString picture_text(const ImageInfo& info);
+/// Whether a user's file has been changed since this version of it ran.
+bool is_outdated(const Measurement& measurement);
+/// The variant, with its constants, and marked if it is outdated.
+QString entrant_name(const Measurement& measurement);
+/// The best launch shape or constants by `judge_setups`. Empty if none was right.
+QString best_setup_text(const Verdict& verdict, const QLocale& locale = QLocale::c());
 /// Who won and by how much, or that there is no clear difference. Empty without two checked variants.
 QString verdict_text(const Race& race, CacheState cache, const QLocale& locale = QLocale::c());
 /// Empty where no clocks were read.

@@ -48,8 +48,12 @@ Tolerance combined(const Tolerance& first, const Tolerance& second) {
 }  // namespace
 
 void Baseline::compute(const ImageView& picture, const Step& step, const std::stop_token& stop) {
-    input_ = picture.info;
     check_on_patches(picture, step, stop);
+    compute_unchecked(picture, step, stop);
+}
+
+void Baseline::compute_unchecked(const ImageView& picture, const Step& step, const std::stop_token& stop) {
+    input_ = picture.info;
     run_on_host("cpu", step, picture, expected_, stop);
 }
 

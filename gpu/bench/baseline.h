@@ -8,13 +8,20 @@ namespace warpshop {
 struct CheckResult {
     CheckStatus status = CheckStatus::unchecked;
     std::optional<double> max_difference = {};
+    /// What is wrong; or what a user's variant was checked on.
     std::string remark = {};
+    /// Those of a user's file that are at fault, where they are known.
+    std::vector<int> lines = {};
+
+    bool is_wrong() const { return status == CheckStatus::wrong; }
 };
 
 /// The result that variants are held to: that of `cpu`, which is itself held to `reference` on a patch.
 class Baseline {
 public:
     void compute(const ImageView& picture, const Step& step, const std::stop_token& stop);
+    /// The same, taking `cpu` on trust.
+    void compute_unchecked(const ImageView& picture, const Step& step, const std::stop_token& stop);
 
     /// How `cpu` differs from `reference`, or nothing.
     const std::string& fault() const { return fault_; }

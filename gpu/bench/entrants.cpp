@@ -51,7 +51,10 @@ std::vector<Entrant> choose_entrants(const Backend& backend, const ImageInfo& in
             continue;
         }
         try {
-            entrants.push_back({&choose_variant(own, input, backend.processor()), own});
+            const Variant& variant = choose_variant(own, input, backend.processor());
+            const bool is_tuned = !variant.constants.empty() && !options.tunings.empty();
+            for (const Tuning& tuning : is_tuned ? options.tunings : std::vector{own.tuning})
+                entrants.emplace_back(Entrant{&variant, own}).step.tuning = tuning;
         } catch (const UsageError& refusal) {
             if (!races_all && !options.skip_refusals) throw;
             skipped.push_back({id, cause_of(refusal)});

@@ -30,7 +30,7 @@ struct Measurement {
     CheckStatus status = CheckStatus::unchecked;
     /// In levels, against the checked result.
     std::optional<double> max_difference = {};
-    /// Why the status is not `ok`.
+    /// Why the status is not `ok`, or what a user's variant was checked on.
     std::string remark = {};
     std::vector<LaunchMeasurement> launches = {};
     std::optional<Clocks> clocks = {};

@@ -55,6 +55,10 @@ void time_entrants(const Rig& rig, const std::vector<CheckedEntrant>& entrants, 
     }
 }
 
+std::string name_in_race(const Entrant& entrant, const RaceOptions& options) {
+    return options.tunings.empty() ? entrant.variant->id : entrant.variant->id + ' ' + format_setup(entrant.step);
+}
+
 /// Races the entrants of one processor.
 void run_heat(const Rig& rig, const std::vector<Entrant>& entrants, Baseline& baseline, const RaceOptions& options,
               const RaceControl& control, Race& race) {
@@ -63,18 +67,18 @@ void run_heat(const Rig& rig, const std::vector<Entrant>& entrants, Baseline& ba
     std::vector<CheckedEntrant> checked;
     for (const Entrant& entrant : entrants) {
         const double done = static_cast<double>(checked.size()) / static_cast<double>(entrants.size());
-        checkpoint(control, checking_share * done, "checking " + entrant.variant->id);
+        checkpoint(control, checking_share * done, "checking " + name_in_race(entrant, options));
         try {
             checked.push_back({entrant, check_output(rig, entrant, baseline, control.stop, race)});
         } catch (const UsageError& refusal) {
             // Only the launch itself shows whether a kernel fits a shape.
             if (!may_skip) throw;
-            race.skipped.push_back({entrant.variant->id, refusal.what()});
+            race.skipped.push_back({name_in_race(entrant, options), refusal.what()});
         } catch (const KernelFault& fault) {
-            race.skipped.push_back({entrant.variant->id, fault.what(), true});
+            race.skipped.push_back({name_in_race(entrant, options), fault.what(), true});
         } catch (const OutOfDeviceMemory& shortage) {
             if (!may_skip) throw;
-            race.skipped.push_back({entrant.variant->id, shortage.what()});
+            race.skipped.push_back({name_in_race(entrant, options), shortage.what()});
         }
     }
     if (checked.empty()) return;

@@ -9,6 +9,8 @@ struct RaceOptions {
     std::vector<std::string> variants = {};
     /// Skips, too, a named variant that refuses the step.
     bool skip_refusals = false;
+    /// A variant that has constants enters once for each of these, and not with the step's.
+    std::vector<Tuning> tunings = {};
     /// Where all variants race, `reference` is skipped if one run would take longer than this.
     double longest_reference_seconds = 5;
     std::vector<CacheState> caches = {CacheState::cold};

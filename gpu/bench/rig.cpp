@@ -46,6 +46,20 @@ size_t Rig::copy_bytes() const {
     return bytes < page ? bytes : bytes - bytes % page;
 }
 
+OutputCheck Rig::check(const Entrant& entrant, Baseline& baseline, const std::stop_token& stop, Watch* watch) const {
+    const ImageView result = baseline.spoiled();
+    backend_->upload(result, output_);
+    backend_->start(*entrant.variant, {.input = input_,
+                                       .output = output_,
+                                       .step = entrant.step,
+                                       .stop = stop,
+                                       .output_is_poisoned = true,
+                                       .watch = watch});
+    backend_->finish();
+    const double download = milliseconds_of([&] { backend_->download(output_, result); });
+    return {baseline.check(entrant, result), download};
+}
+
 Contender Rig::contender(const Entrant& entrant, const std::stop_token& stop) const {
     return {backend_, [this, &entrant, stop] {
                 backend_->run(entrant.step, *entrant.variant, input_, output_, stop);

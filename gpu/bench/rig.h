@@ -1,9 +1,14 @@
 #pragma once
 
-#include "gpu/bench/entrants.h"
+#include "gpu/bench/baseline.h"
 #include "gpu/bench/sampler.h"
 
 namespace warpshop {
+
+struct OutputCheck {
+    CheckResult result;
+    double download_milliseconds = 0;
+};
 
 /// A picture and room for a result in one backend's memory. All variants, and the copy, use these same buffers.
 class Rig {
@@ -18,6 +23,9 @@ public:
     const ImageView& output() const { return output_; }
     double upload_milliseconds() const { return upload_milliseconds_; }
 
+    /// Runs the entrant once, over poison, and holds it to the baseline.
+    OutputCheck check(const Entrant& entrant, Baseline& baseline, const std::stop_token& stop,
+                      Watch* watch = nullptr) const;
     /// The entrant must outlive the contender.
     Contender contender(const Entrant& entrant, const std::stop_token& stop) const;
     /// A plain copy that reads and writes as many bytes as the step, to within a page.

@@ -6,6 +6,8 @@
 
 #include "gpu/bench/entrants.h"
 #include "gpu/bench/sampler.h"
+#include "gpu/bench/trials.h"
+#include "gpu/bench/verdict.h"
 #include "gpu/core/error.h"
 #include "gpu/engine/variant_choice.h"
 
@@ -14,14 +16,17 @@ namespace {
 
 bool is_launch_shape(const std::string& id) { return id == "threads" || id == "blocks"; }
 
+bool takes_setup(const Variant& variant, const std::string& id) {
+    return id == "threads"  ? variant.takes_threads
+           : id == "blocks" ? variant.takes_blocks
+                            : variant.find_constant(id) != nullptr;
+}
+
 void require_shaped_variant(const Backend& backend, const Step& step, const std::string& shape,
                             const RaceOptions& options) {
     for (const std::string& id : named_variants(backend, step, options)) {
         const Variant& variant = find_variant(*step.filter, id);
-        const bool takes_shape = shape == "threads"  ? variant.takes_threads
-                                 : shape == "blocks" ? variant.takes_blocks
-                                                     : variant.find_constant(shape) != nullptr;
-        if (takes_shape && unavailable_reason(variant, backend.processor()).empty()) return;
+        if (takes_setup(variant, shape) && unavailable_reason(variant, backend.processor()).empty()) return;
     }
     throw UsageError(step.filter->id + ": none of the chosen variants that can run here takes " + shape);
 }
@@ -61,6 +66,37 @@ Sweep run_sweep(Backend& backend, const ImageView& picture, const Step& step, co
         sweep.points.push_back({values[i], track.race(steps[i], lenient, stage)});
     }
     return sweep;
+}
+
+std::vector<const Race*> Sweep::races() const {
+    std::vector<const Race*> all;
+    all.reserve(points.size());
+    for (const SweepPoint& point : points) all.push_back(&point.race);
+    return all;
+}
+
+RaceOptions tuning_options(const Step& step, RaceOptions options) {
+    constexpr size_t most_tunings = 256;
+    const Variant* variant = step.variant == "auto" ? nullptr : &find_variant(*step.filter, step.variant);
+    if (variant == nullptr || variant->constants.empty())
+        throw UsageError(step.filter->id + R"(: tuning needs a variant of your own whose header has "tune")");
+    options.tunings = all_tunings(*variant, most_tunings + 1);
+    if (options.tunings.size() > most_tunings)
+        throw UsageError(step.filter->id + ": tuning tries at most 256 combinations; list fewer values");
+    options.variants = {variant->id};
+    options.skip_refusals = true;
+    return options;
+}
+
+std::string swept_variant(const Sweep& sweep, const Step& step, CacheState cache) {
+    const Measurement* chosen = nullptr;
+    for (const Variant& variant : step.filter->variants) {
+        const Measurement* best = judge_setups(sweep.races(), cache, variant.id).fastest;
+        if (best == nullptr || !takes_setup(variant, sweep.parameter)) continue;
+        if (variant.id == step.variant) return variant.id;
+        if (chosen == nullptr || best->time.median < chosen->time.median) chosen = best;
+    }
+    return chosen == nullptr ? std::string() : chosen->step.variant;
 }
 
 Parameter swept_parameter(const Step& step, const std::string& id) {

@@ -16,5 +16,7 @@ struct Verdict {
 };
 
 Verdict judge(const Race& race, CacheState cache);
+/// Among the launch shapes and constants that one variant ran with in these races.
+Verdict judge_setups(const std::vector<const Race*>& races, CacheState cache, const std::string& variant);
 
 }  // namespace warpshop

@@ -51,6 +51,8 @@ public:
     virtual Processor processor() const = 0;
     /// The program has no machine code for this card, so the driver takes seconds over each filter's first run.
     virtual bool compiles_on_first_use() const { return false; }
+    /// CUDA's number for the card.
+    virtual int index() const { return 0; }
     /// 90 for sm_90; 0 for the CPU.
     virtual int architecture() const { return 0; }
     /// At this moment. Nothing where they cannot be read.

@@ -51,8 +51,8 @@ ImageInfo output_info(const Step& step, const ImageInfo& input, uint64_t max_pix
 
 std::optional<Part> part_of(const Step& step, const ImageInfo& input, const Rect& wanted) {
     const Rect output = wanted.aligned(column_alignment);
-    if (step.filter->formula != nullptr) return Part{output, output};
-    return step.filter->needs != nullptr ? step.filter->needs(step, input, output) : std::nullopt;
+    if (step.filter->needs != nullptr) return step.filter->needs(step, input, output);
+    return step.filter->formula != nullptr ? std::optional(Part{output, output}) : std::nullopt;
 }
 
 void check_sides(const Step& step, int64_t width, int64_t height) {
@@ -63,6 +63,17 @@ void check_sides(const Step& step, int64_t width, int64_t height) {
 Tolerance tolerance_of(const Step& step, const Variant& variant, const ImageInfo& input) {
     if (variant.tolerance != nullptr) return variant.tolerance(step, input);
     return step.filter->tolerance != nullptr ? step.filter->tolerance(step, input) : Tolerance{};
+}
+
+Value TakenValues::nearest(const Value& value) const {
+    if (!is_range()) return std::ranges::count(values, value) > 0 ? value : values.front();
+    return std::max(std::get<double>(values[0]), std::min(std::get<double>(value), std::get<double>(values[1])));
+}
+
+Step within_limits(Step step) {
+    for (const auto& [id, taken] : find_variant(*step.filter, step.variant).only)
+        step.set(id, taken.nearest(step.value(id)));
+    return step;
 }
 
 const Variant& fastest_variant(const Filter& filter, Processor processor) {

@@ -20,7 +20,9 @@ namespace cuda {
 class Context;
 }
 
+class OwnCode;
 struct PointFormula;
+struct Watch;
 
 /// A part of a result begins at a multiple of this many columns, as a whole picture's vectors do.
 inline constexpr int column_alignment = 16;
@@ -57,6 +59,7 @@ struct Job {
     bool output_is_poisoned = false;
     /// Nothing for a run over the whole pictures.
     std::optional<InputPart> part = {};
+    Watch* watch = nullptr;
 
     ImageInfo whole_input() const { return part ? part->whole : input.info; }
     Rect input_place() const { return part ? part->place : Rect::of(input.info); }
@@ -86,6 +89,15 @@ struct TuneConstant {
     std::vector<int> values;
 };
 
+/// The values of one parameter that a user's variant takes: those listed, or all between two numbers.
+struct TakenValues {
+    std::vector<Value> values;
+
+    bool is_range() const { return values.size() == 2 && std::holds_alternative<double>(values[0]); }
+    /// The value itself if it is taken.
+    Value nearest(const Value& value) const;
+};
+
 struct Variant {
     std::string id;
     /// How it works and, for NPP, how its result differs.
@@ -102,6 +114,10 @@ struct Variant {
     bool takes_threads = false;
     bool takes_blocks = false;
     std::vector<TuneConstant> constants = {};
+    /// By parameter; it takes any value of the others.
+    std::map<std::string, TakenValues> only = {};
+    /// The version of a user's file that it runs.
+    std::shared_ptr<const OwnCode> code = {};
     /// It only keeps the name of a user's variant that is not installed.
     bool is_missing = false;
 
@@ -143,6 +159,15 @@ struct FilterSurvey {
     Step step;
 };
 
+/// What a user's variant needs of a filter, beside its parameters.
+struct ForUsersKernels {
+    /// Why none can take this step, or nothing.
+    std::string (*refusal)(const Step&, const ImageInfo& input) = nullptr;
+    /// Further members of `Parameters`, in C++, and their values.
+    const char* members = "";
+    std::vector<std::byte> (*values)(const Step&, const ImageInfo& input) = nullptr;
+};
+
 struct Filter {
     std::string id;
     std::string label;
@@ -178,6 +203,7 @@ struct Filter {
     FilterSurvey (*survey)(const ImageInfo& input) = nullptr;
     /// Null for exact results.
     Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
+    ForUsersKernels for_users = {};
     /// It only keeps the step of a user's filter that is not installed, and refuses every picture.
     bool is_missing = false;
 
@@ -195,6 +221,8 @@ void check_sides(const Step& step, int64_t width, int64_t height);
 Tolerance tolerance_of(const Step& step, const Variant& variant, const ImageInfo& input);
 /// Throws UsageError, listing the variants there are.
 const Variant& find_variant(const Filter& filter, std::string_view id);
+/// The step with the nearest values that its variant takes.
+Step within_limits(Step step);
 /// What `auto` means there.
 const Variant& fastest_variant(const Filter& filter, Processor processor);
 

@@ -222,6 +222,17 @@ void read_settings(Step& step, std::string_view text) {
     }
 }
 
+std::string format_setup(const Step& step) {
+    std::string setup;
+    const auto add = [&](const std::string& id, int value) {
+        setup += (setup.empty() ? "" : ",") + id + "=" + std::to_string(value);
+    };
+    if (step.threads != 0) add("threads", step.threads);
+    if (step.blocks != 0) add("blocks", step.blocks);
+    for (const auto& [id, value] : step.tuning) add(id, value);
+    return setup;
+}
+
 std::string format_step(const Step& step) {
     std::string settings;
     const auto add = [&](const std::string& id, const std::string& value) {
@@ -236,9 +247,8 @@ std::string format_step(const Step& step) {
         if (value != setting.default_value) add(setting.id, format_value(value));
     }
     if (step.variant != "auto") add("variant", step.variant);
-    if (step.threads != 0) add("threads", std::to_string(step.threads));
-    if (step.blocks != 0) add("blocks", std::to_string(step.blocks));
-    for (const auto& [id, value] : step.tuning) add(id, std::to_string(value));
+    if (const std::string setup = format_setup(step); !setup.empty())
+        settings += (settings.empty() ? ":" : ",") + setup;
     return step.filter->id + settings;
 }
 

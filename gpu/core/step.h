@@ -42,6 +42,16 @@ struct CaptureOfStep {
     friend bool operator==(const CaptureOfStep& /*one*/, const CaptureOfStep& /*other*/) { return true; }
 };
 
+/// The full scale of the picture that a step's levels were set on, or 0. All compare as equal, as fractions do.
+struct LevelScale {
+    double full = 0;
+
+    friend bool operator==(const LevelScale& /*one*/, const LevelScale& /*other*/) { return true; }
+};
+
+/// Values of a user's variant's constants, by name.
+using Tuning = std::map<std::string, int, std::less<>>;
+
 /// A filter with a value for each of its parameters.
 struct Step {
     /// With every default.
@@ -59,7 +69,7 @@ struct Step {
     int threads = 0;
     int blocks = 0;
     /// Those constants of a user's variant that are not left at their defaults.
-    std::map<std::string, int, std::less<>> tuning;
+    Tuning tuning;
     double opacity = 1;
     BlendMode blend = BlendMode::normal;
     Light light = Light::stored;
@@ -67,6 +77,7 @@ struct Step {
     Mask mask;
     StepId identity;
     CaptureOfStep capture;
+    LevelScale level_scale;
 
     /// Whether the filter's result is mixed with the step's input.
     bool is_blended() const { return opacity != 1 || blend != BlendMode::normal || !mask.empty(); }
@@ -109,6 +120,8 @@ Step with_variant(Step step, const std::string& variant);
 
 /// Sets each of `radius=14,variant=rolling`. Throws UsageError.
 void read_settings(Step& step, std::string_view text);
+/// Its launch shape and constants, as `threads=64,HIGH=8`.
+std::string format_setup(const Step& step);
 /// As `box:radius=14`, leaving out defaults and the mask.
 std::string format_step(const Step& step);
 

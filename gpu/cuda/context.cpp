@@ -96,6 +96,17 @@ void Context::require_fit(int threads, int most_threads, size_t shared_bytes) co
     }
 }
 
+void Context::copy_rows(const ImageView& from, const ImageView& to) const {
+    check(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.info.row_bytes(), from.info.height,
+                            cudaMemcpyDefault, stream()),
+          "copy a picture");
+}
+
+void Context::copy_and_wait(const std::byte* from, std::byte* to, size_t bytes) const {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copy");
+    synchronize();
+}
+
 LaunchTiming Context::describe_launch(std::string name, int threads, int64_t blocks, const KernelFacts& facts) const {
     return {.kernel = std::move(name),
             .threads = threads,

@@ -66,6 +66,9 @@ public:
     /// Makes this the calling thread's device.
     void activate() const;
     void synchronize() const;
+    /// These two copy between any kinds of memory, and are not timed.
+    void copy_rows(const ImageView& from, const ImageView& to) const;
+    void copy_and_wait(const std::byte* from, std::byte* to, size_t bytes) const;
 
     /// Throws UsageError, with nothing launched, if a block does not fit the card.
     template <class... Parameters>

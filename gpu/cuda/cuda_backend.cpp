@@ -17,6 +17,7 @@ public:
     std::string name() const override { return context_.properties().name; }
     Processor processor() const override { return Processor::cuda; }
     bool compiles_on_first_use() const override { return code_ == KernelCode::compiled_by_driver; }
+    int index() const override { return context_.device(); }
     int architecture() const override { return architecture_; }
     std::optional<Clocks> clocks() override { return read_clocks(context_.device()); }
     Context* gpu() override {

@@ -4,6 +4,8 @@
 #include "gpu/cuda/device.h"
 #include "gpu/cuda/module.h"
 #include "gpu/cuda/user_code.h"
+#include "gpu/cuda/watched_run.h"
+#include "gpu/sandbox/descriptor.h"
 
 namespace warpshop::cuda {
 namespace {
@@ -30,11 +32,17 @@ public:
     void load(const std::string& code) override { modules_.emplace_back(code); }
 
     void share(const sandbox::Order& order) override {
-        shared_.reset();
         backend_->release_scratch();
+        shared_.reset();
+        on_host_.reset();
         if (order.bytes == 0) return;
+        if (!order.memory_handle) {
+            on_host_ = sandbox::map_shared(sandbox::child_memory, order.bytes);
+            shared_ = backend_->allocate(order.bytes);
+            return;
+        }
         void* data = nullptr;
-        check(cudaIpcOpenMemHandle(&data, std::bit_cast<cudaIpcMemHandle_t>(order.memory_handle),
+        check(cudaIpcOpenMemHandle(&data, std::bit_cast<cudaIpcMemHandle_t>(*order.memory_handle),
                                    cudaIpcMemLazyEnablePeerAccess),
               "share memory between processes");
         shared_ = {static_cast<std::byte*>(data),
@@ -47,33 +55,45 @@ public:
         for (size_t index = 0; index < order.launch_count; ++index) {
             reply.facts.at(index) = module.prepare(context_, order.launches.at(index));
         }
-        // The parent's copies and checks have been through the cache since the last run.
-        if (order.cache == CacheState::hot) time_launches(module, order);
-        const Timing timing = time_launches(module, order);
-        for (size_t index = 0; index < order.launch_count; ++index) {
-            reply.milliseconds.at(index) = timing.launches.at(index).milliseconds;
+        if (on_host_) context_.copy_and_wait(on_host_.get(), shared_.get(), order.bytes);
+        if (order.filling) {
+            blaming_the_kernel([&] { reply.findings = run_watched(context_, module, order, shared_.get()); });
+        } else {
+            // The parent's copies and checks have been through the cache since the last run.
+            if (order.cache == CacheState::hot) time_launches(module, order);
+            const Timing timing = time_launches(module, order);
+            for (size_t index = 0; index < order.launch_count; ++index) {
+                reply.milliseconds.at(index) = timing.launches.at(index).milliseconds;
+            }
         }
+        if (on_host_) context_.copy_and_wait(shared_.get(), on_host_.get(), order.bytes);
         return reply;
     }
 
 private:
-    Timing time_launches(const Module& module, const sandbox::Order& order) {
-        if (order.cache) backend_->prepare_sample(*order.cache);
+    void blaming_the_kernel(const std::function<void()>& queue) {
         const auto wait = [this] {
             const cudaError_t status = cudaStreamSynchronize(context_.stream());
             if (status != cudaSuccess) throw KernelFault(describe_fault(status));
         };
         try {
-            context_.timeline().record_step([&] {
-                for (size_t index = 0; index < order.launch_count; ++index) {
-                    module.launch(context_, order, index, shared_.get());
-                }
-            });
+            queue();
         } catch (const Error&) {
             wait();  // An earlier launch's fault makes the later calls fail.
             throw;
         }
         wait();
+    }
+
+    Timing time_launches(const Module& module, const sandbox::Order& order) {
+        if (order.cache) backend_->prepare_sample(*order.cache);
+        blaming_the_kernel([&] {
+            context_.timeline().record_step([&] {
+                for (size_t index = 0; index < order.launch_count; ++index) {
+                    module.launch(context_, order, index, shared_.get());
+                }
+            });
+        });
         return backend_->finish().back();
     }
 
@@ -81,6 +101,8 @@ private:
     Context& context_;
     std::vector<Module> modules_;
     Buffer shared_;
+    /// Where the card's memory cannot be shared, `shared_` is a copy of this.
+    Buffer on_host_;
 };
 
 }  // namespace

@@ -19,6 +19,7 @@ using sandbox::Plane;
 constexpr size_t arena_granule = size_t{2} << 20U;
 /// A larger picture gets more time in proportion.
 constexpr double pixels_in_time_limit = 24e6;
+constexpr double seconds_a_byte_through_host = 4e-9;
 
 std::atomic<bool> is_sandboxing = true;
 
@@ -32,12 +33,6 @@ size_t lay_out_planes(Order& order) {
         used = round_up<size_t>(plane.end() + guard_bytes(plane), 512);
     }
     return used;
-}
-
-void copy_rows(Context& context, const ImageView& from, const ImageView& to) {
-    check(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.info.row_bytes(), from.info.height,
-                            cudaMemcpyDefault, context.stream()),
-          "copy a picture");
 }
 
 std::string place_of(const Damage& damage, const Plane& plane) {
@@ -106,7 +101,7 @@ void GpuSandbox::run(const Job& job, const sandbox::ProgramPointer& program) {
 void GpuSandbox::run_in_child(const Job& job, const sandbox::ProgramPointer& program) {
     Order order = order_for(job, *program);
     order.cache = context_.sample_cache;
-    const size_t bytes = lay_out_planes(order);
+    const size_t bytes = order.bytes = lay_out_planes(order);
     sandbox::Child& child = prepare_child(bytes);
     order.program = child.load(program);
 
@@ -116,9 +111,9 @@ void GpuSandbox::run_in_child(const Job& job, const sandbox::ProgramPointer& pro
     // No byte of it is 0 or 255, which stray writes so often are.
     const auto guard_word = static_cast<uint32_t>((guard_words_() & 0x7E7E7E7EU) | 0x01010101U);
     fill_words(context_, arena_.get(), bytes, guard_word);
-    copy_rows(context_, job.input, {arena_.get() + input.offset, input.pitch, job.input.info});
+    context_.copy_rows(job.input, {arena_.get() + input.offset, input.pitch, job.input.info});
     if (job.output_is_poisoned) {
-        copy_rows(context_, job.output, output_copy);
+        context_.copy_rows(job.output, output_copy);
     } else {
         poison_pixels(context_, arena_.get(), output);
     }
@@ -126,9 +121,13 @@ void GpuSandbox::run_in_child(const Job& job, const sandbox::ProgramPointer& pro
 
     const double size = std::max(1.0, static_cast<double>(job.output.info.pixels()) / pixels_in_time_limit);
     const int runs = order.cache == CacheState::hot ? 2 : 1;
-    const sandbox::Reply reply = child.run(order, sandbox::time_limit() * size * runs);
+    const double crossing = on_host_ ? static_cast<double>(bytes) * seconds_a_byte_through_host : 0;
+    if (on_host_) context_.copy_and_wait(arena_.get(), on_host_.get(), bytes);
+    const sandbox::Reply reply = child.run(order, sandbox::time_limit() * size * runs + crossing);
+    if (on_host_) context_.copy_and_wait(on_host_.get(), arena_.get(), bytes);
+    if (job.watch != nullptr) job.watch->findings = reply.findings;
     inspect(job, order, guard_word);
-    copy_rows(context_, output_copy, job.output);
+    context_.copy_rows(output_copy, job.output);
     context_.timeline().substitute(timing_of(context_, *program, order, reply));
 }
 
@@ -140,21 +139,36 @@ sandbox::Child& GpuSandbox::prepare_child(size_t bytes) {
         arena_bytes_ = round_up(bytes, arena_granule);
     }
     if (!child_) restart_child();
-    if (!child_has_arena_) {
-        cudaIpcMemHandle_t handle{};
-        // Not a DeviceError: the built-in kernels do not need it.
-        if (const cudaError_t status = cudaIpcGetMemHandle(&handle, arena_.get()); status != cudaSuccess) {
-            cudaGetLastError();
-            throw Error(std::string("CUDA cannot share memory between processes here: ") + cudaGetErrorString(status));
-        }
-        child_->tell({Order::Verb::share, arena_bytes_, std::bit_cast<std::array<char, sizeof handle>>(handle)});
-        child_has_arena_ = true;
-    }
+    if (child_has_arena_) return *child_;
+    can_share_card_ = can_share_card_ && share_on_card(*child_);
+    if (!child_->is_usable()) restart_child();
+    if (!can_share_card_) share_through_host(*child_);
+    child_has_arena_ = true;
     return *child_;
 }
 
+bool GpuSandbox::share_on_card(sandbox::Child& child) {
+    cudaIpcMemHandle_t handle{};
+    if (cudaIpcGetMemHandle(&handle, arena_.get()) != cudaSuccess) {
+        cudaGetLastError();
+        return false;
+    }
+    try {
+        child.tell({Order::Verb::share, arena_bytes_, std::bit_cast<std::array<char, sizeof handle>>(handle)});
+    } catch (const Error&) {
+        return false;
+    }
+    return true;
+}
+
+void GpuSandbox::share_through_host(sandbox::Child& child) {
+    sandbox::resize_memory(host_memory_, arena_bytes_);
+    on_host_ = sandbox::map_shared(host_memory_.number(), arena_bytes_);
+    child.tell({Order::Verb::share, arena_bytes_});
+}
+
 void GpuSandbox::restart_child() {
-    child_.emplace(context_.device());
+    child_.emplace(context_.device(), host_memory_.number());
     child_has_arena_ = false;
 }
 
@@ -166,6 +180,8 @@ void GpuSandbox::release_memory() {
     }
     arena_.reset();
     arena_bytes_ = 0;
+    on_host_.reset();
+    sandbox::resize_memory(host_memory_, 0);
 }
 
 void GpuSandbox::inspect(const Job& job, const Order& order, uint32_t guard_word) {

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <bit>
+
 #include "gpu/core/error.h"
 #include "gpu/core/pixel.h"
 
@@ -68,6 +70,13 @@ void require_pixels(const sandbox::Kernel& kernel, const char* verb, int bytes, 
                      std::string(format_name(picture.format)) + ", of " + std::to_string(picture.pixel_bytes()));
 }
 
+cudaTextureObject_t texture_over(Context& context, const sandbox::Order& order, std::byte* base) {
+    const sandbox::Plane& plane = order.planes[0];
+    const bool is_linear = order.texture == sandbox::TextureFilter::linear;
+    return context.texture({base + plane.offset, plane.pitch, {plane.width, plane.height, plane.format}},
+                           {.filter = is_linear ? cudaFilterModeLinear : cudaFilterModePoint, .normalized = is_linear});
+}
+
 }  // namespace
 
 Module::Module(const std::string& code)
@@ -81,6 +90,13 @@ CUfunction Module::function(const sandbox::Launch& launch) const {
     check_driver<KernelFault>(WARPSHOP_DRIVER(cuModuleGetFunction)(&kernel, module_.get(), launch.symbol.data()),
                               "the driver cannot load it");
     return kernel;
+}
+
+void* Module::variable(const char* name) const {
+    CUdeviceptr address = 0;
+    check_driver<Error>(WARPSHOP_DRIVER(cuModuleGetGlobal_v2)(&address, nullptr, module_.get(), name),
+                        "cannot find a variable");
+    return std::bit_cast<void*>(address);
 }
 
 sandbox::KernelFacts Module::prepare(const Context& context, const sandbox::Launch& launch) const {
@@ -108,6 +124,8 @@ void Module::launch(Context& context, const sandbox::Order& order, size_t index,
     sandbox::PlaneArgument input(order.planes.at(index), base);
     sandbox::PlaneArgument output(order.planes.at(index + 1), base);
     sandbox::PlaneArgument source(order.planes[0], base);
+    if (order.texture != sandbox::TextureFilter::none) source.texture = texture_over(context, order, base);
+    if (index == 0) input = source;
     sandbox::ParameterBytes parameters = order.parameters;
     // The driver reads only as many of these as the kernel has.
     std::array<void*, 4> arguments{&input, &output, parameters.data(), &source};
@@ -126,7 +144,13 @@ sandbox::Order order_for(const Job& job, const sandbox::Program& program) {
     require_pixels(first, "reads", first.input_bytes, job.input.info);
     require_pixels(last, "writes", last.output_bytes, job.output.info);
 
-    sandbox::Order order{.launch_count = program.kernels.size(), .parameters = sandbox::pack_parameters(job.step)};
+    sandbox::Order order{.launch_count = program.kernels.size(),
+                         .parameters = sandbox::pack_parameters(job.step, job.input.info),
+                         .texture = program.texture};
+    if (job.watch != nullptr) order.filling = job.watch->filling;
+    if (program.texture != sandbox::TextureFilter::none &&
+        std::max(job.input.info.width, job.input.info.height) > 65000)
+        throw UsageError("a texture takes no side over 65000 pixels");
     order.planes[0] = sandbox::plane_of(job.input.info, 0, device_pitch(job.input.info));
     for (size_t index = 0; index < order.launch_count; ++index) {
         const sandbox::Kernel& kernel = program.kernels[index];

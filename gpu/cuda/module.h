@@ -16,6 +16,8 @@ public:
     sandbox::KernelFacts prepare(const Context& context, const sandbox::Launch& launch) const;
     /// Queues one of the order's launches. `base` is where its planes' offsets count from.
     void launch(Context& context, const sandbox::Order& order, size_t index, std::byte* base) const;
+    /// The address of one of its `__device__` variables.
+    void* variable(const char* name) const;
 
 private:
     CUfunction function(const sandbox::Launch& launch) const;

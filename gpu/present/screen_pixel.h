@@ -34,6 +34,7 @@ struct Plan {
         uint64_t scale_x;
         uint64_t scale_y;
         Bounds bounds;
+        ValueRange range;
     };
 
     struct Tint {
@@ -66,19 +67,19 @@ inline Plan::Tint make_tint(const MaskLayer& mask, const Placement& place) {
 /// `color_table` holds the composition's table where the pictures live.
 inline Plan make_plan(const Composition& composition, const float* color_table) {
     const auto from_linear = composition.colors ? composition.colors->from_linear : std::nullopt;
-    // Linear light is clipped only after its matrix.
-    const auto [low, high] = composition.view.range;
-    const float reach = brightest_light * (high - low);
-    const Bounds bounds = from_linear ? Bounds{low - reach, low + reach} : Bounds{low, high};
-    const auto side = [bounds](const Layer& layer) {
+    const auto side = [&from_linear](const Layer& layer, ValueRange range) {
+        // Linear light is clipped only after its matrix.
+        const float reach = brightest_light * (range.high - range.low);
+        const Bounds bounds =
+            from_linear ? Bounds{range.low - reach, range.low + reach} : Bounds{range.low, range.high};
         return Plan::Side{layer, scale_of(layer.picture.info.width, layer.placement.width),
-                          scale_of(layer.picture.info.height, layer.placement.height), bounds};
+                          scale_of(layer.picture.info.height, layer.placement.height), bounds, range};
     };
     const View& view = composition.view;
     const int split = split_column(view);
     return {.view = view,
-            .left = side(composition.left),
-            .right = side(composition.right),
+            .left = side(composition.left, view.left_range.value_or(view.range)),
+            .right = side(composition.right, view.range),
             .left_end = view.compare == CompareMode::side_by_side ? pane_width(view) : split,
             .right_start = split,
             .color_table = color_table,
@@ -279,7 +280,7 @@ WARPSHOP_HD Real checker_at(const Plan& plan, const Placement& place, const Real
 template <class Real>
 WARPSHOP_HD LevelsOf<Real> shade(const Plan& plan, const Plan::Side& side, LevelsOf<Real> stored, const Real& x,
                                  int y) {
-    if (const ValueRange range = plan.view.range; !range.is_whole()) {
+    if (const ValueRange range = side.range; !range.is_whole()) {
         for (int channel = 0; channel < 3; ++channel)
             stored.c[channel] = (stored.c[channel] - range.low) / (range.high - range.low);
     }

@@ -43,11 +43,4 @@ Point picture_to_screen(Point point, const Placement& placement, const ImageInfo
             static_cast<double>(placement.top) + point.y * static_cast<double>(placement.height) / picture.height};
 }
 
-ValueRange Extent::range(const ImageInfo& picture) const {
-    if (count == 0) return {};
-    const float low = least / picture.full_scale();
-    const float high = most / picture.full_scale();
-    return {low, high > low ? high : low + std::max(std::abs(low), 1.F)};
-}
-
 }  // namespace warpshop

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "gpu/core/affine.h"
 
@@ -36,10 +37,15 @@ struct View {
     CompareMode compare = CompareMode::off;
     /// As a fraction of the width.
     double wipe = 0.5;
+    /// With 0, the renderer chooses the one that makes the largest difference white.
     float difference_gain = 16;
     int checker_size = 8;
     /// What is shown from black to white. `high` lies above `low`.
     ValueRange range = {};
+    /// The same for the left side, where that is the original.
+    std::optional<ValueRange> left_range = {};
+    /// The renderer replaces `range` by that of the bulk of the values.
+    bool has_automatic_range = false;
     /// Paints what reaches the range's high end red, and its low end blue.
     bool marks_clipping = false;
 
@@ -95,8 +101,6 @@ struct Extent {
         count += more.count;
     }
     double mean() const { return sum / static_cast<double>(count); }
-    /// From the least to the most, and never empty.
-    ValueRange range(const ImageInfo& picture) const;
 };
 
 }  // namespace warpshop

@@ -57,7 +57,7 @@ Step parse_json_step(const Json& object, const Path& folder, Unknown unknown) {
     if (!object.is_object()) throw UsageError(R"(a step is an object such as {"filter": "box"})");
     std::vector<std::string> keys{"variant", "threads", "blocks"};
     for (const Parameter& setting : all_settings()) keys.push_back(setting.id);
-    std::vector<std::string> known{"filter", "enabled", "parameters", "mask"};
+    std::vector<std::string> known{"filter", "enabled", "parameters", "mask", "full-scale"};
     known.insert(known.end(), keys.begin(), keys.end());
     refuse_other_keys(object, known);
     if (member(object, "filter").is_null()) throw UsageError("\"filter\" is missing");
@@ -70,6 +70,7 @@ Step parse_json_step(const Json& object, const Path& folder, Unknown unknown) {
     }
     for (const auto& entry : object_at(object, "parameters").items())
         step.set(entry.key(), parameter_value(*step.filter, entry.key(), entry.value(), folder));
+    step.level_scale = {number_at(object, "full-scale").value_or(0)};
     step.set_mask(parse_mask(array_at(object, "mask")));
     return step;
 }
@@ -114,6 +115,7 @@ WrittenJson json_of(const Step& step, const Path& folder) {
         const Value value = step.setting(setting.id);
         if (value != setting.default_value) json[setting.id] = json_of(value, folder);
     }
+    if (step.level_scale.full > 0) json["full-scale"] = json_number(step.level_scale.full);
     if (!step.mask.empty()) json["mask"] = json_of(step.mask);
     return json;
 }

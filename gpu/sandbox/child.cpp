@@ -28,7 +28,7 @@ int out_of_the_way(int descriptor) {
 
 pid_t spawn_helper(int device, int socket, int memory) {
     const Descriptor socket_copy(out_of_the_way(socket));
-    const Descriptor memory_copy(out_of_the_way(memory < 0 ? socket : memory));
+    const Descriptor memory_copy(out_of_the_way(memory));
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owned_actions(

@@ -18,7 +18,7 @@ class Child {
 public:
     /// Returns while the child is still starting. `device` is a CUDA device's index, or -1 for the CPU. `memory`
     /// becomes its child_memory.
-    explicit Child(int device, int memory = -1);
+    Child(int device, int memory);
     ~Child();
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;

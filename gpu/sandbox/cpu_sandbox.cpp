@@ -23,12 +23,12 @@ public:
 private:
     void run_in_child(const Job& job, const ProgramPointer& program) {
         if (!child_ || !child_->is_usable()) child_.emplace(-1, memory_.number());
-        Order order{.program = child_->load(program), .parameters = pack_parameters(job.step)};
+        Order order{.program = child_->load(program), .parameters = pack_parameters(job.step, job.input.info)};
         const Plane input = order.planes[0] = plane_of(job.input.info, 0, job.input.info.row_bytes());
         const Plane output = order.planes[1] =
             plane_of(job.output.info, round_up<size_t>(input.end(), 64), job.output.info.row_bytes());
 
-        resize(output.end());
+        resize_memory(memory_, output.end());
         const std::unique_ptr<CpuSandbox, void (*)(CpuSandbox*)> emptier(
             this, [](CpuSandbox* sandbox) { static_cast<void>(ftruncate(sandbox->memory_.number(), 0) == 0); });
         const Buffer shared = map_shared(memory_.number(), output.end());
@@ -36,10 +36,6 @@ private:
         copy_pixels(job.input, {shared.get(), input.pitch, job.input.info});
         run_bands(job, *child_, order);
         copy_pixels({shared.get() + output.offset, output.pitch, job.output.info}, job.output);
-    }
-
-    void resize(size_t bytes) const {
-        checked(ftruncate(memory_.number(), static_cast<off_t>(bytes)), "make room for a user's filter");
     }
 
     static void run_bands(const Job& job, Child& child, Order& order) {
@@ -55,7 +51,7 @@ private:
     }
 
     std::mutex mutex_;
-    Descriptor memory_{checked(memfd_create("pictures", MFD_CLOEXEC), "make room for a user's filter")};
+    Descriptor memory_{open_memory()};
     std::optional<Child> child_;
     FaultMemory faults_;
 };

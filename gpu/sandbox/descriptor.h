@@ -29,6 +29,13 @@ private:
     int number_;
 };
 
+/// Host memory that a child can be handed. It starts empty.
+inline int open_memory() { return checked(memfd_create("pictures", MFD_CLOEXEC), "make room for a user's filter"); }
+
+inline void resize_memory(const Descriptor& memory, size_t bytes) {
+    checked(ftruncate(memory.number(), static_cast<off_t>(bytes)), "make room for a user's filter");
+}
+
 inline Buffer map_shared(int descriptor, size_t bytes) {
     void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     checked(data == MAP_FAILED ? -1 : 0, "map the pictures for a user's filter");

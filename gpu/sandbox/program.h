@@ -26,6 +26,9 @@ struct Kernel {
     int shared_bytes = 0;
 };
 
+/// How a texture over a step's input is read.
+enum class TextureFilter { none, nearest, linear };
+
 /// A user's file, compiled.
 struct Program {
     /// The file's name, for messages.
@@ -33,6 +36,7 @@ struct Program {
     /// Machine code or PTX for a GPU; a shared library for the CPU.
     std::string code;
     std::vector<Kernel> kernels;
+    TextureFilter texture = TextureFilter::none;
 };
 
 using ProgramPointer = std::shared_ptr<const Program>;

@@ -65,7 +65,7 @@ Plane plane_of(const ImageInfo& info, size_t offset, size_t pitch) {
     return {offset, pitch, info.width, info.height, info.pixel_bytes(), info.format, info.has_alpha};
 }
 
-ParameterBytes pack_parameters(const Step& step) {
+ParameterBytes pack_parameters(const Step& step, const ImageInfo& input) {
     ParameterBytes bytes{};
     size_t used = 0;
     const auto append = [&](const auto& member) {
@@ -81,6 +81,7 @@ ParameterBytes pack_parameters(const Step& step) {
         if (parameter.type != ParameterType::color) continue;
         for (const double fraction : step.get<Color>(parameter.id)) append(static_cast<float>(fraction));
     }
+    if (const auto further = step.filter->for_users.values) std::ranges::for_each(further(step, input), append);
     return bytes;
 }
 
@@ -96,7 +97,7 @@ std::string parameters_struct(const Filter& filter) {
         bytes += sizes.at(static_cast<size_t>(parameter.type));
     }
     if (bytes > most_parameter_bytes) throw UsageError("the parameters take more than 2 KB");
-    return text + " };";
+    return text + filter.for_users.members + " };";
 }
 
 bool send_all(int socket, std::span<const std::byte> bytes) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "gpu/core/backend.h"
+#include "gpu/core/watch.h"
 #include "gpu/sandbox/program.h"
 
 /// What parent and child say to each other. Both are the same build, so plain structs travel as bytes.
 namespace warpshop::sandbox {
 
-/// The child finds its socket, and on the CPU the memory that it shares, under these numbers.
+/// The child finds its socket, and the host memory that it shares, under these numbers.
 inline constexpr int child_socket = 3;
 inline constexpr int child_memory = 4;
 
@@ -45,6 +46,7 @@ struct PlaneArgument {
     int height;
     int format;
     bool has_alpha;
+    uint64_t texture = 0;
 };
 
 struct Launch {
@@ -56,16 +58,18 @@ struct Launch {
 
 using ParameterBytes = std::array<std::byte, most_parameter_bytes>;
 /// The step's values, laid out as `parameters_struct` declares them.
-ParameterBytes pack_parameters(const Step& step);
+ParameterBytes pack_parameters(const Step& step, const ImageInfo& input);
 /// The C++ for `struct Parameters`. Throws UsageError if it would be too large.
 std::string parameters_struct(const Filter& filter);
 
 struct Order {
-    /// `load` is followed by `bytes` of code. `share` maps `bytes` of memory, or with 0 lets go of it.
+    /// `load` is followed by `bytes` of code. `share` maps `bytes` of memory, or with 0 lets go of it. A `run` on a GPU
+    /// uses the first `bytes` of that.
     enum class Verb { load, share, run };
     Verb verb = Verb::run;
     size_t bytes = 0;
-    std::array<char, 64> memory_handle = {};
+    /// Of the card's memory; without it, the memory is `child_memory`.
+    std::optional<std::array<char, 64>> memory_handle = {};
 
     /// Counts the loads.
     size_t program = 0;
@@ -76,6 +80,9 @@ struct Order {
     ParameterBytes parameters = {};
     /// Set if the run is a sample of a race.
     std::optional<CacheState> cache = {};
+    TextureFilter texture = TextureFilter::none;
+    /// Set if the program watches its shared memory, which it first fills with this.
+    std::optional<uint8_t> filling = {};
     /// On the CPU a run makes only these rows.
     int first_row = 0;
     int end_row = 0;
@@ -95,6 +102,7 @@ struct Reply {
     Text message = {};
     std::array<KernelFacts, most_launches> facts = {};
     std::array<double, most_launches> milliseconds = {};
+    SharedFindings findings = {};
 };
 
 /// Both give false once the other side has gone.

@@ -67,6 +67,8 @@ struct Image {
     /// gray8, gray16, gray32f, rgba8, rgba16 and rgba32f are 0 to 5.
     int format;
     bool has_alpha;
+    /// Of the step's input, if the header asks for one.
+    unsigned long long texture;
 
     __device__ T* row(int y) const { return (T*)((const char*)data + y * pitch); }
     /// Outside the picture, the nearest pixel inside.

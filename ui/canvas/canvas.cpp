@@ -23,7 +23,7 @@ Canvas::Canvas(RenderWorker& worker, QWidget* parent) : QWidget(parent), state_(
     // A worker that has gone has taken its textures with it.
     connect(&worker, &QObject::destroyed, &state_->picture, [this] { state_->picture.set_surface(nullptr); });
     connect(&state_->picture, &PictureWindow::surface_shown, this, &Canvas::note_painted);
-    connect(&state_->picture, &PictureWindow::problem_changed, this, &Canvas::update_marks, Qt::QueuedConnection);
+    connect(&state_->picture, &PictureWindow::lost, this, &Canvas::go_on_without_opengl, Qt::QueuedConnection);
     state_->announcer.setSingleShot(true);
     connect(&state_->announcer, &QTimer::timeout, this,
             [this] { emit frame_shown(std::exchange(state_->to_announce, nullptr)); });
@@ -82,9 +82,10 @@ void Canvas::set_difference_gain(float gain) {
     set_view(view);
 }
 
-void Canvas::set_display_range(ValueRange range) {
+void Canvas::set_display_range(std::optional<ValueRange> range) {
     View view = scene().view;
-    view.range = range;
+    view.range = range.value_or(ValueRange());
+    view.has_automatic_range = !range;
     set_view(view);
 }
 
@@ -182,9 +183,23 @@ void Canvas::receive(const FramePointer& frame) {
         if (frame->surface || !same_source) state.shown = frame->surface ? frame : nullptr;
         state.to_paint = frame;
         state.picture.set_surface(state.shown ? state.shown->surface : nullptr);
+        if (state.picture.is_lost()) update();
         update_marks();
     }
     if (!frame->draft && (had_readout || frame->readout)) emit readout_changed(frame->readout);
+}
+
+void Canvas::go_on_without_opengl() {
+    State& state = *state_;
+    state.inlay.value().withdraw();
+    delete std::exchange(state.overlay, new CanvasOverlay(this));
+    if (state.worker) state.worker->abandon_opengl();
+    update_marks();
+    update();
+}
+
+void Canvas::paintEvent(QPaintEvent* /*event*/) {
+    if (state_->picture.is_lost()) state_->picture.paint_on(*this);
 }
 
 void Canvas::note_painted() {
@@ -209,16 +224,19 @@ void Canvas::update_marks() {
         marks.to_canvas = {pixel.x(), 0, 0, pixel.y(), origin.x(), origin.y()};
         marks.message = state.tool->measure();
     }
+    if (state.shown && !state.shown->request.scene.view.range.is_whole()) {
+        const auto [low, high] = state.shown->request.scene.view.range;
+        const float full = state.shown->result.full_scale();
+        marks.badge = tr("Display range %L1 to %L2; the data is unchanged")
+                          .arg(low * full, 0, 'g', 5)
+                          .arg(high * full, 0, 'g', 5);
+    }
     if (state.shown && state.shown->draft) marks.badge = tr("Draft");
     if (state.shown && state.shown->request.scene.show_original) marks.badge = tr("Original");
     if (state.frame && !state.frame->fault.isEmpty())
         marks.badge = tr("Shown with auto, because of %1").arg(state.frame->fault);
     if (state.frame && !state.frame->error.isEmpty()) {
         marks.badge = tr("Not up to date: %1").arg(state.frame->error);
-    }
-    if (!state.picture.problem().isEmpty()) {
-        marks.message = tr("The picture cannot be shown: %1").arg(state.picture.problem());
-        marks.message_is_problem = true;
     }
     state.overlay->set_marks(marks);
 }

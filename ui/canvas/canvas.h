@@ -35,7 +35,8 @@ public:
     void set_compare_mode(CompareMode mode);
     void set_comparison(const Comparison& comparison);
     void set_difference_gain(float gain);
-    void set_display_range(ValueRange range);
+    /// With nothing, it follows the picture's values.
+    void set_display_range(std::optional<ValueRange> range);
     void set_marking_clipping(bool marking);
     void set_showing_original(bool showing);
     const Scene& scene() const;
@@ -78,6 +79,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void leaveEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     bool event(QEvent* event) override;
 
 private:
@@ -88,6 +90,7 @@ private:
     void request_frame();
     void post_request();
     void receive(const FramePointer& frame);
+    void go_on_without_opengl();
     void note_painted();
     void set_view(const View& view);
     void follow_size();

@@ -15,7 +15,7 @@ DisplayRange::DisplayRange(Canvas& canvas)
       low_(described(new NumberBox, tr("Display range: Black"), tr("The value that is shown as black"))),
       high_(described(new NumberBox, tr("Display range: White"), tr("The value that is shown as white"))),
       automatic_(described(new QCheckBox(tr("Auto")), tr("Display range: Auto"),
-                           tr("Follow the result's least and greatest value"))) {
+                           tr("Follow the result's values, without the darkest and the brightest thousandth"))) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(2, 0, 6, 0);
     for (QWidget* part : std::initializer_list<QWidget*>{low_, plain_label(tr("to"), "muted"), high_, automatic_})
@@ -28,24 +28,25 @@ DisplayRange::DisplayRange(Canvas& canvas)
         });
     }
     automatic_->setChecked(true);
-    connect(automatic_, &QCheckBox::clicked, this, [this] { follow(canvas_.frame()); });
+    connect(automatic_, &QCheckBox::clicked, this,
+            [this](bool is_on) { is_on ? canvas_.set_display_range(std::nullopt) : take_typed(); });
     connect(&canvas, &Canvas::frame_shown, this, &DisplayRange::follow);
 }
 
 void DisplayRange::set_in_use(bool in_use) {
     in_use_ = in_use;
     automatic_->setChecked(true);
-    in_use ? follow(canvas_.frame()) : canvas_.set_display_range({});
+    canvas_.set_display_range(in_use ? std::nullopt : std::optional(ValueRange()));
 }
 
 void DisplayRange::follow(const FramePointer& frame) {
     if (!in_use_ || !frame || frame->draft || frame->extent.count == 0 ||
         frame->request.scene.source != canvas_.scene().source)
         return;
-    const ValueRange before = canvas_.scene().view.range;
-    if (automatic_->isChecked()) canvas_.set_display_range(frame->extent.range(frame->result));
     const bool has_other_units = std::exchange(full_scale_, frame->result.full_scale()) != frame->result.full_scale();
-    if (has_other_units || before != canvas_.scene().view.range || low_->value() == high_->value()) show_range();
+    const ValueRange range = frame->request.scene.view.range;
+    const bool has_moved = std::exchange(shown_, range) != range && automatic_->isChecked();
+    if (has_other_units || has_moved || low_->value() == high_->value()) show_range();
 }
 
 void DisplayRange::take_typed() {
@@ -57,7 +58,7 @@ void DisplayRange::take_typed() {
 }
 
 void DisplayRange::show_range() {
-    const auto [low, high] = canvas_.scene().view.range;
+    const auto [low, high] = shown_;
     for (const auto& [box, fraction] : {std::pair(low_, low), {high_, high}}) {
         const QSignalBlocker quiet(box);
         box->setValue(QString::number(fraction * full_scale_, 'g', 5).toDouble());

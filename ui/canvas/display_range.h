@@ -32,6 +32,7 @@ private:
     QCheckBox* automatic_;
     bool in_use_ = false;
     float full_scale_ = 1;
+    ValueRange shown_;
 };
 
 }  // namespace warpshop

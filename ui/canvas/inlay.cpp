@@ -13,6 +13,11 @@ Inlay::Inlay(QWidget& cover, QWidget& host) : cover_(cover), host_(host) {
     host.installEventFilter(this);
 }
 
+void Inlay::withdraw() {
+    host_.removeEventFilter(this);
+    detach();
+}
+
 bool Inlay::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::Move || event->type() == QEvent::Resize) place();
     // A window that is minimised takes its child windows along.

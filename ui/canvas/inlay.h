@@ -11,6 +11,8 @@ class Inlay : public QObject {
 public:
     /// Both outlive it.
     Inlay(QWidget& cover, QWidget& host);
+    /// Takes the cover off for good.
+    void withdraw();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -55,8 +55,7 @@ void CanvasOverlay::paintEvent(QPaintEvent* /*event*/) {
     if (marks_.wipe) draw_wipe(painter, *marks_.wipe, height());
     if (!marks_.badge.isEmpty()) draw_label(painter, rect(), Qt::AlignLeft | Qt::AlignTop, marks_.badge, theme::accent);
     if (!marks_.message.isEmpty()) {
-        draw_label(painter, rect(), Qt::AlignHCenter | Qt::AlignBottom, marks_.message,
-                   marks_.message_is_problem ? theme::problem : theme::text);
+        draw_label(painter, rect(), Qt::AlignHCenter | Qt::AlignBottom, marks_.message, theme::text);
     }
 }
 

@@ -18,7 +18,6 @@ struct CanvasMarks {
     QString badge = {};
     /// Shown at the bottom: the measure of a tool's drag, or a failure.
     QString message = {};
-    bool message_is_problem = false;
 
     friend bool operator==(const CanvasMarks&, const CanvasMarks&) = default;
 };

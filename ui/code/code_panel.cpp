@@ -7,7 +7,7 @@
 #include <QLabel>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QToolButton>
+#include <QScrollArea>
 
 #include "app/document/kernel_library.h"
 #include "app/files/atomic_file.h"
@@ -39,7 +39,7 @@ CodePanel::CodePanel(KernelLibrary& library, QWidget* parent)
       editor_(described(new CodeEdit, tr("Code"), {})),
       find_bar_(new FindBar(*editor_)),
       message_(plain_label()),
-      buttons_(new QHBoxLayout) {
+      buttons_(new QGridLayout) {
     editor_->setToolTip({});
     editor_->installEventFilter(this);
     editor_->setEnabled(false);
@@ -51,9 +51,13 @@ CodePanel::CodePanel(KernelLibrary& library, QWidget* parent)
     message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     message_->setAlignment(Qt::AlignTop);
     // A message that comes and goes must not move the code or the picture.
-    message_->setFixedHeight(4 * fontMetrics().lineSpacing());
-    message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    buttons_->addStretch();
+    auto* messages = new QScrollArea;
+    messages->setFixedHeight(5 * fontMetrics().lineSpacing());
+    messages->setFrameShape(QFrame::NoFrame);
+    messages->setFocusPolicy(Qt::NoFocus);
+    messages->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    messages->setWidgetResizable(true);
+    messages->setWidget(message_);
 
     auto* heading = new QHBoxLayout;
     heading->addWidget(files_, 1);
@@ -64,7 +68,7 @@ CodePanel::CodePanel(KernelLibrary& library, QWidget* parent)
     column->addLayout(heading);
     column->addWidget(editor_, 1);
     column->addWidget(find_bar_);
-    column->addWidget(message_);
+    column->addWidget(messages);
     column->addLayout(buttons_);
     setFocusProxy(editor_);
 
@@ -86,7 +90,7 @@ bool CodePanel::is_modified() const { return editor_->isModified(); }
 
 QPushButton* CodePanel::add_button(const QString& text, const QString& tip) {
     auto* button = described(new QPushButton(text), text, tip);
-    buttons_->insertWidget(buttons_->count() - 1, button);
+    buttons_->addWidget(button, buttons_->count() / 2, buttons_->count() % 2);
     return button;
 }
 
@@ -114,13 +118,16 @@ void CodePanel::confirm_leaving(const std::function<void()>& then) {
     box->open();
 }
 
-void CodePanel::report(const QString& text, bool is_problem, const std::optional<Diagnostic>& finding) {
+void CodePanel::report(const QString& text, bool is_problem, const std::vector<int>& lines) {
     message_->setText(text);
-    message_->setToolTip(plain_tip(text));
     message_->setStyleSheet("color: " + (is_problem ? theme::problem : theme::muted).name());
-    if (!finding || finding->line == 0) return;
-    editor_->mark({*finding});
-    editor_->ensureLineVisible(finding->line - 1);
+    std::vector<Diagnostic> marks;
+    for (const int line : lines) {
+        if (line > 0) marks.push_back({line, tr("at fault; see below")});
+    }
+    if (marks.empty()) return;
+    editor_->mark(marks);
+    editor_->ensureLineVisible(marks.front().line - 1);
 }
 
 void CodePanel::list_files() {

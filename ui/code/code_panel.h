@@ -5,7 +5,7 @@
 #include "app/kernels/kernel_file.h"
 
 class QComboBox;
-class QHBoxLayout;
+class QGridLayout;
 class QLabel;
 class QPushButton;
 
@@ -29,8 +29,8 @@ public:
     void open(const QString& path);
     /// Goes on at once if there are no unsaved changes; else asks whether to save them, and goes on unless cancelled.
     void confirm_leaving(const std::function<void()>& then);
-    /// Under the code. A finding with a line also marks it.
-    void report(const QString& text, bool is_problem, const std::optional<Diagnostic>& finding = {});
+    /// Under the code. It also marks the lines.
+    void report(const QString& text, bool is_problem, const std::vector<int>& lines = {});
     QPushButton* add_button(const QString& text, const QString& tip);
     QSize sizeHint() const override;
 
@@ -60,7 +60,7 @@ private:
     CodeEdit* editor_;
     FindBar* find_bar_;
     QLabel* message_;
-    QHBoxLayout* buttons_;
+    QGridLayout* buttons_;
 };
 
 }  // namespace warpshop

@@ -2,8 +2,6 @@
 
 #include "app/document/kernel_library.h"
 #include "app/kernels/starters.h"
-#include "app/render/frame.h"
-#include "gpu/bench/baseline.h"
 #include "ui/workspace/workspace.h"
 
 class QMenu;
@@ -13,8 +11,9 @@ namespace warpshop {
 
 class CodePanel;
 class KernelLab;
+class TrialJudge;
 
-/// From an idea to a checked kernel: starts a file, puts it to use in the document when it compiles, and checks it.
+/// Starts a file, puts it to use in the document when it compiles, and has it checked.
 class Workshop : public QObject {
     Q_OBJECT
 
@@ -39,24 +38,19 @@ private:
     void add_variant_starters(QMenu* menu);
     void follow_compiler(const QString& path, bool is_in_use);
     void put_to_use(const KernelFile& file);
-    /// The selected step, if it runs the panel's file as its variant.
-    const Step* step_on_trial() const;
-    void follow_frame(const FramePointer& frame);
-    void check();
-    void show_check(const CheckResult& result);
-    void find_faulty_line();
+    void show_compiled_code();
 
     Workspace workspace_;
     KernelLab& lab_;
     KernelLibrary& library_;
     CodePanel* panel_;
+    TrialJudge* judge_;
+    QPushButton* machine_code_ = nullptr;
     QPushButton* race_ = nullptr;
     QPushButton* difference_ = nullptr;
     QPushButton* sanitize_ = nullptr;
     /// The user has just started or saved this file here, and wants to see it.
     QString wanted_;
-    bool is_check_due_ = false;
-    JobQueue tools_;
 };
 
 }  // namespace warpshop

@@ -2,12 +2,25 @@
 
 #include <QFileInfo>
 #include "app/files/load.h"
+#include "app/files/measured.h"
 #include "app/files/qt_image.h"
 #include "gpu/engine/level.h"
 #include "gpu/engine/pipeline.h"
 #include "gpu/filters/develop/completion.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
+namespace {
+
+Image in_display_range(const Image& image, const std::stop_token& stop) {
+    const auto [low, high] = bulk_of(image.view());
+    Step stretch(find_filter("levels"));
+    stretch.set("black", std::clamp<double>(low, -1e9, 1e9 - 1));
+    stretch.set("white", std::clamp<double>(high, -1e9 + 1, 1e9));
+    return run_on_cpu(image, make_plan({{stretch}}, image.info(), Processor::cpu), stop);
+}
+
+}  // namespace
 
 const Thumbnailer::Shrunken& Thumbnailer::shrunken(const Order& order, const std::stop_token& stop) {
     // Enough to be cropped and still be sharp.
@@ -44,8 +57,11 @@ Thumbnailer::Thumbnail Thumbnailer::make(const Order& order, const std::stop_tok
     try {
         const Shrunken& source = shrunken(order, stop);
         const auto show = [&](const Stack& stack) {
-            const Stack small = at_scale(completed(stack, source.metadata.origin.capture), source.scale);
-            const Image image = run_on_cpu(source.pixels, make_plan(small, source.pixels.info(), Processor::cpu), stop);
+            const Origin& origin = source.metadata.origin;
+            const Stack small =
+                at_scale(completed(with_levels_for(stack, source.pixels.view(), origin), origin.capture), source.scale);
+            Image image = run_on_cpu(source.pixels, make_plan(small, source.pixels.info(), Processor::cpu), stop);
+            if (needs_display_range(source.pixels.view(), source.metadata)) image = in_display_range(image, stop);
             thumbnail.image = to_qimage(image.view(), source.metadata)
                                   .convertToFormat(QImage::Format_ARGB32_Premultiplied)
                                   .scaled(largest, Qt::KeepAspectRatio, Qt::SmoothTransformation);

@@ -119,6 +119,12 @@ void BarPlot::set_chart(BarChart chart) {
     rebuild();
 }
 
+void BarPlot::make_room_for_rows() {
+    constexpr int heading_lines = 4;
+    const int line = QFontMetrics(plot().font()).height() + 2;
+    setMinimumHeight(line * (heading_lines + static_cast<int>(chart_.rows.size())));
+}
+
 void BarPlot::add_bar(const BarRow& row, double position) {
     QCPBars* before = nullptr;
     for (size_t part = 0; part < row.parts.size(); ++part) {

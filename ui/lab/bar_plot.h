@@ -36,6 +36,8 @@ public:
 
     void set_chart(BarChart chart);
     const BarChart& chart() const { return chart_; }
+    /// Asks for a height at which no row touches the next.
+    void make_room_for_rows();
 
 protected:
     bool event(QEvent* event) override;

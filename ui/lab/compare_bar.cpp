@@ -47,8 +47,9 @@ CompareBar::CompareBar(Document& document, RenderWorker& worker, Canvas& canvas,
     add_mode(CompareMode::side_by_side, tr("Side &by Side"), "2", tr("Show two results next to each other"));
     add_mode(CompareMode::wipe, tr("&Wipe"), "3", tr("Show two results either side of a line that you can drag"));
     add_mode(CompareMode::difference, tr("&Difference"), "4", tr("Show where two results differ, amplified"));
+    gain_->addItem(tr("Amplify to fit"), 0);
     for (const int gain : {1, 4, 16, 64, 255}) gain_->addItem(tr("Amplify ×%1").arg(gain), gain);
-    gain_->setCurrentIndex(gain_->findData(qRound(View().difference_gain)));
+    canvas.set_difference_gain(0);
     lay_out();
 
     connect(gain_, &QComboBox::currentIndexChanged, this,
@@ -83,7 +84,7 @@ void CompareBar::lay_out() {
     const QString help = tr("The original, the result, or the result with another variant of the selected step");
     describe(sides_[0].choice, tr("Left side"), help);
     describe(sides_[1].choice, tr("Right side"), help);
-    describe(gain_, tr("Amplification"), tr("How much the difference is brightened"));
+    describe(gain_, tr("Amplification"), tr("How much the difference is brightened. To fit, the largest is white."));
     auto* close = new QToolButton;
     close->setIcon(theme::icon("close"));
     describe(close, tr("Stop comparing"), tr("Stop comparing"));

@@ -24,6 +24,7 @@ KernelLab::KernelLab(Document& document, RenderWorker& worker, Canvas& canvas, Q
     for (RunPanel* panel : std::initializer_list<RunPanel*>{race_panel_, sweep_panel_}) {
         connect(panel->start_action(), &QAction::triggered, this, [this, panel] { emit panel_wanted(panel); });
     }
+    connect(tune_action(), &QAction::triggered, this, [this] { emit panel_wanted(race_panel_); });
 
     export_action_->setShortcut(tr("Ctrl+E"));
     export_action_->setToolTip(tr("Save the times of recent frames, the last race and the last sweep as CSV"));
@@ -46,6 +47,7 @@ QWidget* KernelLab::race_panel() const { return race_panel_; }
 QWidget* KernelLab::sweep_panel() const { return sweep_panel_; }
 QWidget* KernelLab::compare_bar() const { return compare_bar_; }
 QAction* KernelLab::race_action() const { return race_panel_->start_action(); }
+QAction* KernelLab::tune_action() const { return race_panel_->tune_action(); }
 QAction* KernelLab::sweep_action() const { return sweep_panel_->start_action(); }
 QList<QAction*> KernelLab::compare_actions() const { return compare_bar_->mode_actions(); }
 void KernelLab::show_difference() const { compare_bar_->show_difference_from_usual(); }

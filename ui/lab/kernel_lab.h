@@ -34,6 +34,7 @@ public:
     /// Writes the recent frames, the last race and the last sweep as one CSV.
     QAction* export_action() const { return export_action_; }
     QAction* race_action() const;
+    QAction* tune_action() const;
     QAction* sweep_action() const;
     QList<QAction*> compare_actions() const;
     LabRunner& runner() const { return *runner_; }

@@ -52,10 +52,11 @@ BarRow race_row(const Measurement& measurement) {
     const Variant& variant = find_variant(*measurement.step.filter, measurement.step.variant);
     const QString spread = LabCharts::tr("Median %1, minimum %2, p95 %3, of %n run(s).", nullptr, time.samples)
                                .arg(local_time(time.median), local_time(time.minimum), local_time(time.p95));
-    const QString details =
-        measurement.status == CheckStatus::ok ? launches_tooltip(measurement) : race_note(measurement);
+    const QString details = measurement.status == CheckStatus::ok
+                                ? launches_tooltip(measurement) + '\n' + QString::fromStdString(measurement.remark)
+                                : race_note(measurement);
     return {
-        .label = QString::fromStdString(variant.id),
+        .label = entrant_name(measurement),
         .color = measurement.status == CheckStatus::wrong ? theme::problem : variant_color(measurement.step),
         .parts = {time.median},
         .spread = std::pair(time.minimum, time.p95),
@@ -64,7 +65,7 @@ BarRow race_row(const Measurement& measurement) {
                   local_figure(measurement.times_copy().value_or(0)), local_figure(measurement.gigabytes_per_second()),
                   local_figure(measurement.megapixels_per_second())},
         .note = race_note(measurement),
-        .tooltip = QString::fromStdString(variant.help) + '\n' + spread + '\n' + details};
+        .tooltip = QString::fromStdString(variant.help) + '\n' + spread + '\n' + details.trimmed()};
 }
 
 /// The one whose copy the others are seen against: on the GPU if any is.
@@ -157,8 +158,9 @@ CurveChart sweep_chart(const Sweep& sweep, CacheState cache) {
             const auto place = std::find(variants.begin(), variants.end(), id) - variants.begin();
             if (place == std::ssize(variants)) {
                 variants.push_back(id);
-                chart.curves.push_back(
-                    {QString::fromStdString(id), variant_color(measurement->step), Qt::SolidLine, gaps});
+                const QString name = QString::fromStdString(id);
+                chart.curves.push_back({is_outdated(*measurement) ? LabCharts::tr("%1 (old code)").arg(name) : name,
+                                        variant_color(measurement->step), Qt::SolidLine, gaps});
             }
             Curve& curve = chart.curves[place];
             if (measurement->status == CheckStatus::wrong) {

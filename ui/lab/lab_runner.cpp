@@ -3,9 +3,8 @@
 #include <mutex>
 
 #include "app/document/document.h"
-#include "app/files/picture.h"
 #include "gpu/core/error.h"
-#include "gpu/engine/variant_choice.h"
+#include "ui/lab/step_input.h"
 
 namespace warpshop {
 
@@ -29,23 +28,17 @@ LabRunner::LabRunner(const Document& document, RenderWorker& worker, QObject* pa
 LabRunner::~LabRunner() { cancel(); }
 
 void LabRunner::start(const QObject* owner, Task task) {
-    const auto& steps = document_->steps();
-    std::vector<Step> earlier(steps.begin(), steps.begin() + document_->selected());
-    std::erase_if(earlier, [](const Step& step) { return !step.enabled; });
-    make_runnable(earlier, worker_->status().processor);
     owner_ = owner;
     run_ = std::make_shared<Run>();
-    done_ = worker_->run_exclusive([run = run_, picture = document_->source().picture, earlier, task = std::move(task)](
-                                       Engine& engine, const std::stop_token& closing) {
+    done_ = worker_->run_exclusive([run = run_, input = StepInput(*document_, worker_->status().processor),
+                                    task = std::move(task)](Engine& engine, const std::stop_token& closing) {
         const std::stop_callback on_closing(closing, [&] { run->stop.request_stop(); });
         const RaceControl control{run->stop.get_token(), [&](double done, const std::string& activity) {
                                       const std::scoped_lock lock(run->mutex);
                                       run->done = done;
                                       run->activity = activity;
                                   }};
-        const Image filtered = earlier.empty() ? Image() : engine.apply(picture->image, {earlier}, control.stop);
-        engine.release_memory();
-        run->deliver = task(engine, (earlier.empty() ? picture->image : filtered).view(), control);
+        run->deliver = task(engine, input.make(engine, control.stop)->view(), control);
     });
     poller_.start();
     emit running_changed();

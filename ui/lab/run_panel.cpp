@@ -7,9 +7,11 @@
 #include <QGridLayout>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScrollArea>
 
 #include "app/document/document.h"
 #include "app/timing/wording.h"
+#include "gpu/core/error.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/lab/export_dialog.h"
 #include "ui/lab/plot.h"
@@ -40,17 +42,31 @@ RunPanel::RunPanel(Document& document, LabRunner& runner, Plot* plot, QString ve
       progress_(new QProgressBar),
       cache_(new QComboBox),
       export_button_(new QPushButton(tr("Export…"))),
-      import_button_(new QPushButton(tr("Import…"))) {
+      import_button_(new QPushButton(tr("Import…"))),
+      use_button_(new QPushButton) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 4, 4, 4);
     layout->addLayout(controls_);
-    layout->addWidget(plot_, 1);
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(plot_);
+    layout->addWidget(scroller, 1);
     add_controls();
     follow_runner();
 
-    connect(start_action_, &QAction::triggered, this, &RunPanel::start);
-    connect(&document, &Document::steps_changed, this, &RunPanel::update_controls);
-    connect(&document, &Document::selection_changed, this, &RunPanel::update_controls);
+    connect(start_action_, &QAction::triggered, this, [this] {
+        if (const Step* step = document_->selected_step()) start(make_task(*step));
+    });
+    connect(use_button_, &QPushButton::clicked, this, &RunPanel::use_offer);
+    connect(&document, &Document::steps_changed, this, [this] { update_controls(); });
+    connect(&document, &Document::selection_changed, this, [this] { update_controls(); });
+    // What was measured may be of code that has changed since.
+    connect(&document, &Document::steps_changed, this, [this, outdated = size_t{0}]() mutable {
+        const size_t now = std::ranges::count_if(rows(), is_outdated, &TimingRow::measurement);
+        if (std::exchange(outdated, now) != now && !is_running()) show_result();
+    });
     connect(&document, &Document::source_changed, this, [this] {
         forget_result();
         show_result();
@@ -86,6 +102,10 @@ void RunPanel::add_controls() {
     files->addWidget(export_button_);
     files->addWidget(import_button_);
     controls_->addLayout(files, row++, 0);
+    describe(use_button_, tr("Use the best"), tr("Give the step the values that were fastest"));
+    use_button_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    use_button_->hide();
+    controls_->addWidget(use_button_, row++, 0);
     controls_->setRowStretch(row, 1);
 
     connect(start_button_, &QPushButton::clicked, this,
@@ -116,7 +136,7 @@ void RunPanel::set_records(std::vector<Record> imported) {
 }
 
 void RunPanel::follow_runner() {
-    connect(runner_, &LabRunner::running_changed, this, &RunPanel::update_controls);
+    connect(runner_, &LabRunner::running_changed, this, [this] { update_controls(); });
     connect(runner_, &LabRunner::progressed, this, [this](double done, const QString& activity) {
         if (!is_running()) return;
         progress_->setValue(qRound(100 * done));
@@ -133,8 +153,28 @@ void RunPanel::follow_runner() {
     });
 }
 
-void RunPanel::start() {
-    if (const Step* step = document_->selected_step()) runner_->start(this, make_task(*step));
+void RunPanel::start(LabRunner::Task task) { runner_->start(this, std::move(task)); }
+
+void RunPanel::offer_setup(const Verdict& verdict) {
+    const bool has_offer = verdict.fastest != nullptr && !is_outdated(*verdict.fastest);
+    offer_ = has_offer ? std::optional(verdict.fastest->step) : std::nullopt;
+    use_button_->setVisible(has_offer);
+    if (has_offer) use_button_->setText(tr("Use %1").arg(QString::fromStdString(format_setup(verdict.fastest->step))));
+}
+
+void RunPanel::use_offer() {
+    const int index = offer_ ? document_->find_step(offer_->filter->id) : -1;
+    if (!offer_ || index < 0) return;
+    try {
+        Step step = with_variant(document_->steps()[index], offer_->variant);
+        step.threads = offer_->threads;
+        step.blocks = offer_->blocks;
+        for (const auto& [id, value] : offer_->tuning) step.set(id, 1.0 * value);
+        step.enabled = true;
+        document_->replace_step(index, step, use_button_->text());
+    } catch (const UsageError& error) {
+        show_error(this, tr("The values cannot be used."), error.what());
+    }
 }
 
 void RunPanel::update_controls() {

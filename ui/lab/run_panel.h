@@ -5,6 +5,7 @@
 #include "app/document/job_queue.h"
 #include "app/timing/records.h"
 #include "app/timing/timing_csv.h"
+#include "gpu/bench/verdict.h"
 #include "ui/lab/lab_runner.h"
 
 class QComboBox;
@@ -38,7 +39,10 @@ protected:
     /// Fills the plot and its heading, also when there is no result.
     virtual void show_result() = 0;
 
-    void update_controls();
+    virtual void update_controls();
+    void start(LabRunner::Task task);
+    /// Shows a button that gives its step the winner's launch shape and constants; with no winner, hides it.
+    void offer_setup(const Verdict& verdict);
     /// Picture, device and clocks of the last run.
     QString subject_text() const;
     CacheState cache() const;
@@ -51,7 +55,7 @@ protected:
     const std::vector<Record>& records() const { return records_; }
 
 private:
-    void start();
+    void use_offer();
     void add_controls();
     void follow_runner();
     void import_records();
@@ -70,6 +74,8 @@ private:
     QComboBox* cache_;
     QPushButton* export_button_;
     QPushButton* import_button_;
+    QPushButton* use_button_;
+    std::optional<Step> offer_;
     std::vector<Record> records_;
     JobQueue reader_;
 };

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "app/document/document.h"
+#include "app/timing/wording.h"
 #include "gpu/core/error.h"
 #include "ui/lab/lab_charts.h"
 #include "ui/lab/record_charts.h"
@@ -181,23 +182,22 @@ LabRunner::Task SweepPanel::make_task(const Step& step) {
 }
 
 std::vector<const Race*> SweepPanel::races() const {
-    std::vector<const Race*> races;
-    if (!result_) return races;
-    races.reserve(result_->sweep.points.size());
-    for (const SweepPoint& point : result_->sweep.points) races.push_back(&point.race);
-    return races;
+    return result_ ? result_->sweep.races() : std::vector<const Race*>();
 }
 
 void SweepPanel::show_result() {
     place_marker();
     if (!result_) {
+        offer_setup({});
         plot_->set_chart({});
         plot_->set_heading(tr("How does the time grow with a parameter?"),
                            tr("Select a step that has a slider and press Sweep. Each variant gets a curve."));
         return;
     }
     const auto& [step, state, sweep] = *result_;
-    const QString verdict = sweep_verdict(sweep, state);
+    const Verdict best = judge_setups(races(), state, swept_variant(sweep, step, state));
+    offer_setup(best);
+    const QString verdict = best.fastest != nullptr ? best_setup_text(best, locale()) : sweep_verdict(sweep, state);
     const QString title = tr("%1 against %2").arg(step.filter->id.c_str(), sweep.parameter.c_str());
     const bool has_wrong_result = std::any_of(sweep.points.begin(), sweep.points.end(),
                                               [](const SweepPoint& point) { return point.race.has_wrong_result(); });
@@ -215,7 +215,7 @@ void SweepPanel::show_result() {
 int SweepPanel::swept_step() const {
     const int index = result_ ? document().find_step(result_->step.filter->id) : -1;
     if (!result_ || index < 0) return -1;
-    // A constant is set in its file, and a file may have dropped the parameter since.
+    // A constant has a button instead, and a file may have dropped the parameter since.
     const std::string& id = result_->sweep.parameter;
     const Filter& filter = *document().steps()[index].filter;
     const auto is_swept = [&](const Parameter& parameter) {

@@ -7,7 +7,7 @@
 #include <QPushButton>
 
 #include "app/kernels/nvidia_tools.h"
-#include "gpu/bench/verdict.h"
+#include "app/timing/wording.h"
 #include "ui/widgets/controls.h"
 
 namespace warpshop {
@@ -15,22 +15,32 @@ namespace {
 
 Role role_of(const Measurement& entrant) { return find_variant(*entrant.step.filter, entrant.step.variant).role; }
 
-/// The user's own against the first textbook kernel, which it is likely to have started from; or else the first two.
-std::array<int, 2> first_pair(const std::vector<Measurement>& entrants) {
-    const auto own = std::ranges::find(entrants, Role::user, role_of);
-    if (own == entrants.end()) return {0, 1};
-    const std::vector<Variant>& variants = own->step.filter->variants;
-    const auto textbook = std::ranges::find(variants, Role::textbook, &Variant::role);
-    const auto rival = std::ranges::find_if(entrants, [&](const Measurement& entrant) {
-        return textbook != variants.end() && entrant.step.variant == textbook->id;
-    });
-    const auto place = static_cast<int>(own - entrants.begin());
-    return {place, rival != entrants.end() ? static_cast<int>(rival - entrants.begin()) : place == 0 ? 1 : 0};
+/// The selected step's variant, or else the user's own, against its last version or the first textbook kernel.
+/// Failing those, the fastest stand in.
+std::array<int, 2> first_pair(const std::vector<Measurement>& entrants, const Step* selected) {
+    const auto place_of = [&](const std::function<bool(const Measurement&)>& is_wanted, int otherwise) {
+        const auto found = std::ranges::find_if(entrants, is_wanted);
+        return found == entrants.end() ? otherwise : static_cast<int>(found - entrants.begin());
+    };
+    const auto named = [&](const std::string& id, int otherwise) {
+        return place_of([&](const Measurement& entrant) { return entrant.step.variant == id; }, otherwise);
+    };
+    const Filter& filter = *entrants.front().step.filter;
+    int own = place_of([](const Measurement& entrant) { return role_of(entrant) == Role::user; }, 0);
+    if (selected != nullptr && selected->filter->id == filter.id) own = named(selected->variant, own);
+    int rival = own == 0 && entrants.size() > 1 ? 1 : 0;
+    if (role_of(entrants[own]) != Role::user) return {own, rival};
+    const auto textbook = std::ranges::find(filter.variants, Role::textbook, &Variant::role);
+    if (textbook != filter.variants.end()) rival = named(textbook->id, rival);
+    for (const Variant& variant : filter.variants) {
+        if (variant.id.starts_with(entrants[own].step.variant + '@')) rival = named(variant.id, rival);
+    }
+    return {own, rival};
 }
 
 }  // namespace
 
-WhyDialog::WhyDialog(const Race& race, CacheState cache, QWidget* parent)
+WhyDialog::WhyDialog(const Race& race, CacheState cache, const Step* selected, QWidget* parent)
     : QDialog(parent),
       sides_{described(new QComboBox, tr("One variant"), tr("A variant of the race")),
              described(new QComboBox, tr("The other variant"), tr("The variant to hold it against"))},
@@ -40,13 +50,13 @@ WhyDialog::WhyDialog(const Race& race, CacheState cache, QWidget* parent)
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Why is it faster?"));
     for (const Measurement* entrant : ranking(race, cache)) entrants_.push_back(*entrant);
+    counters_.resize(entrants_.size());
     text_->setReadOnly(true);
     text_->setAccessibleName(tr("Explanation"));
     for (size_t side = 0; side < sides_.size(); ++side) {
-        for (const Measurement& entrant : entrants_)
-            sides_.at(side)->addItem(QString::fromStdString(entrant.step.variant));
-        sides_.at(side)->setCurrentIndex(first_pair(entrants_).at(side));
-        connect(sides_.at(side), &QComboBox::currentIndexChanged, this, &WhyDialog::explain);
+        for (const Measurement& entrant : entrants_) sides_.at(side)->addItem(entrant_name(entrant));
+        sides_.at(side)->setCurrentIndex(first_pair(entrants_, selected).at(side));
+        connect(sides_.at(side), &QComboBox::currentIndexChanged, this, &WhyDialog::show_explanation);
     }
 
     auto* row = new QHBoxLayout;
@@ -58,45 +68,48 @@ WhyDialog::WhyDialog(const Race& race, CacheState cache, QWidget* parent)
     auto* column = new QVBoxLayout(this);
     column->addLayout(row);
     column->addWidget(text_);
-    resize(620, 380);
+    resize(820, 460);
 
     connect(profile_, &QPushButton::clicked, this, &WhyDialog::profile);
-    connect(&profiler_, &JobQueue::activity_changed, this, &WhyDialog::explain);
+    connect(&profiler_, &JobQueue::activity_changed, this, &WhyDialog::show_explanation);
     connect(&profiler_, &JobQueue::failed, this,
             [this](const QString& headline, const QString& cause) { profiler_problem_ = headline.arg(cause); });
-    explain();
+    show_explanation();
 }
 
-const Measurement& WhyDialog::chosen(size_t side) const { return entrants_.at(sides_.at(side)->currentIndex()); }
+std::vector<int> WhyDialog::chosen() const {
+    const int one = sides_[0]->currentIndex();
+    const int other = sides_[1]->currentIndex();
+    return one == other ? std::vector{one} : std::vector{one, other};
+}
 
-void WhyDialog::explain() {
-    const Measurement& one = chosen(0);
-    const Measurement& other = chosen(1);
-    QStringList paragraphs = explain_times(one, other, locale());
-    const bool is_profiled = counters_.contains(one.step.variant) && counters_.contains(other.step.variant);
-    const bool are_kernels = one.processor == Processor::cuda && other.processor == Processor::cuda;
-    if (is_profiled) {
-        paragraphs +=
-            explain_counters(one, counters_[one.step.variant], other, counters_[other.step.variant], locale());
-    } else if (profiler_.is_busy()) {
+void WhyDialog::show_explanation() {
+    const std::vector<int> places = chosen();
+    QStringList paragraphs;
+    if (places.size() > 1) paragraphs << compare_speeds(entrants_[places[0]], entrants_[places[1]], locale());
+    bool can_profile = false;
+    for (const int place : places) {
+        paragraphs << explain(entrants_[place], counters_[place], locale());
+        can_profile = can_profile || (entrants_[place].processor == Processor::cuda && !counters_[place]);
+    }
+    if (profiler_.is_busy()) {
         paragraphs << tr("Profiling…");
-    } else if (are_kernels) {
-        paragraphs << (profiler_problem_.isEmpty() ? tr("Times do not show where they are spent. Profile counts "
-                                                        "instructions, loads and bank conflicts.")
-                                                   : profiler_problem_);
+    } else if (can_profile && !profiler_problem_.isEmpty()) {
+        paragraphs << profiler_problem_;
     }
     text_->setPlainText(paragraphs.join("\n\n"));
-    profile_->setEnabled(are_kernels && !is_profiled && !profiler_.is_busy());
+    profile_->setEnabled(can_profile && !profiler_.is_busy());
 }
 
 void WhyDialog::profile() {
-    const auto work = [this, pair = std::array{chosen(0), chosen(1)}](const std::stop_token& stop) {
-        std::map<std::string, Counters> found;
-        for (const Measurement& entrant : pair)
-            found[entrant.step.variant] = read_counters({entrant.step, entrant.input}, stop);
-        return [this, found] { counters_.insert(found.begin(), found.end()); };
-    };
-    profiler_.run({tr("Profiling…"), tr("No counters were read: %1."), false, work});
+    for (const int place : chosen()) {
+        const Measurement& entrant = entrants_[place];
+        if (entrant.processor != Processor::cuda || counters_[place]) continue;
+        const auto work = [this, place, probe = Probe{entrant.step, entrant.input}](const std::stop_token& stop) {
+            return [this, place, found = read_counters(probe, stop)] { counters_[place] = found; };
+        };
+        profiler_.run({tr("Profiling…"), tr("No counters were read: %1."), false, work});
+    }
 }
 
 }  // namespace warpshop

@@ -12,22 +12,23 @@ class QPushButton;
 
 namespace warpshop {
 
-/// How any two entrants of a race differ. It deletes itself.
+/// What limits any two entrants of a race. It deletes itself.
 class WhyDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// The race has two entrants or more in this cache state.
-    WhyDialog(const Race& race, CacheState cache, QWidget* parent);
+    /// The race has an entrant in this cache state. It starts with the variant of the `selected` step, if any.
+    WhyDialog(const Race& race, CacheState cache, const Step* selected, QWidget* parent);
 
 private:
-    const Measurement& chosen(size_t side) const;
-    void explain();
+    /// One, where both sides name the same.
+    std::vector<int> chosen() const;
+    void show_explanation();
     void profile();
 
     std::vector<Measurement> entrants_;
-    /// By variant.
-    std::map<std::string, Counters> counters_;
+    /// In the same order.
+    std::vector<std::optional<Counters>> counters_;
     std::array<QComboBox*, 2> sides_;
     QPlainTextEdit* text_;
     QPushButton* profile_;

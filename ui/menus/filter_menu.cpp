@@ -3,7 +3,10 @@
 #include <QToolButton>
 
 #include "app/document/document.h"
+#include "app/document/job_queue.h"
 #include "app/document/settings.h"
+#include "app/files/picture.h"
+#include "app/render/survey.h"
 #include "ui/menus/menus.h"
 #include "ui/stack/filter_picker.h"
 #include "ui/widgets/controls.h"
@@ -12,11 +15,26 @@
 namespace warpshop {
 namespace {
 
+/// A threshold starts at the level that suits its input, which takes a moment to find.
+void add_picked_step(const Workspace& workspace, const Step& step) {
+    Document& document = workspace.document;
+    if (step.filter->id != "threshold" || !document.input_info(document.step_count()))
+        return workspace.attempt([&] { document.add_step(step); });
+    const auto work = [workspace, step, source = document.source(),
+                       stack = document.stack()](const std::stop_token& stop) {
+        Step started = step;
+        started.set("level", starting_threshold(sample_result(source.picture->image, stack, stop).view()));
+        return [workspace, source, started] {
+            if (workspace.document.shows(source)) workspace.attempt([&] { workspace.document.add_step(started); });
+        };
+    };
+    workspace.jobs.run({QObject::tr("Finding a level…"), QObject::tr("The step was not added."), false, work});
+}
+
 void pick_filter(const Workspace& workspace, const QToolBar* tools) {
     auto* picker = new FilterPicker(&workspace.window);
-    QObject::connect(picker, &FilterPicker::picked, picker, [workspace](const FilterPointer& filter) {
-        workspace.attempt([&] { workspace.document.add_step(Step(filter)); });
-    });
+    QObject::connect(picker, &FilterPicker::picked, picker,
+                     [workspace](const FilterPointer& filter) { add_picked_step(workspace, Step(filter)); });
     QObject::connect(picker, &FilterPicker::preset_picked, picker, [workspace](const Preset& preset) {
         workspace.attempt([&] { append_preset(workspace, preset); });
     });

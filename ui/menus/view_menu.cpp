@@ -2,6 +2,7 @@
 #include <QToolBar>
 
 #include "app/document/document.h"
+#include "app/files/measured.h"
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/display_range.h"
 #include "ui/menus/menus.h"
@@ -33,6 +34,16 @@ void add_measuring_aids(QMenu* menu, QToolBar* tools, const Workspace& workspace
     QObject::connect(clipping, &QAction::toggled, &workspace.canvas, &Canvas::set_marking_clipping);
     QObject::connect(range, &QAction::toggled, shown, &QAction::setVisible);
     QObject::connect(range, &QAction::toggled, controls, &DisplayRange::set_in_use);
+    // What the user has switched on stays on for the next picture.
+    QObject::connect(&workspace.document, &Document::source_changed, range,
+                     [range, controls, &document = workspace.document, was_needed = false]() mutable {
+                         const Picture* picture = document.source().picture.get();
+                         const bool is_needed =
+                             picture != nullptr && needs_display_range(picture->image.view(), picture->metadata);
+                         if (is_needed || was_needed) range->setChecked(is_needed);
+                         if (is_needed && !was_needed) controls->set_in_use(true);
+                         was_needed = is_needed;
+                     });
 }
 
 }  // namespace

@@ -4,8 +4,6 @@
 
 #include "app/document/document.h"
 #include "app/files/picture.h"
-#include "gpu/engine/level.h"
-#include "gpu/engine/pipeline.h"
 
 namespace warpshop {
 
@@ -33,11 +31,8 @@ void InputSurvey::start() {
     is_running_ = true;
     running_.setFuture(QtConcurrent::run(
         [source = source_.lock(), stack = earlier_, stop = stop_.get_token()]() -> std::optional<Survey> {
-            constexpr double sampled_pixels = 100'000;
             try {
-                const ImageInfo& info = source->image.info();
-                const Plan plan = plan_at_level(stack, info, Processor::cpu, Level::within(info, sampled_pixels, true));
-                return survey_of(run_on_cpu(source->image, plan, stop).view());
+                return survey_of(sample_result(source->image, stack, stop).view());
             } catch (...) {
                 return std::nullopt;  // The canvas says why the steps cannot run.
             }

@@ -6,6 +6,7 @@
 #include <QSpinBox>
 #include <QStandardItemModel>
 #include <QToolButton>
+#include <set>
 
 #include "ui/stack/value_editor.h"
 #include "ui/widgets/controls.h"
@@ -36,6 +37,9 @@ VariantEditor::VariantEditor(const Filter& filter, FieldGrid* form)
     form->add_row(sentence_);
     threads_ = add_count("threads", tr("Threads"), tr("Threads in a block"), 99'999, 32);
     blocks_ = add_count("blocks", tr("Blocks"), tr("Blocks in the grid"), std::numeric_limits<int>::max(), 1);
+    for (const Variant& variant : filter.variants) {
+        for (const TuneConstant& constant : variant.constants) add_constant(constant.id);
+    }
     list_variants(status_);
 
     connect(chooser_, &QComboBox::activated, this,
@@ -55,6 +59,29 @@ QSpinBox* VariantEditor::add_count(const char* id, const QString& label, const Q
     form_->add_row(plain_label(label, "muted"), box);
     connect(box, &QSpinBox::valueChanged, this, [this, id](int count) { emit edited(id, static_cast<double>(count)); });
     return box;
+}
+
+void VariantEditor::add_constant(const std::string& id) {
+    if (constants_.contains(id)) return;
+    auto* box = constants_[id] =
+        described(new QComboBox, control_name(filter_, id), tr("A constant that your kernel is compiled with"));
+    ignore_idle_wheel(box);
+    form_->add_row(plain_label(QString::fromStdString(id), "muted"), box);
+    connect(box, &QComboBox::activated, this, [this, id, box] { emit edited(id, box->currentText().toDouble()); });
+}
+
+void VariantEditor::show_constants(const Step& step) {
+    for (const auto& [id, box] : constants_) {
+        const TuneConstant* constant = variant_->find_constant(id);
+        form_->set_row_visible(box, constant != nullptr);
+        if (constant == nullptr) continue;
+        const int chosen = step.tuning.contains(id) ? step.tuning.at(id) : constant->values.front();
+        std::set<int> values(constant->values.begin(), constant->values.end());
+        values.insert(chosen);
+        box->clear();
+        for (const int value : values) box->addItem(QString::number(value));
+        box->setCurrentText(QString::number(chosen));
+    }
 }
 
 void VariantEditor::list_variants(const RenderStatus& status) {
@@ -90,6 +117,7 @@ void VariantEditor::show_step(const Step& step, const RenderStatus& status, bool
     form_->set_row_visible(sentence_, !automatic);
     form_->set_row_visible(threads_, variant_->takes_threads || step.threads != 0);
     form_->set_row_visible(blocks_, variant_->takes_blocks || step.blocks != 0);
+    show_constants(step);
 }
 
 }  // namespace warpshop

@@ -12,7 +12,7 @@ namespace warpshop {
 
 class FieldGrid;
 
-/// The rows of a step that choose its variant and launch shape, open its source, and start a new one.
+/// The rows of a step that choose its variant, launch shape and constants, open its source, and start a new one.
 class VariantEditor : public QObject {
     Q_OBJECT
 
@@ -22,13 +22,15 @@ public:
     void show_step(const Step& step, const RenderStatus& status, bool shows_auto);
 
 signals:
-    /// Of `variant`, `threads` or `blocks`.
+    /// Of `variant`, `threads`, `blocks` or a constant.
     void edited(const std::string& id, const warpshop::Value& value);
     void code_wanted(const std::string& variant);
     void new_variant_wanted();
 
 private:
     QSpinBox* add_count(const char* id, const QString& label, const QString& tip, int most, int step);
+    void add_constant(const std::string& id);
+    void show_constants(const Step& step);
     void list_variants(const RenderStatus& status);
 
     const Filter& filter_;
@@ -38,6 +40,7 @@ private:
     QLabel* sentence_;
     QSpinBox* threads_ = nullptr;
     QSpinBox* blocks_ = nullptr;
+    std::map<std::string, QComboBox*> constants_;
     /// What the step runs as.
     const Variant* variant_ = nullptr;
     RenderStatus status_;

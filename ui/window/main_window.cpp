@@ -211,7 +211,7 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
     add_tool_hint(tools, workspace_);
 
     QMenu* lab = add_menu(tr("&Lab"));
-    const QList<QAction*> measurements = {lab_->race_action(), lab_->sweep_action()};
+    const QList<QAction*> measurements = {lab_->race_action(), lab_->tune_action(), lab_->sweep_action()};
     workshop_->add_menus(lab);
     lab->addSeparator();
     lab->addActions(lab_->compare_actions());

@@ -111,8 +111,16 @@ void StatusBar::show_frame(const FramePointer& frame) {
 
 void StatusBar::show_readout(const std::optional<PixelReadout>& readout) {
     if (!readout) return readout_->clear();
-    QString text = QStringLiteral("%1, %2 ").arg(readout->x).arg(readout->y) +
-                   pixel_text(readout->values, readout->info, locale());
+    QString text = QStringLiteral("%1, %2 ").arg(readout->x).arg(readout->y);
+    if (scale_) {
+        const auto length = [this](double place, double size) {
+            return locale().toString((place - 0.5) * size, 'g', 5);
+        };
+        text += QStringLiteral("(%1, %2 %3) ")
+                    .arg(length(readout->source_place.x, scale_->width),
+                         length(readout->source_place.y, scale_->height), scale_->unit);
+    }
+    text += pixel_text(readout->values, readout->info, locale());
     if (readout->source_values)
         text += "   " + tr("source") + pixel_text(*readout->source_values, readout->source_info, locale());
     readout_->setText(text);
@@ -128,6 +136,7 @@ void StatusBar::show_source() {
     for (QLabel* label : {readout_, speed_, result_, zoom_}) label->setVisible(document.is_open());
     for (QLabel* label : {readout_, speed_, result_}) label->clear();
     if (!document.is_open()) return;
+    scale_ = pixel_scale(document.source().picture->metadata);
     result_->setToolTip(plain_tip(tr("The size and format of the result. Colour profile: %1")
                                       .arg(profile_name(document.source().picture->metadata.profile))));
 }

@@ -2,6 +2,7 @@
 
 #include <QStatusBar>
 
+#include "app/files/measured.h"
 #include "app/render/frame.h"
 #include "ui/workspace/workspace.h"
 
@@ -33,6 +34,7 @@ private:
     QLabel* result_;
     QLabel* zoom_;
     QString speed_text_;
+    std::optional<PixelScale> scale_;
 };
 
 }  // namespace warpshop

@@ -7,6 +7,7 @@
 #include "app/files/metadata/exiv2.h"
 #include "app/files/owned.h"
 #include "gpu/core/least_squares.h"
+#include "gpu/sandbox/child.h"
 
 namespace warpshop {
 namespace {
@@ -24,8 +25,9 @@ std::mutex lensfun_mutex;
 const lfDatabase& lens_database() {
     static const std::unique_ptr<const lfDatabase> database = [] {
         auto loaded = std::make_unique<lfDatabase>();
-        // Without its files it stays empty, and no lens is found.
-        loaded->Load();
+        // The tarball brings the files. Without any, no lens is found.
+        const std::filesystem::path own = sandbox::helper_program().parent_path() / "../share/warpshop/lenses";
+        if (loaded->Load() != LF_NO_ERROR) loaded->LoadDirectory(own.c_str());
         return loaded;
     }();
     return *database;

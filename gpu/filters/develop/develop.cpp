@@ -52,6 +52,21 @@ std::string unless_mosaic(const Step& step, const ImageInfo& input) {
     return sensor != nullptr && sensor->period > 1 && input.is_gray() ? "" : "it takes only a RAW's mosaic";
 }
 
+constexpr const char* sensor_members =
+    "struct { int width, height, period; unsigned char pattern[6][6]; float black, factors[3], limits[3], lift; "
+    "int left, top; } sensor;";
+
+std::vector<std::byte> sensor_values(const Step& step, const ImageInfo& input) {
+    const Rect frame = frame_of(step, input);
+    const struct {
+        Sites sites;
+        int left;
+        int top;
+    } sensor{sites_of(*step.capture.sensor(), input), frame.left, frame.top};
+    const auto bytes = std::as_bytes(std::span(&sensor, 1));
+    return {bytes.begin(), bytes.end()};
+}
+
 Tolerance tolerance(const Step& /*step*/, const ImageInfo& /*input*/) { return {.of_floats = 2.5e-4}; }
 
 }  // namespace
@@ -99,6 +114,7 @@ Filter declare() {
         .parts = parts,
         .needs = needs,
         .tolerance = tolerance,
+        .for_users = {unless_mosaic, sensor_members, sensor_values},
     };
 }
 

@@ -23,7 +23,11 @@ struct Cut {
 
 using Formulas = FormulaList<Cut>;
 
-Cut cut_of(const Step& step, const ImageInfo& input);
+/// `level` is a fraction of full scale.
+Cut cut_at(double level, const ImageInfo& input);
+bool finds_its_level(const Step& step);
+/// The step's own, or else Otsu's: from the job's survey, or from its input if it has none. `on_host` gives a picture.
+double level_for(const Job& job, const std::function<ImageView(const ImageView&)>& on_host);
 void run_tuned(const Job& job);
 
 }  // namespace warpshop::filters::threshold

@@ -21,6 +21,15 @@ struct Formula {
 
 }  // namespace
 
-void run_tuned(const Job& job) { map_pixels<Reshape::to_gray>(job, Formula{cut_of(job.step, job.input.info).level}); }
+void run_tuned(const Job& job) {
+    Image copy;
+    const double level = level_for(job, [&](const ImageView& resident) {
+        copy = Image(resident.info);
+        job.gpu->copy_rows(resident, copy.view());
+        job.gpu->synchronize();
+        return copy.view();
+    });
+    map_pixels<Reshape::to_gray>(job, Formula{cut_at(level, job.input.info).level});
+}
 
 }  // namespace warpshop::filters::threshold

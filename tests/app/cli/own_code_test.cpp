@@ -57,8 +57,8 @@ TEST_F(OwnCode, AReplayRepeatsASweep) {
         warpshop-cli bench --replay a.csv --device cpu --seconds 0.01 --csv b.csv --explain
         diff <(cut -d, -f1-9,26 a.csv) <(cut -d, -f1-9,26 b.csv))");
     EXPECT_TRUE(ends(outcome, 0));
-    EXPECT_TRUE(mentions(outcome.out,
-                         {"box:radius=3 on 64 × 48 rgba16 with alpha", "recorded_ms", "of the bandwidth of a copy"}));
+    EXPECT_TRUE(
+        mentions(outcome.out, {"box:radius=3 on 64 × 48 rgba16 with alpha", "recorded_ms", "copies (ideal: 1)"}));
     EXPECT_TRUE(ends(run({"bench", "--replay", "a.csv", "--csv", "a.csv"}), 2, {"would replace"}));
 }
 

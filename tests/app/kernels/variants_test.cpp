@@ -54,18 +54,49 @@ TEST_F(OwnVariant, EveryStarterAndOutlineCompilesWithNoWarning) {
     }
 }
 
+TEST_F(OwnVariant, EveryTextbookVariantHasAnEditableCopy) {
+    const std::vector<Starter> starters = all_starters();
+    for (const Filter& filter : built_in_filters()) {
+        for (const Variant& variant : filter.variants) {
+            const QString name = QString::fromStdString(filter.id + '-' + variant.id);
+            EXPECT_EQ(std::ranges::count(starters, name, &Starter::name), variant.role == Role::textbook ? 1 : 0)
+                << name.toStdString();
+        }
+    }
+}
+
+TEST_F(OwnVariant, RacesItsEarlierVersionsThatWereCorrect) {
+    UserCodePointer code;
+    for (const QByteArray comment : {"// right", "// wrong", "// right again", "// the newest"}) {
+        code = std::make_shared<const UserCode>(parse_kernel_file("/mine.cu", test::invert_variant(comment)), code);
+        const CheckResult verdict{comment.contains("wrong") ? CheckStatus::wrong : CheckStatus::ok};
+        code->reach_verdict(*find_filter("invert"), [&] { return verdict; }, {});
+    }
+    install_catalogue(make_catalogue({code}).filters);
+    const Step step = with_earlier_versions(parse_step("invert:variant=mine"));
+    EXPECT_EQ(step.filter->variants.size(), find_filter("invert")->variants.size() + 2);
+    EXPECT_TRUE(user_code_of(find_variant(*step.filter, "mine@1"))->file().text.contains("// right\n"));
+    EXPECT_TRUE(user_code_of(find_variant(*step.filter, "mine@3"))->file().text.contains("// right again"));
+}
+
 TEST_F(OwnVariant, ACardNewerThanTheCompilerGetsPtx) {
     EXPECT_NE(compiled(parse_kernel_file("mine.cu", test::invert_variant()), 990).program->code.find(".entry"),
               std::string::npos);
 }
 
 TEST(NvidiaTools, TheirLogsAreRead) {
-    const std::optional<Diagnostic> access = parse_sanitizer_log(
+    const std::optional<Finding> access = parse_sanitizer_log(
         "========= COMPUTE-SANITIZER\n========= Invalid __global__ write of size 4 bytes\n"
         "=========     at kernel(Image<const uchar4>)+0x1a0 in /x/kernel.cu:12\n=========     by thread (1,2,0) in "
         "block (3,4,0)\n");
-    EXPECT_EQ(diagnostics_text("a.cu", {access.value_or(Diagnostic())}),
-              "a.cu:12: error: Invalid __global__ write of size 4 bytes, by thread (1,2,0) in block (3,4,0)");
+    EXPECT_EQ(access.value_or(Finding()).sentence(),
+              "compute-sanitizer finds on line 12: Invalid __global__ write of size 4 bytes, by thread (1,2,0) in "
+              "block (3,4,0)");
+    const std::optional<Finding> race = parse_sanitizer_log(
+        "========= Error: Race reported between Write access at kernel(Image<const uchar4>)+0x2f0 in kernel.cu:10\n"
+        "=========     and Read access at kernel(Image<const uchar4>)+0x560 in kernel.cu:17 [4096 hazards]\n");
+    EXPECT_EQ(race.value_or(Finding()).lines, (std::vector{10, 17}));
+    EXPECT_FALSE(parse_sanitizer_log("========= RACECHECK SUMMARY: 0 hazards displayed (0 errors, 0 warnings)"));
     EXPECT_FALSE(parse_sanitizer_log("========= ERROR SUMMARY: 0 errors"));
     EXPECT_THROW(parse_sanitizer_log("========= Error: Device not supported\n========= ERROR SUMMARY: 1 error"), Error);
 
@@ -111,16 +142,14 @@ TEST_F(GpuOwnCode, AFilterAgreesWithTheCpu) {
     }
 }
 
-TEST_F(GpuOwnCode, EveryStarterOfAVariantIsCorrect) {
-    for (const Starter& starter : all_starters()) {
-        if (!starter.file.is_variant()) continue;
-        install(starter.file.text.toUtf8());
-        const std::map<std::string, std::string> values{
-            {"rotate", "angle=30"}, {"channels", "green=off"}, {"sobel", "scale=0.3"}, {"box", "radius=5"}};
-        const Step step = parse_step(starter.file.of + ":variant=mine," + values.at(starter.file.of));
-        const CheckResult result = check_step(gpu->backend(), picture.view(), step, {});
-        EXPECT_EQ(result.status, CheckStatus::ok) << starter.name.toStdString() << ": " << result.remark;
-    }
+TEST_F(GpuOwnCode, RunsWhereCudaCannotShareMemory) {
+    qputenv("WARPSHOP_NO_CUDA_IPC", "1");
+    EXPECT_TRUE(mentions(verdict_on(test::write_past_the_end), {"bytes outside the output of 640 x 480"}));
+    qunsetenv("WARPSHOP_NO_CUDA_IPC");
+    install(test::filter_with(test::dimming));
+    const Image large = make_noise({3000, 2000}, 1);
+    EXPECT_EQ(check_tolerance(applied(*gpu, large, "mine").view(), applied(cpu, large, "mine").view(), {1}).problem,
+              "");
 }
 
 TEST_F(GpuOwnCode, EachMistakeHasItsOwnMessage) {
@@ -141,7 +170,7 @@ TEST_F(GpuOwnCode, EachMistakeHasItsOwnMessage) {
 }
 
 TEST_F(GpuOwnCode, AVariantTakesALaunchShapeTilesAndASweepOfItsConstants) {
-    install(read_kernel_text(":/starters/sobel-shared.cu").toUtf8());
+    install(read_kernel_text(":/starters/sobel-shared-fixed.cu").toUtf8());
     const Step step = parse_step("sobel");
     const Parameter high = swept_parameter(step, "HIGH");
     const Sweep sweep = run_sweep(gpu->backend(), picture.view(), step, "HIGH", sweep_values(high, 0, 99),

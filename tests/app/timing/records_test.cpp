@@ -71,15 +71,43 @@ TEST(Explanations, StateOnlyWhatWasMeasured) {
     const Measurement slow = raced("box:variant=separable", 4,
                                    {{"across", 1, 256, 9, 8, 0, 1, OccupancyLimit::none, 9, 0},
                                     {"down", 3, 256, 1100, 128, 0, 0.25, OccupancyLimit::registers, 1000, 48}});
-    const QStringList said = explain_times(slow, fast);
-    ASSERT_EQ(said.size(), 3);
-    EXPECT_EQ(said[0], "tuned is 4.00 times as fast as separable: 1.00 ms against 4.00 ms.");
-    EXPECT_EQ(said[1],
-              "tuned reaches 50% of the bandwidth of a device copy. It is one launch. It uses no shared memory. Its "
-              "occupancy can reach 100%.");
-    EXPECT_TRUE(mentions(said[2], {"2 launches", "down, has 75%", "25%, limited by its 128 registers", "2 waves",
-                                   "only 10%", "48 bytes in local"}));
-    EXPECT_TRUE(mentions(explain_times(fast, raced("box:variant=naive", 1.001))[0], {"no clear difference"}));
+    EXPECT_EQ(compare_speeds(slow, fast), "tuned is 4.00 times as fast as separable: 1.00 ms against 4.00 ms.");
+    EXPECT_EQ(explain(fast, {}),
+              "tuned is slower than a plain copy, and times alone do not show why.\nProfiling it names the limit.\n"
+              "  Time: 2.00 copies (ideal: 1)\n  Occupancy: at most 100% (ideal: over 50%)");
+    EXPECT_TRUE(
+        mentions(explain(slow, {}), {"Try fewer registers", "Launches: 2", "down, has 75%",
+                                     "25% with its 128 registers", "Waves of blocks: 1.10", "48 bytes a thread"}));
+    EXPECT_TRUE(mentions(compare_speeds(fast, raced("box:variant=naive", 1.001)), {"no clear difference"}));
+    EXPECT_TRUE(mentions(explain(raced("box:variant=tuned", 0.55), {}), {"limited by memory", "Little is left"}));
+}
+
+TEST(Explanations, BlameTheCodeOnlyForWhatItCauses) {
+    const Measurement tiled = raced("box:variant=naive", 9);
+    Counters counters{.memory_busy = 0.006,
+                      .l2_busy = 0.02,
+                      .l1_busy = 0.35,
+                      .compute_busy = 0.9,
+                      .occupancy = 0.9,
+                      .cycles = 3e6,
+                      .instructions = 1e6,
+                      .thread_instructions = 31e6,
+                      .sectors = 1500,
+                      .ideal_sectors = 1000,
+                      .wavefronts = 1e6,
+                      .ideal_wavefronts = 1e6};
+    EXPECT_TRUE(mentions(explain(tiled, counters),
+                         {"naive is limited by arithmetic", "Try fewer instructions", "the card's memory 0.6%",
+                          "L1 cache and shared memory 35%", "1.00 times as many as with no bank conflict"}));
+    counters.ideal_wavefronts = 1e5;
+    EXPECT_EQ(find_bottleneck(tiled, counters), Bottleneck::bank_conflicts);
+    counters.thread_instructions = 8e6;
+    EXPECT_EQ(find_bottleneck(tiled, counters), Bottleneck::divergence);
+    EXPECT_EQ(find_bottleneck(tiled, Counters{.l1_busy = 0.9, .sectors = 800, .ideal_sectors = 100}),
+              Bottleneck::uncoalesced);
+    EXPECT_EQ(find_bottleneck(tiled, Counters{.memory_busy = 0.2, .occupancy = 0.1}), Bottleneck::occupancy);
+    EXPECT_EQ(find_bottleneck(tiled, Counters{.memory_busy = 0.2, .occupancy = 0.9}), Bottleneck::latency);
+    EXPECT_EQ(find_bottleneck(tiled, Counters{.memory_busy = 0.9, .occupancy = 0.1}), Bottleneck::memory);
 }
 
 }  // namespace

@@ -33,10 +33,10 @@ TEST(TimingCsv, HasTheseBytesAlsoInAGermanLocale) {
         "image,filter,parameters,variant,device,format,width,height,cache,samples,median_ms,min_ms,p95_ms,"
         "noise_percent,gigabytes_per_second,times_copy,max_difference,megapixels_per_second,threads,blocks,status,"
         "kernel,registers,shared_bytes,occupancy_percent,alpha,sm_clock_mhz,memory_clock_mhz,throttled,local_"
-        "bytes\r\n" +
+        "bytes,code\r\n" +
             start +
-            "1234.500000,1234.500000,1234.500000,0.00,1.296,2469.000,0.5,162.009,128,,ok,,,,,no,1200,2619,yes,\r\n" +
-            start + "0.250000,0.250000,0.250000,0.00,,,0.5,,128,30,ok,box_rows,32,0,62.5,no,1200,2619,yes,0\r\n");
+            "1234.500000,1234.500000,1234.500000,0.00,1.296,2469.000,0.5,162.009,128,,ok,,,,,no,1200,2619,yes,,\r\n" +
+            start + "0.250000,0.250000,0.250000,0.00,,,0.5,,128,30,ok,box_rows,32,0,62.5,no,1200,2619,yes,0,\r\n");
 }
 
 TEST(TimingCsv, KeepsNamesAsText) {

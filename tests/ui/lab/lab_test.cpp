@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QScopeGuard>
 #include <QSignalSpy>
 #include <QTabWidget>
 #include <QTemporaryDir>
@@ -19,7 +20,7 @@
 #include "app/document/document.h"
 #include "app/files/picture.h"
 #include "gpu/filters/registry.h"
-#include "tests/gpu/bench/scripted_backend.h"
+#include "tests/gpu/bench/hosted_variant.h"
 #include "ui/canvas/canvas.h"
 #include "ui/lab/bar_plot.h"
 #include "ui/lab/curve_plot.h"
@@ -82,6 +83,7 @@ protected:
         gpu->milliseconds = {{"naive", 0.6}, {"separable", 1.5}, {"rolling", 4}, {"tuned", 1}, {"cpu", 50}};
         gpu->disturb = [this](const Step& step, double time) {
             while (is_held) std::this_thread::yield();
+            if (step.tuning.contains("HIGH")) return time + std::abs(step.tuning.at("HIGH") - 8);
             if (step.variant == "naive") return time * step.number("radius") * step.number("radius");
             return step.variant == "separable" ? time * step.number("radius") : time;
         };
@@ -191,6 +193,48 @@ TEST_F(Lab, AnImportedCsvLiesBesideTheRaceAndWhyExplainsIt) {
     named<QComboBox>(&window, "The other variant").setCurrentText("tuned");
     EXPECT_TRUE(
         named<QPlainTextEdit>(&window, "Explanation").toPlainText().contains("tuned is 4.00 times as fast as rolling"));
+}
+
+TEST_F(Lab, TuningAndASweepOfAConstantEndInAChoice) {
+    box.variants.push_back(test::hosted_variant("mine"));
+    document.select(1);
+    document.select(0);
+    EXPECT_FALSE(lab->tune_action()->isEnabled());
+    named<QComboBox>(&window, "Swept parameter").setCurrentText("HIGH");
+    lab->sweep_action()->trigger();
+    ASSERT_TRUE(finishes());
+    EXPECT_TRUE(sweep_plot().headline().contains("mine is fastest with HIGH=8"))
+        << sweep_plot().headline().toStdString();
+    click(lab->sweep_panel(), "Use the best");
+    EXPECT_EQ(format_step(document.steps()[0]), "box:variant=mine,HIGH=8");
+
+    document.set_value(0, "HIGH", 4.0);
+    lab->tune_action()->trigger();
+    ASSERT_TRUE(finishes());
+    EXPECT_EQ(race_plot().chart().rows.size(), 1 + 6);
+    EXPECT_TRUE(race_plot().headline().contains("with no clear lead over HIGH=8,WIDE="));
+    click(lab->race_panel(), "Use the best");
+    EXPECT_EQ(document.steps()[0].tuning.at("HIGH"), 8);
+}
+
+TEST_F(Lab, WhyStartsWithTheSelectedKernelAndOldRowsAreMarked) {
+    const auto restore = qScopeGuard([] { install_catalogue(built_in_catalogue()); });
+    for (int number = 1; number <= 10; ++number)
+        box.variants.push_back(test::hosted_variant("own" + std::to_string(number)));
+    document.set_value(0, "variant", "own2");
+    lab->race_action()->trigger();
+    ASSERT_TRUE(finishes());
+    ASSERT_EQ(race_plot().chart().rows.size(), 17);
+    EXPECT_TRUE(soon([this] { return race_plot().height() > 17 * 15; }));
+
+    Filter edited = test::on_host("box");
+    edited.variants.push_back(test::hosted_variant("own2", {}, "2"));
+    install_catalogue({std::make_shared<const Filter>(edited), find_filter("invert")});
+    document.follow_catalogue();
+    EXPECT_NE(labels_of(race_plot().chart()).find("own2 (old code)"), std::string::npos);
+    click(lab->race_panel(), "Why is it faster?");
+    EXPECT_EQ(named<QComboBox>(&window, "One variant").currentText().toStdString(), "own2 (old code)");
+    EXPECT_EQ(named<QComboBox>(&window, "The other variant").currentText().toStdString(), "naive");
 }
 
 TEST_F(Lab, ThePreviewWaitsForARaceAndGoesOnAfterACancel) {

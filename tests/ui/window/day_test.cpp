@@ -109,10 +109,8 @@ protected:
         window->open(path(name));
         wait_for(name);
         const float full = canvas().frame()->result.full_scale();
-        wait_until("the range fits", [&] {
-            return canvas().scene().view.range == ValueRange{least / full, most / full};
-        });
         settle();
+        EXPECT_EQ(canvas().frame()->request.scene.view.range, (ValueRange{least / full, most / full}));
         const QImage shown = canvas().picture().grabFramebuffer();
         EXPECT_GT(qGray(shown.pixel(spot({0.75, 0.5}))), 170);
         EXPECT_LT(qGray(shown.pixel(spot({0.25, 0.5}))), 85);
@@ -151,9 +149,6 @@ protected:
     void measure_two_specimens() {
         write_specimen<uint16_t>("twelve bits.tif", Depth::u16, 0, 4095);
         write_specimen<float>("floats.tif", Depth::f32, -30, 380);
-        window->open(path("twelve bits.tif"));
-        settle();
-        press("v");
         measure("twelve bits.tif", "2000", 0, 4095);
         EXPECT_EQ(document.selected_step()->number("level"), 2000.0 / 65535);
         measure("floats.tif", "175.5", -30, 380);

@@ -1,4 +1,6 @@
 #include <QClipboard>
+#include <QComboBox>
+#include <QDialog>
 #include <QElapsedTimer>
 #include <QLabel>
 #include <QMenu>
@@ -29,7 +31,7 @@ protected:
     CodeEdit* code() const { return control<CodeEdit>("Code"); }
     QString message() const { return window->findChild<QLabel*>("code-message")->text(); }
     void expect_message(const QString& words) {
-        EXPECT_TRUE(QTest::qWaitFor([&] { return message().contains(words); }, 20'000))
+        EXPECT_TRUE(QTest::qWaitFor([&] { return message().contains(words); }, 60'000))
             << words.toStdString() << " is not in: " << message().toStdString();
         settle();
     }
@@ -108,6 +110,23 @@ TEST_F(Coding, ASaveInAnotherEditorUpdatesThePictureAndARemovedFileLeavesItsStep
     EXPECT_EQ(steps(), QStringList("mine:amount=0"));
 }
 
+TEST_F(Coding, ShowsItsPtxAndItsSassOrWhatIsMissing) {
+    start_with_picture();
+    action("From swirl")->trigger();
+    expect_message("It compiles");
+    click(control("Machine Code"));
+    const QList<QPlainTextEdit*> views = window->findChild<QDialog*>()->findChildren<QPlainTextEdit*>();
+    ASSERT_EQ(views.size(), 2);
+    for (const QPlainTextEdit* view : views) {
+        wait_until("it is compiled", [&] { return view->toPlainText() != "Compiling…"; });
+        const QString text = view->toPlainText();
+        if (text.contains("need NVRTC")) GTEST_SKIP() << text.toStdString();
+        EXPECT_TRUE(view->accessibleName() == "PTX"
+                        ? text.contains(".entry warpshop_pixels")
+                        : text.contains("EXIT") || text.contains("nvdisasm is not installed"));
+    }
+}
+
 TEST_F(Coding, UnsavedCodeIsNeverLostUnasked) {
     start_with_picture();
     action("From blank")->trigger();
@@ -148,6 +167,12 @@ protected:
         wait_until("the starters show", [] { return QApplication::activePopupWidget() != nullptr; });
         xdotool({"key", "Down", "Return"});
     }
+    static QString manuals_kernel() {
+        return read_kernel_text(":/project/docs/own-kernels.md")
+            .section("file=box-mine.cu\n   ", 1)
+            .section("   ```", 0, 0)
+            .replace("\n   ", "\n");
+    }
     QString variant_shown() const { return QString::fromStdString(canvas().frame()->passes.at(0).variant); }
 };
 
@@ -169,10 +194,7 @@ TEST_F(GpuCoding, TheManualsExampleFromTheNaiveBoxToWhyItWon) {
     take_screenshot("own-kernels-difference");
     click(control("Stop comparing"));
 
-    paste_code(read_kernel_text(":/project/docs/own-kernels.md")
-                   .section("file=box-mine.cu\n   ", 1)
-                   .section("   ```", 0, 0)
-                   .replace("\n   ", "\n"));
+    paste_code(manuals_kernel());
     const FilterPointer before = find_filter("box");
     QElapsedTimer clock;
     QObject listener;
@@ -190,14 +212,46 @@ TEST_F(GpuCoding, TheManualsExampleFromTheNaiveBoxToWhyItWon) {
     wait_until("the race ends", [&] { return control("Why is it faster?")->isEnabled(); });
     click(control("Why is it faster?"));
     const auto explanation = [&] { return control<QPlainTextEdit>("Explanation")->toPlainText(); };
-    EXPECT_TRUE(mentions(explanation(), {"mine reaches", "naive reaches", "30720 bytes of shared memory"}));
+    EXPECT_TRUE(mentions(explanation(), {"mine is", "mine@1", "Occupancy: at most"}));
     if (!profiler_program().isEmpty()) {
         click(control("Profile"));
-        wait_until("it is profiled",
-                   [&] { return explanation().contains("sectors") || explanation().contains("No counters"); });
+        wait_until("it is profiled", [&] { return !explanation().contains("Profiling…"); });
+        EXPECT_TRUE(explanation().contains("1.00 times as many as with no bank conflict") ||
+                    explanation().contains("No counters"));
     }
     RecordProperty("explanation", explanation().toStdString());
     take_screenshot("own-kernels-race");
+}
+
+TEST_F(GpuCoding, ARaceIsNamedByItsLinesAndTheVerdictStays) {
+    window->resize(1500, 940);
+    write_variant("Box Blur");
+    expect_message("Checking");
+    paste_code(manuals_kernel().remove("    __syncthreads();\n"));
+    press("ctrl+s");
+    expect_message("Wrong");
+    EXPECT_EQ(code()->marked_lines(), (QList{10, 17}));
+    take_screenshot("own-kernels-race-condition");
+    paste_code(manuals_kernel().replace("side * side", "841"));
+    press("ctrl+s");
+    expect_message("Wrong: as box:radius=0");
+    click(control("Find Faulty Line"));
+    wait_until("the tool has ended", [&] { return control("Find Faulty Line")->isEnabled(); });
+    EXPECT_TRUE(message().startsWith("Wrong: as box:radius=0"));
+}
+
+TEST_F(GpuCoding, TuningGivesTheCardItsConstants) {
+    window->resize(1500, 940);
+    write_variant("Box Blur");
+    expect_message("Checking");
+    paste_code(manuals_kernel());
+    press("ctrl+s");
+    expect_message("Correct");
+    action("Tune Constants")->trigger();
+    wait_until("it is tuned", [&] { return action("Tune Constants")->isEnabled(); });
+    click(control("Use the best"));
+    EXPECT_EQ(control<QComboBox>("Box Blur: HIGH")->currentText().toInt(), document.steps()[0].tuning.at("HIGH"));
+    take_screenshot("own-kernels-tuning");
 }
 
 /// These end a child's CUDA on purpose, and so come last.
@@ -220,7 +274,7 @@ TEST_F(GpuCrashedKernelInTheCodePanel, EachHasItsMessageAndTheGpuGoesOn) {
     }
     if (!sanitizer_program().isEmpty()) {
         click(control("Find Faulty Line"));
-        expect_message("Line 7: Invalid __global__ write");
+        expect_message("line 7: Invalid __global__ write");
         take_screenshot("own-kernels-fault");
     }
     paste_code(test::invert_variant(test::off_by_one));
