@@ -44,7 +44,7 @@ CheckResult check_users_code(Backend& backend, const Entrant& entrant, const Ima
         if (auto found = examination.ask_second_opinion()) return *found;
         return {.status = CheckStatus::ok, .remark = examination.summary()};
     };
-    const CheckResult verdict = code.reach_verdict(filter, examine, stop);
+    CheckResult verdict = code.reach_verdict(filter, examine, stop);
     if (fault) code.convict(filter, *fault);
     if (verdict.is_wrong() && (!here.is_wrong() || !verdict.lines.empty())) return verdict;
     if (here.status == CheckStatus::ok) here.remark = "checked on this picture, and in " + verdict.remark;

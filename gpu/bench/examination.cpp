@@ -107,8 +107,7 @@ std::optional<CheckResult> Examination::try_values() {
 std::optional<CheckResult> Examination::ask_second_opinion() {
     const std::vector<Trial> trials = watched_trials(step_, input_);
     if (trials.empty()) return std::nullopt;
-    const CheckResult opinion =
-        code_of(step_)->second_opinion(trials[0].step, trials[0].input, backend_.index(), stop_);
+    CheckResult opinion = code_of(step_)->second_opinion(trials[0].step, trials[0].input, backend_.index(), stop_);
     if (opinion.is_wrong()) return opinion;
     opinion_note_ = opinion.remark;
     return std::nullopt;

@@ -11,6 +11,8 @@
 
 #include "gpu/core/error.h"
 
+#include "gpu/cpu/parallel.h"
+
 namespace warpshop::cpu {
 namespace {
 
@@ -37,12 +39,7 @@ public:
     void upload(const ImageView& host, const ImageView& resident) override { copy_pixels(host, resident); }
     void download(const ImageView& resident, const ImageView& host) override { copy_pixels(resident, host); }
     /// On all threads, as the first write to a page costs more than the copy.
-    void copy_part(const ImageView& from, const ImageView& to) override {
-        tbb::this_task_arena::isolate([&] {
-            tbb::parallel_for(0, from.info.height,
-                              [&](int y) { std::memcpy(to.row(y), from.row(y), from.info.row_bytes()); });
-        });
-    }
+    void copy_part(const ImageView& from, const ImageView& to) override { copy_in_parallel(from, to); }
 
     void start(const Variant& variant, Job job) override {
         if (variant.processor() != Processor::cpu) {

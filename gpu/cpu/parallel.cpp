@@ -45,6 +45,13 @@ void for_each_row(const Job& job, const std::function<void(int)>& work) {
     });
 }
 
+void copy_in_parallel(const ImageView& from, const ImageView& to) {
+    tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(0, from.info.height,
+                          [&](int y) { std::copy_n(from.row(y), from.info.row_bytes(), to.row(y)); });
+    });
+}
+
 void copy_input(const Job& job) {
     for_each_row(job, [&](int y) { std::copy_n(job.input.row(y), job.input.info.row_bytes(), job.output.row(y)); });
 }

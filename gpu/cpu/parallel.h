@@ -17,6 +17,8 @@ void for_each_row_band(const Job& job, int least_rows, const std::function<void(
 /// Calls `work(y)` on all threads for each row of the output, and checks the stop before each.
 void for_each_row(const Job& job, const std::function<void(int)>& work);
 
+/// `copy_pixels` on all threads.
+void copy_in_parallel(const ImageView& from, const ImageView& to);
 /// For a step that changes nothing.
 void copy_input(const Job& job);
 

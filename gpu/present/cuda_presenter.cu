@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "gpu/cpu/parallel.h"
 #include "gpu/cuda/context.h"
+#include "gpu/cuda/device.h"
 #include "gpu/cuda/gl_buffer.h"
 #include "gpu/present/cuda_presenter.h"
 #include "gpu/present/screen_pixel.h"
@@ -98,9 +100,15 @@ public:
     explicit CudaPresenter(Context& gpu) : gpu_(gpu) {}
 
     void draw(const Composition& composition, const Image& screen) override {
-        const size_t bytes = screen.info().bytes();
-        launch_draw(composition, reserve(screen_, bytes));
-        fetch(screen.view().data, screen_.buffer.get(), bytes);
+        // The pixels cross the bus as they are drawn. A copy into ordinary memory takes longer than the drawing.
+        gpu_.activate();
+        if (screen.info().bytes() > screen_.bytes) {
+            screen_ = {};
+            screen_ = {allocate_mapped(screen.info().bytes()), screen.info().bytes()};
+        }
+        launch_draw(composition, screen_.buffer.get());
+        gpu_.synchronize();
+        cpu::copy_in_parallel({screen_.buffer.get(), screen.info().row_bytes(), screen.info()}, screen.view());
     }
 
     std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) override {
@@ -157,7 +165,7 @@ private:
         GlBuffer buffer_;
     };
 
-    /// Device memory that only grows.
+    /// Memory that only grows.
     struct Reserve {
         Buffer buffer;
         size_t bytes = 0;
@@ -211,6 +219,7 @@ private:
     }
 
     Context& gpu_;
+    /// Page-locked, on the host.
     Reserve screen_;
     Reserve totals_;
     Reserve table_;

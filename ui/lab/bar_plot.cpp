@@ -120,7 +120,7 @@ void BarPlot::set_chart(BarChart chart) {
 }
 
 void BarPlot::make_room_for_rows() {
-    constexpr int heading_lines = 4;
+    constexpr int heading_lines = 5;
     const int line = QFontMetrics(plot().font()).height() + 2;
     setMinimumHeight(line * (heading_lines + static_cast<int>(chart_.rows.size())));
 }

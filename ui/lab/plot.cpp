@@ -40,6 +40,15 @@ class DecadeTicker final : public TimeTicker {
     }
 };
 
+/// In at most two lines.
+QString wrapped(const QString& text, const QFont& font, int width) {
+    const QFontMetrics metrics(font);
+    qsizetype end = text.size();
+    while (end > 0 && metrics.horizontalAdvance(text.left(end)) > width) end = text.lastIndexOf(' ', end - 1);
+    if (end <= 0 || end == text.size()) return metrics.elidedText(text, Qt::ElideRight, width);
+    return text.left(end) + '\n' + metrics.elidedText(text.mid(end).trimmed(), Qt::ElideRight, width);
+}
+
 void style_axis(QCPAxis& axis, const QFont& font) {
     axis.setBasePen(QPen(theme::line));
     axis.setTickPen(QPen(theme::line));
@@ -104,22 +113,26 @@ Plot::Plot(QWidget* parent)
     for (QCPTextElement* text : {headline_, detail_}) {
         text->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
         text->setMargins({8, text == headline_ ? 4 : 0, 8, 1});
-        // A long text is cut off rather than widening the plot.
+        // A long text does not widen the plot.
         text->setMinimumSize(1, 0);
     }
 }
 
 void Plot::set_heading(const QString& headline, const QString& detail, Tone tone) {
-    headline_->setText(headline);
+    heading_ = {headline, detail};
     headline_->setTextColor(tone == Tone::problem ? theme::problem : theme::text);
-    detail_->setText(detail);
     setAccessibleDescription(headline + ' ' + detail);
+    wrap_heading();
+}
+
+void Plot::wrap_heading() {
+    constexpr int margins = 20;
+    headline_->setText(wrapped(headline(), headline_->font(), width() - margins));
+    detail_->setText(wrapped(detail(), detail_->font(), width() - margins));
     plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 
-QString Plot::headline() const { return headline_->text(); }
-
-QString Plot::detail() const { return detail_->text(); }
+void Plot::resizeEvent(QResizeEvent* /*event*/) { wrap_heading(); }
 
 void Plot::set_logarithmic(bool logarithmic) {
     logarithmic_ = logarithmic;

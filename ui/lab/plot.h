@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+#include <array>
 
 class QCPAxis;
 class QCPLayoutGrid;
@@ -20,8 +21,8 @@ public:
     enum class Tone { normal, problem };
 
     void set_heading(const QString& headline, const QString& detail = {}, Tone tone = Tone::normal);
-    QString headline() const;
-    QString detail() const;
+    const QString& headline() const { return heading_[0]; }
+    const QString& detail() const { return heading_[1]; }
     void set_logarithmic(bool logarithmic);
     /// The bytes of a file, at least as large as a page's figure.
     QByteArray exported(PlotFormat format) const;
@@ -29,6 +30,7 @@ public:
 protected:
     explicit Plot(QWidget* parent);
 
+    void resizeEvent(QResizeEvent* event) override;
     /// Builds the graphs from the data, and ends with finish().
     virtual void rebuild() = 0;
     /// Without data only the heading shows.
@@ -41,6 +43,9 @@ protected:
     QCPLayoutGrid& body() const { return *body_; }
 
 private:
+    void wrap_heading();
+
+    std::array<QString, 2> heading_;
     QCustomPlot* plot_;
     QCPTextElement* headline_;
     QCPTextElement* detail_;

@@ -23,7 +23,8 @@ std::optional<Triple> libraws_neutral(const LibRaw& raw, const Sensor& sensor) {
     Triple sums{};
     for (int index = 0; index < 64 && sensor.period == 2; ++index) {
         const int c = sensor.pattern[index / 8 % 2][index % 2];
-        const double level = color.white[index / 8][index % 8];
+        const int row = index / 8;
+        const double level = color.white[row][index % 8];
         sums[c] += std::max(level - color.black - color.cblack[c], 0.0) / (c == 1 ? 2 : 1);
     }
     if (color.as_shot_wb_applied != 0) return Triple{1, 1, 1};

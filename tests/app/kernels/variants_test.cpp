@@ -2,6 +2,7 @@
 #include "app/kernels/nvidia_tools.h"
 #include "gpu/bench/check.h"
 #include "gpu/bench/sweep.h"
+#include "gpu/core/capture.h"
 #include "tests/app/kernels/kernels_test.h"
 #include "tests/support/processors.h"
 
@@ -140,6 +141,29 @@ TEST_F(GpuOwnCode, AFilterAgreesWithTheCpu) {
                 << id << ' ' << test::kind_name(info);
         }
     }
+}
+
+TEST_F(GpuOwnCode, TheCopyOfTheTextbookDemosaicGivesItsPicture) {
+    install(read_kernel_text(":/starters/develop-bilinear.cu").toUtf8());
+    const Image mosaic = make_noise({132, 68, PixelFormat::gray16}, 1);
+    Sensor sensor{.width = 132, .height = 68, .frame = {4, 2, 128, 64}, .period = 2, .shot_neutral = {0.5, 1, 0.7}};
+    for (size_t y = 0; y < Sensor::pattern_side; ++y) {
+        for (size_t x = 0; x < Sensor::pattern_side; ++x) sensor.pattern[y][x] = x % 2 + y % 2;
+    }
+    const auto demosaiced = [&](const char* variant) {
+        Step step = with_variant(parse_step("develop"), variant);
+        step.capture = {std::make_shared<const Capture>(Capture{sensor})};
+        Backend& backend = gpu->backend();
+        Rig rig(backend, mosaic.view());
+        rig.prepare(output_info(step, mosaic.info()));
+        backend.run(step, find_variant(*step.filter, variant), rig.input(), rig.output(), {});
+        backend.finish();
+        Image result(rig.output().info);
+        backend.download(rig.output(), result.view());
+        return result;
+    };
+    EXPECT_EQ(check_tolerance(demosaiced("mine").view(), demosaiced("bilinear").view(), {.of_floats = 1e-4}).problem,
+              "");
 }
 
 TEST_F(GpuOwnCode, RunsWhereCudaCannotShareMemory) {
