@@ -170,7 +170,9 @@ QString disassemble(const std::string& cubin, const std::stop_token& stop) {
     const QTemporaryDir folder;
     if (!folder.isValid()) throw Error("cannot make a temporary folder: " + folder.errorString().toStdString());
     write_atomically(folder.filePath("kernel.cubin"), QByteArray::fromStdString(cubin));
-    return run_tool(program, {"--print-code", "--print-line-info", folder.filePath("kernel.cubin")}, stop);
+    // The lines are noted under a folder that the compiler made up.
+    return run_tool(program, {"--print-code", "--print-line-info", folder.filePath("kernel.cubin")}, stop)
+        .replace(QRegularExpression(R"(File "[^"]*/)"), "File \"");
 }
 
 Counters read_counters(const Probe& probe, const std::stop_token& stop) {

@@ -63,7 +63,8 @@ private:
             case Bottleneck::unknown:
                 break;
         }
-        return is_on_cpu() ? tr("%1 runs on the CPU, and is slower than a plain copy there.")
+        return is_on_cpu() ? tr("%1 runs on the CPU, and is slower than a plain copy there. Only a kernel on a GPU has "
+                                "figures that show why.")
                            : tr("%1 is slower than a plain copy, and times alone do not show why.");
     }
 

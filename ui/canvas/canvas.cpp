@@ -230,6 +230,13 @@ void Canvas::update_marks() {
         marks.badge = tr("Display range %L1 to %L2; the data is unchanged")
                           .arg(low * full, 0, 'g', 5)
                           .arg(high * full, 0, 'g', 5);
+        if (const auto& left = state.shown->request.scene.view.left_range) {
+            const float left_full = state.shown->sides[0].info.full_scale();
+            marks.badge = tr("Left: %L1 to %L2. Right: %3")
+                              .arg(left->low * left_full, 0, 'g', 5)
+                              .arg(left->high * left_full, 0, 'g', 5)
+                              .arg(marks.badge);
+        }
     }
     if (state.shown && state.shown->draft) marks.badge = tr("Draft");
     if (state.shown && state.shown->request.scene.show_original) marks.badge = tr("Original");

@@ -46,6 +46,8 @@ void DisplayRange::follow(const FramePointer& frame) {
     const bool has_other_units = std::exchange(full_scale_, frame->result.full_scale()) != frame->result.full_scale();
     const ValueRange range = frame->request.scene.view.range;
     const bool has_moved = std::exchange(shown_, range) != range && automatic_->isChecked();
+    // Typed values are levels, which mean the same in the next picture.
+    if (has_other_units && !automatic_->isChecked()) return take_typed();
     if (has_other_units || has_moved || low_->value() == high_->value()) show_range();
 }
 

@@ -6,6 +6,7 @@
 #include <QFontDatabase>
 #include <QPlainTextEdit>
 #include <QTabWidget>
+#include <QTime>
 
 #include "app/document/job_queue.h"
 #include "app/kernels/nvidia_tools.h"
@@ -27,7 +28,9 @@ void show_machine_code(QWidget* parent, const UserCodePointer& code, const Step&
     architecture = std::max(architecture, oldest_architecture);
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(QObject::tr("%1 for sm_%2").arg(QFileInfo(code->file().path).fileName()).arg(architecture));
+    dialog->setWindowTitle(QObject::tr("%1 for sm_%2, as it was at %3")
+                               .arg(QFileInfo(code->file().path).fileName(), QString::number(architecture),
+                                    QTime::currentTime().toString()));
     auto* jobs = new JobQueue(dialog);
     auto* tabs = new QTabWidget;
     (new QVBoxLayout(dialog))->addWidget(tabs);

@@ -11,6 +11,7 @@
 #include "ui/canvas/canvas.h"
 #include "ui/lab/compare_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/elided_label.h"
 #include "ui/widgets/theme.h"
 
 namespace warpshop {
@@ -25,9 +26,9 @@ CompareSide chosen_side(const QComboBox& choice) {
 
 /// Its text changes with every frame, and must not move its neighbours.
 QLabel* make_live_label(const char* name, Qt::Alignment alignment) {
-    auto* label = new QLabel;
+    auto* label = new ElidedLabel;
     label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
+    label->setProperty("tone", {});
     label->setAlignment(alignment | Qt::AlignVCenter);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;

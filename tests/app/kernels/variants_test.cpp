@@ -70,7 +70,7 @@ TEST_F(OwnVariant, RacesItsEarlierVersionsThatWereCorrect) {
     UserCodePointer code;
     for (const QByteArray comment : {"// right", "// wrong", "// right again", "// the newest"}) {
         code = std::make_shared<const UserCode>(parse_kernel_file("/mine.cu", test::invert_variant(comment)), code);
-        const CheckResult verdict{comment.contains("wrong") ? CheckStatus::wrong : CheckStatus::ok};
+        CheckResult verdict{comment.contains("wrong") ? CheckStatus::wrong : CheckStatus::ok};
         code->reach_verdict(*find_filter("invert"), [&] { return verdict; }, {});
     }
     install_catalogue(make_catalogue({code}).filters);
