@@ -6,6 +6,7 @@
 #include "benchmark/job_rows.h"
 #include "benchmark/range_rows.h"
 #include "benchmark/raw_rows.h"
+#include "benchmark/tool_rows.h"
 
 int main(int argc, char** argv) {
     using namespace warpshop;
@@ -19,6 +20,7 @@ int main(int argc, char** argv) {
                          {"brush", measure_brush},
                          {"edit", measure_edit},
                          {"raw", measure_raw},
+                         {"tools", measure_tools},
                          {"preview", nullptr},
                          {"cpu", nullptr},
                          {"drag", measure_drag},

@@ -26,7 +26,7 @@ public:
         if (info.depth() != Depth::u8) measure_tones();
         if (info.format != PixelFormat::rgba32f) return;
         add("vignette", allowed(1.2));
-        add("tone:highlights=-0.7,shadows=0.8,clarity=0.3", allowed(8));
+        add("tone:highlights=-0.7,shadows=0.8,clarity=0.3", allowed(3));
         add("denoise", allowed(20));
     }
 

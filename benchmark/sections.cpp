@@ -27,6 +27,7 @@ void declare_options(QCommandLineParser& parser) {
         "  brush    a move of the brush over a masked blur\n"
         "  edit     a landscape's seven steps, from the first\n"
         "  raw      a 24 MP mosaic, developed and shown\n"
+        "  tools    the Photo panel's filters, alone and all in use\n"
         "  gpu      all of the above\n"
         "  preview  from input to painted frame; needs a display\n"
         "  cpu      the cpu variants against OpenCV\n"
@@ -46,7 +47,7 @@ void declare_options(QCommandLineParser& parser) {
 std::vector<const Section*> chosen_sections(const std::vector<Section>& sections, QStringList names) {
     const bool wants_all = names.isEmpty();
     if (names.removeAll("gpu") > 0)
-        names += {"table", "cliffs", "angles", "fastest", "ranges", "fusion", "brush", "edit", "raw"};
+        names += {"table", "cliffs", "angles", "fastest", "ranges", "fusion", "brush", "edit", "raw", "tools"};
     std::vector<const Section*> chosen;
     for (const Section& section : sections) {
         if (names.removeAll(section.name) > 0 || wants_all) chosen.push_back(&section);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "gpu/core/error.h"
+#include "gpu/core/group.h"
 #include "gpu/cuda/jpeg.h"
 #include "gpu/engine/forecast.h"
 #include "gpu/engine/variant_choice.h"
@@ -43,8 +44,8 @@ QString codec_warning(const Treatment& treatment, const Engine& engine) {
 }
 
 void require_variants(const std::vector<Step>& steps, const Engine& engine) {
-    for (const Step& step : steps) {
-        if (!step.enabled || step.variant == "auto") continue;
+    for (const Step& step : working_steps(steps)) {
+        if (step.variant == "auto") continue;
         const std::string reason = unavailable_reason(find_variant(*step.filter, step.variant), engine.processor());
         if (!reason.empty()) {
             throw DeviceError(step.filter->id + ": variant " + step.variant + " cannot run: " + reason);

@@ -59,7 +59,10 @@ QString input_path(const ApplyArguments& arguments, const Recipe& recipe) {
 void check_source(const Recipe& recipe, const Fingerprint& found, const QString& output) {
     const QString warning = changed_source_warning(recipe, found);
     if (warning.isEmpty()) return;
-    const auto marks_places = [](const Step& step) { return step.hides() || (step.enabled && !step.mask.empty()); };
+    const auto marks_places = [](const Step& step) {
+        return step.hides() ||
+               (step.enabled && (!step.mask.empty() || (step.is_group() && step.belongs_to_one_picture())));
+    };
     if (is_same_file(recipe.source, output) || std::ranges::any_of(recipe.stack.steps, marks_places)) {
         throw Error(warning.toStdString() +
                     " To apply it all the same, remove its \"source_sha256\" and \"source_pixels\".");

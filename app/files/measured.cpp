@@ -5,6 +5,7 @@
 
 #include "app/files/metadata/description.h"
 #include "app/files/metadata/exif.h"
+#include "gpu/core/group.h"
 #include "gpu/core/pixel_difference.h"
 
 namespace warpshop {
@@ -85,8 +86,8 @@ bool needs_display_range(const ImageView& picture, const Metadata& metadata) {
 Stack with_levels_for(Stack stack, const ImageView& picture, const Origin& origin) {
     // After the first such step, the values run from 0 to 1 in any picture.
     bool is_first = true;
-    for (Step& step : stack.steps) {
-        if (std::ranges::none_of(step.filter->parameters, &Parameter::is_level)) continue;
+    for_each_step(stack.steps, [&](Step& step) {
+        if (std::ranges::none_of(step.filter->parameters, &Parameter::is_level)) return;
         const double factor = is_first ? level_factor(step, picture, origin) : 1;
         for (const Parameter& parameter : step.filter->parameters) {
             if (!parameter.is_level || factor == 1) continue;
@@ -96,7 +97,7 @@ Stack with_levels_for(Stack stack, const ImageView& picture, const Origin& origi
         }
         step.level_scale = {picture.info.full_scale()};
         is_first = is_first && !step.enabled;
-    }
+    });
     return stack;
 }
 

@@ -6,6 +6,7 @@
 #include "app/files/measured.h"
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
+#include "gpu/core/group.h"
 #include "gpu/masks/extent.h"
 
 namespace warpshop {
@@ -95,8 +96,7 @@ void check_steps(const Stack& stack, const ImageInfo& source) {
     masks::check_hiding(stack.steps, source);
     ImageInfo info = source;
     double brightest = 1;
-    for (const Step& step : stack.steps) {
-        if (!step.enabled) continue;
+    for (const Step& step : working_steps(stack.steps)) {
         if (info.depth() != Depth::f32) check_levels(step, info, brightest);
         if (stack.precision == Precision::full && sets_the_tones(step)) brightest = 4;
         info = output_info(step, info);
@@ -106,13 +106,14 @@ void check_steps(const Stack& stack, const ImageInfo& source) {
 void check_range(const Picture& source, const Stack& stack, const ImageView& result, Depth saved) {
     const ImageView floats = source.image.view();
     const bool holds_light = source.metadata.origin.holds_light;
-    const auto first = std::ranges::find_if(stack.steps, sets_the_tones);
-    if (floats.info.depth() == Depth::f32 && first != stack.steps.end()) check_levels_on_floats(*first, floats);
+    const std::vector<Step> steps = working_steps(stack.steps);
+    const auto first = std::ranges::find_if(steps, sets_the_tones);
+    if (floats.info.depth() == Depth::f32 && first != steps.end()) check_levels_on_floats(*first, floats);
     saved = std::min(saved, result.info.depth());
     if (saved == Depth::f32 || floats.info.depth() != Depth::f32 || !is_lost_in_integers(floats, saved, holds_light))
         return;
     const bool is_mended = result.info.depth() == Depth::f32 ? !is_lost_in_integers(result, saved, holds_light)
-                                                             : std::ranges::any_of(stack.steps, sets_the_tones);
+                                                             : std::ranges::any_of(steps, sets_the_tones);
     if (is_mended) return;
     const SampleSpread spread = spread_of(floats, 1);
     const std::string black =

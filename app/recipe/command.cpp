@@ -39,7 +39,8 @@ QString stack_options(const Stack& stack) {
 }
 
 bool has_masks(const Stack& stack) {
-    return std::ranges::any_of(stack.steps, [](const Step& step) { return step.enabled && !step.mask.empty(); });
+    return std::ranges::any_of(
+        stack.steps, [](const Step& step) { return step.enabled && (!step.mask.empty() || step.is_group()); });
 }
 
 QString shell_word(const QString& text) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
+#include "gpu/core/group.h"
 #include "gpu/core/pixel_difference.h"
 #include "gpu/engine/variant_choice.h"
 
@@ -64,10 +65,10 @@ Stack with_compared_step_apart(Stack stack, const Scene& scene, Processor proces
 }
 
 Stack without_users_variants(Stack stack) {
-    for (Step& step : stack.steps) {
+    for_each_step(stack.steps, [&](Step& step) {
         if (step.variant != "auto" && find_variant(*step.filter, step.variant).role == Role::user)
             step = with_variant(step, "auto");
-    }
+    });
     return stack;
 }
 

@@ -36,6 +36,16 @@ WARPSHOP_HD float held_within(float value, float least, float most) { return at_
 WARPSHOP_HD float larger_of(float first, float second) { return fmaxf(first, second); }
 WARPSHOP_HD float smaller_of(float first, float second) { return fminf(first, second); }
 
+/// Held within 0 and 1, which costs a kernel nothing.
+template <class Real>
+WARPSHOP_HD Real saturated(const Real& value) {
+#ifdef __CUDA_ARCH__
+    return __saturatef(value);
+#else
+    return held_within(value, 0, 1);
+#endif
+}
+
 template <IsScalar Real>
 WARPSHOP_HD Real magnitude(Real value) {
     return std::abs(value);
@@ -167,7 +177,7 @@ WARPSHOP_HD void add_eight(float* row, int column, const float* values) {
 /// Rises from 0 at `start` to 1 at `start + width`, flat at both ends.
 template <class Real>
 WARPSHOP_HD Real smooth_rise(const Real& value, float start, float width) {
-    const Real t = held_within((value - start) * (1 / width), 0, 1);
+    const Real t = saturated<Real>((value - start) * (1 / width));
     return t * t * (3 - 2 * t);
 }
 

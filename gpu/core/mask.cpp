@@ -45,8 +45,9 @@ void check_shape(const Shape& shape) {
 
 void check_mask(const Mask& mask) {
     if (mask.size() > max_shapes) throw UsageError("a mask holds at most " + std::to_string(max_shapes) + " shapes");
-    if (static_cast<size_t>(std::ranges::count(mask, Form::brush, &Shape::form)) > max_brushes) {
-        throw UsageError("a mask holds at most " + std::to_string(max_brushes) + " brush shapes");
+    if (static_cast<size_t>(std::ranges::count_if(mask, &Shape::has_plane)) > max_brushes) {
+        throw UsageError("a mask holds at most " + std::to_string(max_brushes) +
+                         " brush shapes and shapes that follow edges");
     }
     for (size_t index = 0; index < mask.size(); ++index) {
         try {

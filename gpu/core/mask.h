@@ -35,7 +35,12 @@ struct Shape {
     std::array<double, 3> color = {};
     double range = 0.1;
     Strokes strokes = {};
+    /// A pixel on an edge takes its weight from both sides. Only shapes by tone or colour do that.
+    bool follows_edges = false;
 
+    bool picks_by_value() const { return form == Form::tones || form == Form::color; }
+    /// Its weights are made in a pass of their own.
+    bool has_plane() const { return form == Form::brush || (follows_edges && picks_by_value()); }
     friend bool operator==(const Shape&, const Shape&) = default;
 };
 
@@ -43,6 +48,7 @@ struct Shape {
 using Mask = std::vector<Shape>;
 
 inline constexpr size_t max_shapes = 256;
+/// Shapes that follow edges count too.
 inline constexpr size_t max_brushes = 8;
 /// How far a point may lie from the source's corner, and how long a length may be.
 inline constexpr double mask_reach = 100;

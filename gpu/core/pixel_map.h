@@ -39,16 +39,17 @@ class PixelMap {
 public:
     PixelMap() = default;
     explicit PixelMap(const Warp& warp)
-        : inner_(warp.inner * Affine::shift(0.5, 0.5)),
+        : inner_(warp.inner.after(Affine::shift(0.5, 0.5))),
           bends_(warp.bend.has_value()),
           bend_(warp.bend.value_or(Bend())),
           outer_(warp.outer) {}
 
-    /// A kernel that knows of no bend saves the registers for it.
+    /// A kernel that knows the warp to be affine saves the registers for the rest.
     template <bool MayBend = true, class Real>
     WARPSHOP_HD PlaceOf<Real> at(const Real& x, float y) const {
+        if constexpr (!MayBend) return inner_.top(x, y);
         PlaceOf<Real> place = inner_(x, y);
-        if (!MayBend || !bends_) return place;
+        if (!bends_) return place;
         const Real factor = 1 + bend_.stretch_at(square_root(place.x * place.x + place.y * place.y));
         return outer_(place.x * factor, place.y * factor);
     }
@@ -84,10 +85,34 @@ private:
         }
     };
 
-    Linear inner_;
+    struct Divided {
+        Linear top;
+        bool divides = false;
+        float wx = 0;
+        float wy = 0;
+        float w = 1;
+
+        Divided() = default;
+        explicit Divided(const Projection& map)
+            : top(map.top),
+              divides(!map.is_affine()),
+              wx(static_cast<float>(map.wx)),
+              wy(static_cast<float>(map.wy)),
+              w(static_cast<float>(map.w)) {}
+
+        template <class Real, class Down>
+        WARPSHOP_HD PlaceOf<Real> operator()(const Real& x, const Down& y) const {
+            PlaceOf<Real> place = top(x, y);
+            if (!divides) return place;
+            const Real scale = 1 / (rounded_product(wx, x) + (rounded_product(wy, y) + w));
+            return {rounded_product(place.x, scale), rounded_product(place.y, scale)};
+        }
+    };
+
+    Divided inner_;
     bool bends_ = false;
     LaneBend bend_;
-    Linear outer_;
+    Divided outer_;
 };
 
 }  // namespace warpshop

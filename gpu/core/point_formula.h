@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/look_up_table.h"
 #include "gpu/core/tone_point.h"
 
 namespace warpshop {
@@ -12,7 +13,10 @@ enum class PointKind {
     /// `(channel, level)`: one channel's level.
     level,
     /// `(channel, red, green, blue)` gives one channel's level, and `(gray)` a gray one.
-    mixer
+    mixer,
+    /// `(levels)` changes a pixel's three levels, where they share most of the work. It is not called where the result
+    /// is gray. If it reads large tables, `tables()` lists them.
+    pixel
 };
 
 template <class... Formula>

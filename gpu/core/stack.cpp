@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
+#include "gpu/core/group.h"
 #include "gpu/core/text.h"
 
 namespace warpshop {
@@ -15,6 +16,8 @@ Precision parse_precision(std::string_view text) {
 
 ptrdiff_t place_for_look(std::span<const Step> steps) {
     const auto needs_display = [](const Step& step) {
+        if (step.enabled && step.is_group() && step.blend == BlendMode::normal)
+            return place_for_look(step.members) < std::ssize(step.members);
         return step.enabled && (!step.filter->takes_scene_light || step.blend != BlendMode::normal);
     };
     return std::ranges::find_if(steps, needs_display) - steps.begin();
@@ -50,15 +53,17 @@ void check_limits(std::span<const Step> steps) {
         throw UsageError("a stack holds at most " + std::to_string(most) + " " + things + ", not " +
                          std::to_string(count));
     };
-    check(steps.size(), max_steps, "steps");
+    size_t count = 0;
     size_t strokes = 0;
     size_t points = 0;
-    for (const Step& step : steps) {
+    for_each_step(steps, [&](const Step& step) {
+        ++count;
         for (const Shape& shape : step.mask) {
             strokes += shape.strokes.size();
             points += shape.strokes.point_count();
         }
-    }
+    });
+    check(count, max_steps, "steps");
     check(strokes, max_strokes, "brush strokes");
     check(points, max_stroke_points, "points of brush strokes");
 }

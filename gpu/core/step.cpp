@@ -1,7 +1,6 @@
 #include "gpu/core/step.h"
 
 #include <algorithm>
-#include <atomic>
 #include <limits>
 #include <set>
 
@@ -65,11 +64,19 @@ void assign_setting(Step& step, const Parameter& setting, const Value& new_value
     if (setting.id == "color-space") step.color_space = static_cast<ColorSpace>(choice);
 }
 
-bool would_hide(const Step& step) {
+/// A group's mask counts for each of its members.
+bool would_hide(const Step& step, bool is_masked = false, bool is_blended = false) {
+    is_masked = is_masked || !step.mask.empty();
+    is_blended = is_blended || step.is_blended();
+    if (step.is_group()) {
+        return std::ranges::any_of(step.members, [&](const Step& member) {
+            return member.enabled && would_hide(member, is_masked, is_blended);
+        });
+    }
     const Hiding hiding = step.filter->hiding;
     if (hiding == Hiding::removes) return step.values != Step(step.filter).values;
     // With no mask, a fill that is blended in only tints.
-    return hiding != Hiding::none && (!step.mask.empty() || (hiding == Hiding::covers && !step.is_blended()));
+    return hiding != Hiding::none && (is_masked || (hiding == Hiding::covers && !is_blended));
 }
 
 }  // namespace
@@ -109,21 +116,21 @@ std::vector<Parameter> settings_of(const Filter& filter) {
 
 bool takes_mask(const Filter& filter) { return takes_setting(filter, "mask"); }
 
-uint64_t StepId::next_number() {
-    static std::atomic<uint64_t> last = 0;
-    return ++last;
-}
-
 const Sensor* CaptureOfStep::sensor() const { return facts && facts->sensor ? &*facts->sensor : nullptr; }
 
 Step::Step(FilterPointer declaration) : filter(std::move(declaration)) {
     for (const Parameter& parameter : filter->parameters) values.push_back(parameter.default_value);
 }
 
+bool Step::is_group() const { return filter->id == group_id && !filter->is_users(); }
+
+const std::string& Step::label() const { return name.empty() ? filter->label : name; }
+
 bool Step::hides() const { return enabled && would_hide(*this); }
 
 bool Step::belongs_to_one_picture() const {
     return filter->warp != nullptr || !mask.empty() || would_hide(*this) ||
+           std::ranges::any_of(members, &Step::belongs_to_one_picture) ||
            std::ranges::count(filter->parameters, ParameterType::spots, &Parameter::type) > 0;
 }
 
@@ -152,8 +159,8 @@ int Step::choice_index(std::string_view id) const {
 
 void Step::set(std::string_view id, const Value& new_value) {
     if (id == "variant") {
-        const std::string name(trimmed(format_value(new_value)));
-        variant = name == "auto" ? name : find_variant(*filter, name).id;
+        const std::string wanted(trimmed(format_value(new_value)));
+        variant = wanted == "auto" ? wanted : find_variant(*filter, wanted).id;
     } else if (id == "threads") {
         threads = launch_count(*filter, id, new_value);
     } else if (id == "blocks") {
@@ -184,6 +191,7 @@ Step bare(const Step& step) {
     alone.blocks = step.blocks;
     alone.tuning = step.tuning;
     alone.capture = step.capture;
+    alone.members = step.members;
     return alone;
 }
 

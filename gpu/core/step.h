@@ -5,6 +5,7 @@
 
 #include "gpu/core/mask.h"
 #include "gpu/core/parameter.h"
+#include "gpu/core/serial.h"
 
 namespace warpshop {
 
@@ -27,9 +28,8 @@ bool takes_mask(const Filter& filter);
 
 /// Tells a step from its like, through every edit. It is no part of what a step does, so all ids compare as equal.
 struct StepId {
-    uint64_t number = next_number();
+    uint64_t number = next_serial();
 
-    static uint64_t next_number();
     friend bool operator==(const StepId& /*one*/, const StepId& /*other*/) { return true; }
 };
 
@@ -51,6 +51,8 @@ struct LevelScale {
 
 /// Values of a user's variant's constants, by name.
 using Tuning = std::map<std::string, int, std::less<>>;
+
+inline constexpr std::string_view group_id = "group";
 
 /// A filter with a value for each of its parameters.
 struct Step {
@@ -78,7 +80,13 @@ struct Step {
     StepId identity;
     CaptureOfStep capture;
     LevelScale level_scale;
+    /// Only a group has these two; see group.h.
+    std::string name;
+    std::vector<Step> members;
 
+    bool is_group() const;
+    /// Its name, or else its filter's label.
+    const std::string& label() const;
     /// Whether the filter's result is mixed with the step's input.
     bool is_blended() const { return opacity != 1 || blend != BlendMode::normal || !mask.empty(); }
     /// Whether it is switched on, and keeps a part of the picture from those who get the result.

@@ -38,7 +38,7 @@ bool Bend::keeps_order() const {
 }
 
 Affine Warp::near(Point point) const {
-    if (!bend) return inner;
+    if (is_affine()) return inner.top;
     const Point here = (*this)(point);
     const Point right = (*this)({point.x + 1, point.y});
     const Point below = (*this)({point.x, point.y + 1});
@@ -47,8 +47,8 @@ Affine Warp::near(Point point) const {
 }
 
 Rect Warp::bounds_of(const Rect& rect) const {
-    if (!bend) return rect.mapped(inner);
-    constexpr int pieces = 64;
+    if (is_affine()) return rect.mapped(inner.top);
+    const int pieces = bend ? 64 : 1;
     Rect bounds;
     for (int piece = 0; piece <= pieces; ++piece) {
         const double x = rect.left + rect.width() * static_cast<double>(piece) / pieces;
@@ -64,9 +64,9 @@ Rect Warp::bounds_of(const Rect& rect) const {
 
 Warp operator*(const Warp& last, const Warp& first) {
     if (last.bend && first.bend) throw UsageError("only one step of a stack can correct a lens's distortion");
-    if (first.bend) return {first.inner, *first.bend, last.inner * first.outer};
+    if (first.bend) return {first.inner, *first.bend, last.inner.after(first.outer)};
     Warp both = last;
-    both.inner = last.inner * first.inner;
+    both.inner = last.inner.after(first.inner);
     return both;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "gpu/core/projection.h"
 #include "gpu/core/rect.h"
 
 namespace warpshop {
@@ -25,15 +26,17 @@ struct Bend {
 /// From a place in one picture to the place in another that shows the same, and back. It is `outer`, after any bend,
 /// after `inner`.
 struct Warp {
-    Affine inner = {};
+    Projection inner = {};
     std::optional<Bend> bend = {};
     /// The identity where there is no bend.
-    Affine outer = {};
+    Projection outer = {};
 
     Warp() = default;
     Warp(const Affine& map) : inner(map) {}
-    Warp(const Affine& first, const Bend& curve, const Affine& last) : inner(first), bend(curve), outer(last) {}
+    Warp(const Projection& map) : inner(map) {}
+    Warp(const Projection& first, const Bend& curve, const Projection& last) : inner(first), bend(curve), outer(last) {}
 
+    bool is_affine() const { return !bend && inner.is_affine(); }
     Point operator()(Point point) const { return bend ? outer((*bend)(inner(point))) : inner(point); }
     Point back(Point point) const { return inner.inverse()(bend ? bend->back(outer.inverse()(point)) : point); }
     /// The affine map that it is like around a point.

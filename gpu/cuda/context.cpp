@@ -183,6 +183,21 @@ const std::byte* Context::upload_bytes(size_t slot, std::span<const std::byte> b
     return resident;
 }
 
+const float* Context::keep(const LookUpTable& table) {
+    constexpr size_t most_tables = 33;
+    if (table.count == 0) return nullptr;
+    const auto found = std::ranges::find(tables_, table.serial, [](const auto& kept) { return kept.first; });
+    if (found != tables_.end()) {
+        tables_.splice(tables_.begin(), tables_, found);
+    } else {
+        Buffer copy = memory_.allocate(table.count * sizeof(float));
+        copy_and_wait(reinterpret_cast<const std::byte*>(table.entries), copy.get(), table.count * sizeof(float));
+        tables_.emplace_front(table.serial, std::move(copy));
+        if (tables_.size() > most_tables) tables_.pop_back();
+    }
+    return reinterpret_cast<const float*>(tables_.front().second.get());
+}
+
 cudaTextureObject_t Context::texture(const ImageView& image, const Sampling& sampling) {
     if (!texture_ || !texture_->shows(image, sampling)) {
         synchronize();
@@ -195,6 +210,7 @@ void Context::release_scratch() {
     synchronize();
     texture_.reset();
     scratch_.clear();
+    tables_.clear();
     jpeg_codec_.reset();
     if (sandbox_) sandbox_->release_memory();
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <list>
 #include <map>
 #include <optional>
 #include <tuple>
 
+#include "gpu/core/look_up_table.h"
 #include "gpu/cuda/memory.h"
 #include "gpu/cuda/texture.h"
 #include "gpu/cuda/timeline.h"
@@ -98,6 +100,8 @@ public:
     const T* upload(size_t slot, const std::vector<T>& values) {
         return reinterpret_cast<const T*>(upload_bytes(slot, std::as_bytes(std::span(values))));
     }
+    /// The device's copy of a table, which is uploaded only once. It holds while 32 others are asked for.
+    const float* keep(const LookUpTable& table);
     /// Holds until the next call.
     cudaTextureObject_t texture(const ImageView& image, const Sampling& sampling);
     void release_scratch();
@@ -123,6 +127,8 @@ private:
     Memory memory_;
     Timeline timeline_;
     std::map<size_t, Scratch> scratch_;
+    /// By serial, the last used first.
+    std::list<std::pair<uint64_t, Buffer>> tables_;
     std::optional<Texture> texture_;
     std::map<std::tuple<const void*, int, size_t>, KernelFacts> kernels_;
     std::unique_ptr<GpuSandbox> sandbox_;

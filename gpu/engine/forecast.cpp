@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "gpu/core/error.h"
+#include "gpu/core/group.h"
 #include "gpu/cpu/backend.h"
 #include "gpu/engine/level.h"
 #include "gpu/engine/pipeline.h"
@@ -57,7 +58,7 @@ bool cpu_is_sooner(const ImageInfo& source, const Stack& stack, size_t pictures,
     constexpr double bus_bytes_per_millisecond = 8e6;
     if (names_variant_on(stack.steps, Processor::cuda)) return false;
     // Compiling it for the CPU takes as long as starting CUDA.
-    if (std::ranges::any_of(stack.steps, [](const Step& step) { return step.enabled && step.filter->is_users(); }))
+    if (std::ranges::any_of(working_steps(stack.steps), [](const Step& step) { return step.filter->is_users(); }))
         return false;
 
     const auto moved_bytes = static_cast<double>(source.bytes() + result_info(stack, source).bytes());

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gpu/core/capture.h"
+#include "gpu/core/group.h"
 #include "gpu/filters/develop/develop.h"
 #include "gpu/filters/registry.h"
 
@@ -39,7 +40,7 @@ Plan plan_at_level(const Stack& stack, const ImageInfo& source, Processor proces
 }
 
 Stack at_scale(Stack stack, double scale) {
-    for (Step& step : stack.steps) {
+    for_each_step(stack.steps, [&](Step& step) {
         step = with_variant(step, "auto");
         for (const Parameter& parameter : step.filter->parameters) {
             if (parameter.unit != "px" || scale == 1) continue;
@@ -50,7 +51,7 @@ Stack at_scale(Stack stack, double scale) {
             if (length > 0 && parameter.default_value == Value(0.0)) value = std::max(value, 1.0);
             step.set(parameter.id, std::clamp(value, parameter.min, parameter.max));
         }
-    }
+    });
     return stack;
 }
 

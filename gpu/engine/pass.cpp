@@ -1,5 +1,7 @@
 #include "gpu/engine/pass.h"
 
+#include "gpu/filters/common/declare.h"
+
 namespace warpshop {
 namespace {
 
@@ -30,6 +32,8 @@ Part part_of(const Pass& pass, const Rect& wanted) {
         return {{columns[wanted.left], rows[wanted.top], columns[wanted.right - 1] + 1, rows[wanted.bottom - 1] + 1},
                 wanted};
     }
+    if (std::holds_alternative<masks::Matting>(pass.work))
+        return filters::with_margin(wanted, masks::matte_reach, pass.input);
     return {wanted.aligned(column_alignment), wanted.aligned(column_alignment)};
 }
 
@@ -40,6 +44,7 @@ std::string pass_name(const Pass& pass) {
         return ids.empty() ? "convert" : ids;
     }
     if (std::holds_alternative<filters::Picking>(pass.work)) return "pick";
+    if (std::holds_alternative<masks::Matting>(pass.work)) return "matte";
     return std::holds_alternative<masks::Painting>(pass.work) ? "paint" : "blend";
 }
 

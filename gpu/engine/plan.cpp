@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpu/core/group.h"
 #include "gpu/core/spots.h"
 #include "gpu/engine/variant_choice.h"
 #include "gpu/filters/registry.h"
@@ -20,7 +21,9 @@ constexpr size_t strokes_between_checkpoints = 32;
 bool computes(const Step& step) { return step.enabled && (step.filter->warp == nullptr || step.filter->resamples); }
 
 /// One such step alone gains nothing from floats: it rounds once as it is.
-bool is_plain(const Step& step) { return !computes(step) || (!step.is_blended() && step.light == Light::stored); }
+bool is_plain(const Step& step) {
+    return !computes(step) || (!step.is_blended() && !step.is_group() && step.light == Light::stored);
+}
 
 ptrdiff_t steps_in_floats(const Stack& stack) {
     const ptrdiff_t count = stack.precision == Precision::full ? std::ranges::count_if(stack.steps, computes) : 0;
@@ -65,8 +68,7 @@ public:
 private:
     void add_filter(const Step& step, size_t index) {
         Step alone = with_spots_placed(bare(step));
-        if (step.filter->fit_to_mask != nullptr && !step.mask.empty())
-            step.filter->fit_to_mask(alone, masks::largest_shape_pixels(step.mask, MaskSpace::of(to_source_, source_)));
+        if (!step.mask.empty()) fit_to(step.mask, alone);
         const Colors own = info_.colors;
         const bool is_managed =
             step.color_space == ColorSpace::managed && own != Colors() && step.filter->wants != nullptr;
@@ -92,7 +94,19 @@ private:
         convert_depth(depth, index);
     }
 
+    void fit_to(const Mask& mask, Step& step) const {
+        if (step.filter->fit_to_mask != nullptr)
+            step.filter->fit_to_mask(step, masks::largest_shape_pixels(mask, MaskSpace::of(to_source_, source_)));
+        for (Step& member : step.members) {
+            if (member.mask.empty()) fit_to(mask, member);
+        }
+    }
+
     void add_bare_filter(const Step& step, size_t index) {
+        for (const Step& member : step.members) {
+            if (member.enabled) add_step(member, index);
+        }
+        if (step.is_group()) return;
         if (step.filter->parts == nullptr) return add_part(step, index);
         const std::vector<Step> parts = step.filter->parts(step, info_);
         if (parts.empty() && step.variant != "auto") add_part(step, index);
@@ -157,10 +171,17 @@ private:
         masks::Blending blending{step.mask, MaskSpace::of(to_source_, source_), step.opacity, step.blend,
                                  step.color_space == ColorSpace::managed ? input_info.colors : Colors()};
         std::vector<size_t> inputs{input};
-        const bool solid = step.filter->hiding == Hiding::covers && step.text("brush") == "solid";
+        const bool solid = std::ranges::any_of(working_steps({&step, 1}), [](const Step& own) {
+            return own.filter->hiding == Hiding::covers && own.text("brush") == "solid";
+        });
         for (Shape& shape : blending.mask) {
             const Strokes strokes = std::exchange(shape.strokes, {});
             if (shape.form == Form::brush) inputs.push_back(add_painting(strokes, blending.space, solid, index));
+            if (!shape.has_plane() || shape.form == Form::brush) continue;
+            const ImageInfo plane{input_info.width, input_info.height, PixelFormat::gray32f};
+            inputs.push_back(add_pass({masks::Matting{shape, blending.colors}, {input}, input_info, plane, {index}}));
+            // To the blend, one plane is like another.
+            shape = {.form = Form::brush, .combine = shape.combine, .invert = shape.invert};
         }
         inputs.push_back(picture_);
         info_ = output_info(step, input_info);
@@ -254,12 +275,13 @@ Depth working_depth(const Stack& stack, const ImageInfo& source) {
 }
 
 Plan plan_mask(Plan plan, size_t step) {
-    const auto found = std::ranges::find_if(plan, [step](const Pass& pass) {
+    // A group's own blend comes after those of its members.
+    const auto found = std::find_if(plan.rbegin(), plan.rend(), [step](const Pass& pass) {
         const auto* blending = std::get_if<masks::Blending>(&pass.work);
         return blending != nullptr && !blending->mask.empty() && pass.steps.front() == step;
     });
-    if (found == plan.end()) return {};
-    plan.erase(found + 1, plan.end());
+    if (found == plan.rend()) return {};
+    plan.erase(found.base(), plan.end());
     Pass& pass = plan.back();
     auto& blending = std::get<masks::Blending>(pass.work);
     blending = {

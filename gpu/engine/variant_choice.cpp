@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
+#include "gpu/core/group.h"
 #include "gpu/cuda/device.h"
 
 namespace warpshop {
@@ -48,21 +49,20 @@ const Variant& choose_variant(const Step& step, const ImageInfo& input, Processo
 
 std::vector<std::string> make_runnable(std::vector<Step>& steps, Processor processor) {
     std::vector<std::string> warnings;
-    for (Step& step : steps) {
-        if (step.variant == "auto") continue;
+    for_each_step(steps, [&](Step& step) {
+        if (step.variant == "auto") return;
         const std::string reason = unavailable_reason(find_variant(*step.filter, step.variant), processor);
-        if (reason.empty()) continue;
+        if (reason.empty()) return;
         warnings.push_back(step.filter->id + ": variant " + step.variant +
                            " cannot run here, so auto is used: " + reason);
         step = with_variant(step, "auto");
-    }
+    });
     return warnings;
 }
 
 bool names_variant_on(std::span<const Step> steps, Processor processor) {
-    return std::ranges::any_of(steps, [processor](const Step& step) {
-        return step.enabled && step.variant != "auto" &&
-               find_variant(*step.filter, step.variant).processor() == processor;
+    return std::ranges::any_of(working_steps(steps), [processor](const Step& step) {
+        return step.variant != "auto" && find_variant(*step.filter, step.variant).processor() == processor;
     });
 }
 

@@ -29,6 +29,8 @@ std::vector<std::pair<std::string, Value>> named_values(const Step& step) {
 }
 
 Step rebound_step(Step step) {
+    for (Step& member : step.members) member = rebound_step(std::move(member));
+    if (step.is_group()) return step;
     FilterPointer filter = look_up_filter(step.filter->id);
     if (filter == step.filter || (!filter && step.filter->is_missing)) return step;
     const auto values = named_values(step);

@@ -127,7 +127,8 @@ void run_on_gpu(const Job& job, const Blending& blending) {
     const cuda::Grid grid{divide_up(info.width, block_threads), divide_up(info.height, thread_rows),
                           dim3(block_threads), thread_rows * (100.0 + 60.0 * shapes.size())};
     const ColorConversion to_srgb(blending.colors, {});
-    job.gpu->launch("blend", to_srgb.is_needed() || blending.space.from_picture.bend ? blend<true> : blend<false>, grid,
+    job.gpu->launch("blend",
+                    to_srgb.is_needed() || !blending.space.from_picture.is_affine() ? blend<true> : blend<false>, grid,
                     pictures, shapes.empty() ? nullptr : job.gpu->upload(0, shapes), static_cast<int>(shapes.size()),
                     Mixer(blending.mode, job.input.info, info), static_cast<float>(blending.opacity), to_srgb);
 }

@@ -135,6 +135,7 @@ bool may_reach(const Mask& mask, const MaskSpace& space, const Rect& part) {
 
 void check_hiding(std::span<const Step> steps, const ImageInfo& source) {
     for (const Step& step : steps) {
+        if (step.enabled) check_hiding(step.members, source);
         const std::string part = step.hides() ? missing_part(step, source) : std::string();
         if (part.empty()) continue;
         throw UsageError(step.filter->id + ": " + part +

@@ -113,7 +113,7 @@ void run_on_gpu(const Job& job, const Painting& painting) {
     const cuda::Grid grid{divide_up(info.width, block_warps * cuda::warp_size), divide_up(info.height, warp_rows),
                           dim3(cuda::warp_size, block_warps), work};
     const bool paints = !trails.list.empty();
-    job.gpu->launch("paint", painting.space.from_picture.bend ? paint<true> : paint<false>, grid,
+    job.gpu->launch("paint", painting.space.from_picture.is_affine() ? paint<false> : paint<true>, grid,
                     Sheet{job.input, job.output, PixelMap(painting.space.from_picture), job.left, job.top},
                     paints ? job.gpu->upload(0, trails.list) : nullptr, static_cast<int>(trails.list.size()),
                     paints ? job.gpu->upload(1, trails.legs) : nullptr);

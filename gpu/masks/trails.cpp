@@ -79,7 +79,7 @@ private:
 
     /// A bend curves a straight leg, and may widen it a little more between the points that are tried.
     Rect reach(Point from, Point to, double radius) const {
-        const bool bends = space_.from_picture.bend.has_value();
+        const bool bends = !space_.from_picture.is_affine();
         const int pieces =
             bends ? 1 + static_cast<int>(std::min(32 * std::hypot(to.x - from.x, to.y - from.y), 256.0)) : 1;
         const double margin = bends ? 1.5 * radius + 0.002 : radius;

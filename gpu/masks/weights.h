@@ -66,17 +66,26 @@ struct PlacedShape {
             const Real outer = length_of(place.x / (half_size.x + feather), place.y / (half_size.y + feather));
             const Real rim = any(inner > 1 && outer < 1) ? fade((inner - 1) * outer / (inner - outer)) : 0;
             return select(inner <= 1, 1, select(outer >= 1, 0, rim));
-        } else if constexpr (Which == Form::tones) {
-            const Real luma = held_within(input.luma(), 0, 1);
-            return feathered(at_least(low - luma, luma - high) - rounding_slack);
-        } else if constexpr (Which == Form::color) {
-            const RgbOf<Real> apart{input.red - color.red, input.green - color.green, input.blue - color.blue};
-            const Real luma = apart.luma();
-            const Real chroma = length_of((apart.blue - luma) / 1.8556F, (apart.red - luma) / 1.5748F);
-            return feathered(length_of(chroma, luma / 2) - range - rounding_slack);
+        } else if constexpr (reads_colors<Which>) {
+            return weight_at<Which>(measure<Which>(input));
         } else {
             return painted;
         }
+    }
+
+    /// All that a shape by tone or colour sees of a pixel: its luma, or how far it is from the shape's colour.
+    template <Form Which, class Real>
+    WARPSHOP_HD Real measure(const RgbOf<Real>& input) const {
+        if constexpr (Which == Form::tones) return held_within(input.luma(), 0, 1);
+        const RgbOf<Real> apart{input.red - color.red, input.green - color.green, input.blue - color.blue};
+        const Real luma = apart.luma();
+        return length_of(length_of((apart.blue - luma) / 1.8556F, (apart.red - luma) / 1.5748F), luma / 2);
+    }
+
+    template <Form Which, class Real>
+    WARPSHOP_HD Real weight_at(const Real& measured) const {
+        return feathered((Which == Form::tones ? at_least(low - measured, measured - high) : measured - range) -
+                         rounding_slack);
     }
 
     template <Form Which>

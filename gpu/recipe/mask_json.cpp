@@ -109,6 +109,8 @@ Shape parse_shape(const Json& object) {
                 .invert = flag_at(object, "invert")};
     std::vector<std::string> known{"shape", "combine", "invert"};
     if (shape.form == Form::brush) known.emplace_back("strokes");
+    if (shape.picks_by_value()) known.emplace_back("edges");
+    shape.follows_edges = flag_at(object, "edges", shape.picks_by_value());
     read_numbers(object, number_keys(shape), known);
     read_objects(array_at(object, "strokes"), "stroke",
                  [&](const Json& stroke) { shape.strokes = shape.strokes.with(parse_stroke(stroke)); });
@@ -147,6 +149,7 @@ WrittenJson json_of_shape(Shape shape) {
     write_numbers(number_keys(shape), object);
     if (shape.combine != Combine::add) object["combine"] = combine_names.at(static_cast<size_t>(shape.combine));
     if (shape.invert) object["invert"] = true;
+    if (shape.picks_by_value() && !shape.follows_edges) object["edges"] = false;
     for (const Stroke* stroke : shape.strokes.list()) object["strokes"].push_back(json_of_stroke(*stroke));
     return object;
 }

@@ -35,6 +35,10 @@ void migrate_step(Json& step) {
     const bool depends_on_primaries = filter == "fill" || filter == "grayscale" || filter == "threshold" ||
                                       filter == "color" || has_shape(step, "tones") || has_shape(step, "color");
     if (depends_on_primaries) step["color-space"] = "stored";
+    if (!member(step, "mask").is_array()) return;
+    for (Json& shape : step["mask"]) {
+        if (member(shape, "shape") == "tones" || member(shape, "shape") == "color") shape["edges"] = false;
+    }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/core/error.h"
+#include "gpu/core/group.h"
 #include "gpu/core/text.h"
 #include "gpu/filters/placeholder.h"
 #include "gpu/filters/registry.h"
@@ -53,17 +54,23 @@ FilterPointer filter_or_placeholder(const std::string& id, const Json& step) {
     return with_missing_variant(filter, std::string(trimmed(text_at(step, "variant", "auto"))));
 }
 
+std::vector<Step> parse_json_steps(const Json& recipe, const Path& folder, Unknown unknown);
+
 Step parse_json_step(const Json& object, const Path& folder, Unknown unknown) {
     if (!object.is_object()) throw UsageError(R"(a step is an object such as {"filter": "box"})");
-    std::vector<std::string> keys{"variant", "threads", "blocks"};
+    const bool is_group = object.contains("steps") && !object.contains("filter");
+    std::vector<std::string> keys;
+    if (!is_group) keys = {"variant", "threads", "blocks"};
     for (const Parameter& setting : all_settings()) keys.push_back(setting.id);
     std::vector<std::string> known{"filter", "enabled", "parameters", "mask", "full-scale"};
+    if (is_group) known = {"name", "steps", "enabled", "mask"};
     known.insert(known.end(), keys.begin(), keys.end());
     refuse_other_keys(object, known);
-    if (member(object, "filter").is_null()) throw UsageError("\"filter\" is missing");
+    if (!is_group && member(object, "filter").is_null()) throw UsageError("\"filter\" is missing");
 
     const std::string id(trimmed(text_at(object, "filter")));
-    Step step(unknown == Unknown::refuse ? find_filter(id) : filter_or_placeholder(id, object));
+    Step step = is_group ? make_group(text_at(object, "name"), parse_json_steps(object, folder, unknown))
+                         : Step(unknown == Unknown::refuse ? find_filter(id) : filter_or_placeholder(id, object));
     step.enabled = flag_at(object, "enabled", true);
     for (const std::string& key : keys) {
         if (!member(object, key).is_null()) step.set(key, value_of(object[key]));
@@ -104,8 +111,10 @@ WrittenJson json_of(const Value& value, const Path& folder) {
 /// Every parameter is written, so that the file shows what can be changed.
 WrittenJson json_of(const Step& step, const Path& folder) {
     WrittenJson json{{"filter", step.filter->id}};
+    if (step.is_group()) json = {{"name", step.name}, {"steps", WrittenJson::array()}};
+    for (const Step& own : step.members) json["steps"].push_back(json_of(own, folder));
     if (!step.enabled) json["enabled"] = false;
-    if (step.variant != "auto") json["variant"] = step.variant;
+    if (step.variant != "auto" && !step.is_group()) json["variant"] = step.variant;
     if (step.threads != 0) json["threads"] = step.threads;
     if (step.blocks != 0) json["blocks"] = step.blocks;
     for (const Parameter& parameter : step.filter->parameters)

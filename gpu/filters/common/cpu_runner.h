@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gpu/core/image.h"
+#include "gpu/core/look_up_table.h"
 #include "gpu/cpu/lanes.h"
 #include "gpu/cpu/parallel.h"
 
@@ -38,6 +39,11 @@ public:
         });
     }
 
+    template <class Work>
+    void each_gathering(const char* name, int columns, int rows, double cost, const Work& work) const {
+        each(name, columns, rows, cost, work);
+    }
+
     template <class T>
     T* scratch(size_t slot, size_t count) {
         return reinterpret_cast<T*>((slots_[slot] = allocate_host(count * sizeof(T))).get());
@@ -50,10 +56,7 @@ public:
         return copy;
     }
 
-    template <class T>
-    const T* share(size_t /*slot*/, const std::vector<T>& values) {
-        return values.data();
-    }
+    static const float* share(const LookUpTable& table) { return table.entries; }
 
 private:
     static int band_rows(int columns, double cost) {

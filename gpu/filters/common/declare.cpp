@@ -88,6 +88,9 @@ Variant npp_variant(Run run, const char* help, ToleranceRule tolerance, Refusal 
 Tolerance exact(const Step& /*step*/, const ImageInfo& /*input*/) { return {}; }
 Tolerance one_level(const Step& /*step*/, const ImageInfo& /*input*/) { return {.levels = 1}; }
 Tolerance two_levels(const Step& /*step*/, const ImageInfo& /*input*/) { return {.levels = 2}; }
+Tolerance through_oklab(const Step& /*step*/, const ImageInfo& input) {
+    return {.levels = input.depth() == Depth::u16 ? 13 : 1, .of_floats = 2e-4};
+}
 Tolerance other_formula(const Step& /*step*/, const ImageInfo& /*input*/) { return {.other_formula = true}; }
 
 std::optional<Part> same_place(const Step& /*step*/, const ImageInfo& /*input*/, const Rect& wanted) {

@@ -50,6 +50,8 @@ Variant npp_variant(Run run, const char* help, ToleranceRule tolerance, Refusal 
 Tolerance exact(const Step& step, const ImageInfo& input);
 Tolerance one_level(const Step& step, const ImageInfo& input);
 Tolerance two_levels(const Step& step, const ImageInfo& input);
+/// A small channel beside large ones gets their errors, which the tone curve then stretches.
+Tolerance through_oklab(const Step& step, const ImageInfo& input);
 Tolerance other_formula(const Step& step, const ImageInfo& input);
 
 /// What a filter needs that reads no neighbours.

@@ -27,10 +27,13 @@ public:
 
     template <class Work>
     void each(const char* name, int columns, int rows, double cost, const Work& work) {
-        const int across = columns > 64 ? runner_threads : 32;
-        const int down = runner_threads / across;
-        gpu_.launch(name, each_place<Work>,
-                    {divide_up(columns, across), divide_up(rows, down), dim3(across, down), cost}, columns, rows, work);
+        launch(columns > 64 ? runner_threads : 32, name, columns, rows, cost, work);
+    }
+
+    /// In blocks of 16 by 8, whose threads read more of the same pixels than those of one row do.
+    template <class Work>
+    void each_gathering(const char* name, int columns, int rows, double cost, const Work& work) {
+        launch(16, name, columns, rows, cost, work);
     }
 
     template <class Work>
@@ -48,12 +51,16 @@ public:
         return gpu_.upload(slot, values);
     }
 
-    template <class T>
-    const T* share(size_t slot, const std::vector<T>& values) {
-        return upload(slot, values);
-    }
+    const float* share(const LookUpTable& table) { return gpu_.keep(table); }
 
 private:
+    template <class Work>
+    void launch(int across, const char* name, int columns, int rows, double cost, const Work& work) {
+        const int down = runner_threads / across;
+        gpu_.launch(name, each_place<Work>,
+                    {divide_up(columns, across), divide_up(rows, down), dim3(across, down), cost}, columns, rows, work);
+    }
+
     cuda::Context& gpu_;
 };
 

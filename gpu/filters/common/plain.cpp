@@ -54,6 +54,42 @@ void fill(const Job& job, const std::function<Color(int, int)>& formula) {
     });
 }
 
+Color bicubic_sample(const ImageView& image, Point place) {
+    const int left = static_cast<int>(std::floor(place.x - 0.5));
+    const int top = static_cast<int>(std::floor(place.y - 0.5));
+    Mix<> mix;
+    for (int y = top - 1; y <= top + 2; ++y) {
+        for (int x = left - 1; x <= left + 2; ++x)
+            mix.add(read(image, x, y), catmull_rom(x + 0.5 - place.x) * catmull_rom(y + 0.5 - place.y));
+    }
+    return mix.mean();
+}
+
+void map_oklab(const Job& job, const std::function<OklabOf<double>(const OklabOf<double>&)>& formula) {
+    const double full = job.input.info.full_scale();
+    const Colors colors = job.step.colors_of(job.input.info);
+    const Matrix3 to_roots = inverse(roots_to_oklab);
+    const Matrix3 from_cones = inverse(srgb_to_cones * to_srgb(colors.primaries));
+    const auto light_of = [&](const OklabOf<double>& color) {
+        Triple cones = to_roots * Triple{color.lightness, color.a, color.b};
+        for (double& root : cones) root = root * root * root;
+        return from_cones * cones;
+    };
+    fill(job, [&](int x, int y) {
+        Color color = read(job.input, x, y);
+        if (job.output.info.is_gray()) return color;
+        const OklabOf<double> own = oklab_of({color[0] / full, color[1] / full, color[2] / full}, colors);
+        const Triple before = light_of(own);
+        const Triple after = light_of(formula(own));
+        // What lies beyond Oklab's range is kept.
+        for (int c = 0; c < alpha; ++c) {
+            const double light = to_light(color[c] / full, colors.working_gamma());
+            color[c] = full * to_stored(light + after.at(c) - before.at(c), colors.working_gamma());
+        }
+        return color;
+    });
+}
+
 void map_colors(const Job& job, const std::function<double(int, double)>& formula) {
     const double full = job.input.info.full_scale();
     fill(job, [&](int x, int y) {

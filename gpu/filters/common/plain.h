@@ -3,6 +3,7 @@
 #include <array>
 
 #include "gpu/core/filter.h"
+#include "gpu/core/oklab.h"
 #include "gpu/core/pixel.h"
 
 /// What the `reference` variants are written with. No other variant may use it, so that they share no mistake.
@@ -20,6 +21,10 @@ Color read(const ImageView& image, int x, int y);
 void fill(const Job& job, const std::function<Color(int, int)>& formula);
 /// Applies `formula(channel, c)` to each colour as a fraction of full scale, and keeps alpha.
 void map_colors(const Job& job, const std::function<double(int, double)>& formula);
+/// The same for each colour in Oklab. A gray result is the input.
+void map_oklab(const Job& job, const std::function<OklabOf<double>(const OklabOf<double>&)>& formula);
+/// Catmull-Rom, at a place that counts from the picture's corner.
+Color bicubic_sample(const ImageView& image, Point place);
 
 /// The weighted sum of the colours over the sum of the weights, rounded as a picture of that depth holds it.
 double luma(const Color& color, Depth depth, const std::array<int, 3>& weights = {299, 587, 114});

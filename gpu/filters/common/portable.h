@@ -4,9 +4,10 @@
 //
 //   each_lane(name, columns, rows, cost, work)  calls work(x, y) for every place, in any order; x is a lane's column
 //   each(name, columns, rows, cost, work)       the same with an int, for passes over a few values
+//   each_gathering(...)                         the same, for work that reads the pixels around a place
 //   scratch<T>(slot, count)                     uninitialised working memory
 //   upload(slot, values)                        the same, filled from the host
-//   share(slot, values)                         the same for values that outlive the run, which the CPU need not copy
+//   share(table)                                a LookUpTable's values, where the work can read them
 //
 // A pass ends before the next begins. `cost` is a rough count of the instructions for one place. CpuRunner and
 // GpuRunner are the two.
@@ -15,6 +16,7 @@
 
 #include "gpu/core/filter.h"
 #include "gpu/core/lane.h"
+#include "gpu/core/look_up_table.h"
 #include "gpu/core/pixel_difference.h"
 
 namespace warpshop::filters {

@@ -113,8 +113,15 @@ private:
 
     template <class Formula, class Sweep>
     void apply(const Formula& formula, Scales scales, Planes& planes, const Sweep& sweep) const {
-        if constexpr (!IsMixer<Formula>) {
+        if constexpr (IsPerChannel<Formula>) {
             for (int c = 0; c < colors_; ++c) map_plane(formula, c, scales, planes.c[c], sweep);
+        } else if constexpr (TakesPixels<Formula>) {
+            if (scales.makes_gray) return;
+            sweep([&formula, scales, &planes](auto x) {
+                std::array levels{read_at(planes.c[0], x), read_at(planes.c[1], x), read_at(planes.c[2], x)};
+                formula(levels.data());
+                for (int c = 0; c < 3; ++c) write_at(planes.c[c], x, rounded_level(levels[c], scales.output));
+            });
         } else if (scales.is_gray) {
             for (int c = 0; c < colors_; ++c)
                 map_plane([&formula](int, const auto& gray) { return formula(gray); }, c, scales, planes.c[c], sweep);
@@ -157,6 +164,13 @@ std::vector<Variant> variants_of_formula(void (*run_reference)(const Job&)) {
             tuned_variant(WARPSHOP_KERNEL(run_alone_on_gpu),
                           "Wide, coalesced loads and stores. An 8-bit picture looks each level up in a table.",
                           "fusion/tones.cu")};
+}
+
+std::vector<Variant> variants_of_pixel_formula(void (*run_reference)(const Job&), const char* source) {
+    return {reference_variant(run_reference),
+            cpu_variant(run_alone_on_cpu, "A vector of pixels at a time, on all threads.", source),
+            tuned_variant(WARPSHOP_KERNEL(run_alone_on_gpu),
+                          "Wide, coalesced loads and stores, which hide the arithmetic.", source)};
 }
 
 }  // namespace warpshop::filters::fusion

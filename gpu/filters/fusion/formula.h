@@ -53,6 +53,11 @@ template <class Formula>
 concept IsTone = Formula::kind == PointKind::tone;
 template <class Formula>
 concept IsMixer = Formula::kind == PointKind::mixer;
+template <class Formula>
+concept TakesPixels = Formula::kind == PointKind::pixel;
+/// Each channel's result depends on that channel alone, so it can be tabulated.
+template <class Formula>
+concept IsPerChannel = !IsMixer<Formula> && !TakesPixels<Formula>;
 
 template <class... First>
 std::variant<First...> one_of(FormulaList<First...> /*all*/) {

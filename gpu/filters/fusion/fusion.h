@@ -26,5 +26,6 @@ void run_alone_on_cpu(const Job& job);
 void run_alone_on_gpu(const Job& job);
 /// `reference`, and those two.
 std::vector<Variant> variants_of_formula(void (*run_reference)(const Job&));
+std::vector<Variant> variants_of_pixel_formula(void (*run_reference)(const Job&), const char* source);
 
 }  // namespace warpshop::filters::fusion

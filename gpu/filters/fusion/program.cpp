@@ -20,8 +20,8 @@ bool is_tone(const Operation& operation) {
     return std::visit([]<class Formula>(const Formula&) { return IsTone<Formula>; }, operation.formula);
 }
 
-bool is_mixer(const Operation& operation) {
-    return std::visit([]<class Formula>(const Formula&) { return IsMixer<Formula>; }, operation.formula);
+bool mixes_channels(const Operation& operation) {
+    return std::visit([]<class Formula>(const Formula&) { return !IsPerChannel<Formula>; }, operation.formula);
 }
 
 /// A GPU's table of 16-bit levels holds no floats. It is also the only place for a tone of such levels, which a kernel
@@ -38,7 +38,8 @@ Program compile(const Stages& stages, Processor processor) {
     Program program;
     std::vector<Operation> operations;
     for (const Stage& stage : stages) {
-        const Scales scales{stage.input.full_scale(), stage.output.full_scale(), stage.input.is_gray()};
+        const Scales scales{stage.input.full_scale(), stage.output.full_scale(), stage.input.is_gray(),
+                            stage.output.is_gray()};
         operations.push_back({formula_of(stage), scales});
         if (stage.input.has_alpha && scales.input != scales.output) {
             program.alpha.push_back({Linear::between(stage.input, stage.output), scales});
@@ -48,7 +49,7 @@ Program compile(const Stages& stages, Processor processor) {
     for (auto first = operations.begin(); first != operations.end();) {
         const float full = first->scales.input;
         const auto end = std::find_if(first, operations.end(), [&](const Operation& operation) {
-            return is_mixer(operation) || (processor == Processor::cuda && !fits_gpu_table(operation, full));
+            return mixes_channels(operation) || (processor == Processor::cuda && !fits_gpu_table(operation, full));
         });
         const bool tabulates = full != 1 && std::any_of(first, end, is_tone);
         const auto next = tabulates ? end : first + 1;
@@ -67,7 +68,7 @@ float table_entry(const Segment& segment, int channel, int level) {
     auto value = static_cast<float>(level);
     for (const Operation& operation : segment.operations) {
         const auto map = [&]<class Formula>(const Formula& formula) {
-            if constexpr (!IsMixer<Formula>) value = map_level<double>(formula, operation.scales, channel, value);
+            if constexpr (IsPerChannel<Formula>) value = map_level<double>(formula, operation.scales, channel, value);
         };
         std::visit(map, operation.formula);
         value = rounded_level(value, operation.scales.output);

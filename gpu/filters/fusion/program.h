@@ -10,6 +10,7 @@ struct Scales {
     float output;
     /// The input's three colours are alike.
     bool is_gray;
+    bool makes_gray = false;
 };
 
 struct Operation {
@@ -35,7 +36,7 @@ bool stays_gray(const Stages& stages);
 /// The segment's result for one level of one channel.
 float table_entry(const Segment& segment, int channel, int level);
 
-/// For a formula that is no mixer, before rounding.
+/// For a formula of each channel alone, before rounding.
 template <class Real, class Formula>
 WARPSHOP_HD float map_level(const Formula& formula, const Scales& scales, int channel, float level) {
     // A tone in floats is of a float picture: integers are tabulated in doubles.

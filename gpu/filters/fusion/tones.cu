@@ -1,4 +1,4 @@
-// A tone that is alone in its pass: `exposure`, `levels` or `curves`.
+// A tone, such as `curves`, or a formula of whole pixels, that is alone in its pass.
 //
 // Why it is fast: the curve is applied inside the copy-shaped kernel of common/map.cuh. For 8 bits it is a table, which
 // rides in the kernel's arguments and needs no upload. A table for 16 bits would not fit in shared memory, and looking
@@ -6,6 +6,7 @@
 
 #include "gpu/filters/common/map.cuh"
 #include "gpu/filters/fusion/program.h"
+#include "gpu/filters/fusion/tables.cuh"
 
 namespace warpshop::filters::fusion {
 namespace {
@@ -60,6 +61,21 @@ struct alignas(uint4) EachSample {
     }
 };
 
+template <class Formula>
+struct EachPixel {
+    Formula formula;
+
+    template <class P>
+    __device__ P operator()(P pixel) const {
+        if constexpr (P::channels == 4) {
+            float levels[] = {1.F * pixel.c[0], 1.F * pixel.c[1], 1.F * pixel.c[2]};
+            formula(levels);
+            for (int c = 0; c < 3; ++c) pixel.c[c] = to_sample<typename P::Sample>(levels[c]);
+        }
+        return pixel;
+    }
+};
+
 template <class T, class Tone>
 auto kernel_formula(const Tone& tone, int colors) {
     if constexpr (sizeof(T) == 1) {
@@ -85,6 +101,8 @@ void run_alone_on_gpu(const Job& job) {
                 map_as<In, Out>(*job.gpu, job.step.filter->id.c_str(), job.input, job.output,
                                 kernel_formula<typename In::Sample>(formula, Out::colors));
             });
+        } else if constexpr (TakesPixels<Formula>) {
+            map_pixels<Reshape::to_rgba>(job, EachPixel<Formula>{with_tables_on(*job.gpu, formula)});
         } else {
             run_on_gpu(job, {{job.step, job.input.info, job.output.info}});
         }

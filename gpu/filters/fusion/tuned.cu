@@ -11,6 +11,7 @@
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/samples.cuh"
 #include "gpu/filters/fusion/program.h"
+#include "gpu/filters/fusion/tables.cuh"
 
 namespace warpshop::filters::fusion {
 namespace {
@@ -130,8 +131,12 @@ __device__ __forceinline__ void apply(const Linear linear, const Scales&, Quads&
 
 template <bool Gray, class Formula>
 __device__ __forceinline__ void apply(const Formula& formula, const Scales& scales, Quads& quads) {
-    if constexpr (!IsMixer<Formula>) {
+    if constexpr (IsPerChannel<Formula>) {
         map_colors<Gray>(quads, [&](int c, float level) { return map_level<float>(formula, scales, c, level); });
+    } else if constexpr (TakesPixels<Formula>) {
+        if (scales.makes_gray) return;
+#pragma unroll
+        for (auto& pixel : quads) formula(pixel);
     } else if (Gray || scales.is_gray) {
         map_colors<Gray>(quads, [&](int, float level) { return formula(level); });
     } else {
@@ -146,7 +151,7 @@ __device__ __forceinline__ void apply(const Formula& formula, const Scales& scal
     }
 }
 
-template <bool Gray>
+template <bool Gray, bool WithPixels>
 __device__ __forceinline__ void execute(const Instruction& instruction, const uint4* data, const uint16_t* word_tables,
                                         Quads& quads) {
     const uint4* place = data + instruction.place;
@@ -167,15 +172,17 @@ __device__ __forceinline__ void execute(const Instruction& instruction, const ui
             if (full != 1) pixel[3] = rounded(pixel[3], full);
         }
     } else {
-        visit_formula(instruction.kind, place,
-                      [&](const auto& formula) { apply<Gray>(formula, instruction.scales, quads); });
+        visit_formula(instruction.kind, place, [&]<class Formula>(const Formula& formula) {
+            if constexpr (WithPixels || !TakesPixels<Formula>) apply<Gray>(formula, instruction.scales, quads);
+        });
         if (full != 1) map_colors<Gray>(quads, [&](int, float level) { return rounded(level, full); });
     }
 }
 
-/// With fewer than four blocks on each multiprocessor, too few loads are under way.
-template <bool Gray>
-__global__ void __launch_bounds__(block_threads, 4)
+/// With fewer than four blocks on each multiprocessor, too few loads are under way. Formulas of whole pixels need more
+/// registers than that leaves, so they have a kernel apart.
+template <bool Gray, bool WithPixels>
+__global__ void __launch_bounds__(block_threads, WithPixels ? 2 : 4)
     run_instructions(cuda::Slice slice, ImageView input, ImageView output, int columns, const uint4* data, int vectors,
                      const uint16_t* word_tables, const __grid_constant__ Instructions instructions) {
     uint4* shared_data = cuda::shared_array<uint4>();
@@ -189,7 +196,7 @@ __global__ void __launch_bounds__(block_threads, 4)
         Quads quads;
         Gray || !input.info.is_gray() ? load<4>(input, x, top, quads) : load<1>(input, x, top, quads);
         for (int index = 0; index < instructions.count; ++index) {
-            execute<Gray>(instructions.list[index], shared_data, word_tables, quads);
+            execute<Gray, WithPixels>(instructions.list[index], shared_data, word_tables, quads);
         }
         Gray || !output.info.is_gray() ? store<4>(output, x, top, quads) : store<1>(output, x, top, quads);
     }
@@ -204,7 +211,7 @@ __global__ void tabulate(cuda::Slice, uint16_t* table, const uint4* data,
         visit_formula(instruction.kind, data + instruction.place, [&]<class Formula>(const Formula& formula) {
             if constexpr (IsTone<Formula>) {
                 level = formula(entry / word_levels, WordLevel{level}) * WordLevel::full;
-            } else if constexpr (!IsMixer<Formula>) {
+            } else if constexpr (IsPerChannel<Formula>) {
                 level = formula(entry / word_levels, level);
             }
         });
@@ -215,6 +222,8 @@ __global__ void tabulate(cuda::Slice, uint16_t* table, const uint4* data,
 
 /// A Program as plain data.
 struct Assembly {
+    cuda::Context& gpu;
+    bool takes_pixels = false;
     Instructions main;
     /// What fills each word table.
     std::vector<Instructions> tables;
@@ -228,8 +237,12 @@ struct Assembly {
     }
 
     Instruction instruction_for(const Operation& operation) {
-        const int place =
-            std::visit([&](const auto& formula) { return append(&formula, sizeof formula); }, operation.formula);
+        const auto place_formula = [&]<class Formula>(const Formula& formula) {
+            takes_pixels = takes_pixels || TakesPixels<Formula>;
+            const Formula placed = with_tables_on(gpu, formula);
+            return append(&placed, sizeof placed);
+        };
+        const int place = std::visit(place_formula, operation.formula);
         return {static_cast<int>(operation.formula.index()), place, operation.scales};
     }
 
@@ -248,7 +261,7 @@ struct Assembly {
         return {word_table, static_cast<int>(tables.size()) - 1, {}};
     }
 
-    Assembly(const Program& program, int colors) {
+    Assembly(cuda::Context& context, const Program& program, int colors) : gpu(context) {
         for (const Segment& segment : program.colors) main.list[main.count++] = instruction_for(segment, colors);
         for (const Operation& operation : program.alpha) {
             main.list[main.count++] = {linear_on_alpha, instruction_for(operation).place, operation.scales};
@@ -262,7 +275,7 @@ void run_on_gpu(const Job& job, const Stages& stages) {
     cuda::Context& gpu = *job.gpu;
     const bool gray = stays_gray(stages);
     const int colors = gray ? 1 : 3;
-    const Assembly assembly(compile(stages, Processor::cuda), colors);
+    const Assembly assembly(gpu, compile(stages, Processor::cuda), colors);
     constexpr size_t table_entries = 3 * word_levels;
     auto* word_tables =
         reinterpret_cast<uint16_t*>(gpu.scratch(0, assembly.tables.size() * table_entries * sizeof(uint16_t)));
@@ -277,9 +290,13 @@ void run_on_gpu(const Job& job, const Stages& stages) {
     const ImageInfo& info = job.output.info;
     const int columns = gray ? divide_up(info.width, 4) : info.width;
     const cuda::Grid grid{divide_up(columns, block_threads), divide_up(info.height, block_rows), dim3(block_threads),
-                          100.0 * block_rows * assembly.main.count, assembly.data.size() * sizeof(uint4)};
-    gpu.launch("fused", gray ? run_instructions<true> : run_instructions<false>, grid, job.input, job.output, columns,
-               data, static_cast<int>(assembly.data.size()), word_tables, assembly.main);
+                          (assembly.takes_pixels ? 250.0 : 100.0) * block_rows * assembly.main.count,
+                          assembly.data.size() * sizeof(uint4)};
+    const auto kernel = gray                    ? run_instructions<true, false>
+                        : assembly.takes_pixels ? run_instructions<false, true>
+                                                : run_instructions<false, false>;
+    gpu.launch("fused", kernel, grid, job.input, job.output, columns, data, static_cast<int>(assembly.data.size()),
+               word_tables, assembly.main);
 }
 
 }  // namespace warpshop::filters::fusion

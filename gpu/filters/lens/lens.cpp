@@ -7,18 +7,6 @@
 namespace warpshop::filters::lens {
 namespace {
 
-plain::Color plain_sample(const ImageView& image, Point place) {
-    const int left = static_cast<int>(std::floor(place.x - 0.5));
-    const int top = static_cast<int>(std::floor(place.y - 0.5));
-    plain::Mix<> mix;
-    for (int y = top - 1; y <= top + 2; ++y) {
-        for (int x = left - 1; x <= left + 2; ++x)
-            mix.add(plain::read(image, x, y),
-                    plain::catmull_rom(x + 0.5 - place.x) * plain::catmull_rom(y + 0.5 - place.y));
-    }
-    return mix.mean();
-}
-
 void run_reference(const Job& job) {
     const Correction correction = correction_of(job.step, job.input.info);
     const std::array warps{correction.warp(0), correction.warp(1), correction.warp(2)};
@@ -27,9 +15,10 @@ void run_reference(const Job& job) {
     plain::fill(job, [&](int x, int y) {
         const Point middle{x + 0.5, y + 0.5};
         const Point place = warps[1](middle);
-        plain::Color color = correction.moves_pixels() ? plain_sample(job.input, place) : plain::read(job.input, x, y);
+        plain::Color color =
+            correction.moves_pixels() ? plain::bicubic_sample(job.input, place) : plain::read(job.input, x, y);
         for (const size_t c : {0, 2}) {
-            if (correction.has_fringes()) color[c] = plain_sample(job.input, warps[c](middle))[c];
+            if (correction.has_fringes()) color[c] = plain::bicubic_sample(job.input, warps[c](middle))[c];
         }
         const double r = std::hypot(place.x - correction.center.x, place.y - correction.center.y) / correction.unit;
         double stops = 0;

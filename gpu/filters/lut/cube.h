@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/core/serial.h"
+
 namespace warpshop::filters::lut {
 
 inline constexpr int longest_curve = 65536;
@@ -17,6 +19,7 @@ struct Table {
     std::array<float, 3> high{1, 1, 1};
     /// Red, green and blue of each. In a cube, red changes fastest.
     std::vector<float> entries = {};
+    uint64_t serial = next_serial();
 };
 
 /// Where it has both, the curves come first.

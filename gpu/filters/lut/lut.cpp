@@ -1,13 +1,15 @@
-#include "gpu/filters/lut/lut.h"
-
 #include <algorithm>
 
-#include "gpu/filters/common/cpu_runner.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/fusion.h"
+#include "gpu/filters/lut/cube.h"
 
 namespace warpshop::filters::lut {
 namespace {
+
+/// Null until a file is chosen.
+const Cube* cube_of(const Step& step) { return step.get<Asset>("file").as<Cube>(); }
 
 /// Walks from the entry below the colour, along the axis with the largest fraction first.
 plain::Color looked_up(const Table& table, plain::Color color, bool is_lattice) {
@@ -45,7 +47,19 @@ void run_reference(const Job& job) {
     });
 }
 
-void run_cpu(const Job& job) { run(CpuRunner(job), job); }
+PlacedTable placed(const Table& table) {
+    PlacedTable result{{table.entries.data(), table.entries.size(), table.serial}, table.size, {}, {}};
+    for (size_t c = 0; c < 3; ++c) {
+        result.low[c] = table.low[c];
+        result.cells_a_unit[c] = static_cast<float>(table.size - 1) / (table.high[c] - table.low[c]);
+    }
+    return result;
+}
+
+PointFormula formula(const Step& step, const ImageInfo& input) {
+    const Cube* cube = cube_of(step);
+    return {cube == nullptr ? Recolor{} : Recolor{input.full_scale(), placed(cube->curves), placed(cube->lattice)}};
+}
 
 ImageInfo output(const Step& step, const ImageInfo& input) { return cube_of(step) != nullptr ? as_rgba(input) : input; }
 
@@ -66,16 +80,11 @@ Filter declare() {
                         .type = ParameterType::asset,
                         .default_value = Asset(),
                         .asset = &cube_files}},
-        .variants =
-            {
-                reference_variant(run_reference),
-                cpu_variant(run_cpu, "The passes of `tuned`, in bands of rows on all threads.", "lut/lut.h"),
-                tuned_variant(WARPSHOP_KERNEL(run_tuned), "A thread a pixel, which mixes four entries.", "lut/lut.h"),
-            },
+        .variants = fusion::variants_of_pixel_formula(run_reference, "lut/point.h"),
         .output = output,
         .wants = [](const Step& step,
                     const ImageInfo& /*input*/) { return cube_of(step) != nullptr ? Wants::srgb : Wants::own_colors; },
-        .needs = same_place,
+        .formula = formula,
         .tolerance = one_level,
     };
 }

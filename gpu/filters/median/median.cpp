@@ -44,7 +44,7 @@ Filter declare() {
             "Removes specks and keeps edges: each channel, alpha too, takes the middle value of the square around it.",
         .group = Group::detail,
         .takes_scene_light = true,
-        .keywords = "denoise noise speckle dust",
+        .keywords = "hot pixels dead denoise noise speckle dust",
         .hiding = Hiding::blurs,
         .parameters = {integer_parameter("radius", "Radius", "How far the square reaches from its centre.", {1, 1, 7},
                                          "px")},

@@ -89,6 +89,11 @@ ImageInfo output(const Step& step, const ImageInfo& input) {
         const auto [width, height] = largest_inside(input.width, input.height, cosine, sine);
         info.width = std::max(static_cast<int>(width + slack), 1);
         info.height = std::max(static_cast<int>(height + slack), 1);
+    } else if (step.choice<Size>("size") == Size::ratio) {
+        const double scale = std::min(input.width / (input.width * cosine + input.height * sine),
+                                      input.height / (input.width * sine + input.height * cosine));
+        info.width = std::max(static_cast<int>(input.width * scale + slack), 1);
+        info.height = std::max(static_cast<int>(input.height * scale + slack), 1);
     }
     return info;
 }
@@ -178,8 +183,8 @@ Filter declare() {
                                  {"zero", "transparent", "clamp", "mirror", "wrap", "wrap-x"}),
                 choice_parameter("size", "Size",
                                  "Keep the size, expand to hold all of the picture, or crop to the largest rectangle "
-                                 "with no border.",
-                                 {"keep", "expand", "crop"}),
+                                 "with no border; ratio is the largest such with the picture's ratio.",
+                                 {"keep", "expand", "crop", "ratio"}),
             },
         .variants =
             {

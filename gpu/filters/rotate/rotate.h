@@ -6,7 +6,7 @@ namespace warpshop::filters::rotate {
 
 enum class Interpolation { bilinear, nearest, bicubic };
 enum class Edge { zero, transparent, clamp, mirror, wrap, wrap_x };
-enum class Size { keep, expand, crop };
+enum class Size { keep, expand, crop, ratio };
 
 inline constexpr int widest_gpu_tile = 128;
 inline constexpr int tallest_gpu_tile = 64;

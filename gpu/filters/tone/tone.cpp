@@ -19,7 +19,11 @@ double brightness_of(const plain::Color& color, const ImageInfo& info, const Tri
 class PlainGrid {
 public:
     PlainGrid(const ImageView& input, const Triple& weights)
-        : info_(input.info), weights_(weights), shape_(shape_of(info_)), sums_(shape_.entries()) {
+        : info_(input.info),
+          weights_(weights),
+          shape_(shape_of(info_)),
+          sums_(shape_.entries()),
+          excess_(shape_.entries() / bins) {
         for (int j = 0; j < 8 * shape_.rows; ++j) {
             for (int i = 0; i < 8 * shape_.columns; ++i) {
                 add(i / 8, j / 8,
@@ -39,6 +43,8 @@ public:
             }
         }
     }
+
+    double white() const { return 1 + std::ranges::max(excess_); }
 
     double base(int x, int y, double brightness) const {
         const std::array place{(x + 0.5) * shape_.columns / info_.width - 0.5,
@@ -68,6 +74,7 @@ private:
     void add(int column, int row, const plain::Color& color) {
         const double brightness = brightness_of(color, info_, weights_);
         const double alpha = color[plain::alpha] > 0 ? std::min(color[plain::alpha] / info_.full_scale(), 1.0) : 0;
+        excess_[row * shape_.columns + column] += alpha * std::max(brightness - 1, 0.0) / 64;
         for (int bin = 0; bin < bins; ++bin) {
             const double weight =
                 alpha * std::pow(std::max(1 - std::pow((brightness - bin / 8.0) / 0.25, 2), 0.0), 2) / 64;
@@ -80,23 +87,53 @@ private:
     Triple weights_;
     GridShape shape_;
     Sums sums_;
+    std::vector<double> excess_;
 };
 
+double plain_gain(const Step& step, double own, double base, double strongest, double white) {
+    const double highlights = step.number("highlights");
+    const double seen = std::min(std::lerp(base, own, plain::smoothstep(0.8, 1, own / white)), white);
+    const auto squeeze = [&](double x) {
+        return 1 / (1 + std::max(-highlights, 0.0) * (white - 1) * std::pow(x / white, 2));
+    };
+    const double top = white * squeeze(white);
+    const double below = std::max(top - seen * squeeze(seen), 0.0);
+    const auto fade = [](double share) { return std::pow(std::max(1 - share, 0.0), 3); };
+    const double gain = squeeze(seen) +
+                        reach_of(step.number("shadows"), 1) * fade((base + std::max(strongest, base)) / 2 / 0.8) +
+                        reach_of(highlights, -1) * fade(below / top / 0.6) * below / std::max(seen, 0.4);
+    const double tone = std::min(own * gain, 1.0);
+    return gain * (1 + 0.8 * step.number("contrast") * (1 - tone) * (2 * tone - 1)) *
+           (1 + step.number("whites") / 4 * plain::smoothstep(0.3, 1, own)) *
+           std::exp2(1.8 * step.number("clarity") * (own - base) / (base + 0.3));
+}
+
 void run_reference(const Job& job) {
-    const double highlights = job.step.number("highlights");
-    const double shadows = job.step.number("shadows");
-    const double clarity = job.step.number("clarity");
+    const ImageInfo& info = job.input.info;
+    const double dehaze = job.step.number("dehaze");
+    const double blacks = job.step.number("blacks");
+    const auto to_power = [](double value, double exponent) {
+        return std::copysign(std::pow(std::abs(value), exponent), value);
+    };
     const Triple weights = luma_weights(job);
     const PlainGrid grid(job.input, weights);
+    const double white = grid.white();
     plain::fill(job, [&](int x, int y) {
-        const plain::Color color = plain::read(job.input, x, y);
-        const double brightness = brightness_of(color, job.input.info, weights);
-        const double base = grid.base(x, y, brightness);
-        const double exponent = 1.3 * shadows * (1 - plain::smoothstep(0, 0.6, base)) +
-                                0.6 * highlights * plain::smoothstep(0.35, 1.2, base) +
-                                1.8 * clarity * (brightness - base) / (base + 0.3);
-        const double gain = std::exp2(exponent * exponent_scale(job.input.info));
-        return plain::Color{color[0] * gain, color[1] * gain, color[2] * gain, color[plain::alpha]};
+        plain::Color color = plain::read(job.input, x, y);
+        const double own = brightness_of(color, info, weights);
+        const double base = grid.base(x, y, own);
+        for (int c = 0; c < 3; ++c) color[c] = to_power(color[c] / info.full_scale(), 1 / exponent_scale(info));
+        const double gain =
+            plain_gain(job.step, own, base, std::min(std::max({color[0], color[1], color[2]}), 1.5), white);
+        const double darkest = std::clamp(std::min({color[0], color[1], color[2]}), 0.0, own);
+        const double veil = dehaze * (dehaze > 0 ? std::min(base * gain * darkest / (own + 0.02), 1.0) / 2 : 0.35);
+        for (int c = 0; c < 3; ++c) {
+            double level =
+                (color[c] * gain - veil) / (1 - veil) + 0.08 * blacks * std::pow(std::max(1 - 2 * own * gain, 0.0), 2);
+            if (dehaze != 0 || blacks != 0) level = std::max(level, std::min(color[c], 0.0));
+            color[c] = to_power(level, exponent_scale(info)) * info.full_scale();
+        }
+        return color;
     });
 }
 
@@ -122,13 +159,19 @@ Filter declare() {
         .help = "Recovers highlights, lifts shadows and adds clarity, with no halos at edges.",
         .group = Group::light,
         .takes_scene_light = true,
-        .keywords = "brightness recover sky local contrast hdr",
+        .keywords = "highlights shadows whites blacks clarity dehaze brightness recover sky local contrast hdr fog",
         .parameters =
             {
                 real_parameter("highlights", "Highlights", "Below 0 darkens bright areas, such as a sky.", {0, -1, 1}),
                 real_parameter("shadows", "Shadows", "Above 0 brightens dark areas.", {0, -1, 1}),
                 real_parameter("clarity", "Clarity",
                                "Above 0 raises the contrast within each area, below 0 softens it.", {0, -1, 1}),
+                real_parameter("whites", "Whites", "Moves the bright end: above 0 more turns white.", {0, -1, 1}),
+                real_parameter("blacks", "Blacks", "Moves the dark end: below 0 more turns black.", {0, -1, 1}),
+                real_parameter("dehaze", "Dehaze", "Above 0 takes a veil of haze away, and below 0 adds one.",
+                               {0, -1, 1}),
+                real_parameter("contrast", "Contrast", "Above 0 spreads the middle tones, and keeps black and white.",
+                               {0, -1, 1}),
             },
         .variants =
             {

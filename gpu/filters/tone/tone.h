@@ -51,8 +51,12 @@ struct Brightness {
 
     template <class Real>
     WARPSHOP_HD Real operator()(const LevelsOf<Real>& pixel) const {
-        const Real luma = (weights[0] * pixel.c[0] + weights[1] * pixel.c[1] + weights[2] * pixel.c[2]) * per_level;
-        return held_within(power(at_least(luma, 0), exponent), 0, float{bins - 1} / bins_to_white);
+        return of_level(weights[0] * pixel.c[0] + weights[1] * pixel.c[1] + weights[2] * pixel.c[2]);
+    }
+
+    template <class Real>
+    WARPSHOP_HD Real of_level(const Real& level) const {
+        return held_within(power(at_least(level * per_level, 0), exponent), 0, float{bins - 1} / bins_to_white);
     }
 };
 
@@ -112,6 +116,42 @@ struct BlurCell {
     }
 };
 
+/// How far a cell's samples lie above white, on average.
+struct SumExcess {
+    GridShape shape;
+    const Weighted* samples;
+    float* excess;
+
+    WARPSHOP_HD void operator()(int column, int row) const {
+        float sum = 0;
+        for (int j = row * samples_a_side; j < (row + 1) * samples_a_side; ++j) {
+            for (int i = 0; i < samples_a_side; ++i) {
+                const Weighted sample = samples[(j * shape.columns + column) * samples_a_side + i];
+                sum += sample.first * at_least(sample.second - 1, 0);
+            }
+        }
+        excess[row * shape.columns + column] = sum / (samples_a_side * samples_a_side);
+    }
+};
+
+/// The picture's own white, and its inverse. Floats may hold more than a screen's.
+struct FindWhite {
+    int cells;
+    const float* excess;
+    Weighted* white;
+
+    WARPSHOP_HD void operator()(int /*column*/, int /*row*/) const {
+        float most = 0;
+        for (int cell = 0; cell < cells; ++cell) most = larger_of(most, excess[cell]);
+        *white = {1 + most, 1 / (1 + most)};
+    }
+};
+
+/// A slider's reach, by its sign. With both at their ends, the middle tones keep half of their contrast.
+inline double reach_of(double setting, double sign_that_flattens) {
+    return setting * (setting * sign_that_flattens > 0 ? 1.6 : 0.85);
+}
+
 struct Relight {
     ImageView input;
     ImageView output;
@@ -121,10 +161,17 @@ struct Relight {
     float cells_a_pixel[2];
     int left;
     int top;
-    /// The most that each adds to the exponent.
+    const Weighted* white;
+    /// Of a factor on brightness, for the stored values.
+    float exponent;
     float shadows;
     float highlights;
+    float recovery;
     float clarity;
+    float whites;
+    float blacks;
+    float dehaze;
+    float contrast;
 
     template <class Real>
     WARPSHOP_HD Real base_at(const Real& x, int y, const Real& own) const {
@@ -155,15 +202,58 @@ struct Relight {
         return quick_quotient(sum.second, sum.first);
     }
 
+    template <class Real>
+    WARPSHOP_HD Real gain_at(const Real& own, const Real& base, const Real& strongest) const {
+        const auto [peak, per_peak] = *white;
+        // Near white a pixel goes by its own brightness, so that it stays white among darker ones.
+        const Real seen = smaller_of(base + (own - base) * smooth_rise(own * per_peak, 0.8F, 0.2F), peak);
+        const float beyond = recovery * (peak - 1);
+        const Real squeeze = beyond > 0 ? quick_quotient(Real(1), 1 + beyond * per_peak * per_peak * seen * seen) : 1;
+        const float new_peak = quick_quotient(peak, 1 + beyond);
+        const Real below = larger_of(new_peak - seen * squeeze, 0);
+        const Real bright = larger_of(1 - below * ((1 + beyond) * per_peak / 0.6F), 0);
+        // Neither a light edge nor a deep blue is a shadow, and both would glow.
+        const Real dark = larger_of(1 - (base + larger_of(strongest, base)) * (0.5F / 0.8F), 0);
+        Real gain = squeeze + shadows * dark * dark * dark +
+                    highlights * bright * bright * bright * quick_quotient(below, larger_of(seen, 0.4F));
+        if (contrast != 0) {
+            const Real tone = smaller_of(own * gain, 1);
+            gain *= 1 + contrast * (1 - tone) * (2 * tone - 1);
+        }
+        if (whites != 0) gain *= 1 + whites * smooth_rise(own, 0.3F, 0.7F);
+        if (clarity != 0) gain *= power_of_two(clarity * quick_quotient(own - base, base + 0.3F));
+        return gain;
+    }
+
+    /// A veil of white is as thick as the darkest of a pixel's colours shows it to be.
+    template <class Real>
+    WARPSHOP_HD void unveil(Real* levels, const Real& own, const Real& base, const Real& gain) const {
+        const float full = input.info.full_scale();
+        for (int c = 0; c < 3; ++c) levels[c] = signed_power(levels[c] * brightness.per_level, brightness.exponent);
+        const Real darkest = held_within(smaller_of(levels[0], smaller_of(levels[1], levels[2])), 0, own);
+        const Real veil = dehaze > 0 ? 0.5F * dehaze * smaller_of(base * gain * quick_quotient(darkest, own + 0.02F), 1)
+                                     : 0.35F * dehaze;
+        const Real deep = larger_of(1 - 2 * own * gain, 0);
+        const Real per_clear = quick_quotient(Real(1), 1 - veil);
+        for (int c = 0; c < 3; ++c) {
+            const Real level = (levels[c] * gain - veil) * per_clear + blacks * deep * deep;
+            levels[c] = signed_power(at_least(level, smaller_of(levels[c], 0)), exponent) * full;
+        }
+    }
+
     template <class Column>
     WARPSHOP_HD void operator()(Column x, int y) const {
         auto pixel = read_levels(input, x, y);
         const auto own = brightness(pixel);
         const auto base = base_at(place_of(x + left), y + top, own);
         const auto gain =
-            power_of_two(shadows * (1 - smooth_rise(base, 0, 0.6F)) + highlights * smooth_rise(base, 0.35F, 0.85F) +
-                         clarity * quick_quotient(own - base, base + 0.3F));
-        for (int c = 0; c < 3; ++c) pixel.c[c] *= gain;
+            gain_at(own, base, brightness.of_level(larger_of(pixel.c[0], larger_of(pixel.c[1], pixel.c[2]))));
+        if (dehaze != 0 || blacks != 0) {
+            unveil(pixel.c, own, base, gain);
+        } else {
+            const auto factor = power(gain, exponent);
+            for (int c = 0; c < 3; ++c) pixel.c[c] *= factor;
+        }
         write_levels(output, x, y, pixel);
     }
 };
@@ -179,8 +269,8 @@ inline Brightness brightness_in(const Job& job) {
             {static_cast<float>(red), static_cast<float>(green), static_cast<float>(blue)}};
 }
 
-/// With room for the last cell to be read as 17 entries.
-inline int grid_room(const GridShape& shape) { return shape.entries() + bins; }
+/// With room for the last cell to be read as 17 entries. The picture's white comes last.
+inline int grid_room(const GridShape& shape) { return shape.entries() + bins + 1; }
 
 /// From the whole picture, or from just its samples.
 template <class Runner>
@@ -192,6 +282,10 @@ void make_grid(Runner& runner, const Job& job, const GridShape& shape, Weighted*
     runner.each("take_samples", across, down, 200, TakeSample{job.input, shape, brightness_in(job), samples});
     runner.each("sum_cells", shape.columns * bins, shape.rows, 800, SumCell{shape, samples, sums});
     runner.each("blur_cells", shape.columns * bins, shape.rows, 400, BlurCell{shape, sums, grid});
+    const int cells = shape.columns * shape.rows;
+    auto* const excess = runner.template scratch<float>(3, cells);
+    runner.each("sum_excess", shape.columns, shape.rows, 300, SumExcess{shape, samples, excess});
+    runner.each("find_white", 1, 1, 2.0 * cells, FindWhite{cells, excess, grid + grid_room(shape) - 1});
 }
 
 inline GridShape shape_of_samples(const ImageInfo& samples) {
@@ -207,14 +301,11 @@ template <class Runner>
 void run(Runner&& runner, const Job& job) {
     const ImageInfo info = job.whole_input();
     const GridShape shape = shape_of(info);
-    const double scale = exponent_scale(info);
     auto* const grid =
         job.others.empty() ? runner.template scratch<Weighted>(2, grid_room(shape)) : job.others[0].row<Weighted>(0);
     if (job.others.empty()) make_grid(runner, job, shape, grid);
-    // The factors on shadows and highlights are as large as keeps a brighter area brighter.
-    const auto exponent = [&](const char* id, double factor) {
-        return static_cast<float>(job.step.number(id) * factor * scale);
-    };
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    const Step& step = job.step;
     runner.each_lane("relight", job.output.info.width, job.output.info.height, 200,
                      Relight{job.input,
                              job.output,
@@ -225,9 +316,16 @@ void run(Runner&& runner, const Job& job) {
                               static_cast<float>(shape.rows) / static_cast<float>(info.height)},
                              job.left,
                              job.top,
-                             exponent("shadows", 1.3),
-                             exponent("highlights", 0.6),
-                             exponent("clarity", 1.8)});
+                             grid + grid_room(shape) - 1,
+                             narrow(exponent_scale(info)),
+                             narrow(reach_of(step.number("shadows"), 1)),
+                             narrow(reach_of(step.number("highlights"), -1)),
+                             narrow(std::max(-step.number("highlights"), 0.0)),
+                             narrow(1.8 * step.number("clarity")),
+                             narrow(0.25 * step.number("whites")),
+                             narrow(0.08 * step.number("blacks")),
+                             narrow(step.number("dehaze")),
+                             narrow(0.8 * step.number("contrast"))});
 }
 
 void run_tuned(const Job& job);

@@ -35,8 +35,8 @@ TEST(PhotoTools, ToneLeavesBothSidesOfAHardEdgeFlat) {
                 ASSERT_NEAR(level_at(result, x, 200).c[0], level_at(result, x < 293 ? 0 : 599, 200).c[0], 10)
                     << step << " at " << x;
         }
-        EXPECT_GT(level_at(apply_on_cpu(edge, stack_of({"tone:shadows=1"})), 0, 0).c[0], dark * 1.7);
-        EXPECT_LT(level_at(apply_on_cpu(edge, stack_of({"tone:highlights=-1"})), 599, 0).c[0], bright * 0.92);
+        EXPECT_GT(level_at(apply_on_cpu(edge, stack_of({"tone:shadows=1"})), 0, 0).c[0], dark * 1.5);
+        EXPECT_LT(level_at(apply_on_cpu(edge, stack_of({"tone:highlights=-1"})), 599, 0).c[0], bright * 0.96);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "gpu/core/pixel_difference.h"
+#include "gpu/filters/lut/cube.h"
 #include "tests/support/processors.h"
 #include "tests/support/stacks.h"
 
@@ -48,6 +49,25 @@ TEST_P(Fusion, GivesWhatTheStepsGiveOneByOne) {
             const int levels = expected.info().depth() == Depth::f32 ? 1 : 0;
             EXPECT_TRUE(same_picture(applied(source, steps), expected, levels)) << steps_text(steps) << kind_name(info);
         }
+    }
+}
+
+TEST_P(Fusion, FormulasOfWholePixelsFuseToo) {
+    const filters::lut::Cube cube =
+        filters::lut::parse_cube("LUT_3D_SIZE 2\n0 0 .1\n.9 0 0\n0 1 0\n1 1 0\n0 .2 1\n1 0 1\n0 1 1\n1 .9 1\n");
+    std::vector<Step> steps = stack_of(
+        {"exposure:stops=-0.3", "mixer:blue_hue=0.4,red_saturation=-0.5", "grade:midtones_saturation=0.3", "lut"});
+    steps.back().set("file", Asset{"a.cube", "1", std::make_shared<const std::any>(cube)});
+    for (const ImageInfo& info : every_kind(131, 37)) {
+        const Image source = make_noise(info, 1);
+        Image expected = applied(source, {});
+        for (const Step& step : steps) expected = applied(expected, {step});
+        EXPECT_EQ(engine().plan({steps}, info).size(), 1U);
+        EXPECT_EQ(check_tolerance(applied(source, steps).view(), expected.view(),
+                                  tolerance_of(steps[1], steps[1].filter->variants[1], info))
+                      .problem,
+                  "")
+            << kind_name(info);
     }
 }
 

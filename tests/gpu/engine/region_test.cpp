@@ -3,6 +3,7 @@
 #include <cstring>
 #include <random>
 
+#include "gpu/core/group.h"
 #include "tests/support/faulty_device.h"
 #include "tests/support/primaries.h"
 #include "tests/support/processors.h"
@@ -31,6 +32,11 @@ Step random_step(std::mt19937& random) {
                                "fill:color=#c83214",
                                "pixelate",
                                "denoise",
+                               "mixer:blue_hue=1,red_saturation=-0.5",
+                               "grade:midtones_saturation=0.5",
+                               "grain:size=2.3",
+                               "perspective:vertical=-0.7,horizontal=0.3",
+                               "tone:highlights=-1,dehaze=0.5",
                                "flip",
                                "flip:axis=vertical",
                                "crop:x=7,y=5",
@@ -52,12 +58,14 @@ Step random_step(std::mt19937& random) {
                                "rotate:angle=7,border=mirror",
                                "rotate:angle=20,interpolation=nearest,border=transparent"};
     Step step = parse_step(texts.at(random() % texts.size()));
-    const std::array<Shape, 4> shapes{
+    const std::array<Shape, 5> shapes{
         {{.from = {0.2, 0.1}, .to = {0.7, 0.9}},
          {.form = Form::ellipse, .center = {0.6, 0.4}, .radii = {0.3, 0.1}, .angle = -40, .feather = 0.15},
          {.form = Form::tones, .feather = 0.2, .low = 0.4, .high = 0.6},
+         {.form = Form::color, .feather = 0.3, .color = {0.8, 0.4, 0.3}, .follows_edges = true},
          {.form = Form::brush,
           .strokes = Strokes().with({{{0.1F, 0.2F}, {0.5F, 0.7F}, {0.9F, 0.3F}}, 0.1}).with({{{0.5F, 0.5F}}, 0.2})}}};
+    if (takes_mask(*step.filter) && random() % 8 == 0) step = make_group({}, {step, parse_step("unsharp")});
     if (takes_mask(*step.filter) && random() % 3 == 0) step.set_mask({shapes.at(random() % shapes.size())});
     return step;
 }

@@ -35,7 +35,8 @@ bool is_on_a_centre_line(const Step& step, const ImageInfo& input, int x, int y)
     const Warp back = step.filter->warp(step, input);
     const Point place = back({x + 0.5, y + 0.5});
     const auto is_centre = [](double at) { return std::abs(std::remainder(at - 0.5, 1)) < 1e-5; };
-    return (back.bend || back.inner.xx * back.inner.xy != 0) && (is_centre(place.x) || is_centre(place.y));
+    return (!back.is_affine() || back.inner.top.xx * back.inner.top.xy != 0) &&
+           (is_centre(place.x) || is_centre(place.y));
 }
 
 /// The reach is where the reference changes, with the odd value or with a NaN in its place.

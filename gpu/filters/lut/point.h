@@ -1,12 +1,14 @@
 #pragma once
 
-#include "gpu/filters/common/portable.h"
-#include "gpu/filters/lut/cube.h"
+#include <array>
+
+#include "gpu/core/lane.h"
+#include "gpu/core/point_formula.h"
 
 namespace warpshop::filters::lut {
 
 struct PlacedTable {
-    const float* entries;
+    LookUpTable table;
     int size;
     float low[3];
     float cells_a_unit[3];
@@ -23,8 +25,8 @@ struct PlacedTable {
     WARPSHOP_HD void map_by_curves(Real* color) const {
         for (int c = 0; c < 3; ++c) {
             const PairOf<Real> at = locate(c, color[c]);
-            const Real below = look_up(entries + c, 3 * at.first);
-            color[c] = below + at.second * (look_up(entries + c + 3, 3 * at.first) - below);
+            const Real below = look_up(table.entries + c, 3 * at.first);
+            color[c] = below + at.second * (look_up(table.entries + c + 3, 3 * at.first) - below);
         }
     }
 
@@ -47,51 +49,31 @@ struct PlacedTable {
         const Real least = smaller_of(x, smaller_of(y, z));
         const Real middle = x + y + z - most - least;
         for (int c = 0; c < 3; ++c) {
-            color[c] = (1 - most) * look_up(entries + c, dark) + (most - middle) * look_up(entries + c, second) +
-                       (middle - least) * look_up(entries + c, third) + least * look_up(entries + c, bright);
+            color[c] =
+                (1 - most) * look_up(table.entries + c, dark) + (most - middle) * look_up(table.entries + c, second) +
+                (middle - least) * look_up(table.entries + c, third) + least * look_up(table.entries + c, bright);
         }
     }
 };
 
 struct Recolor {
-    ImageView input;
-    ImageView output;
+    static constexpr PointKind kind = PointKind::pixel;
+    float full_scale;
     PlacedTable curves;
     PlacedTable lattice;
 
-    template <class Column>
-    WARPSHOP_HD void operator()(Column x, int y) const {
-        auto pixel = read_levels(input, x, y);
-        const float full = input.info.full_scale();
-        for (int c = 0; c < 3; ++c) pixel.c[c] *= 1 / full;
-        if (curves.size != 0) curves.map_by_curves(pixel.c);
-        if (lattice.size != 0) lattice.map_by_lattice(pixel.c);
-        for (int c = 0; c < 3; ++c) pixel.c[c] *= full;
-        write_levels(output, x, y, pixel);
+    std::array<LookUpTable*, 2> tables() { return {&curves.table, &lattice.table}; }
+
+    template <class Real>
+    WARPSHOP_HD void operator()(Real* levels) const {
+        if (curves.size == 0 && lattice.size == 0) return;
+        for (int c = 0; c < 3; ++c) levels[c] *= quick_quotient(1.F, full_scale);
+        if (curves.size != 0) curves.map_by_curves(levels);
+        if (lattice.size != 0) lattice.map_by_lattice(levels);
+        for (int c = 0; c < 3; ++c) levels[c] *= full_scale;
     }
 };
 
-/// Null until a file is chosen.
-inline const Cube* cube_of(const Step& step) { return step.get<Asset>("file").as<Cube>(); }
-
-template <class Runner>
-void run(Runner&& runner, const Job& job) {
-    const auto place = [&](size_t slot, const Table& table) {
-        PlacedTable placed{runner.share(slot, table.entries), table.size, {}, {}};
-        for (size_t c = 0; c < 3; ++c) {
-            placed.low[c] = table.low[c];
-            placed.cells_a_unit[c] = static_cast<float>(table.size - 1) / (table.high[c] - table.low[c]);
-        }
-        return placed;
-    };
-    Recolor recolor{job.input, job.output, {}, {}};
-    if (const Cube* cube = cube_of(job.step)) {
-        recolor.curves = place(0, cube->curves);
-        recolor.lattice = place(1, cube->lattice);
-    }
-    runner.each_lane("lut", job.output.info.width, job.output.info.height, 200, recolor);
-}
-
-void run_tuned(const Job& job);
+using Formulas = FormulaList<Recolor>;
 
 }  // namespace warpshop::filters::lut
