@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/document/photo_steps.h"
 #include "app/document/white_balance.h"
 #include "app/files/measured.h"
 #include "gpu/core/backend.h"
@@ -26,7 +27,7 @@ std::optional<ImageInfo> info_after(const Step& step, const std::optional<ImageI
     }
 }
 
-QString label_of(const Step& step) { return QString::fromStdString(step.filter->label); }
+QString label_of(const Step& step) { return QString::fromStdString(step.label()); }
 
 QString describe_setting(std::string_view id, const Value& value) {
     QString name = QString::fromUtf8(id);
@@ -70,7 +71,8 @@ public:
 
     bool mergeWith(const QUndoCommand* command) override {
         const auto* later = static_cast<const Edit*>(command);
-        if (later->selected_after_ != selected_after_ || later->parameter_ != parameter_) return false;
+        if (later->parameter_ != parameter_) return false;
+        selected_after_ = later->selected_after_;
         setText(later->text());
         setObsolete(other_ == document_.stack_);
         return true;
@@ -240,10 +242,11 @@ void Document::set_value(int index, std::string_view id, const Value& value) {
 void Document::set_value_in(std::string_view filter, std::string_view id, const Value& value) {
     if (const int index = find_step(filter); index >= 0) return set_value(index, id, value);
     Stack stack = stack_;
-    Step& step = stack.steps.emplace_back(find_filter(filter));
+    const int place = sound_place(stack.steps, filter);
+    Step& step = *stack.steps.emplace(stack.steps.begin() + place, find_filter(filter));
     step.set(id, value);
     const QString description = tr("Add %1").arg(label_of(step));
-    push(std::move(stack), step_count(), description, id);
+    push(std::move(stack), place, description, id);
 }
 
 void Document::set_mask(int index, Mask mask, const QString& description) {
@@ -312,8 +315,8 @@ void Document::edit(std::vector<Step> steps, int selected, const QString& descri
     edit({std::move(steps), stack_.precision}, selected, description);
 }
 
-void Document::edit(Stack stack, int selected, const QString& description) {
-    push(std::move(stack), selected, description, {});
+void Document::edit(Stack stack, int selected, const QString& description, std::string_view parameter) {
+    push(std::move(stack), selected, description, parameter);
 }
 
 void Document::follow_catalogue() {
@@ -326,7 +329,10 @@ void Document::follow_catalogue() {
     announce(selected_, selected_parameter_);
 }
 
-void Document::begin_drag() { drag_ = ++drags_begun_; }
+void Document::begin_drag() {
+    before_drag_ = stack_;
+    drag_ = ++drags_begun_;
+}
 
 void Document::end_drag() { drag_ = 0; }
 

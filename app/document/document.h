@@ -91,7 +91,8 @@ public:
     /// Sets a parameter, a setting, `variant`, `threads` or `blocks`, then switches the step on and selects it.
     /// Throws UsageError, and changes nothing, for a value that the step refuses.
     void set_value(int index, std::string_view id, const Value& value);
-    /// The same for the step that find_step gives, or else for a new one, as one entry in the history.
+    /// The same for the step that find_step gives, or else for a new one in its sound place, as one entry in the
+    /// history.
     void set_value_in(std::string_view filter, std::string_view id, const Value& value);
     /// Switches the step on and selects it. Throws UsageError.
     void set_mask(int index, Mask mask, const QString& description);
@@ -104,8 +105,8 @@ public:
     void duplicate_step(int index);
     void remove_step(int index);
     void move_step(int from, int to);
-    /// Any other edit, as one entry in the history.
-    void edit(Stack stack, int selected, const QString& description);
+    /// Any other edit, as one entry in the history. Within a drag, those that name the same parameter are one.
+    void edit(Stack stack, int selected, const QString& description, std::string_view parameter = {});
     void edit(std::vector<Step> steps, int selected, const QString& description);
 
     /// Gives each step its filter from the current catalogue. That is no edit, and the history follows when it is used.
@@ -115,6 +116,8 @@ public:
     void begin_drag();
     void end_drag();
     bool is_dragging() const { return drag_ != 0; }
+    /// For an edit whose roundings must not add up. Between drags it is the stack.
+    const Stack& stack_before_drag() const { return is_dragging() ? before_drag_ : stack_; }
     QUndoStack* history() const { return history_.get(); }
     /// Its active stack is always the open picture's history.
     QUndoGroup* histories() const { return histories_; }
@@ -180,6 +183,7 @@ private:
     std::deque<Shelved> shelf_;
     /// The number of the drag under way, or 0.
     int drag_ = 0;
+    Stack before_drag_;
     int drags_begun_ = 0;
     int catalogues_followed_ = 0;
 };

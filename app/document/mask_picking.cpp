@@ -77,7 +77,7 @@ Stack sampling_stack(const Stack& stack, size_t step, const ImageInfo& source, c
 
 Shape picked_shape(Form form, const ImageView& samples, ColorSpace space) {
     const std::vector<Rgb> colors = colors_of(samples, space);
-    Shape shape{.form = form, .feather = picked_margin};
+    Shape shape{.form = form, .feather = picked_margin, .follows_edges = true};
     if (form == Form::tones) {
         shape.low = in_thousandths(quantile_of(colors, 0.05, luma_of) - picked_margin);
         shape.high = in_thousandths(quantile_of(colors, 0.95, luma_of) + picked_margin);

@@ -39,7 +39,7 @@ ParameterScale::ParameterScale(const Parameter& parameter, const std::optional<I
     }
     if (range > longest_slider) {
         max_ = min_ + (input ? std::max(input->width, input->height) : longest_slider);
-    } else if (min_ == -max_ && max_ > half_turn) {
+    } else if (min_ == -max_ && (max_ > half_turn || parameter.id == "angle")) {
         is_centered_ = true;
         exponent_ = 3;
     } else if (min_ >= 0 && range > 8 && std::get<double>(parameter.default_value) - min_ < range / 8) {

@@ -38,6 +38,15 @@ void store_save_options(QSettings& stored, const QString& group, const SaveOptio
     stored.setValue(group + "strip", QString::fromUtf8(strip_name(save.strip)));
 }
 
+/// A folder within the last shoot is proposed within this one.
+QString export_folder(const QSettings& stored, const QString& shoot) {
+    const QString folder = stored.value("export/folder").toString();
+    const QString last_shoot = stored.value("export/shoot").toString();
+    if (last_shoot == shoot && !folder.isEmpty()) return folder;
+    const bool was_within = !last_shoot.isEmpty() && folder.startsWith(last_shoot + '/');
+    return shoot + (was_within ? folder.mid(last_shoot.size()) : "/export");
+}
+
 }  // namespace
 
 EditorSettings EditorSettings::load() {
@@ -71,9 +80,9 @@ EngineOptions EditorSettings::engine_options() const {
             .max_pixels = max_pixels()};
 }
 
-BatchRequest last_export() {
+BatchRequest last_export(const QString& picture) {
     const QSettings stored;
-    BatchRequest request{.output_folder = stored.value("export/folder").toString(),
+    BatchRequest request{.output_folder = export_folder(stored, QFileInfo(picture).absolutePath()),
                          .extension = stored.value("export/extension").toString()};
     request.treatment.save = read_save_options(stored, "export/", Strip::personal);
     read_number(stored, "export/long_edge", request.treatment.long_edge, 0, 1'000'000);
@@ -88,6 +97,7 @@ void note_export(const BatchRequest& request) {
     QSettings stored;
     const SaveOptions& save = request.treatment.save;
     stored.setValue("export/folder", request.output_folder);
+    stored.setValue("export/shoot", QFileInfo(request.inputs.value(0)).absolutePath());
     stored.setValue("export/extension", request.extension);
     store_save_options(stored, "export/", save);
     stored.setValue("export/long_edge", request.treatment.long_edge);

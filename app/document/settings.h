@@ -28,8 +28,8 @@ struct EditorSettings {
     uint64_t max_pixels() const { return uint64_t{1'000'000} * max_megapixels; }
 };
 
-/// What the last export was made with; it holds no inputs and no steps.
-BatchRequest last_export();
+/// What the last export was made with; it holds no inputs and no steps. Its folder is that of this picture's shoot.
+BatchRequest last_export(const QString& picture);
 void note_export(const BatchRequest& request);
 
 /// Newest first.

@@ -4,6 +4,7 @@
 
 #include "app/document/document.h"
 #include "app/document/parameter_scale.h"
+#include "app/document/photo_steps.h"
 #include "gpu/core/error.h"
 #include "gpu/core/pixel_difference.h"
 #include "gpu/core/tone_curve.h"
@@ -33,10 +34,8 @@ Step with_development_value(Step step, std::string_view id, const Value& value) 
 
 int white_balance_step(const Document& document) {
     if (is_of_a_sensor(document)) return 1;
-    const auto is_global_exposure = [](const Step& step) {
-        return step.filter->id == "exposure" && !step.is_blended();
-    };
-    return static_cast<int>(std::ranges::find_if(document.steps(), is_global_exposure) - document.steps().begin());
+    const int index = panel_step(document.steps(), "exposure");
+    return index >= 0 ? index : document.step_count();
 }
 
 void balance_white(Document& document, const ImageView& samples) {

@@ -115,6 +115,16 @@ void CompareBar::set_mode(CompareMode mode) {
     canvas_->set_compare_mode(mode);
 }
 
+void CompareBar::set_plain(bool is_plain) {
+    is_plain_ = is_plain;
+    summary_->setVisible(!is_plain);
+    mode_actions_.front()->setShortcuts(is_plain ? QList<QKeySequence>{Qt::Key_Y, Qt::Key_2}
+                                                 : QList<QKeySequence>{Qt::Key_2});
+    if (is_plain && mode_actions_.back()->isChecked()) set_mode(CompareMode::off);
+    mode_actions_.back()->setVisible(!is_plain);
+    list_variants();
+}
+
 void CompareBar::show_difference_from_usual() {
     const std::string& usual = fastest_variant(*listed_, worker_->status().processor).id;
     sides_[0].choice->setCurrentIndex(sides_[0].choice->findData(QString::fromStdString(usual)));
@@ -141,7 +151,7 @@ void CompareBar::list_variants() {
         choice.clear();
         choice.addItems({tr("Original"), tr("Result")});
         choice.setCurrentIndex(before.original ? original_entry : result_entry);
-        for (const Variant& variant : listed_ == nullptr ? none : listed_->variants) {
+        for (const Variant& variant : listed_ == nullptr || is_plain_ || step->is_group() ? none : listed_->variants) {
             const QString id = QString::fromStdString(variant.id);
             const QString reason = worker_->status().unavailable_reason(variant);
             choice.addItem(QString::fromStdString(listed_->id) + ": " + id, id);
@@ -166,7 +176,7 @@ void CompareBar::send_comparison() {
 void CompareBar::show_frame(const FramePointer& frame) {
     if (frame->request.scene.view.compare == CompareMode::off || frame->request.scene.show_original) return;
     for (size_t side = 0; side < sides_.size(); ++side) {
-        sides_.at(side).label->setText(frame->draft ? QString() : side_text(*frame, side));
+        sides_.at(side).label->setText(frame->draft || is_plain_ ? QString() : side_text(*frame, side));
     }
     summary_->setText(frame->draft ? tr("Working on the exact pictures…") : comparison_text(*frame));
 }

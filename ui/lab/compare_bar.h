@@ -24,6 +24,7 @@ public:
     const QList<QAction*>& mode_actions() const { return mode_actions_; }
     /// Needs a selected step.
     void show_difference_from_usual();
+    void set_plain(bool is_plain);
 
 private:
     struct Side {
@@ -46,6 +47,7 @@ private:
     std::array<Side, 2> sides_;
     QComboBox* gain_;
     QLabel* summary_;
+    bool is_plain_ = false;
     /// The filter whose variants are listed.
     FilterPointer listed_;
 };

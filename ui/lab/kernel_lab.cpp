@@ -50,6 +50,7 @@ QAction* KernelLab::race_action() const { return race_panel_->start_action(); }
 QAction* KernelLab::tune_action() const { return race_panel_->tune_action(); }
 QAction* KernelLab::sweep_action() const { return sweep_panel_->start_action(); }
 QList<QAction*> KernelLab::compare_actions() const { return compare_bar_->mode_actions(); }
+void KernelLab::set_plain(bool is_plain) const { compare_bar_->set_plain(is_plain); }
 void KernelLab::show_difference() const { compare_bar_->show_difference_from_usual(); }
 
 void KernelLab::export_timings(const Document& document, QWidget* window) const {

@@ -40,6 +40,8 @@ public:
     LabRunner& runner() const { return *runner_; }
     /// Between the result and what the selected step's usual variant makes of it.
     void show_difference() const;
+    /// Comparing is then only of before and after, with no word of kernels.
+    void set_plain(bool is_plain) const;
 
 signals:
     /// A run has started, and its panel should be seen.

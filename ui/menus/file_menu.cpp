@@ -9,6 +9,7 @@
 #include "ui/menus/menus.h"
 #include "ui/widgets/controls.h"
 #include "ui/workspace/gate.h"
+#include "ui/workspace/layout_switch.h"
 #include "ui/workspace/opener.h"
 #include "ui/workspace/result.h"
 #include "ui/workspace/saver.h"
@@ -44,10 +45,9 @@ BatchDialog* open_batch(const Workspace& workspace, BatchRequest request) {
 void open_export(const Workspace& workspace, Saver& saver, const QStringList& paths) {
     // An export takes its names from files.
     if (paths.isEmpty()) return saver.save_as();
-    BatchRequest request = last_export();
+    BatchRequest request = last_export(paths[0]);
     request.inputs = paths;
     request.treatment.edits = OwnEdits::applied;
-    if (request.output_folder.isEmpty()) request.output_folder = QFileInfo(paths[0]).absolutePath() + "/export";
     BatchDialog* dialog = open_batch(workspace, request);
     dialog->setWindowTitle(QObject::tr("Export"));
     QObject::connect(dialog, &BatchDialog::started, dialog, &note_export);
@@ -91,7 +91,9 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
          QObject::tr(
              "Write copies of the selected pictures, each with its own edits, in a size and format that is remembered"),
          {Qt::CTRL | Qt::SHIFT | Qt::Key_E},
-         "export"},
+         "export",
+         true,
+         QList<QKeySequence>{Qt::CTRL | Qt::Key_E, Qt::CTRL | Qt::SHIFT | Qt::Key_E}},
         [workspace, &saver, &strip] {
             saver.gate().pass_with_others(
                 [workspace, &saver, &strip] { open_export(workspace, saver, strip.selected_paths()); });
@@ -122,6 +124,7 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                           [workspace] { open_batch(workspace, {.treatment = {.save = workspace.settings.save}}); });
                   });
     menu->addAction(export_timings);
+    workspace.layout.show_only_in_lab(export_timings);
     menu->addSeparator();
 
     workspace.add(menu, {QObject::tr("&Close"), QObject::tr("Close this picture"), {Qt::CTRL | Qt::Key_W}},

@@ -4,13 +4,16 @@
 
 #include "app/document/document.h"
 #include "app/document/job_queue.h"
+#include "app/document/photo_steps.h"
 #include "app/document/settings.h"
 #include "app/files/picture.h"
 #include "app/render/survey.h"
 #include "ui/menus/menus.h"
+#include "ui/photo/edit_pages.h"
 #include "ui/stack/filter_picker.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
+#include "ui/workspace/layout_switch.h"
 
 namespace warpshop {
 namespace {
@@ -18,6 +21,14 @@ namespace {
 /// A threshold starts at the level that suits its input, which takes a moment to find.
 void add_picked_step(const Workspace& workspace, const Step& step) {
     Document& document = workspace.document;
+    const int waiting = panel_step(document.steps(), step.filter->id);
+    if (workspace.layout.is_photo() && step.filter->hiding != Hiding::covers && step.filter->warp == nullptr &&
+        waiting < 0 && sound_place(document.steps(), step.filter->id) < document.step_count()) {
+        std::vector<Step> steps = document.steps();
+        const int place = sound_place(steps, step.filter->id);
+        steps.insert(steps.begin() + place, step);
+        return workspace.attempt([&] { document.edit(steps, place, QObject::tr("Add %1").arg(step.label().c_str())); });
+    }
     if (step.filter->id != "threshold" || !document.input_info(document.step_count()))
         return workspace.attempt([&] { document.add_step(step); });
     const auto work = [workspace, step, source = document.source(),
@@ -48,6 +59,7 @@ QAction* add_step_command(QMenu* menu, const Workspace& workspace, Command comma
     Document& document = workspace.document;
     command.needs_picture = false;
     QAction* action = workspace.add(menu, command, [&document, run] { run(document.selected()); });
+    action->setProperty(acts_on_a_step, true);
     const auto follow = [action, &document, applies] {
         action->setEnabled(document.selected() >= 0 && applies(document.selected()));
     };
@@ -60,12 +72,9 @@ QAction* add_step_command(QMenu* menu, const Workspace& workspace, Command comma
 
 void fill_filter_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
     Document& document = workspace.document;
-    QAction* add = workspace.add(menu,
-                                 {QObject::tr("&Add Filter…"),
-                                  QObject::tr("Add a filter at the end of the stack"),
-                                  {Qt::CTRL | Qt::Key_F},
-                                  "add"},
-                                 [workspace, tools] { pick_filter(workspace, tools); });
+    QAction* add = workspace.add(
+        menu, {QObject::tr("&Add Filter…"), QObject::tr("Add a filter to the stack"), {Qt::CTRL | Qt::Key_F}, "add"},
+        [workspace, tools] { pick_filter(workspace, tools); });
     add->setIconText(QObject::tr("Add"));
     QMenu* presets = menu->addMenu(theme::icon("presets"), QObject::tr("&Presets"));
     presets->menuAction()->setToolTip(QObject::tr("Named sets of steps"));

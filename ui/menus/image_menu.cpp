@@ -7,6 +7,7 @@
 #include "ui/menus/menus.h"
 #include "ui/menus/tool_actions.h"
 #include "ui/tools/crop_step_tool.h"
+#include "ui/tools/guide_tool.h"
 #include "ui/tools/heal_tool.h"
 #include "ui/tools/hide_tool.h"
 #include "ui/tools/horizon_tool.h"
@@ -23,7 +24,10 @@ void add_precision_switch(QMenu* menu, const Workspace& workspace) {
         {QObject::tr("Full &Precision"),
          QObject::tr(
              "Round once, when saving, instead of after each step. It keeps highlights and fine tones, and is slower"),
-         {Qt::Key_P}},
+         {Qt::Key_P},
+         nullptr,
+         true,
+         QList<QKeySequence>()},
         [&document, is_full] { document.set_precision(is_full() ? Precision::file : Precision::full); });
     action->setCheckable(true);
     QObject::connect(&document, &Document::steps_changed, action, [action, is_full] { action->setChecked(is_full()); });
@@ -45,6 +49,9 @@ void fill_image_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const
     const Command horizon_command{
         QObject::tr("&Straighten"), QObject::tr("Straighten: draw along the horizon"), {Qt::Key_H}, "straighten"};
     canvas_tools->addAction(add_tool(menu, tools, workspace, horizon_command, horizon));
+    const Command upright_command{
+        QObject::tr("&Upright"), QObject::tr("Upright: draw along edges that lean"), {Qt::Key_U}, "upright"};
+    canvas_tools->addAction(add_tool(menu, tools, workspace, upright_command, new GuideTool(workspace, menu)));
     const Command balance_command{
         QObject::tr("&White Balance"), QObject::tr("White balance: pick something gray"), {Qt::Key_W}, "white-balance"};
     canvas_tools->addAction(add_tool(menu, tools, workspace, balance_command, new WhiteBalanceTool(workspace, menu)));

@@ -8,6 +8,7 @@
 #include "ui/tools/hide_tool.h"
 #include "ui/tools/pick_tool.h"
 #include "ui/tools/shape_tool.h"
+#include "ui/workspace/layout_switch.h"
 
 namespace warpshop {
 namespace {
@@ -42,31 +43,31 @@ QAction* add_tint_switch(QMenu* menu, const Workspace& workspace) {
 
 void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace) {
     Document& document = workspace.document;
-    const auto add = [&](const Command& command, Tool* tool) {
-        canvas_tools->addAction(add_tool(menu, tools, workspace, command, tool));
+    const auto add = [&](const Command& command, MaskTool* tool) {
+        workspace.layout.follow(tool, [tool](bool is_photo) { tool->set_starting_groups(is_photo); });
+        QAction* action = add_tool(menu, tools, workspace, command, tool);
+        QObject::connect(action, &QAction::triggered, tool, &MaskTool::start_anew);
+        canvas_tools->addAction(action);
     };
     canvas_tools->addSeparator();
     add({QObject::tr("&Gradient"),
-         QObject::tr("Gradient: fade the selected step out along a line"),
+         QObject::tr("Gradient: fade an adjustment out along a line"),
          {Qt::Key_G},
          "gradient"},
         new ShapeTool(document, Form::gradient, menu));
-    add({QObject::tr("&Rectangle"),
-         QObject::tr("Rectangle: keep the selected step inside one"),
-         {Qt::Key_R},
-         "rectangle"},
+    add({QObject::tr("&Rectangle"), QObject::tr("Rectangle: keep an adjustment inside one"), {Qt::Key_R}, "rectangle"},
         new ShapeTool(document, Form::rectangle, menu));
-    add({QObject::tr("&Ellipse"), QObject::tr("Ellipse: keep the selected step inside one"), {Qt::Key_E}, "ellipse"},
+    add({QObject::tr("&Ellipse"), QObject::tr("Ellipse: keep an adjustment inside one"), {Qt::Key_E}, "ellipse"},
         new ShapeTool(document, Form::ellipse, menu));
-    add({QObject::tr("&Brush"), QObject::tr("Brush: paint the selected step on"), {Qt::Key_B}, "brush"},
+    add({QObject::tr("&Brush"), QObject::tr("Brush: paint an adjustment on"), {Qt::Key_B}, "brush"},
         new BrushTool(document, menu));
     add({QObject::tr("Pick &Tones"),
-         QObject::tr("Tones: keep the selected step to a range of brightness"),
+         QObject::tr("Tones: keep an adjustment to a range of brightness"),
          {Qt::Key_L},
          "tones"},
         new PickTool(workspace, Form::tones, menu));
     add({QObject::tr("Pick a &Colour"),
-         QObject::tr("Colour: keep the selected step to one colour"),
+         QObject::tr("Colour: keep an adjustment to one colour"),
          {Qt::Key_K},
          "pick-color"},
         new PickTool(workspace, Form::color, menu));

@@ -17,6 +17,7 @@ QAction* add_tool(QMenu* menu, QToolBar* options, const Workspace& workspace, co
         canvas.setFocus();
     });
     action->setCheckable(true);
+    action->setData(QVariant::fromValue(tool));
     QObject::connect(tool, &Tool::refused, &workspace.notices, &NoticeBar::tell);
     QObject::connect(&canvas, &Canvas::tool_changed, action,
                      [&canvas, action, tool] { action->setChecked(canvas.tool() == tool); });

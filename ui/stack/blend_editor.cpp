@@ -14,8 +14,11 @@
 
 namespace warpshop {
 
-BlendEditor::BlendEditor(Document& document, const Filter& filter)
-    : document_(document), filter_(filter), settings_(settings_of(filter)), form_(new FieldGrid(this)) {
+BlendEditor::BlendEditor(Document& document, const Filter& filter, Rows rows)
+    : document_(document),
+      filter_(filter),
+      settings_(rows == Rows::all ? settings_of(filter) : std::vector{all_settings().front()}),
+      form_(new FieldGrid(this)) {
     form_->setContentsMargins({});
     form_->setVerticalSpacing(3);
     for (const Parameter& setting : settings_) {

@@ -17,7 +17,9 @@ class BlendEditor : public QWidget {
     Q_OBJECT
 
 public:
-    BlendEditor(Document& document, const Filter& filter);
+    enum class Rows { all, opacity_and_mask };
+
+    BlendEditor(Document& document, const Filter& filter, Rows rows = Rows::all);
 
     /// Of the step at this place in the stack.
     void show_step(int index);

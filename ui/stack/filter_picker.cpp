@@ -7,6 +7,7 @@
 #include <QScreen>
 #include <QVBoxLayout>
 
+#include <QRegularExpression>
 #include <algorithm>
 #include "ui/stack/value_editor.h"
 #include "ui/widgets/controls.h"
@@ -16,11 +17,20 @@ namespace {
 
 constexpr int no_match = 4;
 
-/// Lower is better: a name that starts with the words, a name that holds them, a keyword, and then any detail.
+/// Lower is better: a name that starts with the words, a name that holds them, a keyword, and then any detail. A name
+/// or a keyword may be typed in part; a detail counts only as a whole word.
 int match_rank(const std::array<QString, 3>& lines, const QString& words) {
     if (('\n' + lines[0]).contains('\n' + words, Qt::CaseInsensitive)) return 0;
-    const auto holds_words = [&](const QString& line) { return line.contains(words, Qt::CaseInsensitive); };
-    return 1 + static_cast<int>(std::ranges::find_if(lines, holds_words) - lines.begin());
+    int rank = 1;
+    for (const QString& word : words.split(' ')) {
+        const auto holds_word = [&](const QString& line) {
+            const QString pattern = "\\b" + QRegularExpression::escape(word) + (&line == &lines.back() ? "s?\\b" : "");
+            return line.contains(QRegularExpression(
+                pattern, QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption));
+        };
+        rank = std::max(rank, 1 + static_cast<int>(std::ranges::find_if(lines, holds_word) - lines.begin()));
+    }
+    return rank;
 }
 
 QString group_name(Group group) {

@@ -2,11 +2,13 @@
 
 #include <QHBoxLayout>
 #include <QKeyEvent>
+#include <QPainter>
 #include <QSlider>
 
 #include "app/render/survey.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
+#include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {
@@ -18,12 +20,27 @@ QString suffix_for(const std::string& unit) {
     return unit == "px" || unit == "K" ? QString::fromStdString(' ' + unit) : QString();
 }
 
+/// Marks the middle of a range that goes both ways.
+class MarkedSlider : public QSlider {
+public:
+    explicit MarkedSlider(bool is_marked) : QSlider(Qt::Horizontal), is_marked_(is_marked) {}
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        if (is_marked_) QPainter(this).fillRect(rect().center().x(), rect().center().y() - 6, 1, 14, theme::muted);
+        QSlider::paintEvent(event);
+    }
+
+private:
+    bool is_marked_;
+};
+
 }  // namespace
 
 NumberEditor::NumberEditor(const Filter& filter, const Parameter& parameter)
     : parameter_(parameter),
       scale_(parameter),
-      slider_(new QSlider(Qt::Horizontal)),
+      slider_(new MarkedSlider(parameter.min == -parameter.max && !parameter.is_level)),
       box_(new NumberBox(parameter.type == ParameterType::integer)) {
     slider_->setRange(0, slider_positions);
     box_->setRange(parameter.min, parameter.max);
@@ -67,6 +84,16 @@ void NumberEditor::show_value(const Value& value, const std::optional<ImageInfo>
     slider_->setValue(qRound(scale_.travel_of(value_) * slider_positions));
     // A number that is being typed stays.
     if (box_->value() != value_ * scale_.unit() || !box_->hasFocus()) box_->setValue(value_ * scale_.unit());
+}
+
+void NumberEditor::show_as_photo_slider(const QList<QColor>& track) {
+    box_->setFixedWidth(fontMetrics().horizontalAdvance(parameter_.unit == "K" ? "00000 K" : "-00.00") + 16);
+    if (track.isEmpty()) return;
+    QString stops;
+    for (int index = 0; index < track.size(); ++index)
+        stops +=
+            QStringLiteral(", stop:%1 %2").arg(index / static_cast<double>(track.size() - 1)).arg(track[index].name());
+    slider_->setStyleSheet("QSlider::groove:horizontal { background: qlineargradient(x1:0, x2:1" + stops + "); }");
 }
 
 void NumberEditor::show_survey(const Survey& survey) {

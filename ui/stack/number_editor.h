@@ -21,6 +21,8 @@ public:
     void show_value(const Value& value, const std::optional<ImageInfo>& input) override;
     void show_survey(const Survey& survey) override;
     void show_automatic_length(int pixels) override;
+    /// With a track in these colours, and a narrow box, so that the slider is long.
+    void show_as_photo_slider(const QList<QColor>& track);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -31,7 +31,8 @@ StackPanel::StackPanel(Document& document, const RenderWorker& worker) : documen
     column_->setSpacing(4);
     empty_hint_ = plain_label(tr("No steps. Add a filter to begin."), "muted");
     column_->addWidget(empty_hint_, 0, Qt::AlignHCenter);
-    precision_hint_ = plain_label(tr("Each step rounds to the file's depth. P gives full precision."), "muted");
+    precision_hint_ =
+        plain_label(tr("Each step rounds to the file's depth. The Image menu has full precision."), "muted");
     precision_hint_->setWordWrap(true);
     column_->addWidget(precision_hint_);
     column_->addStretch();

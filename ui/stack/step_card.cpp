@@ -188,6 +188,11 @@ void StepCard::make_controls() {
         connect(editor, &ValueEditor::drag_ended, &document_, &Document::end_drag);
     }
     add_survey(form);
+    if (step_.is_group()) {
+        members_ = plain_label({}, "muted");
+        members_->setWordWrap(true);
+        form->add_row(members_);
+    }
     variant_ = new VariantEditor(*step_.filter, form);
     connect(variant_, &VariantEditor::edited, this, &StepCard::set_value);
     connect(variant_, &VariantEditor::code_wanted, this,
@@ -203,6 +208,9 @@ void StepCard::make_controls() {
 
 void StepCard::refresh() {
     title_->setChecked(step_.enabled);
+    if (step_.is_group())
+        title_->setText(
+            without_mnemonics(fontMetrics().elidedText(QString::fromStdString(step_.label()), Qt::ElideRight, 160)));
     if (body_ == nullptr || body_->isHidden()) {
         const QString settings = QString::fromStdString(format_step(step_)).section(':', 1);
         QStringList parts = QString(settings).replace('=', ' ').split(',', Qt::SkipEmptyParts);
@@ -220,7 +228,9 @@ void StepCard::refresh() {
     show_automatic_size();
     follow_input();
     if (plot_ != nullptr) plot_->show_step(step_);
-    variant_->show_step(step_, status_, shows_variants_);
+    if (members_ != nullptr)
+        members_->setText(describe_step(step_) + '\n' + tr("Its sliders are in the Photo panel, under Local."));
+    variant_->show_step(step_, status_, shows_variants_ && !step_.is_group());
     show_blending();
 }
 
@@ -249,6 +259,7 @@ void StepCard::set_value(const std::string& id, const Value& value) {
 void StepCard::reset() {
     Step fresh(step_.filter);
     fresh.enabled = step_.enabled;
+    fresh.name = step_.name;
     document_.replace_step(index_, fresh, tr("Reset %1").arg(title_->accessibleName()));
 }
 

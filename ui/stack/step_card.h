@@ -78,6 +78,7 @@ private:
     VariantEditor* variant_ = nullptr;
     bool shows_variants_ = true;
     InputSurvey* survey_ = nullptr;
+    QLabel* members_ = nullptr;
     LevelsPlot* plot_ = nullptr;
     BlendEditor* blending_ = nullptr;
     int press_y_ = 0;

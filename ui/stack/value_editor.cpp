@@ -151,8 +151,11 @@ QString describe_step(const Step& step) {
                       ? QObject::tr("its own %1").arg(label)
                       : (label + QString::fromStdString(' ' + format_value(value) + ' ' + parameter.unit)).trimmed());
     }
+    for (const Step& member : step.members) {
+        if (member.enabled) parts << describe_step(member);
+    }
     if (step.is_blended()) parts << (step.mask.empty() ? QObject::tr("blended") : QObject::tr("masked"));
-    return QString::fromStdString(step.filter->label) + (parts.isEmpty() ? QString() : ": " + parts.join(", "));
+    return QString::fromStdString(step.label()) + (parts.isEmpty() ? QString() : ": " + parts.join(", "));
 }
 
 QString control_name(const Filter& filter, const std::string& label) {

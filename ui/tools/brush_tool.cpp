@@ -47,7 +47,7 @@ QWidget* BrushTool::make_options() {
 }
 
 void BrushTool::press(const Touch& touch) {
-    const Edit* begun = begin_edit();
+    const Edit* begun = begin_edit(touch.is_eraser || brush_.erase || combine_for(touch) != Combine::add);
     if (begun == nullptr) return;
     erases_ = touch.is_eraser || brush_.erase != touch.modifiers.testFlag(Qt::ControlModifier);
     shape_index_ = brush_place(begun->mask, document().selected_shape());

@@ -17,14 +17,19 @@ CropStepTool::CropStepTool(const Workspace& workspace, QObject* parent) : CropTo
     }
 }
 
+int CropStepTool::edited_index() const {
+    const Document& document = workspace_.document;
+    const Step* step = document.selected_step();
+    return step != nullptr && step->filter->id == "crop" ? document.selected() : Framing::of(document.steps()).crop;
+}
+
 const Step* CropStepTool::edited_step() const {
-    const Step* step = workspace_.document.selected_step();
-    return step != nullptr && step->filter->id == "crop" ? step : nullptr;
+    return edited_index() < 0 ? nullptr : &workspace_.document.steps()[edited_index()];
 }
 
 Stack CropStepTool::shown_stack(Stack stack) const {
     if (edited_step() == nullptr) return stack;
-    for (size_t index = workspace_.document.selected(); index < stack.steps.size(); ++index) {
+    for (size_t index = edited_index(); index < stack.steps.size(); ++index) {
         if (stack.steps[index].filter->warp != nullptr) stack.steps[index].enabled = false;
     }
     return stack;
@@ -44,7 +49,7 @@ void CropStepTool::reset(QSize picture) {
 
 void CropStepTool::crop(const QRect& rectangle) const {
     Document& document = workspace_.document;
-    edited_step() == nullptr ? crop_to(document, rectangle) : set_crop(document, document.selected(), rectangle);
+    edited_step() == nullptr ? crop_to(document, rectangle) : set_crop(document, edited_index(), rectangle);
 }
 
 }  // namespace warpshop

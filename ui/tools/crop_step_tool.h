@@ -5,7 +5,7 @@
 
 namespace warpshop {
 
-/// Crops the document. If the selected step is a crop, it edits that one, and shows what lies outside it.
+/// Crops the document. It edits the selected crop or else the last one, and then shows what lies outside it.
 class CropStepTool : public CropTool {
     Q_OBJECT
 
@@ -16,6 +16,7 @@ public:
     void reset(QSize picture) override;
 
 private:
+    int edited_index() const;
     const Step* edited_step() const;
     void crop(const QRect& rectangle) const;
 

@@ -1,14 +1,19 @@
 #include "ui/tools/crop_tool.h"
 
 #include <QComboBox>
+#include <QLineEdit>
 #include <cmath>
+#include <numbers>
 
+#include "app/document/geometry.h"
 #include "ui/canvas/marks.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
 namespace warpshop {
 namespace {
+
+constexpr int is_paper_role = Qt::UserRole + 1;
 
 Qt::CursorShape resize_cursor(Qt::Edges edges) {
     if (!edges.testAnyFlags(Qt::TopEdge | Qt::BottomEdge)) return Qt::SizeHorCursor;
@@ -49,17 +54,49 @@ void CropTool::set_ratio(double ratio) {
 }
 
 QWidget* CropTool::make_options() {
-    auto* chooser = described(new QComboBox, tr("Crop ratio"), tr("Width to height of the crop"));
-    chooser->setMaxVisibleItems(16);
+    auto* chooser =
+        described(new QComboBox, tr("Crop ratio"), tr("Width to height of the crop. Choose one, or type your own."));
+    chooser->setMaxVisibleItems(20);
     chooser->addItem(tr("Free"), 0.0);
     chooser->addItem(tr("As the picture"), -1.0);
     for (const QSize size : {QSize(1, 1), {3, 2}, {2, 3}, {4, 3}, {3, 4}, {5, 4}, {4, 5}, {16, 9}, {9, 16}}) {
         chooser->addItem(QStringLiteral("%1:%2").arg(size.width()).arg(size.height()),
                          1.0 * size.width() / size.height());
     }
-    connect(chooser, &QComboBox::activated, this, [this, chooser] {
-        set_ratio(chooser->currentData().toDouble());
+    for (const auto& [name, ratio] : {std::pair("10 × 15 cm", 1.5),
+                                      {"13 × 18 cm", 18.0 / 13},
+                                      {"5 × 7 in", 1.4},
+                                      {"8 × 10 in", 1.25},
+                                      {"11 × 14 in", 14.0 / 11},
+                                      {"A4, A3", std::numbers::sqrt2},
+                                      {"Letter", 11 / 8.5}}) {
+        chooser->addItem(QString::fromUtf8(name), ratio);
+        chooser->setItemData(chooser->count() - 1, true, is_paper_role);
+    }
+    chooser->setEditable(true);
+    chooser->setInsertPolicy(QComboBox::NoInsert);
+    chooser->setCompleter(nullptr);
+    const auto take = [this, chooser] {
+        const QString text = chooser->currentText().trimmed();
+        const int item = text.size() == 2 && text.startsWith('A', Qt::CaseInsensitive) && text[1].isDigit()
+                             ? chooser->findText("A4", Qt::MatchStartsWith)
+                             : chooser->findText(text, Qt::MatchFixedString);
+        const std::optional<double> ratio = item < 0 ? parse_ratio(text) : chooser->itemData(item).toDouble();
+        if (!ratio) {
+            emit refused(tr("Type a ratio as width and height, such as 3:2 or 8.5 x 11."));
+            return;
+        }
+        // Paper lies as the picture does.
+        const bool is_turned = chooser->itemData(item, is_paper_role).toBool() && picture_.height() > picture_.width();
+        set_ratio(is_turned ? 1 / *ratio : *ratio);
         emit options_settled();
+    };
+    connect(chooser, &QComboBox::activated, this, take);
+    connect(chooser->lineEdit(), &QLineEdit::returnPressed, this, take);
+    connect(this, &CropTool::ratio_turned, chooser, [chooser](double ratio) {
+        const int item = chooser->findData(ratio);
+        if (!chooser->itemData(chooser->findText(chooser->currentText()), is_paper_role).toBool())
+            chooser->setEditText(item >= 0 ? chooser->itemText(item) : QString::number(ratio, 'g', 4));
     });
     return chooser;
 }
@@ -71,14 +108,22 @@ void CropTool::reset(QSize picture) {
 }
 
 bool CropTool::takes_key(int key) const {
-    return key == Qt::Key_Return || key == Qt::Key_Enter || !arrow_direction(key).isNull();
+    return key == Qt::Key_X || key == Qt::Key_Return || key == Qt::Key_Enter || !arrow_direction(key).isNull();
 }
 
 void CropTool::press_key(int key, const Touch& touch) {
+    if (key == Qt::Key_X) return turn_frame();
     constexpr double key_step = 8;
     const QPointF distance = arrow_direction(key) * std::max(1.0, std::floor(key_step * touch.reach / handle_reach));
     if (distance.isNull()) return commit();
     touch.modifiers.testFlag(Qt::ShiftModifier) ? frame_.resize_by(distance) : frame_.move_by(distance);
+}
+
+void CropTool::turn_frame() {
+    const QSize size = frame_.rectangle().isEmpty() ? picture_ : frame_.rectangle().size();
+    frame_.reset(picture_);
+    set_ratio(ratio_ > 0 ? 1 / ratio_ : 1.0 * size.height() / size.width());
+    emit ratio_turned(ratio_);
 }
 
 Qt::CursorShape CropTool::cursor(const Touch& touch) const {

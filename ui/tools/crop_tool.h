@@ -16,7 +16,7 @@ public:
     /// Width over height; 0 is free, and a negative ratio is the picture's.
     void set_ratio(double ratio);
 
-    QString hint() const override { return tr("Drag a rectangle. Enter crops; Esc gives up."); }
+    QString hint() const override { return tr("Drag a rectangle. X turns it; Enter crops; Esc gives up."); }
     QWidget* make_options() override;
     void reset(QSize picture) override;
     void commit() override;
@@ -32,11 +32,14 @@ public:
 signals:
     /// In pixels of the picture shown.
     void chosen(const QRect& rectangle);
+    void ratio_turned(double ratio);
 
 protected:
     void set_rectangle(const QRect& rectangle) { frame_.set_rectangle(rectangle); }
 
 private:
+    void turn_frame();
+
     CropFrame frame_;
     QSize picture_{1, 1};
     double ratio_ = 0;

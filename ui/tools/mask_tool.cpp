@@ -3,8 +3,10 @@
 #include <QScopedValueRollback>
 
 #include <utility>
+#include "app/document/photo_steps.h"
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
+#include "gpu/core/group.h"
 
 namespace warpshop {
 
@@ -25,10 +27,18 @@ Stack MaskTool::shown_stack(Stack stack) const {
     return stack;
 }
 
-const MaskTool::Edit* MaskTool::begin_edit() {
+const MaskTool::Edit* MaskTool::begin_edit(bool stays_with_selected) {
     end_edit();
     const Step* step = document().selected_step();
-    if (step == nullptr || !takes_mask(*step->filter)) {
+    const bool is_global = step == nullptr || !takes_mask(*step->filter) ||
+                           (!step->is_group() && step->filter->hiding != Hiding::covers &&
+                            is_in_panel(document().steps(), document().selected()));
+    if (starts_groups_ && (is_global || (step->is_group() && is_fresh_ && !stays_with_selected))) {
+        if (const std::optional<MaskSpace> shown = space()) {
+            edit_ = {sound_place(document().steps(), group_id), {}, *shown, true};
+            document().begin_drag();
+        }
+    } else if (step == nullptr || !takes_mask(*step->filter)) {
         emit refused(tr("Select the step to mask first. A crop, turn, flip or resize takes no mask."));
     } else if (const std::optional<MaskSpace> shown = space()) {
         edit_ = {document().selected(), step->mask, *shown};
@@ -39,17 +49,34 @@ const MaskTool::Edit* MaskTool::begin_edit() {
 
 void MaskTool::put_shape(size_t index, const Shape& shape, const QString& description) {
     if (!edit_) return;
-    const int step = edit_->step;
     Mask mask = edit_->mask;
     mask.resize(std::max(mask.size(), index + 1));
     mask[index] = shape;
     try {
         const QScopedValueRollback editing(is_editing_, true);
-        document().set_mask(step, std::move(mask), description);
-        document().select_shape(step, static_cast<int>(index));
+        edit_->step = store_mask(*edit_, std::move(mask), description);
+        edit_->is_new = false;
+        document().select_shape(edit_->step, static_cast<int>(index));
     } catch (const UsageError& error) {
         emit refused(error.what());
     }
+}
+
+int MaskTool::store_mask(const Edit& edit, Mask mask, const QString& description) {
+    is_fresh_ = false;
+    if (!edit.is_new) {
+        document().set_mask(edit.step, std::move(mask), description);
+        return document().selected();
+    }
+    const std::array kinds{tr("Gradient"), tr("Rectangle"), tr("Ellipse"), tr("Brush"), tr("Tones"), tr("Colour")};
+    Stack stack = document().stack();
+    const QString name = kinds.at(static_cast<size_t>(mask.front().form)) + ' ' +
+                         QString::number(std::ranges::count_if(stack.steps, &Step::is_group) + 1);
+    Step group = make_group(name.toStdString(), {});
+    group.set_mask(std::move(mask));
+    stack.steps.insert(stack.steps.begin() + edit.step, group);
+    document().edit(std::move(stack), edit.step, name + ": " + description, mask_parameter);
+    return document().selected();
 }
 
 void MaskTool::end_edit() {

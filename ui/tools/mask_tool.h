@@ -5,7 +5,8 @@
 
 namespace warpshop {
 
-/// A tool that edits the mask of the selected step. All that one drag does is one entry in the history.
+/// A tool that edits the mask of the selected step, or in the Photo layout starts a local adjustment. All that one drag
+/// does is one entry in the history.
 class MaskTool : public SourceTool {
     Q_OBJECT
 
@@ -15,6 +16,10 @@ public:
     /// A step that would cover everything stays off until it has a mask, so that the user sees what they aim at.
     Stack shown_stack(Stack stack) const override;
     void reset(QSize /*picture*/) override { end_edit(); }
+    void set_starting_groups(bool starts) { starts_groups_ = starts; }
+    /// The next shape begins an adjustment of its own, as it does when the tool is taken up.
+    void start_anew() { is_fresh_ = true; }
+    void stay_with_selected() { is_fresh_ = false; }
     void release(const Touch& /*touch*/) override { end_edit(); }
 
 protected:
@@ -23,16 +28,20 @@ protected:
         /// As it was when the drag began.
         Mask mask;
         MaskSpace space;
+        /// The step is a group that is yet to be put there.
+        bool is_new = false;
     };
 
     /// Whether the selected step is one that covers everything.
     bool is_aiming() const;
     /// Null, after saying why, if the selected step takes no mask.
-    const Edit* begin_edit();
+    const Edit* begin_edit(bool stays_with_selected);
     /// Null between drags, and once anything else has changed the document.
     const Edit* edit() const { return edit_ ? &*edit_ : nullptr; }
     /// Puts the shape at this place in the edit's mask, or just after its end, and selects it.
     void put_shape(size_t index, const Shape& shape, const QString& description);
+    /// Gives the step's place. Throws UsageError.
+    int store_mask(const Edit& edit, Mask mask, const QString& description);
     void end_edit();
 
     /// Ctrl subtracts, and Shift intersects.
@@ -41,6 +50,8 @@ protected:
 private:
     std::optional<Edit> edit_;
     bool is_editing_ = false;
+    bool starts_groups_ = false;
+    bool is_fresh_ = true;
 };
 
 }  // namespace warpshop

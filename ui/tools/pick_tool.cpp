@@ -10,25 +10,21 @@ PickTool::PickTool(const Workspace& workspace, Form form, QObject* parent)
 
 void PickTool::press(const Touch& touch) {
     area_.begin(touch.point);
-    begin_edit();
+    begin_edit(combine_for(touch) != Combine::add);
 }
 
 void PickTool::release(const Touch& touch) {
     if (edit() == nullptr) return;
-    const auto use = [this, step = edit()->step, combine = combine_for(touch)](const ImageView& samples) {
-        Shape shape = picked_shape(form_, samples, document().steps()[step].color_space);
-        shape.combine = combine;
-        add_shape(step, shape);
+    const auto use = [this, begun = *edit(), combine = combine_for(touch)](const ImageView& samples) {
+        Mask mask = begun.mask;
+        mask.push_back(picked_shape(form_, samples,
+                                    begun.is_new ? ColorSpace::managed : document().steps()[begun.step].color_space));
+        mask.back().combine = combine;
+        const int step = store_mask(begun, mask, form_ == Form::tones ? tr("pick tones") : tr("pick a colour"));
+        document().select_shape(step, static_cast<int>(mask.size()) - 1);
     };
     workspace_.attempt([&] { area_.sample(workspace_, edit()->step, use); });
     end_edit();
-}
-
-void PickTool::add_shape(int step, const Shape& shape) const {
-    Mask mask = document().steps()[step].mask;
-    mask.push_back(shape);
-    document().set_mask(step, mask, shape.form == Form::tones ? tr("pick tones") : tr("pick a colour"));
-    document().select_shape(step, static_cast<int>(mask.size()) - 1);
 }
 
 void PickTool::draw(QPainter& painter, const QTransform& to_canvas) const {

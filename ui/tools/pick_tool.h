@@ -20,8 +20,6 @@ public:
     void draw(QPainter& painter, const QTransform& to_canvas) const override;
 
 private:
-    void add_shape(int step, const Shape& shape) const;
-
     Workspace workspace_;
     Form form_;
     PickedArea area_;

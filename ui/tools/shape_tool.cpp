@@ -65,7 +65,7 @@ void ShapeTool::press(const Touch& touch) {
     has_moved_ = false;
     grip_ = grip_at(touch);
     if (grip_) document().select_shape(document().selected(), static_cast<int>(grip_->shape));
-    begin_edit();
+    begin_edit(grip_ || combine_for(touch) != Combine::add);
 }
 
 void ShapeTool::drag(const Touch& touch) {

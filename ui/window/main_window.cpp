@@ -28,6 +28,7 @@
 #include "ui/window/status_bar.h"
 #include "ui/window/welcome_page.h"
 #include "ui/workspace/gate.h"
+#include "ui/workspace/layout_switch.h"
 #include "ui/workspace/opener.h"
 #include "ui/workspace/result.h"
 #include "ui/workspace/saver.h"
@@ -47,7 +48,10 @@ void name_tool_buttons(const QToolBar* tools) {
 MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSettings& settings)
     : settings_(settings),
       pages_(new QStackedWidget(this)),
-      workspace_{*this, document, worker, *new Canvas(worker, pages_), jobs_, *new NoticeBar(pages_), settings_},
+      workspace_{*this,     document,
+                 worker,    *new Canvas(worker, pages_),
+                 jobs_,     *new NoticeBar(pages_),
+                 settings_, *new LayoutSwitch(settings_, this)},
       keeper_(new SidecarKeeper(document, this)),
       gate_(new Gate(workspace_, *keeper_)),
       saver_(new Saver(workspace_, *keeper_, *gate_)),
@@ -71,6 +75,10 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
     connect(&document, &Document::modified_changed, this, &MainWindow::show_title);
     connect(&document, &Document::steps_changed, this,
             [this] { workspace_.canvas.set_stack(workspace_.document.stack()); });
+    connect(&workspace_.layout, &LayoutSwitch::changed, this, [this](Layout layout) {
+        panels_->set_layout(layout);
+        workspace_.document.restart_with(starting_stack(layout));
+    });
     connect(lab_, &KernelLab::panel_wanted, panels_, &Panels::show_lab_page);
     connect(opener_, &Opener::recovered, autosave_, &Autosave::take_over);
     connect(autosave_, &Autosave::failed, this, [this](const QString& message) { workspace_.notices.warn({message}); });
@@ -165,7 +173,7 @@ void MainWindow::make_pages() {
     column->addWidget(lab_->compare_bar());
     column->addWidget(&workspace_.canvas, 1);
     editor->setFocusProxy(&workspace_.canvas);
-    auto* welcome = new WelcomePage(*opener_);
+    auto* welcome = new WelcomePage(*opener_, workspace_.layout);
     // Also while it is hidden, it would keep the docks from growing.
     welcome->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     pages_->addWidget(welcome);
@@ -219,6 +227,8 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
     lab->addActions(measurements);
     add_lab_keys(lab, workspace_, panels_->lab_switch());
     tools->addActions(lab_->compare_actions());
+    workspace_.layout.show_only_in_lab(lab->menuAction());
+    workspace_.layout.follow(lab_, [this](bool is_photo) { lab_->set_plain(is_photo); });
 
     QMenu* view = add_menu(tr("&View"));
     fill_view_menu(view, tools, workspace_);
@@ -226,6 +236,7 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
     panels_->add_actions(view);
     fill_help_menu(add_menu(tr("&Help")), workspace_);
     for (const QToolBar* bar : {tools, canvas_tools, stack_tools}) name_tool_buttons(bar);
+    panels_->take_tools(*canvas_tools);
 }
 
 void MainWindow::add_layout_switch(QMenu* menu, QToolBar* tools) {
@@ -233,22 +244,17 @@ void MainWindow::add_layout_switch(QMenu* menu, QToolBar* tools) {
     tools->addSeparator();
     auto* group = new QActionGroup(menu);
     const auto add = [&](Layout layout, const Command& command) {
-        QAction* action = group->addAction(workspace_.add(menu, command, [this, layout] { set_layout(layout); }));
+        QAction* action =
+            group->addAction(workspace_.add(menu, command, [this, layout] { workspace_.layout.set(layout); }));
         action->setCheckable(true);
-        action->setChecked(layout == settings_.layout);
+        workspace_.layout.follow(
+            action, [this, action, layout](bool /*is_photo*/) { action->setChecked(layout == settings_.layout); });
         action->setIconText(action->iconText().section(' ', 0, 0));
         tools->addAction(action);
     };
     add(Layout::photo,
-        {tr("&Photo Layout"), tr("Exposure, tone and colour, above a filmstrip"), {Qt::Key_F5}, nullptr, false});
+        {tr("&Photo Layout"), tr("A photographer's sliders, and a filmstrip"), {Qt::Key_F5}, nullptr, false});
     add(Layout::lab, {tr("&Lab Layout"), tr("Kernel variants and their timings"), {Qt::Key_F6}, nullptr, false});
-}
-
-void MainWindow::set_layout(Layout layout) {
-    if (std::exchange(settings_.layout, layout) == layout) return;
-    settings_.store();
-    panels_->set_layout(layout);
-    workspace_.document.restart_with(starting_stack(layout));
 }
 
 void MainWindow::show_source() {

@@ -46,7 +46,6 @@ private:
     void make_pages();
     void make_menus(QToolBar* stack_tools);
     void add_layout_switch(QMenu* menu, QToolBar* tools);
-    void set_layout(Layout layout);
     void show_source();
     void show_title();
     void show_colors();

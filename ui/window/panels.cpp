@@ -8,17 +8,18 @@
 #include <QTabBar>
 #include <QToolBar>
 #include <QUndoView>
-#include <QVBoxLayout>
 
 #include "app/document/document.h"
 #include "app/document/settings.h"
 #include "ui/canvas/canvas.h"
 #include "ui/code/code_panel.h"
 #include "ui/code/workshop.h"
+#include "ui/photo/edit_pages.h"
 #include "ui/stack/stack_panel.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/histogram_view.h"
 #include "ui/widgets/notice_bar.h"
+#include "ui/workspace/layout_switch.h"
 
 namespace warpshop {
 namespace {
@@ -80,13 +81,7 @@ QWidget* Panels::make_stack(QToolBar* tools, Workshop& workshop) {
     connect(steps_, &StackPanel::refused, &workspace_.notices, &NoticeBar::tell);
     connect(steps_, &StackPanel::code_wanted, &workshop, &Workshop::show_code);
     connect(steps_, &StackPanel::new_variant_wanted, &workshop, &Workshop::offer_variant_starters);
-    auto* panel = new QWidget;
-    auto* column = new QVBoxLayout(panel);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(tools);
-    column->addWidget(steps_);
-    return panel;
+    return pages_ = new EditPages(workspace_, tools, steps_);
 }
 
 QWidget* Panels::make_histogram() {
@@ -105,7 +100,12 @@ QWidget* Panels::make_history() const {
     return view;
 }
 
+void Panels::take_tools(const QToolBar& canvas_tools) { pages_->take_tools(canvas_tools); }
+
 void Panels::add_actions(QMenu* menu) {
+    for (const QDockWidget* dock : {lab_, code_}) workspace_.layout.show_only_in_lab(dock->toggleViewAction());
+    workspace_.layout.follow(this,
+                             [this](bool is_photo) { stack_->setWindowTitle(is_photo ? tr("Edit") : tr("Stack")); });
     menu->addSeparator();
     for (QDockWidget* dock : docks()) menu->addAction(dock->toggleViewAction());
     lab_->toggleViewAction()->setShortcut(Qt::CTRL | Qt::Key_L);
@@ -148,6 +148,10 @@ void Panels::set_layout(Layout layout) {
 
 void Panels::arrange_as_remembered() {
     if (!window_.restoreState(arrangements_[static_cast<size_t>(layout_)], layout_format)) arrange_by_default();
+    // An arrangement of an earlier release may have these open.
+    for (QDockWidget* dock : {lab_, code_}) {
+        if (layout_ == Layout::photo) dock->hide();
+    }
     if (owes_filmstrip_) show_filmstrip();
 }
 

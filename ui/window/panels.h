@@ -15,6 +15,7 @@ class QToolBar;
 
 namespace warpshop {
 
+class EditPages;
 class StackPanel;
 class Workshop;
 
@@ -27,6 +28,7 @@ public:
     Panels(QMainWindow& window, const Workspace& workspace, QToolBar* stack_tools, const QList<QWidget*>& lab_pages,
            Workshop& workshop, QWidget* filmstrip);
 
+    void take_tools(const QToolBar& canvas_tools);
     void add_actions(QMenu* menu);
     void show_lab_page(QWidget* page);
     void show_filmstrip();
@@ -51,6 +53,7 @@ private:
     Workspace workspace_;
     QTabWidget* lab_tabs_;
     StackPanel* steps_;
+    EditPages* pages_ = nullptr;
     QDockWidget* histogram_;
     QDockWidget* stack_;
     QDockWidget* history_;

@@ -12,6 +12,7 @@
 #include "ui/canvas/canvas.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/elided_label.h"
+#include "ui/workspace/layout_switch.h"
 
 namespace warpshop {
 
@@ -58,6 +59,8 @@ StatusBar::StatusBar(const Workspace& workspace) : workspace_(workspace) {
         zoom_->setText(tr("%1%").arg(locale().toString(zoom * 100, 'f', zoom < 0.1 ? 1 : 0)));
     });
     connect(&workspace.document, &Document::source_changed, this, &StatusBar::show_source);
+    connect(&workspace.layout, &LayoutSwitch::changed, this,
+            [this] { speed_->setVisible(workspace_.document.is_open() && !workspace_.layout.is_photo()); });
     show_status(workspace.worker.status());
     show_source();
 }
@@ -133,7 +136,8 @@ void StatusBar::note_speed(double latency_ms, double frames_per_second) {
 
 void StatusBar::show_source() {
     const Document& document = workspace_.document;
-    for (QLabel* label : {readout_, speed_, result_, zoom_}) label->setVisible(document.is_open());
+    for (QLabel* label : {readout_, result_, zoom_}) label->setVisible(document.is_open());
+    speed_->setVisible(document.is_open() && !workspace_.layout.is_photo());
     for (QLabel* label : {readout_, speed_, result_}) label->clear();
     if (!document.is_open()) return;
     scale_ = pixel_scale(document.source().picture->metadata);

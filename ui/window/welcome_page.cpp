@@ -3,12 +3,14 @@
 #include <QFileInfo>
 #include <QLabel>
 #include <QPushButton>
+#include <QRadioButton>
 #include <QToolButton>
 #include <QVBoxLayout>
 
 #include "app/document/sample_picture.h"
 #include "app/document/settings.h"
 #include "ui/widgets/controls.h"
+#include "ui/workspace/layout_switch.h"
 #include "ui/workspace/opener.h"
 
 namespace warpshop {
@@ -17,9 +19,16 @@ namespace {
 constexpr QSize preview_size(420, 280);
 constexpr qsizetype most_listed = 4;
 
+QRadioButton* make_layout_choice(LayoutSwitch& layout, Layout own, const QString& text) {
+    auto* button = described(new QRadioButton(text), text, WelcomePage::tr("F5 and F6 change the layout at any time"));
+    layout.follow(button, [button, own](bool is_photo) { button->setChecked(is_photo == (own == Layout::photo)); });
+    QObject::connect(button, &QRadioButton::clicked, &layout, [&layout, own] { layout.set(own); });
+    return button;
+}
+
 }  // namespace
 
-WelcomePage::WelcomePage(Opener& opener) : opener_(opener), recent_(new QVBoxLayout) {
+WelcomePage::WelcomePage(Opener& opener, LayoutSwitch& layout) : opener_(opener), recent_(new QVBoxLayout) {
     setObjectName("welcome");
     auto* preview = new QToolButton;
     preview->setIconSize(preview_size);
@@ -45,6 +54,9 @@ WelcomePage::WelcomePage(Opener& opener) : opener_(opener), recent_(new QVBoxLay
     words->addStretch();
     words->addWidget(title);
     words->addWidget(plain_label(tr("Drop a picture here, paste one, or open a file."), "muted"));
+    words->addSpacing(16);
+    words->addWidget(make_layout_choice(layout, Layout::photo, tr("Photo: edit photographs")));
+    words->addWidget(make_layout_choice(layout, Layout::lab, tr("Lab: compare and write GPU kernels")));
     words->addSpacing(16);
     words->addLayout(buttons);
     words->addSpacing(10);

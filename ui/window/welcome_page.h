@@ -6,6 +6,7 @@ class QVBoxLayout;
 
 namespace warpshop {
 
+class LayoutSwitch;
 class Opener;
 
 /// What the window shows until a picture is open.
@@ -13,7 +14,7 @@ class WelcomePage : public QFrame {
     Q_OBJECT
 
 public:
-    explicit WelcomePage(Opener& opener);
+    WelcomePage(Opener& opener, LayoutSwitch& layout);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -7,14 +7,18 @@
 #include "gpu/core/error.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/widgets/theme.h"
+#include "ui/workspace/layout_switch.h"
 
 namespace warpshop {
 
 QAction* Workspace::add(QWidget* menu, const Command& command, const std::function<void()>& run) const {
     auto* action = new QAction(command.text, menu);
-    action->setShortcuts(command.keys);
-    const QString key = action->shortcut().toString(QKeySequence::NativeText);
-    action->setToolTip(key.isEmpty() ? command.tip : QStringLiteral("%1 (%2)").arg(command.tip, key));
+    layout.follow(action, [action, command](bool is_photo) {
+        action->setShortcuts(is_photo ? command.photo_keys.value_or(command.keys) : command.keys);
+        const QString key = action->shortcut().toString(QKeySequence::NativeText);
+        action->setToolTip(key.isEmpty() ? command.tip : QStringLiteral("%1 (%2)").arg(command.tip, key));
+    });
+    action->setObjectName(command.icon);
     if (command.icon != nullptr) action->setIcon(theme::icon(command.icon));
     menu->addAction(action);
 

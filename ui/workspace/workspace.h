@@ -3,6 +3,7 @@
 #include <QKeySequence>
 #include <QList>
 #include <functional>
+#include <optional>
 
 class QAction;
 class QWidget;
@@ -12,6 +13,7 @@ namespace warpshop {
 class Canvas;
 class Document;
 class JobQueue;
+class LayoutSwitch;
 class NoticeBar;
 class RenderWorker;
 struct EditorSettings;
@@ -22,6 +24,8 @@ struct Command {
     QList<QKeySequence> keys = {};
     const char* icon = nullptr;
     bool needs_picture = true;
+    /// Where the Photo layout has others.
+    std::optional<QList<QKeySequence>> photo_keys = {};
 };
 
 /// What the parts of one window share. Cheap to copy.
@@ -33,6 +37,7 @@ struct Workspace {
     JobQueue& jobs;
     NoticeBar& notices;
     EditorSettings& settings;
+    LayoutSwitch& layout;
 
     /// Adds an action to a menu. An Error that `run` throws becomes a notice.
     QAction* add(QWidget* menu, const Command& command, const std::function<void()>& run) const;

@@ -114,7 +114,7 @@ TEST_F(Editing, HistoryReturnsToEveryStateInAnyOrder) {
     }
 }
 
-TEST_F(Editing, TurnsFlipsAndCropsJoinTheLastStep) {
+TEST_F(Editing, TurnsFlipsAndCropsJoinTheirLike) {
     turn_quarters(document, 1);
     turn_quarters(document, 1);
     turn_quarters(document, 1);
@@ -124,10 +124,11 @@ TEST_F(Editing, TurnsFlipsAndCropsJoinTheLastStep) {
     flip_picture(document, "vertical");
     EXPECT_EQ(document.steps(), starting_stack().steps);
     crop_to(document, {10, 5, 40, 30});
-    crop_to(document, {1, 2, 8, 9});
+    crop_to(document, {26, 15, 8, 10});
     straighten(document, 2.004);
     straighten(document, -0.5);
-    EXPECT_EQ(stack(), "crop:x=11,y=7,width=8,height=9 rotate:angle=1.5,interpolation=bicubic,border=clamp,size=crop ");
+    EXPECT_EQ(stack(),
+              "rotate:angle=1.5,interpolation=bicubic,border=clamp,size=ratio crop:x=25,y=14,width=8,height=10 ");
 }
 
 TEST(SliderScale, GivesOnlyValuesThatItsParameterTakes) {

@@ -71,15 +71,15 @@ protected:
         press("Return w");
         drag_picture({0.1, 0.1}, {0.3, 0.2});
         EXPECT_NE(document.steps()[0].number("temperature"), 0);
-        drag_slider("Tone: Highlights", 0.15);
-        drag_slider("Tone: Shadows", 0.9);
-        enter_number("Tone: Clarity", "0.3");
-        enter_number("Colour: Vibrance", "0.4");
+        drag_slider("Light: Highlights", 0.15);
+        drag_slider("Light: Shadows", 0.9);
+        enter_number("Detail: Clarity", "30");
+        enter_number("Colour: Vibrance", "40");
         press("j");
         drag_picture({0.7, 0.3}, {0.7, 0.3});
         press("Escape");
         add_filter("vignette");
-        EXPECT_EQ(filters(), QStringList({"exposure", "tone", "color", "rotate", "crop", "heal", "vignette"}));
+        EXPECT_EQ(filters(), QStringList({"heal", "exposure", "tone", "color", "rotate", "crop", "vignette"}));
         settle();
         take_screenshot("landscape");
 
@@ -100,7 +100,7 @@ protected:
         settle();
         EXPECT_EQ(document.stack(), today);
         EXPECT_FALSE(window->isWindowModified());
-        enter_number("Exposure: Stops", "0.25");
+        enter_number("Light: Exposure", "0.25");
         wait_until("the change is kept",
                    [&] { return EditFinder().find(document.source().path).stack() == document.stack(); });
     }
@@ -185,7 +185,7 @@ TEST_F(Day, AFolderOfTwelveGetsOneLook) {
     drag_picture({0.1, 0.1}, {0.5, 0.6});
     press("Return ctrl+Left");
     wait_for("1.jpg");
-    enter_number("Colour: Saturation", "0");
+    enter_number("Colour: Saturation", "-100");
     press("ctrl+alt+c ctrl+a ctrl+alt+v");
     settle();
 
@@ -201,11 +201,11 @@ TEST_F(Day, AFolderOfTwelveGetsOneLook) {
     press("ctrl+z");
     EXPECT_EQ(filters(), QStringList("crop"));
     press("ctrl+y");
-    enter_number("Exposure: Stops", "1");
+    enter_number("Light: Exposure", "1");
     const QPoint fourth = strip->visualRect(strip->model()->index(3, 0)).center();
     drag(strip->viewport(), fourth, fourth);
     wait_for("4.jpg");
-    enter_number("Exposure: Stops", "-1");
+    enter_number("Light: Exposure", "-1");
     press("ctrl+a");
     take_screenshot("folder");
     export_as("PNG", "1600");
@@ -240,7 +240,7 @@ TEST_F(Day, ANameIsHiddenInAScreenshot) {
     const QImage copied = QApplication::clipboard()->image();
     EXPECT_NEAR(copied.width(), 400, 3);
     const Image source = make_noise({800, 500}, 1);
-    const Step& crop = document.steps().back();
+    const Step& crop = document.steps().at(document.find_step("crop"));
     EXPECT_EQ(qRed(copied.pixel(300, 250)),
               read_levels(source.view(), 300 + crop.integer("x"), 250 + crop.integer("y")).c[0]);
     for (int x = 50; x < 190; ++x) ASSERT_EQ(copied.pixel(x, 75), qRgb(0, 0, 0)) << x;

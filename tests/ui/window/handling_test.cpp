@@ -75,7 +75,9 @@ TEST_F(Handling, TheCropToolEditsTheSelectedCrop) {
 TEST_F(Handling, ARatioGivesAStartingFrame) {
     start_with_picture();
     press("c");
-    click(control<QComboBox>("Crop ratio"));
+    const auto* ratios = control<QComboBox>("Crop ratio");
+    const QPoint arrow(ratios->width() - 8, ratios->height() / 2);
+    drag(ratios, arrow, arrow);
     press("Down Down Return Return");
     EXPECT_EQ(steps(), QStringList("crop:x=50,width=200,height=200"));
 }
@@ -222,7 +224,7 @@ TEST_F(Handling, ThePickedAreaTurnsGray) {
 TEST_F(Handling, SpotsAreClickedDraggedAndRemoved) {
     start_with({"flip"});
     press("j bracketright bracketright");
-    const auto spots = [&] { return document.steps().back().get<Spots>("spots"); };
+    const auto spots = [&] { return document.steps().at(document.find_step("heal")).get<Spots>("spots"); };
     drag_picture({0.2, 0.5}, {0.4, 0.7});
     drag_picture({0.6, 0.2}, {0.6, 0.2});
     ASSERT_EQ(spots().size(), 2U);

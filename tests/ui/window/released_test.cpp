@@ -79,7 +79,7 @@ TEST_P(Released, SettingsHold) {
     EXPECT_EQ(settings.save, (SaveOptions{.quality = 80, .strip = Strip::gps}));
     EXPECT_EQ(settings.sidecars, GetParam() == 1);
     EXPECT_TRUE(recent_files().first().endsWith("pictures/other.png"));
-    const Treatment exported = last_export().treatment;
+    const Treatment exported = last_export({}).treatment;
     EXPECT_EQ(exported.long_edge, GetParam() == 1 ? 0 : 1200);
     EXPECT_EQ(exported.save, (SaveOptions{.strip = Strip::personal}));
 }

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/photo/section.h"
+
+class QListWidget;
+class QListWidgetItem;
+
+namespace warpshop {
+
+class BlendEditor;
+
+/// The list of local adjustments, and the sliders and mask of the selected one.
+class LocalSection : public Section {
+    Q_OBJECT
+
+public:
+    /// `tools` goes first.
+    LocalSection(const Workspace& workspace, QWidget* tools);
+
+signals:
+    /// The user has chosen an adjustment whose mask is edited with the tool of this form.
+    void chosen(warpshop::Form form);
+
+private:
+    void add_sliders();
+    void show_groups();
+    void take_item(const QListWidgetItem* item);
+    void choose(const QListWidgetItem* item);
+
+    Workspace workspace_;
+    QListWidget* list_;
+    QWidget* listed_;
+    Section* mask_;
+    BlendEditor* shapes_;
+    QList<QWidget*> of_the_selected_;
+};
+
+}  // namespace warpshop
