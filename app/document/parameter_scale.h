@@ -22,6 +22,8 @@ public:
     double travel_of(double value) const;
     /// Where the everyday values end: 64 for a radius that goes to 1000.
     double everyday_max() const;
+    /// Gives all values the same room.
+    void make_even() { exponent_ = 1; }
     double min() const { return min_; }
     /// What a value is multiplied by to show it: for a level, the picture's full scale.
     double unit() const { return unit_; }

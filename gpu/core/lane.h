@@ -83,8 +83,11 @@ template <IsScalar Real>
 WARPSHOP_HD Real power(Real base, Real exponent) {
     if (exponent == 1) return base;
 #ifdef __CUDA_ARCH__
-    // Three instructions in place of fifty.
-    if constexpr (sizeof(Real) == sizeof(float)) base = __powf(base, exponent);
+    // Three instructions in place of fifty. __powf takes six more, for denormal numbers.
+    if constexpr (sizeof(Real) == sizeof(float)) {
+        asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(base) : "f"(base));
+        asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(base) : "f"(base * exponent));
+    }
     if constexpr (sizeof(Real) == sizeof(double)) base = std::pow(base, exponent);
     return base;
 #else

@@ -34,6 +34,8 @@ public:
     virtual Stack shown_stack(Stack stack) const { return stack; }
     /// Gives up what is under way: when it is taken up or put down, and when the picture's size changes.
     virtual void reset(QSize picture) = 0;
+    /// Its key was pressed while it is in use. It is put down unless it says that it begins again.
+    virtual bool begins_again() const { return false; }
     /// Makes an edit of what it has marked and the user has yet to confirm.
     virtual void commit() {}
     virtual void hover(const Touch& /*touch*/) {}

@@ -13,14 +13,15 @@ namespace warpshop {
 QAction* add_tool(QMenu* menu, QToolBar* options, const Workspace& workspace, const Command& command, Tool* tool) {
     Canvas& canvas = workspace.canvas;
     QAction* action = workspace.add(menu, command, [&canvas, tool] {
-        canvas.set_tool(canvas.tool() == tool ? nullptr : tool);
+        canvas.set_tool(canvas.tool() == tool && !tool->begins_again() ? nullptr : tool);
         canvas.setFocus();
     });
     action->setCheckable(true);
     action->setData(QVariant::fromValue(tool));
     QObject::connect(tool, &Tool::refused, &workspace.notices, &NoticeBar::tell);
-    QObject::connect(&canvas, &Canvas::tool_changed, action,
-                     [&canvas, action, tool] { action->setChecked(canvas.tool() == tool); });
+    const auto follow = [&canvas, action, tool] { action->setChecked(canvas.tool() == tool); };
+    QObject::connect(&canvas, &Canvas::tool_changed, action, follow);
+    QObject::connect(action, &QAction::triggered, action, follow);
     if (QWidget* controls = tool->make_options()) {
         QAction* shown = options->addWidget(controls);
         shown->setVisible(false);

@@ -51,7 +51,7 @@ void LocalSection::add_sliders() {
     add_light_sliders(*light);
     auto* color = new Section(workspace_, tr("Colour"), Scope::group);
     add_white_sliders(*color);
-    color->add({tr("Hue"), "color", "hue", -180, 180, 1});
+    color->add({tr("Hue"), "color", "hue", -100, 100, 0.4});
     add_saturation_sliders(*color);
     auto* detail = new Section(workspace_, tr("Detail"), Scope::group);
     add_presence_sliders(*detail);

@@ -189,7 +189,9 @@ Section* PhotoPanel::make_effects() {
     effects->add({tr("Midpoint"), "vignette", "size", 0, 100});
     effects->add({tr("Grain"), "grain", "amount", 0, 100});
     effects->add({tr("Grain size"), "grain", "size", 1, 8, 1});
-    effects->add(tr("LUT"), "lut", "file");
+    auto* table = new Section(workspace_, tr("LUT"));
+    table->add(tr("File"), "lut", "file");
+    effects->add_section(table);
     return effects;
 }
 

@@ -79,6 +79,7 @@ void NumberEditor::show_value(const Value& value, const std::optional<ImageInfo>
     value_ = std::get<double>(value);
     input_ = input;
     scale_ = ParameterScale(parameter_, input, span_);
+    if (is_even_) scale_.make_even();
     box_->set_least_decimals(scale_.decimals());
     box_->setSingleStep(scale_.key_step() * scale_.unit());
     slider_->setValue(qRound(scale_.travel_of(value_) * slider_positions));
@@ -88,6 +89,7 @@ void NumberEditor::show_value(const Value& value, const std::optional<ImageInfo>
 
 void NumberEditor::show_as_photo_slider(const QList<QColor>& track) {
     box_->setFixedWidth(fontMetrics().horizontalAdvance(parameter_.unit == "K" ? "00000 K" : "-00.00") + 16);
+    is_even_ = parameter_.min >= 0 && parameter_.unit != "K";
     if (track.isEmpty()) return;
     QString stops;
     for (int index = 0; index < track.size(); ++index)

@@ -34,6 +34,7 @@ private:
 
     const Parameter& parameter_;
     ParameterScale scale_;
+    bool is_even_ = false;
     double value_ = 0;
     std::optional<ImageInfo> input_;
     ValueRange span_;

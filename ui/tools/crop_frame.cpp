@@ -17,11 +17,15 @@ void CropFrame::reset(QSize picture) {
 
 void CropFrame::set_ratio(double ratio) {
     ratio_ = ratio;
-    if (!frame_.isEmpty()) {
-        span(frame_.topLeft(), frame_.bottomRight(), Qt::Horizontal);
-    } else if (ratio > 0) {
-        start_whole();
-    }
+    if (ratio <= 0) return;
+    const QRectF old = frame_;
+    start_whole();
+    if (old.isEmpty()) return;
+    // It keeps its middle, and its area unless it was as large as it could be.
+    if (old.width() < picture_.width() - 1 && old.height() < picture_.height() - 1)
+        frame_.setSize(frame_.size() *
+                       std::min(1.0, std::sqrt(old.width() * old.height() / (frame_.width() * frame_.height()))));
+    move_by(old.center() - frame_.center());
 }
 
 QRect CropFrame::rectangle() const {

@@ -12,7 +12,10 @@ public:
     /// Width over height; 0 is free.
     void set_ratio(double ratio);
 
-    void set_rectangle(const QRect& rectangle) { frame_ = rectangle; }
+    void set_rectangle(const QRect& rectangle, double ratio) {
+        frame_ = rectangle;
+        ratio_ = ratio;
+    }
     /// The largest that the ratio allows, in the middle.
     void start_whole();
 

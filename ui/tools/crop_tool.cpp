@@ -15,6 +15,29 @@ namespace {
 
 constexpr int is_paper_role = Qt::UserRole + 1;
 
+struct NamedRatio {
+    QString name;
+    double ratio;
+    /// It lies as the picture does.
+    bool is_paper = false;
+};
+
+std::vector<NamedRatio> listed_ratios() {
+    std::vector<NamedRatio> list;
+    for (const QSize size : {QSize(1, 1), {3, 2}, {2, 3}, {4, 3}, {3, 4}, {5, 4}, {4, 5}, {16, 9}, {9, 16}})
+        list.push_back(
+            {QStringLiteral("%1:%2").arg(size.width()).arg(size.height()), 1.0 * size.width() / size.height()});
+    for (const auto& [name, ratio] : {std::pair("10 × 15 cm", 1.5),
+                                      {"13 × 18 cm", 18.0 / 13},
+                                      {"5 × 7 in", 1.4},
+                                      {"8 × 10 in", 1.25},
+                                      {"11 × 14 in", 14.0 / 11},
+                                      {"A4, A3", std::numbers::sqrt2},
+                                      {"Letter", 11 / 8.5}})
+        list.push_back({QString::fromUtf8(name), ratio, true});
+    return list;
+}
+
 Qt::CursorShape resize_cursor(Qt::Edges edges) {
     if (!edges.testAnyFlags(Qt::TopEdge | Qt::BottomEdge)) return Qt::SizeHorCursor;
     if (!edges.testAnyFlags(Qt::LeftEdge | Qt::RightEdge)) return Qt::SizeVerCursor;
@@ -59,19 +82,9 @@ QWidget* CropTool::make_options() {
     chooser->setMaxVisibleItems(20);
     chooser->addItem(tr("Free"), 0.0);
     chooser->addItem(tr("As the picture"), -1.0);
-    for (const QSize size : {QSize(1, 1), {3, 2}, {2, 3}, {4, 3}, {3, 4}, {5, 4}, {4, 5}, {16, 9}, {9, 16}}) {
-        chooser->addItem(QStringLiteral("%1:%2").arg(size.width()).arg(size.height()),
-                         1.0 * size.width() / size.height());
-    }
-    for (const auto& [name, ratio] : {std::pair("10 × 15 cm", 1.5),
-                                      {"13 × 18 cm", 18.0 / 13},
-                                      {"5 × 7 in", 1.4},
-                                      {"8 × 10 in", 1.25},
-                                      {"11 × 14 in", 14.0 / 11},
-                                      {"A4, A3", std::numbers::sqrt2},
-                                      {"Letter", 11 / 8.5}}) {
-        chooser->addItem(QString::fromUtf8(name), ratio);
-        chooser->setItemData(chooser->count() - 1, true, is_paper_role);
+    for (const NamedRatio& listed : listed_ratios()) {
+        chooser->addItem(listed.name, listed.ratio);
+        chooser->setItemData(chooser->count() - 1, listed.is_paper, is_paper_role);
     }
     chooser->setEditable(true);
     chooser->setInsertPolicy(QComboBox::NoInsert);
@@ -86,17 +99,18 @@ QWidget* CropTool::make_options() {
             emit refused(tr("Type a ratio as width and height, such as 3:2 or 8.5 x 11."));
             return;
         }
-        // Paper lies as the picture does.
         const bool is_turned = chooser->itemData(item, is_paper_role).toBool() && picture_.height() > picture_.width();
         set_ratio(is_turned ? 1 / *ratio : *ratio);
         emit options_settled();
     };
     connect(chooser, &QComboBox::activated, this, take);
     connect(chooser->lineEdit(), &QLineEdit::returnPressed, this, take);
-    connect(this, &CropTool::ratio_turned, chooser, [chooser](double ratio) {
+    connect(this, &CropTool::ratio_changed, chooser, [chooser](double ratio) {
         const int item = chooser->findData(ratio);
-        if (!chooser->itemData(chooser->findText(chooser->currentText()), is_paper_role).toBool())
-            chooser->setEditText(item >= 0 ? chooser->itemText(item) : QString::number(ratio, 'g', 4));
+        const int paper = ratio > 0 ? chooser->findData(1 / ratio) : -1;
+        chooser->setCurrentIndex(item < 0 && chooser->itemData(paper, is_paper_role).toBool() ? paper : item);
+        chooser->setEditText(chooser->currentIndex() >= 0 ? chooser->itemText(chooser->currentIndex())
+                                                          : QString::number(ratio, 'g', 4));
     });
     return chooser;
 }
@@ -104,7 +118,20 @@ QWidget* CropTool::make_options() {
 void CropTool::reset(QSize picture) {
     picture_ = picture;
     frame_.reset(picture);
-    set_ratio(ratio_);
+    set_ratio(0);
+    emit ratio_changed(0);
+}
+
+void CropTool::set_rectangle(const QRect& rectangle) {
+    ratio_ = 0;
+    for (const NamedRatio& listed : listed_ratios()) {
+        for (const double ratio : {listed.ratio, 1 / listed.ratio}) {
+            if (ratio_ == 0 && std::abs(rectangle.width() - ratio * rectangle.height()) <= (1 + ratio) / 2)
+                ratio_ = ratio;
+        }
+    }
+    frame_.set_rectangle(rectangle, ratio_);
+    emit ratio_changed(ratio_);
 }
 
 bool CropTool::takes_key(int key) const {
@@ -123,7 +150,7 @@ void CropTool::turn_frame() {
     const QSize size = frame_.rectangle().isEmpty() ? picture_ : frame_.rectangle().size();
     frame_.reset(picture_);
     set_ratio(ratio_ > 0 ? 1 / ratio_ : 1.0 * size.height() / size.width());
-    emit ratio_turned(ratio_);
+    emit ratio_changed(ratio_);
 }
 
 Qt::CursorShape CropTool::cursor(const Touch& touch) const {

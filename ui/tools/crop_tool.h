@@ -32,10 +32,12 @@ public:
 signals:
     /// In pixels of the picture shown.
     void chosen(const QRect& rectangle);
-    void ratio_turned(double ratio);
+    /// Other than by the list.
+    void ratio_changed(double ratio);
 
 protected:
-    void set_rectangle(const QRect& rectangle) { frame_.set_rectangle(rectangle); }
+    /// It takes the listed ratio that this has, if any.
+    void set_rectangle(const QRect& rectangle);
 
 private:
     void turn_frame();

@@ -70,8 +70,10 @@ int MaskTool::store_mask(const Edit& edit, Mask mask, const QString& description
     }
     const std::array kinds{tr("Gradient"), tr("Rectangle"), tr("Ellipse"), tr("Brush"), tr("Tones"), tr("Colour")};
     Stack stack = document().stack();
-    const QString name = kinds.at(static_cast<size_t>(mask.front().form)) + ' ' +
-                         QString::number(std::ranges::count_if(stack.steps, &Step::is_group) + 1);
+    QString name;
+    for (int number = 1; name.isEmpty() || std::ranges::count(stack.steps, name.toStdString(), &Step::name) > 0;
+         ++number)
+        name = kinds.at(static_cast<size_t>(mask.front().form)) + ' ' + QString::number(number);
     Step group = make_group(name.toStdString(), {});
     group.set_mask(std::move(mask));
     stack.steps.insert(stack.steps.begin() + edit.step, group);

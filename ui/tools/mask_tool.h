@@ -16,6 +16,7 @@ public:
     /// A step that would cover everything stays off until it has a mask, so that the user sees what they aim at.
     Stack shown_stack(Stack stack) const override;
     void reset(QSize /*picture*/) override { end_edit(); }
+    bool begins_again() const override { return starts_groups_ && !is_fresh_; }
     void set_starting_groups(bool starts) { starts_groups_ = starts; }
     /// The next shape begins an adjustment of its own, as it does when the tool is taken up.
     void start_anew() { is_fresh_ = true; }

@@ -156,7 +156,7 @@ TEST_F(Handling, TheLayoutIsOneClickAndIsRemembered) {
     EXPECT_TRUE(!shows("lab") && shows("filmstrip"));
     for (const QComboBox* box : window->findChildren<QComboBox*>())
         EXPECT_FALSE(box->isVisible() && box->accessibleName().endsWith("Variant"));
-    enter_number("Exposure: Stops", "1");
+    enter_number("Light: Exposure", "1");
     click(control("Lab Layout"));
     EXPECT_TRUE(shows("lab") && !shows("filmstrip"));
     EXPECT_EQ(steps(), QStringList("exposure:stops=1"));

@@ -58,6 +58,7 @@ protected:
         EXPECT_EQ(print.info().width, result().info().width);
         EXPECT_NEAR(print.info().width, 1.5 * print.info().height, 1.25);
         EXPECT_LT(panel_values(document.steps(), "mixer").number("blue_hue"), 0);
+        EXPECT_NEAR(panel_values(document.steps(), "unsharp").number("amount"), 0.9, 0.15);
         take_screenshot("photo");
     }
 };
@@ -102,6 +103,26 @@ TEST_F(Photo, AMaskToolStartsALocalAdjustmentThatCanBeNamedAndTakenUpAgain) {
     click(control("All Steps"));
     take_screenshot("photo-steps");
     EXPECT_TRUE(words_in(window.get()).contains("Exposure: stops -1"));
+}
+
+TEST_F(Photo, ACropsRatioStaysWithItsPicture) {
+    start();
+    press("F5");
+    for (const char* name : {"a.png", "b.png"}) write_noise(name, {300, 200});
+    window->open(path("a.png"));
+    settle();
+    press("c");
+    click(control<QComboBox>("Crop ratio")->lineEdit(), 3);
+    type("5 x 4");
+    press("Return Return ctrl+Right");
+    settle();
+    press("c ctrl+Left");
+    settle();
+    EXPECT_EQ(steps(), QStringList("crop:x=25,width=250,height=200"));
+    EXPECT_FALSE(files().contains("b.png.warpshop.json"));
+    press("c");
+    settle();
+    EXPECT_EQ(control<QComboBox>("Crop ratio")->currentText(), "5:4");
 }
 
 TEST_F(Photo, GuidesSetLeaningEdgesUpright) {
