@@ -50,7 +50,7 @@ void BrushTool::press(const Touch& touch) {
     const Edit* begun = begin_edit(touch.is_eraser || brush_.erase || combine_for(touch) != Combine::add);
     if (begun == nullptr) return;
     erases_ = touch.is_eraser || brush_.erase != touch.modifiers.testFlag(Qt::ControlModifier);
-    shape_index_ = brush_place(begun->mask, document().selected_shape());
+    shape_index_ = begun->is_new ? 0 : brush_place(begun->mask, document().selected_shape());
     shape_ = shape_index_ < begun->mask.size()
                  ? begun->mask[shape_index_]
                  : Shape{.form = Form::brush, .combine = erases_ ? Combine::subtract : Combine::add};

@@ -20,6 +20,20 @@ __global__ void __launch_bounds__(runner_threads)
     if (x < columns && y < rows) work(x, y);
 }
 
+inline constexpr int square_side = 32;
+inline constexpr int square_warps = 8;
+
+/// A block works down a square, so that the rows which it has gathered from are still in the cache.
+template <class Work>
+__global__ void __launch_bounds__(square_side* square_warps)
+    each_place_by_squares(cuda::Slice slice, int columns, int rows, const __grid_constant__ Work work) {
+    const int x = blockIdx.x * square_side + threadIdx.x;
+    const int top = slice.block_y() * square_side;
+    if (x >= columns) return;
+#pragma unroll 1
+    for (int y = top + threadIdx.y; y < min(top + square_side, rows); y += square_warps) work(x, y);
+}
+
 /// Runs a portable filter as kernels; see portable.h.
 class GpuRunner {
 public:
@@ -27,13 +41,18 @@ public:
 
     template <class Work>
     void each(const char* name, int columns, int rows, double cost, const Work& work) {
-        launch(columns > 64 ? runner_threads : 32, name, columns, rows, cost, work);
+        const int across = columns > 64 ? runner_threads : 32;
+        const int down = runner_threads / across;
+        gpu_.launch(name, each_place<Work>,
+                    {divide_up(columns, across), divide_up(rows, down), dim3(across, down), cost}, columns, rows, work);
     }
 
-    /// In blocks of 16 by 8, whose threads read more of the same pixels than those of one row do.
     template <class Work>
     void each_gathering(const char* name, int columns, int rows, double cost, const Work& work) {
-        launch(16, name, columns, rows, cost, work);
+        gpu_.launch(name, each_place_by_squares<Work>,
+                    {divide_up(columns, square_side), divide_up(rows, square_side), dim3(square_side, square_warps),
+                     cost * square_side / square_warps},
+                    columns, rows, work);
     }
 
     template <class Work>
@@ -54,13 +73,6 @@ public:
     const float* share(const LookUpTable& table) { return gpu_.keep(table); }
 
 private:
-    template <class Work>
-    void launch(int across, const char* name, int columns, int rows, double cost, const Work& work) {
-        const int down = runner_threads / across;
-        gpu_.launch(name, each_place<Work>,
-                    {divide_up(columns, across), divide_up(rows, down), dim3(across, down), cost}, columns, rows, work);
-    }
-
     cuda::Context& gpu_;
 };
 
