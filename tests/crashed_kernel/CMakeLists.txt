@@ -1,5 +1,5 @@
 # The tests in which a kernel really crashes. They come after every other test with a window: on an H100 with driver 580,
-# OpenGL faults and stalls in later processes too once these have run.
+# OpenGL stalls in later processes once a kernel has crashed, even in a child.
 get_directory_property(window_tests DIRECTORY ../ui TESTS)
 get_directory_property(manual_tests DIRECTORY ../docs TESTS)
 

@@ -68,8 +68,9 @@ TEST_F(Handling, TheCropToolEditsTheSelectedCrop) {
     drag_picture({160.0 / 300, 90.0 / 200}, {200.0 / 300, 150.0 / 200});
     press("Return");
     settle();
-    EXPECT_EQ(steps(), QStringList({"crop:x=100,y=50,width=100,height=100", "flip"}));
-    EXPECT_EQ(canvas().frame()->result.width, 100);
+    // It was 3:2, and stays so.
+    EXPECT_EQ(steps(), QStringList({"crop:x=100,y=50,width=150,height=100", "flip"}));
+    EXPECT_EQ(canvas().frame()->result.width, 150);
 }
 
 TEST_F(Handling, ARatioGivesAStartingFrame) {

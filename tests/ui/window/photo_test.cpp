@@ -92,7 +92,7 @@ TEST_F(Photo, AMaskToolStartsALocalAdjustmentThatCanBeNamedAndTakenUpAgain) {
     const auto* list = control<QListWidget>("Local adjustments");
     const QPoint first = list->visualItemRect(list->item(0)).center();
     drag(list->viewport(), first, first);
-    press("F2");
+    xdotool({"sleep", "0.5", "click", "--repeat", "2", "--delay", "20", "1"});
     type("<b>Sky");
     press("Return");
     EXPECT_EQ(document.steps()[sky].name, "<b>Sky");
