@@ -18,9 +18,8 @@ bool moves_pixels(const Step& step) { return step.enabled && step.filter->warp !
 
 /// The last such step before a place, or -1.
 int last_move(std::span<const Step> steps, ptrdiff_t end) {
-    while (--end >= 0 && !moves_pixels(steps[end])) {
-    }
-    return static_cast<int>(end);
+    while (end > 0 && !moves_pixels(steps[end - 1])) --end;
+    return static_cast<int>(end) - 1;
 }
 
 Step with_rectangle(Step crop, const QRect& rectangle) {

@@ -40,7 +40,7 @@ void store_save_options(QSettings& stored, const QString& group, const SaveOptio
 
 /// A folder within the last shoot is proposed within this one.
 QString export_folder(const QSettings& stored, const QString& shoot) {
-    const QString folder = stored.value("export/folder").toString();
+    QString folder = stored.value("export/folder").toString();
     const QString last_shoot = stored.value("export/shoot").toString();
     if (last_shoot == shoot && !folder.isEmpty()) return folder;
     const bool was_within = !last_shoot.isEmpty() && folder.startsWith(last_shoot + '/');

@@ -1,5 +1,7 @@
 #include "gpu/bench/examination.h"
 
+#include <utility>
+
 #include "gpu/bench/own_code.h"
 #include "gpu/bench/rig.h"
 #include "gpu/core/error.h"

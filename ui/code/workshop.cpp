@@ -5,6 +5,7 @@
 #include <QPushButton>
 
 #include "app/document/document.h"
+#include "app/render/render_worker.h"
 #include "gpu/filters/registry.h"
 #include "ui/code/code_panel.h"
 #include "ui/code/machine_code_dialog.h"

@@ -1,6 +1,7 @@
 #include "ui/window/panels.h"
 
 #include <QDockWidget>
+#include <QLayout>
 #include <QMainWindow>
 #include <QMenu>
 #include <QScreen>

@@ -2,6 +2,7 @@
 
 #include <QByteArray>
 #include <map>
+#include <vector>
 
 #include "gpu/core/capture.h"
 

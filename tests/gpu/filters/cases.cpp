@@ -91,8 +91,7 @@ const std::vector<Row> table = {
       "denoise",
       "pixelate:size=256",
       "mixer:red_hue=0.7,orange_saturation=-0.6,green_luminance=0.8,blue_hue=-1,blue_saturation=1,magenta_luminance=-1",
-      "grade:shadows_hue=220,shadows_saturation=0.6,highlights_hue=40,highlights_saturation=0.4,midtones_luminance=0.5,"
-      "balance=0.3",
+      "grade:shadows_hue=220,shadows_saturation=0.6,highlights_saturation=0.4,midtones_luminance=0.5,balance=0.3",
       "grain:amount=1,size=2.7",
       "perspective:vertical=-0.6,horizontal=0.3,shear=0.1",
       "tone:highlights=-1,shadows=1,whites=0.4,blacks=-0.5,dehaze=0.6",
