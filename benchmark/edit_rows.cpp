@@ -73,15 +73,6 @@ void extend_stroke(Stroke& stroke, std::mt19937& random) {
     stroke.points.push_back({last.x + wobble(random), last.y + wobble(random)});
 }
 
-/// From the steps to the finished picture on the device.
-double render_milliseconds(Engine& engine, Graph& graph, const std::shared_ptr<const Image>& source,
-                           const Stack& stack) {
-    return milliseconds_of([&] {
-        engine.with_pipeline(
-            source, [&](Pipeline& pipeline, Backend&) { pipeline.get(graph, engine.plan(stack, source->info())); });
-    });
-}
-
 Row brush_row(Engine& engine, int earlier_strokes, Precision precision) {
     const auto source = noise_of_24_megapixels(PixelFormat::rgba8);
     std::mt19937 random(1);
@@ -135,6 +126,14 @@ Row small_card_row(const Settings& settings, const QString& name) {
 }
 
 }  // namespace
+
+double render_milliseconds(Engine& engine, Graph& graph, const std::shared_ptr<const Image>& source,
+                           const Stack& stack) {
+    return milliseconds_of([&] {
+        engine.with_pipeline(
+            source, [&](Pipeline& pipeline, Backend&) { pipeline.get(graph, engine.plan(stack, source->info())); });
+    });
+}
 
 void measure_fusion(const Settings& settings, Report& report) {
     Engine engine({.device = settings.gpu()});

@@ -1,8 +1,15 @@
 #pragma once
 
+#include <memory>
+
 #include "benchmark/sections.h"
+#include "gpu/engine/engine.h"
 
 namespace warpshop {
+
+/// From the steps to the finished picture on the device.
+double render_milliseconds(Engine& engine, Graph& graph, const std::shared_ptr<const Image>& source,
+                           const Stack& stack);
 
 /// Four point steps in one pass, in device copies.
 void measure_fusion(const Settings& settings, Report& report);

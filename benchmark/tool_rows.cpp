@@ -2,6 +2,7 @@
 
 #include "app/document/sample_picture.h"
 #include "app/files/qt_image.h"
+#include "benchmark/edit_rows.h"
 #include "benchmark/kernel_bench.h"
 #include "gpu/bench/stopwatch.h"
 #include "gpu/core/group.h"
@@ -57,10 +58,7 @@ double median_milliseconds(Engine& engine, const std::shared_ptr<const Image>& s
     std::vector<double> times;
     for (int edit = 1; edit <= edits; ++edit) {
         stack.steps[0].set(changed, 0.01 * edit);
-        times.push_back(milliseconds_of([&] {
-            engine.with_pipeline(
-                source, [&](Pipeline& pipeline, Backend&) { pipeline.get(graph, engine.plan(stack, source->info())); });
-        }));
+        times.push_back(render_milliseconds(engine, graph, source, stack));
     }
     return summarize(std::move(times)).median;
 }

@@ -21,11 +21,11 @@ namespace {
 /// A threshold starts at the level that suits its input, which takes a moment to find.
 void add_picked_step(const Workspace& workspace, const Step& step) {
     Document& document = workspace.document;
-    const int waiting = panel_step(document.steps(), step.filter->id);
+    const bool is_first_of_its_filter = panel_step(document.steps(), step.filter->id) < 0;
+    const int place = sound_place(document.steps(), step.filter->id);
     if (workspace.layout.is_photo() && step.filter->hiding != Hiding::covers && step.filter->warp == nullptr &&
-        waiting < 0 && sound_place(document.steps(), step.filter->id) < document.step_count()) {
+        is_first_of_its_filter && place < document.step_count()) {
         std::vector<Step> steps = document.steps();
-        const int place = sound_place(steps, step.filter->id);
         steps.insert(steps.begin() + place, step);
         return workspace.attempt([&] { document.edit(steps, place, QObject::tr("Add %1").arg(step.label().c_str())); });
     }
