@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/filter.h"
+#include "gpu/filters/fusion/stages.h"
 
 namespace warpshop::masks {
 
@@ -16,6 +16,9 @@ struct Blending {
     Colors colors = {};
     /// The output is the mask itself, in gray8, and no result is read.
     bool weights_only = false;
+    /// Point steps that share the pass: those that finish the filter's result, and those that follow the mixing.
+    filters::fusion::Stages before = {};
+    filters::fusion::Stages after = {};
 
     friend bool operator==(const Blending&, const Blending&) = default;
 };
