@@ -71,7 +71,7 @@ Parameter parse_parameter(const Json& object) {
     Parameter parameter{.id = id, .label = text_at(object, "label", label), .help = text_at(object, "help")};
     const std::string type = text_at(object, "type", "real");
     const auto* const known = std::ranges::find(parameter_type_names, type);
-    if (known == parameter_type_names.end() || type == "spots" || type == "file") {
+    if (known == parameter_type_names.end() || type == "spots" || type == "file" || type == "text") {
         throw UsageError(R"("type" must be integer, real, choice, points or color, not )" + in_quotes(type));
     }
     parameter.type = static_cast<ParameterType>(known - parameter_type_names.begin());

@@ -18,7 +18,7 @@ QString pixel_type(PixelFormat format) {
 QString parameter_comments(const Filter& filter) {
     std::string lines;
     for (const Parameter& parameter : filter.parameters) {
-        if (parameter.type == ParameterType::asset) continue;
+        if (parameter.is_free_text()) continue;
         lines += "// p." + parameter.id + ": " +
                  (parameter.type == ParameterType::choice   ? "counts from 0 through " + comma_list(parameter.choices)
                   : parameter.type == ParameterType::points ? "its count, and at[i].x and at[i].y"

@@ -10,6 +10,7 @@ namespace warpshop {
 /// A kind of file that steps need.
 struct AssetKind {
     std::string name;
+    /// Empty for a picture, which has many.
     std::string extension;
     size_t most_bytes = 0;
     /// Throws UsageError.

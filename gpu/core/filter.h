@@ -129,7 +129,7 @@ struct Variant {
 };
 
 /// Where the window lists a filter.
-enum class Group { light, color, detail, retouch, geometry, own };
+enum class Group { light, color, detail, retouch, geometry, marks, own };
 
 /// How a filter can keep a part of a picture from those who get the result.
 enum class Hiding {
@@ -177,6 +177,10 @@ struct Filter {
     bool takes_scene_light = false;
     /// A camera's file gets this step unasked. So it counts also when it is switched off.
     bool is_given = false;
+    /// It takes fonts or codecs, which the engine alone lacks.
+    bool needs_application = false;
+    /// It is given its mask's weights, as its job's further input.
+    bool fills_mask = false;
     /// Other words that people look for it by.
     std::string keywords = {};
     Hiding hiding = Hiding::none;
@@ -192,6 +196,8 @@ struct Filter {
     Wants (*wants)(const Step&, const ImageInfo& input) = nullptr;
     /// Settles the values that follow the mask, whose largest shape is so many of the input's pixels across.
     void (*fit_to_mask)(Step&, double pixels) = nullptr;
+    /// For a filter whose values name places on the source: makes them places on its own input, which lies so there.
+    void (*place)(Step&, const ImageInfo& input, const MaskSpace&) = nullptr;
     /// The steps that the plan runs in its place, if it takes several passes or may take none. Its own variants run
     /// only where one of these is of this filter.
     std::vector<Step> (*parts)(const Step&, const ImageInfo& input) = nullptr;

@@ -30,6 +30,7 @@ void check_shape(const Shape& shape) {
     check_range("high", shape.high, shape.low, 1);
     check_range("range", shape.range, 0, 1);
     for (const double value : shape.color) check_range("color", value, 0, 1);
+    if (shape.form == Form::object && !shape.selection.content) throw UsageError("it selects nothing");
     if (shape.form == Form::ellipse) {
         for (const double value : {shape.radii.x, shape.radii.y}) {
             check_range("radii", value, least_mask_length, mask_reach);
@@ -42,6 +43,8 @@ void check_shape(const Shape& shape) {
 }
 
 }  // namespace
+
+bool operator==(const SharedSelection& one, const SharedSelection& other) { return one.content == other.content; }
 
 void check_mask(const Mask& mask) {
     if (mask.size() > max_shapes) throw UsageError("a mask holds at most " + std::to_string(max_shapes) + " shapes");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string_view>
 
 #include "gpu/core/strokes.h"
@@ -8,12 +9,21 @@
 
 namespace warpshop {
 
-enum class Form { gradient, rectangle, ellipse, brush, tones, color };
-inline constexpr std::array<std::string_view, 6> form_names{"gradient", "rectangle", "ellipse",
-                                                            "brush",    "tones",     "color"};
+enum class Form { gradient, rectangle, ellipse, brush, tones, color, object };
+inline constexpr std::array<std::string_view, 7> form_names{"gradient", "rectangle", "ellipse", "brush",
+                                                            "tones",    "color",     "object"};
 
 enum class Combine { add, subtract, intersect };
 inline constexpr std::array<std::string_view, 3> combine_names{"add", "subtract", "intersect"};
+
+struct Selection;
+
+/// What an `object` shape selects; see selection.h. Those with the same content are equal.
+struct SharedSelection {
+    std::shared_ptr<const Selection> content = {};
+
+    friend bool operator==(const SharedSelection& one, const SharedSelection& other);
+};
 
 /// Gives each pixel a weight from 0 to 1. Points are fractions of the source's width and height, and lengths are
 /// fractions of its longer side. Each form reads only its own members; docs/masks.md defines the weights.
@@ -37,10 +47,13 @@ struct Shape {
     Strokes strokes = {};
     /// A pixel on an edge takes its weight from both sides. Only shapes by tone or colour do that.
     bool follows_edges = false;
+    SharedSelection selection = {};
 
     bool picks_by_value() const { return form == Form::tones || form == Form::color; }
     /// Its weights are made in a pass of their own.
-    bool has_plane() const { return form == Form::brush || (follows_edges && picks_by_value()); }
+    bool has_plane() const {
+        return form == Form::brush || form == Form::object || (follows_edges && picks_by_value());
+    }
     friend bool operator==(const Shape&, const Shape&) = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
@@ -13,9 +14,22 @@ namespace {
     throw UsageError(parameter.id + " must be " + describe_range(parameter) + ", not " + in_quotes(text));
 }
 
+/// What a recipe can hold.
+bool is_utf8(std::string_view text) {
+    try {
+        return !nlohmann::json(text).dump().empty() && text.find('\0') == std::string_view::npos;
+    } catch (const nlohmann::json::type_error&) {
+        return false;
+    }
+}
+
 }  // namespace
 
 Value parse_value(const Parameter& parameter, std::string_view text) {
+    if (parameter.type == ParameterType::text) {
+        if (text.size() > most_text_bytes || !is_utf8(text)) refuse_value(parameter, text);
+        return std::string(text);
+    }
     text = trimmed(text);
     if (parameter.type == ParameterType::points) return parse_points(text);
     if (parameter.type == ParameterType::spots) return parse_spots(text);
@@ -44,7 +58,9 @@ Value checked_value(const Parameter& parameter, const Value& value) {
 std::string describe_range(const Parameter& parameter) {
     if (parameter.type == ParameterType::choice) return "one of " + comma_list(parameter.choices);
     if (parameter.type == ParameterType::color) return "a colour such as #ff8000";
-    if (parameter.type == ParameterType::asset) return "a ." + parameter.asset->extension + " file";
+    if (parameter.type == ParameterType::text) return "up to " + std::to_string(most_text_bytes) + " bytes of UTF-8";
+    if (parameter.type == ParameterType::asset)
+        return parameter.asset->extension.empty() ? "a picture file" : "a ." + parameter.asset->extension + " file";
     if (parameter.type == ParameterType::spots) {
         return "up to " + std::to_string(most_spots) + " of X/Y/R or X/Y/R/FROM_X/FROM_Y, with spaces between";
     }

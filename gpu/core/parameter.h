@@ -4,9 +4,11 @@
 
 namespace warpshop {
 
-enum class ParameterType { integer, real, choice, points, color, spots, asset };
-inline constexpr std::array<std::string_view, 7> parameter_type_names{"integer", "real",  "choice", "points",
-                                                                      "color",   "spots", "file"};
+enum class ParameterType { integer, real, choice, points, color, spots, asset, text };
+inline constexpr std::array<std::string_view, 8> parameter_type_names{"integer", "real",  "choice", "points",
+                                                                      "color",   "spots", "file",   "text"};
+
+inline constexpr size_t most_text_bytes = 4000;
 
 struct Parameter {
     std::string id;
@@ -25,6 +27,8 @@ struct Parameter {
     const AssetKind* asset = nullptr;
 
     bool is_number() const { return type == ParameterType::integer || type == ParameterType::real; }
+    /// A file's name or a text, which no kernel is handed and which may hold commas.
+    bool is_free_text() const { return type == ParameterType::asset || type == ParameterType::text; }
 };
 
 /// Checks a typed value against the declaration. Throws UsageError.

@@ -1,8 +1,10 @@
 #include "gpu/core/step.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <limits>
 #include <set>
+#include <sstream>
 
 #include "gpu/core/capture.h"
 #include "gpu/core/error.h"
@@ -62,6 +64,36 @@ void assign_setting(Step& step, const Parameter& setting, const Value& new_value
     if (setting.id == "blend") step.blend = static_cast<BlendMode>(choice);
     if (setting.id == "light") step.light = static_cast<Light>(choice);
     if (setting.id == "color-space") step.color_space = static_cast<ColorSpace>(choice);
+}
+
+/// Takes a setting's value off the front. Free text runs on over commas until the next `NAME=`, or stands in quotes.
+std::string take_value(std::string_view& text, bool is_free) {
+    if (is_free && text.starts_with('"')) {
+        std::istringstream stream{std::string(text)};
+        std::string value;
+        if (stream >> std::quoted(value) && (stream.peek() == ',' || stream.eof())) {
+            text.remove_prefix(stream.eof() ? text.size() : static_cast<size_t>(stream.tellg()));
+            return value;
+        }
+    }
+    size_t end = text.find(',');
+    while (is_free && end != std::string_view::npos && end + 1 < text.size()) {
+        const size_t next = text.find_first_of(",=", end + 1);
+        if (next != std::string_view::npos && text[next] == '=') break;
+        end = next;
+    }
+    const std::string_view value = text.substr(0, end);
+    text.remove_prefix(value.size());
+    return std::string(value);
+}
+
+/// As take_value reads it back.
+std::string typed_value(const Parameter& parameter, const Value& value) {
+    std::string text = format_value(value);
+    if (!parameter.is_free_text() || (!text.starts_with('"') && text.find(',') == std::string::npos)) return text;
+    std::ostringstream stream;
+    stream << std::quoted(text);
+    return stream.str();
 }
 
 /// A group's mask counts for each of its members.
@@ -130,8 +162,7 @@ bool Step::hides() const { return enabled && would_hide(*this); }
 
 bool Step::belongs_to_one_picture() const {
     return filter->warp != nullptr || !mask.empty() || would_hide(*this) ||
-           std::ranges::any_of(members, &Step::belongs_to_one_picture) ||
-           std::ranges::count(filter->parameters, ParameterType::spots, &Parameter::type) > 0;
+           std::ranges::any_of(members, &Step::belongs_to_one_picture) || filter->place != nullptr;
 }
 
 Value Step::setting(std::string_view id) const {
@@ -208,25 +239,24 @@ Step with_variant(Step step, const std::string& variant) {
 
 void read_settings(Step& step, std::string_view text) {
     std::set<std::string_view> given;
-    const std::vector<std::string_view> pieces = split_text(text, ',');
-    for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
-        const std::string_view setting = trimmed(*piece);
-        if (setting.empty()) continue;
+    while (!text.empty()) {
+        const std::string_view setting = text.substr(0, text.find(','));
+        if (trimmed(setting).empty()) {
+            text.remove_prefix(std::min(setting.size() + 1, text.size()));
+            continue;
+        }
         const size_t equals = setting.find('=');
         if (equals == std::string_view::npos) {
-            const bool after_decimal_comma = !given.empty() && setting.front() >= '0' && setting.front() <= '9';
-            throw UsageError(step.filter->id + ": expected NAME=VALUE, not " + in_quotes(setting) +
+            const char first = trimmed(setting).front();
+            const bool after_decimal_comma = !given.empty() && first >= '0' && first <= '9';
+            throw UsageError(step.filter->id + ": expected NAME=VALUE, not " + in_quotes(trimmed(setting)) +
                              (after_decimal_comma ? "; write decimals with a point, and points with spaces" : ""));
         }
         const std::string_view id = trimmed(setting.substr(0, equals));
         if (!given.insert(id).second) throw UsageError(step.filter->id + ": " + std::string(id) + " is given twice");
-        std::string value(piece->substr(piece->find('=') + 1));
-        // A file's name may hold commas.
+        text.remove_prefix(equals + 1);
         const auto parameter = std::ranges::find(step.filter->parameters, id, &Parameter::id);
-        while (parameter != step.filter->parameters.end() && parameter->asset != nullptr && piece + 1 != pieces.end() &&
-               !piece[1].empty() && piece[1].find('=') == std::string_view::npos)
-            value += ',' + std::string(*++piece);
-        step.set(id, value);
+        step.set(id, take_value(text, parameter != step.filter->parameters.end() && parameter->is_free_text()));
     }
 }
 
@@ -248,7 +278,8 @@ std::string format_step(const Step& step) {
     };
     for (size_t index = 0; index < step.values.size(); ++index) {
         const Parameter& parameter = step.filter->parameters[index];
-        if (step.values[index] != parameter.default_value) add(parameter.id, format_value(step.values[index]));
+        if (step.values[index] != parameter.default_value)
+            add(parameter.id, typed_value(parameter, step.values[index]));
     }
     for (const Parameter& setting : all_settings()) {
         const Value value = step.setting(setting.id);

@@ -16,7 +16,7 @@ namespace warpshop {
 using Color = std::array<double, 3>;
 using Points = std::vector<Point>;
 
-/// Text is a choice's name, or what was typed and is yet to be parsed.
+/// A string is a text, a choice's name, or what was typed and is yet to be parsed.
 using Value = std::variant<double, std::string, Color, Points, Spots, Asset>;
 
 /// The shortest text that parses back to the value, the same in every locale.

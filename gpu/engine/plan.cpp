@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "gpu/core/group.h"
-#include "gpu/core/spots.h"
 #include "gpu/engine/variant_choice.h"
 #include "gpu/filters/registry.h"
 #include "gpu/masks/extent.h"
@@ -67,7 +66,9 @@ public:
 
 private:
     void add_filter(const Step& step, size_t index) {
-        Step alone = with_spots_placed(bare(step));
+        Step alone = bare(step);
+        if (step.filter->place != nullptr && (to_source_ != Warp() || info_.pixels() != source_.pixels()))
+            step.filter->place(alone, info_, MaskSpace::of(to_source_, source_));
         if (!step.mask.empty()) fit_to(step.mask, alone);
         const Colors own = info_.colors;
         const bool is_managed =
@@ -122,16 +123,6 @@ private:
         if (step.filter->warp != nullptr) to_source_ = to_source_ * step.filter->warp(step, info_);
         picture_ = add_pass({resolved, {picture_}, info_, output, {index}});
         info_ = output;
-    }
-
-    /// A filter takes spots as fractions of its own input.
-    Step with_spots_placed(Step step) const {
-        for (const Parameter& parameter : step.filter->parameters) {
-            if (parameter.type != ParameterType::spots || (to_source_ == Warp() && info_.pixels() == source_.pixels()))
-                continue;
-            step.set(parameter.id, spots_on(info_, MaskSpace::of(to_source_, source_), step.get<Spots>(parameter.id)));
-        }
-        return step;
     }
 
     Step resolve(const Step& step, const ImageInfo& input) const {

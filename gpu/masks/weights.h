@@ -112,6 +112,7 @@ struct PlacedShape {
             case Form::ellipse:
                 return work(std::integral_constant<Form, Form::ellipse>{});
             case Form::brush:
+            case Form::object:
                 return work(std::integral_constant<Form, Form::brush>{});
             case Form::tones:
                 return work(std::integral_constant<Form, Form::tones>{});

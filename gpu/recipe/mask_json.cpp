@@ -34,6 +34,7 @@ std::vector<NumberKey> number_keys(Shape& shape) {
         case Form::color:
             return {{"color", {&red, &green, &blue}}, {"range", {&shape.range}, false}, feather};
         case Form::brush:
+        case Form::object:
             break;
     }
     return {};

@@ -92,7 +92,7 @@ std::string parameters_struct(const Filter& filter) {
     std::string text = "struct Parameters {";
     size_t bytes = 0;
     for (const Parameter& parameter : filter.parameters) {
-        if (parameter.type == ParameterType::asset) continue;
+        if (parameter.is_free_text()) continue;
         text += std::string(" ") + type_names.at(static_cast<size_t>(parameter.type)) + ' ' + parameter.id + ';';
         bytes += sizes.at(static_cast<size_t>(parameter.type));
     }

@@ -39,6 +39,7 @@ QString group_name(Group group) {
                             FilterPicker::tr("Detail"),
                             FilterPicker::tr("Retouching"),
                             FilterPicker::tr("Size and direction"),
+                            FilterPicker::tr("Put on the picture"),
                             FilterPicker::tr("Your own")};
     return names[static_cast<int>(group)];
 }

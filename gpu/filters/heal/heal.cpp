@@ -66,6 +66,10 @@ std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& 
     return with_margin(read_for(patches_of(step, input), wanted), 0, input);
 }
 
+void place(Step& step, const ImageInfo& input, const MaskSpace& space) {
+    step.set("spots", spots_on(input, space, step.get<Spots>("spots")));
+}
+
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }
 
 }  // namespace
@@ -90,6 +94,7 @@ Filter declare() {
                               "each spot.",
                               "heal/heal.h"),
             },
+        .place = place,
         .needs = needs,
         .tolerance = one_level,
     };

@@ -74,6 +74,7 @@ private:
                               shape.feather);
             }
             case Form::brush:
+            case Form::object:
                 break;
         }
         double painted = 0;
