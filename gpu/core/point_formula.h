@@ -16,7 +16,9 @@ enum class PointKind {
     mixer,
     /// `(levels)` changes a pixel's three levels, where they share most of the work. It is not called where the result
     /// is gray. If it reads large tables, `tables()` lists them.
-    pixel
+    pixel,
+    /// `(x, y)`: a factor on the colours of the pixel in that column and row of the whole picture.
+    shade
 };
 
 template <class... Formula>

@@ -64,9 +64,9 @@ Image Engine::apply(const Image& source, const Stack& stack, const std::stop_tok
 }
 
 void Engine::apply(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
-                   const std::stop_token& stop) {
+                   const std::stop_token& stop, const std::optional<Part>& part) {
     begin_single_run(stack, source);
-    recovering([&] { run_filled(source, fill, stack, take, stop); });
+    recovering([&] { run_filled(source, fill, stack, take, stop, part); });
 }
 
 void Engine::begin_single_run(const Stack& stack, const ImageInfo& source) {
@@ -79,10 +79,12 @@ void Engine::begin_single_run(const Stack& stack, const ImageInfo& source) {
 }
 
 void Engine::run_filled(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
-                        const std::stop_token& stop) {
-    pipeline().load(source, [&](const ImageView& resident) { fill(holder(), resident); });
+                        const std::stop_token& stop, const std::optional<Part>& part) {
+    const auto fill_holder = [&](const ImageView& resident) { fill(holder(), resident); };
+    pipeline().load(source, fill_holder, part ? std::optional(part->input) : std::nullopt);
     Graph graph;
-    take(holder(), pipeline().get(graph, plan(stack, source), {}, stop).picture);
+    const auto wanted = part ? std::optional(part->output) : std::nullopt;
+    take(holder(), pipeline().get(graph, plan(stack, source), wanted, stop).picture);
 }
 
 void Engine::with_pipeline(const std::shared_ptr<const Image>& source,

@@ -49,9 +49,10 @@ public:
 
     using Transfer = std::function<void(Backend& holder, const ImageView& resident)>;
     /// The same, for pictures that need not pass through host memory: `fill` writes the source, and `take` reads the
-    /// result. They are called again after each fault that the engine recovers from.
+    /// result. They are called again after each fault that the engine recovers from. With a `part`, they get only
+    /// its rectangles, and its input must hold all that its output needs.
     void apply(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
-               const std::stop_token& stop = {});
+               const std::stop_token& stop = {}, const std::optional<Part>& part = {});
 
     /// Calls `work` with a pipeline that has the source, and the backend that holds its pictures; and again after each
     /// fault that the engine recovers from.
@@ -73,7 +74,7 @@ private:
     Pipeline& pipeline();
     void begin_single_run(const Stack& stack, const ImageInfo& source);
     void run_filled(const ImageInfo& source, const Transfer& fill, const Stack& stack, const Transfer& take,
-                    const std::stop_token& stop);
+                    const std::stop_token& stop, const std::optional<Part>& part = {});
     void enter(Mode mode);
     void close_device(const std::string& reason);
     void recovering(const std::function<void()>& work);

@@ -2,7 +2,7 @@
 
 #include "gpu/core/backend.h"
 #include "gpu/filters/common/picking.h"
-#include "gpu/filters/fusion/fusion.h"
+#include "gpu/filters/fusion/stages.h"
 #include "gpu/masks/blend.h"
 #include "gpu/masks/matting.h"
 #include "gpu/masks/paint.h"

@@ -185,10 +185,11 @@ void Pipeline::load(const std::shared_ptr<const Image>& source) {
     source_ = source;
 }
 
-void Pipeline::load(const ImageInfo& source, const std::function<void(const ImageView&)>& fill) {
+void Pipeline::load(const ImageInfo& source, const std::function<void(const ImageView&)>& fill,
+                    const std::optional<Rect>& place) {
     source_.reset();
     cache_.reset(source);
-    Tile tile = cache_.allocate(source, Rect::of(source));
+    Tile tile = cache_.allocate(source, place.value_or(Rect::of(source)));
     fill(tile.view);
     cache_.source().tile = std::move(tile);
 }

@@ -33,8 +33,10 @@ public:
 
     /// A source other than the last one replaces all that is kept.
     void load(const std::shared_ptr<const Image>& source);
-    /// `fill` writes the source into the backend's memory.
-    void load(const ImageInfo& source, const std::function<void(const ImageView&)>& fill);
+    /// `fill` writes the source into the backend's memory. With a `place` it writes only that, and no rectangle may be
+    /// asked for that needs more.
+    void load(const ImageInfo& source, const std::function<void(const ImageView&)>& fill,
+              const std::optional<Rect>& place = {});
 
     /// The whole result, or a rectangle with the same bytes as the whole has there. The plan's pictures replace those
     /// in `kept`, and serve later requests while the caller holds it.
