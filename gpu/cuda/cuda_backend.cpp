@@ -4,13 +4,14 @@
 #include "gpu/cuda/clocks.h"
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/device.h"
+#include "gpu/cuda/queueing.h"
 #include "gpu/cuda/sampling_aids.h"
 #include "gpu/cuda/staging.h"
 
 namespace warpshop::cuda {
 namespace {
 
-class CudaBackend final : public Backend {
+class CudaBackend : public Backend {
 public:
     CudaBackend(int index, size_t memory_cap) : context_(index, memory_cap) {}
 
@@ -103,15 +104,71 @@ private:
     Image host_output_;
 };
 
-}  // namespace
+class QueueingBackend final : public CudaBackend {
+public:
+    QueueingBackend(int index, size_t memory_cap) : CudaBackend(index, memory_cap), pool_(make_pool(index)) {}
 
-std::unique_ptr<Backend> open_backend(int index, size_t memory_cap) {
+    Buffer allocate(size_t bytes) override {
+        cudaStream_t stream = gpu()->stream();
+        void* data = nullptr;
+        check(cudaMallocFromPoolAsync(&data, bytes, pool_.get(), stream), "allocate GPU memory");
+        return {static_cast<std::byte*>(data),
+                [stream](std::byte* owned) { report(cudaFreeAsync(owned, stream), "free GPU memory"); }};
+    }
+    void release_scratch() override {
+        CudaBackend::release_scratch();
+        check(cudaMemPoolTrimTo(pool_.get(), 0), "free GPU memory");
+    }
+
+    void start(const Variant& variant, Job job) override {
+        if (variant.processor() == Processor::cpu) return CudaBackend::start(variant, job);
+        job.gpu = gpu();
+        variant.run(job);
+    }
+    /// Only steps on the CPU have left a timing.
+    std::vector<Timing> finish() override { return gpu()->timeline().take(); }
+
+private:
+    struct PoolDeleter {
+        void operator()(cudaMemPool_t pool) const { report(cudaMemPoolDestroy(pool), "destroy a memory pool"); }
+    };
+    using Pool = std::unique_ptr<CUmemPoolHandle_st, PoolDeleter>;
+
+    /// It keeps what is freed, until it is trimmed.
+    static Pool make_pool(int index) {
+        cudaMemPoolProps properties{};
+        properties.allocType = cudaMemAllocationTypePinned;
+        properties.location.type = cudaMemLocationTypeDevice;
+        properties.location.id = index;
+        cudaMemPool_t handle = nullptr;
+        check(cudaMemPoolCreate(&handle, &properties), "create a memory pool");
+        Pool pool(handle);
+        uint64_t kept_bytes = UINT64_MAX;
+        check(cudaMemPoolSetAttribute(handle, cudaMemPoolAttrReleaseThreshold, &kept_bytes), "create a memory pool");
+        return pool;
+    }
+
+    Pool pool_;
+};
+
+void require_device(int index) {
     const size_t count = list_devices().size();
     if (index < 0 || static_cast<size_t>(index) >= count) {
         throw DeviceError("there is no CUDA device " + std::to_string(index) + "; the last is " +
                           std::to_string(count - 1));
     }
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> open_backend(int index, size_t memory_cap) {
+    require_device(index);
     return std::make_unique<CudaBackend>(index, memory_cap);
+}
+
+std::unique_ptr<Backend> open_queueing_backend(int index, size_t memory_cap) {
+    require_device(index);
+    return std::make_unique<QueueingBackend>(index, memory_cap);
 }
 
 }  // namespace warpshop::cuda
