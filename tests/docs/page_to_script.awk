@@ -14,7 +14,7 @@ BEGIN { print "set -euo pipefail" }
         printf "cat %s'%s' <<'END_OF_PAGE_FILE'\n", (fence ~ / append=/ ? ">>" : ">"), name
     } else if (runs) {
         print "set -x"
-    } else if (fence !~ /^(sh|sh gpu|sh checkout|text|json|csv|cpp|mermaid)$/) {
+    } else if (fence !~ /^(sh|sh gpu|sh checkout|python|text|json|csv|cpp|mermaid)$/) {
         printf "%s:%d: with the fence '%s', no test would run this block\n", FILENAME, FNR, fence >"/dev/stderr"
         exit 1
     }
