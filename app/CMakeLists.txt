@@ -2,10 +2,11 @@ find_package(CLI11 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vips exiv2 lcms2 libjpeg libtiff-4 libwebp libwebpmux zlib
-                  libavif libjxl OpenEXR libxxhash lensfun)
+                  libavif libjxl OpenEXR libxxhash lensfun pangocairo)
 include(decoders.cmake)
 
-file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS files/*.cpp recipe/*.cpp batch/*.cpp timing/*.cpp kernels/*.cpp)
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS files/*.cpp recipe/*.cpp batch/*.cpp marks/*.cpp shoot/*.cpp
+     timing/*.cpp kernels/*.cpp)
 add_library(warpshop_app STATIC ${app_sources})
 target_link_libraries(warpshop_app PUBLIC warpshop_gpu Qt6::Core Qt6::Gui PRIVATE decoder::raw decoder::heif
                       PkgConfig::CODECS TBB::tbb)

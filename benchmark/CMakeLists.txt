@@ -6,7 +6,7 @@ add_executable(warpshop-benchmark main.cpp chart.cpp drag_rows.cpp edit_rows.cpp
                kernel_bench.cpp landscape.cpp range_rows.cpp)
 target_link_libraries(warpshop-benchmark PRIVATE warpshop_benchmark warpshop_editor)
 
-add_executable(warpshop-benchmark-preview preview_main.cpp preview_latency.cpp)
+add_executable(warpshop-benchmark-preview preview_main.cpp preview_latency.cpp shoot_rows.cpp)
 target_link_libraries(warpshop-benchmark-preview PRIVATE warpshop_benchmark warpshop_ui)
 
 # Debian ships OpenCV's CMake package only with all of its modules.

@@ -21,8 +21,9 @@ int main(int argc, char** argv) {
                          {"edit", measure_edit},
                          {"raw", measure_raw},
                          {"tools", measure_tools},
-                         {"preview", nullptr},
-                         {"cpu", nullptr},
+                         {"preview", nullptr, "preview"},
+                         {"shoot", nullptr, "preview"},
+                         {"cpu", nullptr, "cpu"},
                          {"drag", measure_drag},
                          {"job", measure_job},
                          {"batches", measure_batches}});

@@ -1,7 +1,6 @@
 #include "benchmark/preview_latency.h"
 
 #include <QApplication>
-#include <QDeadlineTimer>
 #include <QMouseEvent>
 #include <QSlider>
 #include <QTimer>
@@ -11,6 +10,7 @@
 
 #include "app/document/document.h"
 #include "app/files/picture.h"
+#include "benchmark/events.h"
 #include "gpu/bench/statistics.h"
 #include "gpu/core/error.h"
 #include "gpu/filters/registry.h"
@@ -31,16 +31,6 @@ constexpr auto move_interval = 16'667us;
 
 double milliseconds_since(Clock::time_point start) {
     return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-void run_events_until(const char* what, const std::function<bool()>& condition) {
-    const QDeadlineTimer deadline(60s);
-    QTimer wake_up;
-    wake_up.start(50ms);
-    while (!condition()) {
-        if (deadline.hasExpired()) throw Error(std::string("timed out waiting until ") + what);
-        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    }
 }
 
 /// Of each move, in milliseconds.

@@ -30,6 +30,7 @@ void declare_options(QCommandLineParser& parser) {
         "  tools    the Photo panel's filters, alone and all in use\n"
         "  gpu      all of the above\n"
         "  preview  from input to painted frame; needs a display\n"
+        "  shoot    culling 10,000 pictures; needs a display and --photo\n"
         "  cpu      the cpu variants against OpenCV\n"
         "  drag     a drag's frames on the CPU, fitted and at 100%\n"
         "  job      warpshop-cli from file to file, against vips\n"
@@ -39,7 +40,7 @@ void declare_options(QCommandLineParser& parser) {
     parser.addOptions({{"rows", "Only the rows whose name matches this regular expression.", "PATTERN"},
                        {"misses", "Print only the rows that do not hold."},
                        {"device", "auto, cpu, cuda or cuda:N.", "DEVICE", "auto"},
-                       {"photo", "The JPEG for the drag, job and batches sections.", "FILE"},
+                       {"photo", "The photograph for the drag, job, batches and shoot sections.", "FILE"},
                        {"seed", "Draw other points from each range.", "N", "1"},
                        {"chart", "Write the table or the ranges section as an SVG chart.", "FILE"}});
 }
@@ -56,13 +57,15 @@ std::vector<const Section*> chosen_sections(const std::vector<Section>& sections
     return chosen;
 }
 
-bool run_elsewhere(const QString& section, const QCommandLineParser& parser) {
-    const QString program = QCoreApplication::applicationDirPath() + "/warpshop-benchmark-" + section;
+bool run_elsewhere(const Section& section, const QCommandLineParser& parser) {
+    const QString program = QCoreApplication::applicationDirPath() + "/warpshop-benchmark-" + section.program;
     if (!QFileInfo::exists(program)) {
-        throw Error(program.toStdString() + " is missing" + (section == "cpu" ? "; building it needs OpenCV" : ""));
+        throw Error(program.toStdString() + " is missing" +
+                    (section.name == "cpu" ? "; building it needs OpenCV" : ""));
     }
-    QStringList arguments = {"--rows", parser.value("rows"), "--device", parser.value("device"),
-                             "--seed", parser.value("seed")};
+    QStringList arguments = {section.name,         "--photo",  parser.value("photo"),  "--rows",
+                             parser.value("rows"), "--device", parser.value("device"), "--seed",
+                             parser.value("seed")};
     if (parser.isSet("misses")) arguments << "--misses";
     return QProcess::execute(program, arguments) == 0;
 }
@@ -107,7 +110,7 @@ int run_sections(const std::vector<Section>& sections) try {
     for (const Section* section : chosen_sections(sections, parser.positionalArguments())) {
         try {
             all_hold &= section->run ? run_here(*section, settings, Report(wanted_rows, parser.isSet("misses")))
-                                     : run_elsewhere(section->name, parser);
+                                     : run_elsewhere(*section, parser);
         } catch (const Error& error) {
             std::cerr << section->name.toStdString() << ": not measured: " << error.what() << '\n';
             all_hold = false;

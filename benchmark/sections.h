@@ -23,8 +23,10 @@ struct Settings {
 
 struct Section {
     QString name;
-    /// Throws Error if it cannot run here. Null if another program, named after the section, has it.
+    /// Throws Error if it cannot run here. Null if another program has it.
     std::function<void(const Settings&, Report&)> run;
+    /// What follows `warpshop-benchmark-` in that program's name.
+    QString program = {};
 };
 
 /// Reads the application's arguments, runs the sections that they choose, and returns the exit status:

@@ -8,7 +8,7 @@ build_packages=(
     libgl1-mesa-dri fonts-dejavu-core
     libvips-dev libexiv2-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
     libraw-dev libheif-dev libavif-dev libjxl-dev libopenexr-dev libxxhash-dev nlohmann-json3-dev
-    liblensfun-dev liblensfun-data-v1 make dpkg-dev libde265-dev
+    liblensfun-dev liblensfun-data-v1 make dpkg-dev libde265-dev libpango1.0-dev
 )
 test_packages=(
     libgtest-dev libgmock-dev xvfb xauth xdotool weston qt6-wayland locales
@@ -20,11 +20,11 @@ fedora_packages=(
     gcc-c++ cmake ninja-build pkgconf
     qt6-qtbase-devel qt6-qtsvg-devel qcustomplot-qt6-devel qscintilla-qt6-devel mesa-dri-drivers dejavu-sans-fonts
     vips-devel exiv2-devel lcms2-devel libjpeg-turbo-devel libtiff-devel libwebp-devel zlib-devel highway-devel tbb-devel cli11-devel
-    LibRaw-devel libheif-devel libavif-devel libjxl-devel openexr-devel xxhash-devel json-devel lensfun-devel
+    LibRaw-devel libheif-devel libavif-devel libjxl-devel openexr-devel xxhash-devel json-devel lensfun-devel pango-devel
 )
 arch_packages=(
     gcc cmake ninja pkgconf qt6-base qt6-svg qscintilla-qt6 mesa ttf-dejavu
-    libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11 libraw libheif libavif libjxl openexr xxhash nlohmann-json lensfun
+    libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11 libraw libheif libavif libjxl openexr xxhash nlohmann-json lensfun pango
 )
 
 say() { printf 'warpshop: %s\n' "$*" >&2; }

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "app/document/document.h"
+#include "app/marks/application.h"
 #include "app/render/render_worker.h"
 #include "gpu/cuda/device.h"
 #include "ui/leak_check.h"
@@ -75,6 +76,7 @@ int main(int argc, char** argv) {
     QCoreApplication::setApplicationName("warpshop");
     QCoreApplication::setApplicationVersion(WARPSHOP_VERSION);
 
+    warpshop::lend_codecs_and_fonts();
     QCommandLineParser parser;
     parser.setApplicationDescription(
         QObject::tr("An image editor whose filters run on the GPU. See also warpshop-cli."));

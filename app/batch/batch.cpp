@@ -48,8 +48,10 @@ size_t host_bytes(const PictureJob& job, bool is_on_a_card) {
 
 PictureJob job_for(const BatchRequest& request, const BatchItem& item, EditFinder& finder,
                    const std::stop_token& stop) {
-    const OpenPicture* open = request.open && is_same_file(request.open->path, item.input) ? &*request.open : nullptr;
+    const bool is_open = request.open && item.version.isEmpty() && is_same_file(request.open->path, item.input);
+    const OpenPicture* open = is_open ? &*request.open : nullptr;
     Treatment treatment = request.treatment;
+    treatment.version = item.version;
     if (open == nullptr && !request.applies_sidecars && treatment.edits == OwnEdits::applied)
         treatment.edits = OwnEdits::unstated;
     return {item.input, item.output, std::move(treatment), finder, open, stop};

@@ -20,6 +20,14 @@ struct BatchRequest {
     std::optional<OpenPicture> open = {};
     /// Without it only the open picture has edits to apply, as in a window that keeps no sidecars.
     bool applies_sidecars = true;
+    /// A template for the results' names; see NameTemplate. Empty keeps each picture's.
+    QString name = {};
+    /// Pictures with fewer stars are left out.
+    int min_rating = 0;
+    /// Each kept version is written too, with its name after the picture's.
+    bool with_versions = false;
+    /// Folders that hold results too, and so no inputs.
+    QStringList other_outputs = {};
 };
 
 struct BatchItem {
@@ -27,6 +35,8 @@ struct BatchItem {
     QString output;
     /// Another input would have got the same name.
     bool is_renamed = false;
+    /// The file of the version that it shows, if it is one.
+    QString version = {};
 };
 
 /// How one file ended.
@@ -56,5 +66,9 @@ std::vector<BatchItem> plan_batch(const BatchRequest& request);
 /// Throws before anything is written: as plan_batch does, DeviceError, or Error for the folder.
 BatchSummary run_batch(const BatchRequest& request, const std::function<void(const BatchReport&)>& report,
                        const std::stop_token& stop = {});
+
+/// One after another, counted as one. All are planned before anything is written.
+BatchSummary run_batches(const std::vector<BatchRequest>& requests,
+                         const std::function<void(const BatchReport&)>& report, const std::stop_token& stop = {});
 
 }  // namespace warpshop

@@ -32,7 +32,11 @@ PictureJob::PictureJob(QString input, QString output, Treatment treatment, EditF
         const FileHeader header = probe_picture(input_, options);
         source_ = header.info;
         origin.capture = header.capture;
-        if (treatment_.edits != OwnEdits::ignored) edits = finder.find(input_, {}, options);
+        if (!treatment_.version.isEmpty()) {
+            edits = EditFinder::read({input_, treatment_.version}, options);
+        } else if (treatment_.edits != OwnEdits::ignored) {
+            edits = finder.find(input_, {}, options);
+        }
     }
     stack_ = whole_stack(treatment_, own_stack(edits), source_, origin.capture);
     // Integers are judged without their pixels.
@@ -45,7 +49,7 @@ PictureJob::PictureJob(QString input, QString output, Treatment treatment, EditF
 Stack PictureJob::own_stack(const Edits& edits) {
     const std::string name = edits.sidecar.path.toStdString();
     const bool is_the_recipe = is_same_file(treatment_.recipe, edits.sidecar.path);
-    const bool applies = treatment_.edits == OwnEdits::applied || is_the_recipe;
+    const bool applies = treatment_.edits == OwnEdits::applied || is_the_recipe || !treatment_.version.isEmpty();
     if (edits.is_damaged || (applies && !edits.doubt.isEmpty())) {
         throw Error(edits.doubt.toStdString() +
                     (treatment_.is_typed ? " Open it in warpshop to decide on " + name + ", or use --no-edits."

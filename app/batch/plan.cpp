@@ -7,7 +7,10 @@
 #include <map>
 
 #include "app/batch/batch.h"
+#include "app/batch/name_template.h"
 #include "app/files/folder.h"
+#include "app/files/xmp_sidecars.h"
+#include "app/recipe/versions.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
 
@@ -57,7 +60,9 @@ void add_folder(const BatchRequest& request, const QString& folder, const QDir& 
     if (!request.recursive) return;
     for (const QString& inner : folders_in(folder)) {
         // The results of an earlier run are no inputs.
-        if (identity(inner) == identity(request.output_folder)) continue;
+        if (std::ranges::count(request.other_outputs + QStringList(request.output_folder), identity(inner), identity) >
+            0)
+            continue;
         add_folder(request, inner, output.filePath(QFileInfo(inner).fileName()), extension, items);
     }
 }
@@ -76,6 +81,38 @@ std::vector<BatchItem> list_items(const BatchRequest& request) {
         if (items.size() == before) throw UsageError("there are no pictures in " + input.toStdString());
     }
     return items;
+}
+
+void keep_well_rated(std::vector<BatchItem>& items, int stars) {
+    if (stars == 0) return;
+    std::erase_if(items, [stars](const BatchItem& item) { return rating_of(shot_of(item.input)).stars < stars; });
+    if (items.empty()) throw UsageError("no picture has " + std::to_string(stars) + " or more stars");
+}
+
+void name_by_template(std::vector<BatchItem>& items, const QString& text) {
+    if (text.isEmpty()) return;
+    const NameTemplate names(text, std::ssize(items));
+    for (qsizetype number = 0; BatchItem & item : items) {
+        const QFileInfo output(item.output);
+        item.output = output.dir().filePath(names.name_for(item.input, ++number) + '.' + output.suffix());
+    }
+}
+
+std::vector<BatchItem> with_versions(const std::vector<BatchItem>& items) {
+    QHash<QString, QMultiMap<QString, Version>> folders;
+    std::vector<BatchItem> all;
+    for (const BatchItem& item : items) {
+        const QFileInfo input(item.input);
+        if (!folders.contains(input.path())) folders[input.path()] = versions_in(input.path());
+        all.push_back(item);
+        for (const Version& version : folders[input.path()].values(input.fileName())) {
+            all.push_back({.input = item.input,
+                           .output = stem_of(item.output) + as_file_name('-' + version.name) + '.' +
+                                     QFileInfo(item.output).suffix(),
+                           .version = version.path});
+        }
+    }
+    return all;
 }
 
 /// IMG_1.JPG keeps its name, and IMG_1.DNG becomes IMG_1-DNG.jpg. Case does not count, as it does not on a memory card.
@@ -112,12 +149,15 @@ std::vector<BatchItem> plan_batch(const BatchRequest& request) {
         seen.insert({QDir::cleanPath(QFileInfo(item.input).absoluteFilePath()), item.output});
         return seen.size() == before;
     });
+    keep_well_rated(items, request.min_rating);
+    name_by_template(items, request.name);
+    if (request.with_versions) items = with_versions(items);
     make_names_differ(items);
     std::map<std::string, QString> inputs;
     for (const BatchItem& item : items) inputs.emplace(identity(item.input), item.input);
 
     std::map<std::string, QString> input_of_output;
-    for (const auto& [input, output, is_renamed] : items) {
+    for (const auto& [input, output, is_renamed, version] : items) {
         const std::string file = identity(output);
         if (const auto replaced = inputs.find(file); replaced != inputs.end()) {
             throw UsageError(QString("%1 would replace the input %2; choose another output folder or extension")

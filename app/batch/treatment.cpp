@@ -25,6 +25,9 @@ Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const Imag
         stack.steps.emplace_back(find_filter("resize"))
             .set(result.width >= result.height ? "width" : "height", 1.0 * treatment.long_edge);
     }
+    for (Step& step : finishing_steps(treatment.sharpening, treatment.save.dpi, treatment.watermark,
+                                      output_info(stack.steps, source)))
+        stack.steps.push_back(std::move(step));
     return stack;
 }
 

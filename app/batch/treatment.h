@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/batch/finish.h"
 #include "app/files/load.h"
 #include "app/files/save.h"
 #include "gpu/engine/engine.h"
@@ -32,9 +33,14 @@ struct Treatment {
     /// The result is shrunk to it; 0 keeps its size.
     int long_edge = 0;
     Codec codec = Codec::cpu;
+    Sharpening sharpening = Sharpening::none;
+    Watermark watermark = {};
+    /// The file of a kept version, which counts in place of the picture's sidecar.
+    QString version = {};
 };
 
-/// All that one picture goes through: its own edits, the treatment's steps, and the size and depth that are asked for.
+/// All that one picture goes through: its own edits, the treatment's steps, and the size, depth and finish that are
+/// asked for.
 /// Throws UsageError.
 Stack whole_stack(const Treatment& treatment, const Stack& own_edits, const ImageInfo& source,
                   const std::shared_ptr<const Capture>& capture = {});

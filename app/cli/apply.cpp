@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <future>
 
+#include "app/batch/export_presets.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/recipe/presets.h"
@@ -43,10 +44,30 @@ Treatment whole_treatment(const TreatmentArguments& arguments, const Recipe& rec
     stored = in_effect(std::move(stored));
     let_variants_give_way(stored, treatment.engine);
     treatment.stack = {joined(std::move(stored), treatment.stack).steps, precision};
-    treatment.save.strip = arguments.strip.value_or(strip);
+    treatment.save.strip = strip;
     treatment.recipe = arguments.recipe;
     treatment.is_typed = true;
     return treatment;
+}
+
+BatchRequest as_typed(const BatchRequest& stored, const TreatmentArguments& arguments) {
+    BatchRequest request = with_values(stored, arguments.values);
+    check_export(request);
+    return request;
+}
+
+/// One for each export preset.
+std::vector<BatchRequest> requests_of(const BatchArguments& arguments) {
+    BatchRequest plain = arguments.request;
+    plain.treatment = whole_treatment(arguments, given_recipe(arguments));
+    if (arguments.exports.isEmpty()) return {as_typed(plain, arguments)};
+    std::vector<BatchRequest> requests;
+    for (const QString& name : arguments.exports) {
+        BatchRequest request = find_export_preset(name).applied_to(plain);
+        request.treatment.save.strip = std::max(request.treatment.save.strip, plain.treatment.save.strip);
+        requests.push_back(as_typed(request, arguments));
+    }
+    return requests;
 }
 
 QString input_path(const ApplyArguments& arguments, const Recipe& recipe) {
@@ -83,7 +104,7 @@ QString device_used(const Engine& engine, const Treatment& treatment) {
 int apply(const ApplyArguments& arguments) {
     format_for_saving(arguments.output);
     const Recipe recipe = given_recipe(arguments);
-    const Treatment treatment = whole_treatment(arguments, recipe);
+    const Treatment treatment = as_typed({.treatment = whole_treatment(arguments, recipe)}, arguments).treatment;
     const QString input = input_path(arguments, recipe);
 
     QElapsedTimer clock;
@@ -125,8 +146,6 @@ int apply(const ApplyArguments& arguments) {
 }
 
 int batch(const BatchArguments& arguments) {
-    BatchRequest request = arguments.request;
-    request.treatment = whole_treatment(arguments, given_recipe(arguments));
     const auto report = [](const BatchReport& file) {
         for (const QString& warning : file.warnings) print_warning(file.item.input + ": " + warning);
         if (!file.error.isEmpty()) print_error(file.error);
@@ -134,7 +153,7 @@ int batch(const BatchArguments& arguments) {
             print_warning(file.item.input + ": saved as " + file.item.output + ", as another picture has its name");
         show_progress(QString("%1 of %2  %3").arg(file.finished).arg(file.total).arg(file.item.input));
     };
-    const BatchSummary summary = run_batch(request, report, interruption());
+    const BatchSummary summary = run_batches(requests_of(arguments), report, interruption());
     show_progress({});
     if (summary.failed + summary.cancelled == 0) return exit_done;
     print_error(QString("%1 written, %2 failed").arg(summary.written).arg(summary.failed) +

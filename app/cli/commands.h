@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/batch/batch.h"
+#include "app/batch/export_settings.h"
 
 /// What each subcommand does once its arguments are read. Each returns the exit status, or throws.
 namespace warpshop {
@@ -13,8 +13,8 @@ inline constexpr int exit_usage = 2;
 struct TreatmentArguments {
     QString recipe;
     QStringList presets;
-    /// Overrides the recipe's and the presets'.
-    std::optional<Strip> strip;
+    /// They override the recipe's and the presets'.
+    ExportValues values;
 
     /// Its steps are those of `-f`, which follow the recipe's and the presets'.
     Treatment treatment;
@@ -30,6 +30,7 @@ struct ApplyArguments : TreatmentArguments {
 struct BatchArguments : TreatmentArguments {
     /// But for its treatment.
     BatchRequest request;
+    QStringList exports;
 };
 
 struct CompareArguments {

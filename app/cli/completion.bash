@@ -10,6 +10,9 @@ _warpshop_cli_choices() {
     --device) printf '%s\n' auto cpu cuda ;;
     --precision) printf '%s\n' file full ;;
     --strip) printf '%s\n' none gps private all ;;
+    --sharpen) printf '%s\n' none screen print ;;
+    --output-profile) printf '%s\n' srgb display-p3 adobe-rgb ;;
+    --watermark-place) printf '%s\n' {bottom,top}-{right,left} center ;;
     --codec) printf '%s\n' cpu gpu ;;
     --cache) printf '%s\n' cold hot both ;;
     --extension) printf '%s\n' png jpg tif webp avif jxl exr bmp pnm ;;

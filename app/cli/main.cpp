@@ -8,7 +8,9 @@
 #include "app/cli/console.h"
 #include "app/cli/filter_listing.h"
 #include "app/cli/options.h"
+#include "app/files/metadata/rating.h"
 #include "app/kernels/user_catalogue.h"
+#include "app/marks/application.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
 #include "gpu/cuda/device.h"
@@ -20,6 +22,16 @@ namespace {
 CLI::Option* add_path(CLI::App& command, const std::string& name, QString& path, const std::string& help) {
     const auto read = [&path](const std::string& text) { path = path_argument(text); };
     return command.add_option_function<std::string>(name, read, help)->type_name("FILE");
+}
+
+void add_export_option(CLI::App& command, const ExportSetting& setting, ExportValues& values) {
+    const auto note = [&values, key = setting.key](const std::string& text) { values[key] = text; };
+    if (setting.takes.empty()) {
+        command.add_flag_callback(
+            "--" + setting.key, [note] { note("on"); }, setting.help);
+    } else {
+        command.add_option("--" + setting.key, setting.help)->option_text(setting.takes)->each(note);
+    }
 }
 
 void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
@@ -41,33 +53,13 @@ void add_treatment_options(CLI::App& command, TreatmentArguments& arguments) {
     command.add_option("--precision", "full, the default, rounds once, at the end; file rounds after each step")
         ->option_text("file|full")
         ->each([&treatment](const std::string& text) { treatment.precision = parse_precision(text); });
-    add_whole_number_option(
-        command, "--long-edge", 1e6, [&treatment](uint64_t pixels) { treatment.long_edge = static_cast<int>(pixels); },
-        "Shrink the result so that its longer side has at most this many pixels");
-    command.add_option("--depth", "The bits of a saved sample; by default the result's own")
-        ->option_text("8|16|32")
-        ->each([&treatment](const std::string& bits) {
-            if (bits != "8" && bits != "16" && bits != "32")
-                throw UsageError("--depth must be 8, 16 or 32, not " + in_quotes(bits));
-            treatment.save.depth = bits == "8" ? Depth::u8 : bits == "16" ? Depth::u16 : Depth::f32;
-        });
-    add_whole_number_option(
-        command, "--quality", 100,
-        [&treatment](uint64_t quality) { treatment.save.quality = static_cast<int>(quality); },
-        "For JPEG, WebP, AVIF and JPEG XL, 1 to 100 (default " + std::to_string(default_quality) +
-            "; a lossless file stays so)");
-    command.add_flag("--lossless", treatment.save.lossless, "Save WebP, AVIF or JPEG XL without loss");
-    command.add_option("--strip", "Leave out no metadata, the location, also serial numbers and the owner, or all")
-        ->option_text("none|gps|private|all")
-        ->each([&arguments](const std::string& what) { arguments.strip = parse_strip(what); });
-    command.add_flag("--srgb", treatment.save.srgb, "Convert from the picture's colour profile to sRGB");
-    command.add_option("--codec", "gpu decodes and encodes JPEG with nvJPEG; cpu, the default, with libjpeg")
-        ->option_text("cpu|gpu")
-        ->each([&treatment](const std::string& where) {
-            if (where != "cpu" && where != "gpu")
-                throw UsageError("--codec must be cpu or gpu, not " + in_quotes(where));
-            treatment.codec = where == "gpu" ? Codec::gpu : Codec::cpu;
-        });
+    for (const ExportSetting& setting : export_settings()) {
+        if (!setting.is_for_many) add_export_option(command, setting, arguments.values);
+    }
+    command
+        .add_flag_callback(
+            "--srgb", [&arguments] { arguments.values["output-profile"] = "srgb"; }, "Short for --output-profile srgb")
+        ->excludes("--output-profile");
     add_device_options(command, treatment.engine);
     add_max_pixels_option(command, treatment.engine.max_pixels);
 }
@@ -103,9 +95,17 @@ void add_batch_command(CLI::App& program, Command& chosen) {
     add_path(command, "--output-dir", request.output_folder, "Where to save them; made if missing")
         ->type_name("DIR")
         ->required();
-    command.add_option("--extension", "Save in this format, such as png; by default each keeps its own")
-        ->option_text("EXT")
-        ->each([&request](const std::string& text) { request.extension = QString::fromStdString(text); });
+    command.add_option("--export", "An export preset, into a sub-folder of its name; repeat for more")
+        ->option_text("NAME")
+        ->take_all()
+        ->each([&arguments](const std::string& name) { arguments.exports << QString::fromStdString(name); });
+    add_whole_number_option(
+        command, "--min-rating", most_stars,
+        [&request](uint64_t stars) { request.min_rating = static_cast<int>(stars); },
+        "Take only the pictures that have so many stars");
+    for (const ExportSetting& setting : export_settings()) {
+        if (setting.is_for_many) add_export_option(command, setting, arguments.values);
+    }
     command.add_flag("--recursive", request.recursive, "Take sub-folders too, and mirror them in the output");
     command.add_flag("--overwrite", request.overwrite, "Replace files that exist; never an input");
     add_treatment_options(command, arguments);
@@ -244,6 +244,7 @@ int run_program(std::span<char*> arguments) {
 int main(int argc, char** argv) {
     // A limit on file size then fails the write, which is reported, instead of killing the program.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    warpshop::lend_codecs_and_fonts();
     const int status = warpshop::run_program({argv + 1, argv + argc});
     warpshop::end_if_interrupted();
     return status;

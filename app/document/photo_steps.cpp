@@ -11,10 +11,10 @@ namespace {
 
 /// Noise and dust go before anything strengthens them. The frame comes before what is drawn on it, and all that suits a
 /// scene's light before the look.
-constexpr std::array<std::string_view, 22> order{"develop", "lens",     "denoise",     "heal",    "exposure", "tone",
-                                                 "color",   "flip",     "perspective", "rotate",  "crop",     group_id,
-                                                 "unsharp", "vignette", "look",        "curves",  "mixer",    "grade",
-                                                 "lut",     "grain",    "fill",        "pixelate"};
+constexpr auto order = std::to_array<std::string_view>(
+    {"develop", "lens",  "denoise", "heal",     "exposure", "tone", "color",  "flip",  "perspective",
+     "rotate",  "crop",  group_id,  "unsharp",  "vignette", "look", "curves", "mixer", "grade",
+     "lut",     "grain", "fill",    "pixelate", "overlay",  "draw", "text"});
 
 bool is_known(std::string_view filter) { return std::ranges::count(order, filter) > 0; }
 
@@ -55,12 +55,13 @@ bool is_in_panel(std::span<const Step> steps, int index) {
     const Step& step = steps[index];
     return is_known(step.filter->id) &&
            (step.is_group() || step.filter->warp != nullptr || step.filter->hiding == Hiding::covers ||
-            panel_step(steps, step.filter->id) == index);
+            step.filter->group == Group::marks || panel_step(steps, step.filter->id) == index);
 }
 
 int sound_place(std::span<const Step> steps, std::string_view filter) {
     const auto should_follow = [own = std::ranges::find(order, filter)](const Step& step) {
-        const bool is_local = !step.mask.empty() && step.filter->hiding != Hiding::covers;
+        const bool is_local =
+            !step.mask.empty() && step.filter->hiding != Hiding::covers && step.filter->group != Group::marks;
         const auto* rank = std::ranges::find(order, is_local ? group_id : step.filter->id);
         // The lab's first steps wait there switched off.
         return rank != order.end() && rank > own && (step.enabled || step.filter->warp == nullptr);

@@ -3,6 +3,9 @@
 #include <QFileInfo>
 #include <QSettings>
 
+#include "app/batch/export_settings.h"
+#include "gpu/core/error.h"
+
 namespace warpshop {
 namespace {
 
@@ -24,7 +27,7 @@ SaveOptions read_save_options(const QSettings& stored, const QString& group, Str
     read_number(stored, group + "quality", quality, 1, 100);
     if (quality != 0 && (!stores_defaults || quality != default_quality)) save.quality = quality;
     save.lossless = stored.value(group + "lossless").toBool();
-    save.srgb = stored.value(group + "srgb").toBool();
+    if (stored.value(group + "srgb").toBool()) save.profile = "srgb";
     const auto* strip = std::ranges::find(strip_names, stored.value(group + "strip").toString().toStdString());
     if (strip != strip_names.end() && (!stores_defaults || *strip != "none")) save.strip = parse_strip(*strip);
     return save;
@@ -34,7 +37,7 @@ void store_save_options(QSettings& stored, const QString& group, const SaveOptio
     stored.setValue(group + "format", save_options_format);
     stored.setValue(group + "quality", save.quality.value_or(0));
     stored.setValue(group + "lossless", save.lossless);
-    stored.setValue(group + "srgb", save.srgb);
+    stored.setValue(group + "srgb", !save.profile.empty());
     stored.setValue(group + "strip", QString::fromUtf8(strip_name(save.strip)));
 }
 
@@ -45,6 +48,18 @@ QString export_folder(const QSettings& stored, const QString& shoot) {
     if (last_shoot == shoot && !folder.isEmpty()) return folder;
     const bool was_within = !last_shoot.isEmpty() && folder.startsWith(last_shoot + '/');
     return shoot + (was_within ? folder.mid(last_shoot.size()) : "/export");
+}
+
+/// It had a key for each value. With none of them, these are the first export's.
+BatchRequest export_of_format_2(const QSettings& stored) {
+    BatchRequest request{.extension = stored.value("export/extension").toString()};
+    request.treatment.save = read_save_options(stored, "export/", Strip::personal);
+    read_number(stored, "export/long_edge", request.treatment.long_edge, 0, 1'000'000);
+    if (stored.value("export/gpu_codec").toBool()) request.treatment.codec = Codec::gpu;
+    for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
+        if (stored.value("export/bits").toInt() == 8 << static_cast<int>(depth)) request.treatment.save.depth = depth;
+    }
+    return request;
 }
 
 }  // namespace
@@ -82,27 +97,27 @@ EngineOptions EditorSettings::engine_options() const {
 
 BatchRequest last_export(const QString& picture) {
     const QSettings stored;
-    BatchRequest request{.output_folder = export_folder(stored, QFileInfo(picture).absolutePath()),
-                         .extension = stored.value("export/extension").toString()};
-    request.treatment.save = read_save_options(stored, "export/", Strip::personal);
-    read_number(stored, "export/long_edge", request.treatment.long_edge, 0, 1'000'000);
-    if (stored.value("export/gpu_codec").toBool()) request.treatment.codec = Codec::gpu;
-    for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
-        if (stored.value("export/bits").toInt() == 8 << static_cast<int>(depth)) request.treatment.save.depth = depth;
+    BatchRequest request = stored.contains("export/values") ? BatchRequest() : export_of_format_2(stored);
+    request.output_folder = export_folder(stored, QFileInfo(picture).absolutePath());
+    const QVariantMap values = stored.value("export/values").toMap();
+    for (const auto& [key, value] : values.asKeyValueRange()) {
+        try {
+            request = with_values(request, {{key.toStdString(), value.toString().toStdString()}});
+        } catch (const UsageError&) {
+            if (key == u"strip") request.treatment.save.strip = Strip::personal;
+        }
     }
     return request;
 }
 
 void note_export(const BatchRequest& request) {
     QSettings stored;
-    const SaveOptions& save = request.treatment.save;
+    QVariantMap values;
+    for (const auto& [key, value] : values_of(request))
+        values[QString::fromStdString(key)] = QString::fromStdString(value);
     stored.setValue("export/folder", request.output_folder);
     stored.setValue("export/shoot", QFileInfo(request.inputs.value(0)).absolutePath());
-    stored.setValue("export/extension", request.extension);
-    store_save_options(stored, "export/", save);
-    stored.setValue("export/long_edge", request.treatment.long_edge);
-    stored.setValue("export/gpu_codec", request.treatment.codec == Codec::gpu);
-    stored.setValue("export/bits", save.depth ? 8 << static_cast<int>(*save.depth) : 0);
+    stored.setValue("export/values", values);
 }
 
 QStringList recent_files() { return QSettings().value("files/recent").toStringList(); }

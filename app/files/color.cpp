@@ -67,17 +67,25 @@ std::shared_ptr<const ColorTable> make_color_table(const QByteArray& picture_pro
     return std::make_shared<ColorTable>(ColorTable{table_size, converted(grid_colors(table_size), transform)});
 }
 
-QByteArray load_monitor_profile(const QString& path) {
+QByteArray load_rgb_profile(const QString& path) {
     constexpr qint64 largest_profile = qint64{64} << 20;
-    const std::string failure = "cannot use '" + path.toStdString() + "' as the monitor's profile: ";
+    const std::string failure = "cannot use '" + path.toStdString() + "' as a colour profile: ";
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw Error(failure + file.errorString().toStdString());
     QByteArray profile = file.read(std::min(file.size(), largest_profile));
     if (profile_model(profile) != ColorModel::rgb ||
         !ColorTransform(open_profile({}), TYPE_RGB_FLT, open_profile(profile), TYPE_RGB_FLT)) {
-        throw Error(failure + "it is not the ICC profile of an RGB display");
+        throw Error(failure + "it is not the ICC profile of an RGB display or printer");
     }
     return profile;
+}
+
+QByteArray output_profile(const std::string& name) {
+    constexpr int p3_primaries = 12;
+    constexpr int srgb_curve_code = 13;
+    if (name == "srgb") return srgb_profile(ColorModel::rgb);
+    if (name == "display-p3") return profile_of(colors_of_codes(p3_primaries, srgb_curve_code), "Display P3");
+    return name == "adobe-rgb" ? adobe_rgb_profile() : load_rgb_profile(QString::fromStdString(name));
 }
 
 QString profile_name(const QByteArray& profile) {

@@ -3,6 +3,7 @@
 #include <QByteArray>
 #include <QString>
 #include <memory>
+#include <string>
 
 #include "gpu/present/color_table.h"
 
@@ -14,7 +15,10 @@ std::shared_ptr<const ColorTable> make_color_table(const QByteArray& picture_pro
                                                    const QByteArray& monitor_profile = {});
 
 /// Throws Error, naming the file and the cause, unless it is an RGB profile that colours can be converted to.
-QByteArray load_monitor_profile(const QString& path);
+QByteArray load_rgb_profile(const QString& path);
+
+/// One of output_profile_names, or an RGB profile's file. Throws Error.
+QByteArray output_profile(const std::string& name);
 
 /// The profile's own description; `sRGB` for an empty one.
 QString profile_name(const QByteArray& profile);

@@ -11,10 +11,11 @@ Stack stack_for_file(Stack stack, const ImageInfo& source, const Origin& origin,
                      const SaveOptions& options) {
     if (!origin.capture) return stack;
     const ImageInfo result = output_info(stack.steps, source);
-    const SavePlan plan(path, result, {.origin = origin}, {.srgb = options.srgb, .depth = options.depth});
+    const SavePlan plan(path, result, {.origin = origin}, {.profile = options.profile, .depth = options.depth});
     if (origin.capture->sensor) {
-        stack.ends_in_srgb = result.depth() == Depth::f32 && !result.is_gray() && plan.layout().depth == Depth::u8;
-    } else if (plan.layout().pq_primaries != 0 || (plan.layout().depth == Depth::f32 && !options.srgb)) {
+        stack.ends_in_srgb = result.depth() == Depth::f32 && !result.is_gray() && plan.layout().depth == Depth::u8 &&
+                             (options.profile.empty() || options.profile == "srgb");
+    } else if (plan.layout().pq_primaries != 0 || (plan.layout().depth == Depth::f32 && options.profile.empty())) {
         // Steps that were made for the rolled-off picture need it.
         const auto look = std::ranges::find(stack.steps, "look", [](const Step& step) { return step.filter->id; });
         const std::span<const Step> later(look + 1, stack.steps.end());

@@ -71,6 +71,13 @@ QString extension_in_place_of(const QString& path) {
     return of_cameras.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) ? "jpg" : "png";
 }
 
+const QStringList& raw_extensions() {
+    static const QStringList extensions = QString(raw_format.only_opened_as).split(' ');
+    return extensions;
+}
+
+bool is_named_as_raw(const QString& path) { return raw_extensions().contains(QFileInfo(path).suffix().toLower()); }
+
 QStringList openable_extensions() {
     QStringList extensions;
     for (const FileFormat* format : formats) extensions += words(format->saved_as) + words(format->only_opened_as);

@@ -65,6 +65,9 @@ struct FileFormat {
 const FileFormat& format_of_content(QByteArrayView head, const QString& path = {});
 /// Whether a camera's RAW file is at this path, whatever its name.
 bool is_raw_file(const QString& path);
+bool is_named_as_raw(const QString& path);
+/// Lower case and without the dot.
+const QStringList& raw_extensions();
 /// The format that a path's extension asks for, in any case. Throws UsageError, listing those that can be saved.
 const FileFormat& format_for_saving(const QString& path);
 /// Whether format_for_saving accepts the path.

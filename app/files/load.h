@@ -17,6 +17,9 @@ struct LoadOptions {
     std::function<void(const Image&)> on_preview = {};
     /// A plain JPEG is checked as ever, but its pixels are left to another decoder.
     bool defers_jpeg = false;
+    /// If not 0, the picture is only to be looked at, with about so many pixels on its longer side. A JPEG is then
+    /// shrunk as it is decoded, and a RAW gives the camera's preview.
+    unsigned enough_pixels = 0;
 };
 
 struct FileHeader {

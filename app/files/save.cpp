@@ -9,6 +9,7 @@
 #include "app/files/measured.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/save_plan.h"
+#include "app/files/xmp_sidecars.h"
 #include "gpu/core/text.h"
 #include "gpu/engine/pipeline.h"
 
@@ -40,6 +41,7 @@ Strip parse_strip(std::string_view name) {
 
 Metadata metadata_after(const Picture& picture, std::span<const Step> steps) {
     Metadata metadata = picture.metadata;
+    metadata.xmp = with_xmp_sidecars(metadata.xmp, metadata.origin.path);
     const ImageInfo& source = picture.image.info();
     const ImageInfo result = output_info(steps, source);
     const Warp warp = to_source(steps, source);
@@ -84,8 +86,8 @@ FileVersion save_picture(const QString& path, const ImageView& pixels, const Met
     const auto write = [&](QIODevice& file) {
         check_fits(plan.format(), pixels.info);
         refuse_to_replace_raw(path);
-        const bool converts = plan.converts_to_srgb() && !metadata.is_in_srgb;
-        const RowExporter rows(pixels, plan.layout(), converts ? metadata.profile : QByteArray(), stop);
+        const QByteArray from = plan.new_profile().isEmpty() ? QByteArray() : metadata.profile;
+        const RowExporter rows(pixels, plan.layout(), from, stop, plan.new_profile());
         plan.format().write({rows, plan.metadata(), plan.compression(), stop}, file);
         if (stop.stop_requested()) throw Cancelled();
     };
@@ -96,7 +98,7 @@ std::optional<cuda::JpegSettings> plain_jpeg_settings(const QString& path, const
                                                       const Metadata& metadata, const SaveOptions& options) {
     if (format_for_saving(path).write != write_jpeg || info.depth() != Depth::u8 || info.has_alpha) return std::nullopt;
     const SavePlan plan(path, info, metadata, options);
-    if (plan.converts_to_srgb() && !metadata.is_in_srgb) return std::nullopt;
+    if (!plan.new_profile().isEmpty()) return std::nullopt;
     return cuda::JpegSettings{plan.compression().quality, jpeg_halves_chroma(plan.compression().quality)};
 }
 

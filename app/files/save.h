@@ -12,7 +12,7 @@
 
 namespace warpshop {
 
-/// The picture's metadata as it holds for the result of these steps. Throws UsageError.
+/// The metadata of the picture and its XMP sidecars, as it holds for the result of these steps. Throws UsageError.
 Metadata metadata_after(const Picture& picture, std::span<const Step> steps);
 
 /// Finds before any work what would stop the save. Throws UsageError for the extension, and Error for a size that

@@ -13,8 +13,10 @@ namespace warpshop {
 
 SavePlan::SavePlan(const QString& path, const ImageInfo& info, const Metadata& original, const SaveOptions& options)
     : format_(format_for_saving(path)), capacity_(format_.capacity), metadata_(original) {
+    if (options.dpi > 0) metadata_.resolution = {1.0 * options.dpi, 1.0 * options.dpi};
     name_omissions(options);
-    const bool stays_hdr = capacity_.pq && info.depth() == Depth::f32 && !options.srgb && options.depth != Depth::u8;
+    const bool stays_hdr =
+        capacity_.pq && info.depth() == Depth::f32 && options.profile.empty() && options.depth != Depth::u8;
     const int pq_primaries = stays_hdr ? hdr_primaries(original.origin) : 0;
     choose_layout(
         QFileInfo(path).suffix().toLower(),
@@ -22,16 +24,18 @@ SavePlan::SavePlan(const QString& path, const ImageInfo& info, const Metadata& o
     layout_.pq_primaries = pq_primaries;
     const bool replaces_original = is_same_file(path, original.origin.path);
     choose_compression(options, replaces_original);
-    choose_profile(options);
+    const Recolored recolored = choose_profile(options);
     if (options.strip == Strip::all) {
         metadata_.exif = nullptr;
         metadata_.xmp = metadata_.iptc = {};
     }
+    Metadata described = original;
+    described.resolution = metadata_.resolution;
     const Revision revision{info,
-                            original,
+                            described,
                             format_,
                             options.strip,
-                            converts_to_srgb_,
+                            recolored,
                             losses_,
                             People(original.has_hidden_part ? people_tagged_in(original.xmp) : QStringList())};
     choose_blocks(revision);
@@ -91,27 +95,40 @@ void SavePlan::choose_compression(const SaveOptions& options, bool replaces_orig
         .lossless = capacity_.lossless && (options.lossless || (is_own_format && !origin.lossy && !options.quality))};
 }
 
-void SavePlan::choose_profile(const SaveOptions& options) {
+Recolored SavePlan::choose_profile(const SaveOptions& options) {
     QByteArray& profile = metadata_.profile;
-    if (layout_.pq_primaries != 0) return profile.clear();
+    if (layout_.pq_primaries != 0) {
+        profile.clear();
+        return Recolored::no;
+    }
     const ColorModel model = layout_.channels == 1 ? ColorModel::gray : ColorModel::rgb;
+    if (!options.profile.empty() && options.profile != "srgb") {
+        new_profile_ = output_profile(options.profile);
+        if (new_profile_.size() > capacity_.profile)
+            throw UsageError(std::string(format_.name) + " cannot hold that colour profile; choose srgb, or TIFF");
+        profile = fit_profile(new_profile_, model);
+        return Recolored::to_another_profile;
+    }
     // Integers are too coarse for linear light, and 8 bits for a wide gamut.
     const bool is_too_coarse = layout_.depth == Depth::u8 || (layout_.depth == Depth::u16 && is_linear(profile));
     const Origin& origin = metadata_.origin;
-    converts_to_srgb_ =
-        options.srgb || (origin.holds_light && is_too_coarse) ||
+    const bool converts =
+        !options.profile.empty() || (origin.holds_light && is_too_coarse) ||
         (capacity_.profile == 0 && (origin.holds_light || profile_colors(profile).primaries != Primaries()));
-    profile = converts_to_srgb_ ? srgb_profile(model) : fit_profile(profile, model);
+    if (converts && !metadata_.is_in_srgb) new_profile_ = srgb_profile(ColorModel::rgb);
+    profile = converts ? srgb_profile(model) : fit_profile(profile, model);
     // A print shop takes an untagged TIFF for its own colours. An untagged TIFF or gray file may hold measurements.
     const bool is_photograph = origin.format != &format_ && (model == ColorModel::rgb || origin.lossy);
     if (profile.isEmpty() && capacity_.tiff_fields && is_photograph && layout_.depth != Depth::f32)
         profile = srgb_profile(model);
-    if (profile.size() <= capacity_.profile) return;
-    if (!converts_to_srgb_) {
-        losses_ += FileText::tr("%1 cannot keep the colour profile (%2): convert to sRGB to keep the look.")
-                       .arg(format_.name, profile_name(profile));
+    if (profile.size() > capacity_.profile) {
+        if (!converts) {
+            losses_ += FileText::tr("%1 cannot keep the colour profile (%2): convert to sRGB to keep the look.")
+                           .arg(format_.name, profile_name(profile));
+        }
+        profile.clear();
     }
-    profile.clear();
+    return converts ? Recolored::to_srgb : Recolored::no;
 }
 
 bool SavePlan::fits(const char* kind, qsizetype size, qsizetype room) {

@@ -5,6 +5,7 @@
 
 namespace warpshop {
 
+enum class Recolored;
 struct Revision;
 
 /// How a picture goes into a file, and what does not. Every loss that a user is told of is found here.
@@ -19,13 +20,14 @@ public:
     /// Only what the format holds, and what is true of the picture.
     const Metadata& metadata() const { return metadata_; }
     const QStringList& losses() const { return losses_; }
-    /// Because it was asked for, or because only then does the file look like the canvas in any program.
-    bool converts_to_srgb() const { return converts_to_srgb_; }
+    /// The profile to convert the pixels to: because it was asked for, or because only then does the file look like the
+    /// canvas in any program. Empty where they stay as they are.
+    const QByteArray& new_profile() const { return new_profile_; }
 
 private:
     void choose_layout(const QString& extension, const ImageInfo& info);
     void choose_compression(const SaveOptions& options, bool replaces_original);
-    void choose_profile(const SaveOptions& options);
+    Recolored choose_profile(const SaveOptions& options);
     void choose_blocks(const Revision& revision);
     void choose_texts(const Revision& revision);
     void choose_resolution();
@@ -38,7 +40,7 @@ private:
     const Capacity& capacity_;
     RowLayout layout_;
     Compression compression_;
-    bool converts_to_srgb_ = false;
+    QByteArray new_profile_;
     Metadata metadata_;
     QStringList losses_;
 };

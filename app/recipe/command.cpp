@@ -24,7 +24,7 @@ QString apply_command(const QString& input, const QString& output, const Stack& 
           << "--device" << shell_word(device);
     if (options.quality) words << "--quality" << QString::number(*options.quality);
     if (options.lossless && format_for_saving(output).capacity.lossless) words << "--lossless";
-    if (options.srgb) words << "--srgb";
+    if (!options.profile.empty()) words << "--output-profile" << shell_word(QString::fromStdString(options.profile));
     if (options.strip != Strip::none) words << "--strip" << QString::fromUtf8(strip_name(options.strip));
     if (is_piped) words << "<<'RECIPE'\n" + QString::fromUtf8(format_recipe({.stack = used})) + "RECIPE\n";
     return words.join(' ');

@@ -45,6 +45,8 @@ public:
     Identity(QString path, Fingerprint known, LoadOptions options)
         : path_(std::move(path)), found_(std::move(known)), options_(std::move(options)) {}
 
+    const QString& path() const { return path_; }
+
     bool is_file_of(const Fingerprint& other) {
         if (found_.file.isEmpty()) {
             QFile file(path_);
@@ -67,19 +69,25 @@ private:
     LoadOptions options_;
 };
 
+Edits EditFinder::judge(const Sidecar& sidecar, Identity& identity) {
+    Edits edits = read_edits(sidecar);
+    const Fingerprint& made_for = edits.sidecar.recipe.fingerprint;
+    if (made_for.is_known() && !in_effect(edits.stack()).steps.empty() && !identity.is_picture_of(made_for)) {
+        edits.doubt =
+            FileText::tr("%1 has changed since it was edited, so its edits may miss their places, or be in it already.")
+                .arg(QFileInfo(identity.path()).fileName());
+    }
+    return edits;
+}
+
+Edits EditFinder::read(const Sidecar& sidecar, const LoadOptions& options) {
+    Identity identity(sidecar.picture, {}, options);
+    return judge(sidecar, identity);
+}
+
 Edits EditFinder::find(const QString& picture, const Fingerprint& known, const LoadOptions& options) {
     Identity identity(picture, known, options);
-    const auto judged = [&](const Sidecar& sidecar) {
-        Edits edits = read_edits(sidecar);
-        const Fingerprint& made_for = edits.sidecar.recipe.fingerprint;
-        if (made_for.is_known() && !in_effect(edits.stack()).steps.empty() && !identity.is_picture_of(made_for)) {
-            edits.doubt =
-                FileText::tr(
-                    "%1 has changed since it was edited, so its edits may miss their places, or be in it already.")
-                    .arg(QFileInfo(picture).fileName());
-        }
-        return edits;
-    };
+    const auto judged = [&](const Sidecar& sidecar) { return judge(sidecar, identity); };
     QStringList names{picture};
     constexpr qsizetype most_links = 40;
     while (QFileInfo(names.last()).isSymLink() && names.size() < most_links)

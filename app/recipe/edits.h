@@ -27,9 +27,13 @@ class EditFinder {
 public:
     /// `known` saves reading the picture. Unknown filters become placeholders. Throws as load_picture does.
     Edits find(const QString& picture, const Fingerprint& known = {}, const LoadOptions& options = {});
+    /// Those of this file, such as a kept version's.
+    static Edits read(const Sidecar& sidecar, const LoadOptions& options);
 
 private:
     class Identity;
+
+    static Edits judge(const Sidecar& sidecar, Identity& identity);
 
     struct Folder {
         bool has_sidecars = false;

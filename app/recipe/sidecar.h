@@ -33,7 +33,4 @@ Sidecar remove_sidecar(const Sidecar& old);
 /// Renames it to `photo.jpg.2.warpshop.json` or the like, and returns that path. Throws Error.
 QString set_aside(const Sidecar& sidecar);
 
-/// A picture's stack with the look of another. Steps that belong to one picture stay where they are.
-Stack with_look_of(const Stack& own, const Stack& other);
-
 }  // namespace warpshop

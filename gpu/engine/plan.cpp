@@ -35,12 +35,18 @@ bool is_point_pass(const Pass& pass) {
                            : std::holds_alternative<fusion::Stages>(pass.work);
 }
 
+/// What is put on a picture blends only where it lies, which its own pass knows.
+BlendMode mode_of_blend(const Step& step) {
+    return step.filter->group == Group::marks ? BlendMode::normal : step.blend;
+}
+
 class Planner {
 public:
     Planner(const ImageInfo& source, Processor processor) : source_(source), processor_(processor), info_(source) {}
 
     void add_step(const Step& step, size_t index) {
-        if (!step.is_blended()) return add_filter(step, index);
+        if (step.opacity == 1 && step.mask.empty() && mode_of_blend(step) == BlendMode::normal)
+            return add_filter(step, index);
         flush();
         const size_t input = picture_;
         const ImageInfo input_info = info_;
@@ -67,6 +73,7 @@ public:
 private:
     void add_filter(const Step& step, size_t index) {
         Step alone = bare(step);
+        if (step.filter->group == Group::marks) alone.blend = step.blend;
         if (step.filter->place != nullptr && (to_source_ != Warp() || info_.pixels() != source_.pixels()))
             step.filter->place(alone, info_, MaskSpace::of(to_source_, source_));
         if (!step.mask.empty()) fit_to(step.mask, alone);
@@ -159,7 +166,7 @@ private:
     }
 
     void add_blend(const Step& step, size_t index, size_t input, const ImageInfo& input_info) {
-        masks::Blending blending{step.mask, MaskSpace::of(to_source_, source_), step.opacity, step.blend,
+        masks::Blending blending{step.mask, MaskSpace::of(to_source_, source_), step.opacity, mode_of_blend(step),
                                  step.color_space == ColorSpace::managed ? input_info.colors : Colors()};
         std::vector<size_t> inputs{input};
         const bool solid = std::ranges::any_of(working_steps({&step, 1}), [](const Step& own) {

@@ -31,6 +31,7 @@ endforeach()
 
 add_dependencies(warpshop-app-cli-tests warpshop-cli)
 add_dependencies(warpshop-app-kernels-tests warpshop-cli)
+add_dependencies(warpshop-app-shoot-tests warpshop-cli)
 qt_add_resources(warpshop-app-cli-tests manual PREFIX /project BASE ${PROJECT_SOURCE_DIR}
                  FILES ${PROJECT_SOURCE_DIR}/docs/filters.md ${PROJECT_SOURCE_DIR}/docs/command-line.md
                        ${PROJECT_SOURCE_DIR}/app/cli/man/warpshop-cli.1 ${PROJECT_SOURCE_DIR}/app/cli/completion.bash)

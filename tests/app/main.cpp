@@ -3,6 +3,8 @@
 #include <QCoreApplication>
 #include <QTemporaryDir>
 
+#include "app/marks/application.h"
+
 int main(int argc, char** argv) {
     constexpr int skipped = 77;
     testing::InitGoogleTest(&argc, argv);
@@ -14,6 +16,7 @@ int main(int argc, char** argv) {
     }
     const QCoreApplication application(argc, argv);
 
+    warpshop::lend_codecs_and_fonts();
     const int status = RUN_ALL_TESTS();
     return status == 0 && testing::UnitTest::GetInstance()->successful_test_count() == 0 ? skipped : status;
 }

@@ -70,7 +70,7 @@ BatchDialog::BatchDialog(const BatchRequest& start, QWidget* parent)
         layout->addWidget(widget);
     }
     start_->setDefault(true);
-    resize(QSize(760, 580).boundedTo(screen()->availableSize() * 0.9));
+    resize(QSize(860, 720).boundedTo(screen()->availableSize() * 0.9));
 
     connect(add_files_, &QPushButton::clicked, this, &BatchDialog::choose_files);
     connect(add_folder_, &QPushButton::clicked, this, &BatchDialog::choose_folder);
@@ -118,26 +118,30 @@ void BatchDialog::choose_folder() {
 }
 
 void BatchDialog::start() {
-    BatchRequest request;
+    std::vector<BatchRequest> requests;
+    BatchRequest custom;
     try {
-        request = form_->request();
-    } catch (const UsageError& error) {
+        custom = form_->request();
+        requests = form_->start_requests();
+    } catch (const Error& error) {
         return show_status(error.what(), true);
     }
-    request.inputs = files_->paths();
-    emit started(request);
+    custom.inputs = files_->paths();
+    for (BatchRequest& request : requests) request.inputs = custom.inputs;
+    emit started(custom);
     files_->clear_results();
-    progress_->setRange(0, static_cast<int>(request.inputs.size()));
+    progress_->setRange(0, static_cast<int>(custom.inputs.size()));
     progress_->setValue(0);
     show_status(tr("Starting…"));
-    worker_ = std::jthread([this, request](const std::stop_token& stop) { run(request, stop); });
+    worker_ = std::jthread([this, requests](const std::stop_token& stop) { run(requests, stop); });
     update_controls();
 }
 
-void BatchDialog::run(const BatchRequest& request, const std::stop_token& stop) {
+void BatchDialog::run(const std::vector<BatchRequest>& requests, const std::stop_token& stop) {
     const auto report = [this, stop](const BatchReport& file) {
         QMetaObject::invokeMethod(this, [this, stop, file] {
             files_->show_result(file);
+            progress_->setMaximum(file.total);
             progress_->setValue(file.finished);
             if (!stop.stop_requested()) show_status(tr("%1 of %2 done").arg(file.finished).arg(file.total));
         });
@@ -145,7 +149,7 @@ void BatchDialog::run(const BatchRequest& request, const std::stop_token& stop) 
     BatchSummary summary;
     QString error;
     try {
-        summary = run_batch(request, report, stop);
+        summary = run_batches(requests, report, stop);
     } catch (const std::exception& failure) {
         error = failure.what();
     }

@@ -39,7 +39,7 @@ private:
     void choose_files();
     void choose_folder();
     void start();
-    void run(const BatchRequest& request, const std::stop_token& stop);
+    void run(const std::vector<BatchRequest>& requests, const std::stop_token& stop);
     void finish(const BatchSummary& summary, const QString& error);
     void show_status(const QString& text, bool problem = false);
     void update_controls();

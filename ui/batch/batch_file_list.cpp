@@ -14,8 +14,6 @@ namespace {
 constexpr int name_column = 0;
 constexpr int result_column = 1;
 
-/// Tooltips are rich text, and a file's name is not.
-
 }  // namespace
 
 BatchFileList::BatchFileList(QWidget* parent) : QTreeWidget(parent) {
@@ -67,6 +65,8 @@ void BatchFileList::clear_results() {
     for (QTreeWidgetItem* row : std::as_const(rows_)) {
         row->setText(result_column, {});
         row->setToolTip(result_column, {});
+        row->setData(result_column, Qt::UserRole, {});
+        row->setForeground(result_column, theme::muted);
     }
 }
 
@@ -75,15 +75,19 @@ void BatchFileList::show_result(const BatchReport& report) {
     if (row == nullptr) return;
     const bool failed = !report.error.isEmpty();
     const QString saved = tr("Saved as %1.").arg(QFileInfo(report.item.output).fileName());
-    const QStringList sentences = QStringList{failed ? report.error : saved} + report.warnings;
+    // A picture has a result for each preset and each version. What failed comes first.
+    QStringList sentences = row->data(result_column, Qt::UserRole).toStringList();
+    sentences.insert(failed ? 0 : sentences.size(), failed ? report.error : saved);
+    sentences += report.warnings;
+    sentences.removeDuplicates();
+    row->setData(result_column, Qt::UserRole, sentences);
     // The folders would crowd the cause out of the column.
     row->setText(result_column, sentences.join(u' ')
                                     .replace(report.item.input, QFileInfo(report.item.input).fileName())
                                     .replace(report.item.output, QFileInfo(report.item.output).fileName()));
     row->setToolTip(result_column, plain_tip(sentences.join(u'\n')));
-    row->setForeground(result_column, failed                      ? theme::problem
-                                      : report.warnings.isEmpty() ? theme::muted
-                                                                  : theme::accent);
+    if (failed || (!report.warnings.isEmpty() && row->foreground(result_column).color() != theme::problem))
+        row->setForeground(result_column, failed ? theme::problem : theme::accent);
 }
 
 void BatchFileList::paintEvent(QPaintEvent* event) {

@@ -8,9 +8,10 @@
 class QCheckBox;
 class QComboBox;
 class QLineEdit;
-class QSpinBox;
 
 namespace warpshop {
+
+class PresetPanel;
 
 /// What a batch does to each picture, and where it puts the result.
 class BatchForm : public QWidget {
@@ -20,7 +21,9 @@ public:
     /// `start` holds the open picture's steps and the settings to start from.
     explicit BatchForm(BatchRequest start, QWidget* parent = nullptr);
 
-    /// With no inputs. Throws UsageError if no folder is given.
+    /// With no inputs: one for each ticked export preset, whose changes it stores. Throws Error.
+    std::vector<BatchRequest> start_requests();
+    /// With the custom values, ticked or not. Throws UsageError.
     BatchRequest request() const;
 
 signals:
@@ -31,7 +34,7 @@ private:
     void follow_steps();
     void choose_recipe();
     void choose_folder();
-    void follow_format();
+    BatchRequest plain_request() const;
 
     BatchRequest start_;
     /// In the order of `steps_`; nothing stands for each picture's own edits.
@@ -39,15 +42,8 @@ private:
     QComboBox* steps_;
     QComboBox* own_edits_;
     QLineEdit* folder_;
-    QComboBox* format_;
-    QSpinBox* long_edge_;
-    QComboBox* depth_;
-    QSpinBox* quality_;
-    QCheckBox* lossless_;
-    QComboBox* strip_;
-    QCheckBox* srgb_;
     QCheckBox* overwrite_;
-    QCheckBox* gpu_codec_;
+    PresetPanel* presets_;
 };
 
 }  // namespace warpshop

@@ -1,6 +1,7 @@
 #include "ui/dialogs/file_dialogs.h"
 
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -77,6 +78,19 @@ void ask_to_confirm(QWidget* parent, const QString& question, const QString& but
     box->setDefaultButton(QMessageBox::Cancel);
     QObject::connect(box->addButton(button, QMessageBox::AcceptRole), &QPushButton::clicked, parent, then);
     box->open();
+}
+
+void ask_name(QWidget* parent, const QString& title, const QString& question, const QString& proposal,
+              const PathCallback& then) {
+    auto* dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLabelText(question);
+    dialog->setTextValue(proposal);
+    QObject::connect(dialog, &QInputDialog::textValueSelected, parent, [then](const QString& text) {
+        if (!text.trimmed().isEmpty()) then(text.trimmed());
+    });
+    dialog->open();
 }
 
 void ask_before_replacing(QWidget* parent, const QString& path, const std::function<void()>& then) {

@@ -22,6 +22,10 @@ void ask_file_to_save(QWidget* parent, const QString& title, const QString& prop
 /// `button` names what is about to happen; the default is to cancel.
 void ask_to_confirm(QWidget* parent, const QString& question, const QString& button, const std::function<void()>& then);
 
+/// For a line of text that is not empty.
+void ask_name(QWidget* parent, const QString& title, const QString& question, const QString& proposal,
+              const PathCallback& then);
+
 /// Goes on at once if there is no such file.
 void ask_before_replacing(QWidget* parent, const QString& path, const std::function<void()>& then);
 

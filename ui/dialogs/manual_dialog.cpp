@@ -21,7 +21,10 @@ QString list_of_keys(const QMainWindow& window) {
     QString html = "<table cellspacing=4>";
     for (const QAction* menu : window.menuBar()->actions()) {
         html += "<tr><td colspan=2><h3>" + plain(menu) + "</h3></td></tr>";
-        for (const QAction* action : menu->menu()->actions()) {
+        QList<QAction*> actions;
+        for (QAction* entry : menu->menu()->actions())
+            actions += entry->menu() != nullptr ? entry->menu()->actions() : QList{entry};
+        for (const QAction* action : actions) {
             const QString keys = action->shortcuts().isEmpty()
                                      ? action->text().section('\t', 1)
                                      : QKeySequence::listToString(action->shortcuts(), QKeySequence::NativeText);

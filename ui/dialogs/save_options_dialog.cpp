@@ -56,7 +56,7 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
     quality_->setValue(proposed_.quality.value());
     proposed_.lossless = proposed_.lossless && capacity.lossless;
     lossless_->setChecked(proposed_.lossless);
-    srgb_->setChecked(options.srgb);
+    srgb_->setChecked(!options.profile.empty());
     strip_->addItems(strip_choices());
     strip_->setCurrentIndex(static_cast<int>(options.strip));
     describe(quality_, tr("Quality"), tr("From 1 to 100. Higher keeps more detail, in a larger file."));
@@ -120,7 +120,7 @@ SaveOptionsDialog::SaveOptionsDialog(const QString& path, const ImageInfo& resul
 SaveOptions SaveOptionsDialog::options() const {
     return {.quality = quality_->value(),
             .lossless = lossless_->isChecked(),
-            .srgb = srgb_->isChecked(),
+            .profile = srgb_->isChecked() ? "srgb" : "",
             .strip = static_cast<Strip>(strip_->currentIndex())};
 }
 

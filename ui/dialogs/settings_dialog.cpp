@@ -90,7 +90,7 @@ EditorSettings SettingsDialog::settings() const {
 
 void SettingsDialog::accept() {
     try {
-        if (!profile_->text().isEmpty()) load_monitor_profile(profile_->text());
+        if (!profile_->text().isEmpty()) load_rgb_profile(profile_->text());
         QDialog::accept();
     } catch (const Error& error) {
         problem_->setText(error.what());

@@ -6,13 +6,14 @@
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 #include <QWheelEvent>
 #include <QtConcurrent/QtConcurrentRun>
 
 #include "app/document/document.h"
 #include "app/document/job_queue.h"
 #include "app/files/folder.h"
+#include "ui/filmstrip/shot_filter.h"
+#include "ui/filmstrip/shot_painter.h"
 #include "ui/filmstrip/strip_model.h"
 #include "ui/widgets/theme.h"
 #include "ui/workspace/opener.h"
@@ -22,48 +23,15 @@ namespace {
 
 constexpr QSize cell_size(120, 104);
 
-class CellPainter : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-        return cell_size;
-    }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const QRect cell = option.rect.adjusted(1, 1, -1, -1);
-        const QRect room = cell.adjusted(3, 3, -3, -19);
-        const bool is_selected = option.state.testFlag(QStyle::State_Selected);
-        painter->save();
-        painter->setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
-        painter->fillRect(cell, is_selected ? theme::line : theme::panel);
-        const QVariant thumbnail = index.data(Qt::DecorationRole);
-        if (const auto image = thumbnail.value<QImage>(); !image.isNull()) {
-            QRect place(QPoint(), image.size().scaled(room.size(), Qt::KeepAspectRatio));
-            place.moveCenter(room.center());
-            painter->drawImage(place, image);
-        } else if (thumbnail.isValid()) {
-            painter->setPen(theme::problem);
-            painter->drawText(room, Qt::AlignCenter, Filmstrip::tr("unreadable"));
-        }
-        const QString mark = index.data(StripModel::doubt_role).toBool()    ? "? "
-                             : index.data(StripModel::edited_role).toBool() ? "● "
-                                                                            : "";
-        painter->setPen(is_selected ? theme::text : theme::muted);
-        painter->drawText(cell.adjusted(0, 0, 0, -1), Qt::AlignHCenter | Qt::AlignBottom,
-                          option.fontMetrics.elidedText(mark + index.data().toString(), Qt::ElideMiddle, room.width()));
-        painter->setPen(theme::accent);
-        if (index.data(StripModel::open_role).toBool()) painter->drawRect(QRectF(cell).adjusted(0.5, 0.5, -0.5, -0.5));
-        painter->restore();
-    }
-};
-
 }  // namespace
 
 Filmstrip::Filmstrip(const Workspace& workspace, Opener& opener)
-    : workspace_(workspace), opener_(opener), model_(new StripModel(workspace, this)) {
-    setModel(model_);
-    setItemDelegate(new CellPainter(this));
+    : workspace_(workspace),
+      opener_(opener),
+      model_(new StripModel(workspace, this)),
+      filter_(new ShotFilter(*model_, this)) {
+    setModel(filter_);
+    setItemDelegate(new ShotPainter(cell_size, this));
     setFlow(LeftToRight);
     setUniformItemSizes(true);
     setSelectionMode(ExtendedSelection);
@@ -73,24 +41,64 @@ Filmstrip::Filmstrip(const Workspace& workspace, Opener& opener)
     setFixedHeight(cell_size.height() + 10);
     setAccessibleName(tr("Filmstrip"));
 
-    connect(&opener, &Opener::several_chosen, model_, &StripModel::set_paths);
+    connect(&opener, &Opener::several_chosen, this, [this](const QStringList& paths) {
+        // The last shoot's filter would hide the new one.
+        filter_->choose({.order = filter_->choice().order});
+        model_->set_paths(paths);
+    });
+    connect(filter_, &ShotFilter::modelReset, this, &Filmstrip::keep_a_current_shot, Qt::QueuedConnection);
+    connect(filter_, &ShotFilter::rowsInserted, this, &Filmstrip::keep_a_current_shot, Qt::QueuedConnection);
+    connect(filter_, &ShotFilter::rowsRemoved, this, &Filmstrip::keep_a_current_shot, Qt::QueuedConnection);
+    connect(filter_, &ShotFilter::chosen, this, &Filmstrip::keep_a_current_shot);
     connect(&workspace.document, &Document::source_changed, this, &Filmstrip::follow_document);
     connect(&workspace.jobs, &JobQueue::activity_changed, this, &Filmstrip::open_wanted, Qt::QueuedConnection);
     connect(&opener, &Opener::declined, this, &Filmstrip::follow_document);
 }
 
 void Filmstrip::go(int places) {
-    const QModelIndex next = model_->index(currentIndex().row() + places);
+    const QModelIndex next = neighbour(places);
     if (next.isValid()) selectionModel()->setCurrentIndex(next, QItemSelectionModel::ClearAndSelect);
 }
 
 QStringList Filmstrip::selected_paths() const {
-    QModelIndexList rows = isVisible() ? selectedIndexes() : QModelIndexList();
-    std::sort(rows.begin(), rows.end());
     QStringList paths;
-    for (const QModelIndex& row : rows) paths << model_->paths()[row.row()];
+    for (const ShotFiles& shot : selected_shots()) paths += shot.first();
+    return paths;
+}
+
+QList<ShotFiles> Filmstrip::selected_shots() const {
+    QModelIndexList rows = isVisible() || is_browsing_ ? selectionModel()->selectedIndexes() : QModelIndexList();
+    std::sort(rows.begin(), rows.end());
+    QList<ShotFiles> shots;
+    for (const QModelIndex& row : rows) shots += row.data(StripModel::files_role).toStringList();
     const QString& open = workspace_.document.source().path;
-    return paths.isEmpty() && !open.isEmpty() ? QStringList(open) : paths;
+    return shots.isEmpty() && !open.isEmpty() ? QList<ShotFiles>{shot_of(open)} : shots;
+}
+
+void Filmstrip::show_shot(const QString& path) {
+    if (const QModelIndex place = filter_->find(path); place.isValid())
+        selectionModel()->setCurrentIndex(place, QItemSelectionModel::ClearAndSelect);
+}
+
+void Filmstrip::browse() {
+    const QString open = workspace_.document.source().path;
+    is_browsing_ = true;
+    wanted_.clear();
+    opener_.set_browsing(true);
+    workspace_.document.close();
+    if (!open.isEmpty() && !model_->find(open).isValid()) list_folder(open);
+    keep_a_current_shot();
+    emit browsing_changed();
+}
+
+void Filmstrip::stop_browsing() {
+    opener_.set_browsing(false);
+    if (std::exchange(is_browsing_, false)) emit browsing_changed();
+}
+
+void Filmstrip::keep_a_current_shot() {
+    if (is_browsing_ && !selectionModel()->hasSelection())
+        show_shot(path_at(currentIndex().isValid() ? currentIndex() : filter_->index(0, 0)));
 }
 
 void Filmstrip::refresh(const QString& path) { model_->refresh(path); }
@@ -101,8 +109,9 @@ void Filmstrip::look_again() {
     connect(listing, &QFutureWatcherBase::finished, this, [this, listing, before = model_->paths()] {
         listing->deleteLater();
         if (model_->paths() != before || listing->result() == before) return;
+        const QString current = path_at(currentIndex());
         model_->set_paths(listing->result());
-        follow_document();
+        is_browsing_ ? show_shot(current) : follow_document();
     });
     listing->setFuture(QtConcurrent::run([paths = model_->paths(), open = workspace_.document.source().path]() mutable {
         const bool holds_open = paths.contains(open);
@@ -124,10 +133,10 @@ void Filmstrip::currentChanged(const QModelIndex& current, const QModelIndex& pr
     // Ctrl and Shift only add to the selection, and the first index that a view is given is no choice of the user's.
     const bool is_selecting =
         QApplication::mouseButtons() != Qt::NoButton && QApplication::keyboardModifiers() != Qt::NoModifier;
-    if (is_following_ || is_selecting || !current.isValid() ||
+    if (is_following_ || is_browsing_ || is_selecting || !current.isValid() ||
         (!previous.isValid() && QApplication::mouseButtons() == Qt::NoButton))
         return;
-    wanted_ = model_->paths()[current.row()];
+    wanted_ = path_at(current);
     open_wanted();
 }
 
@@ -157,13 +166,16 @@ void Filmstrip::wheelEvent(QWheelEvent* event) {
 
 void Filmstrip::follow_document() {
     const QString& path = workspace_.document.source().path;
-    const QModelIndex place = model_->index(static_cast<int>(model_->paths().indexOf(path)));
     const QScopedValueRollback following(is_following_, true);
-    viewport()->update();
+    if (workspace_.document.is_open()) stop_browsing();
+    // This also has the filter look at both again.
+    for (const QString& file : {std::exchange(shown_as_open_, path), path}) model_->put_first(file);
+    const QModelIndex place = filter_->find(path);
     if (!place.isValid()) {
-        selectionModel()->clear();
+        if (!is_browsing_) selectionModel()->clear();
         opener_.read_ahead({});
-        return list_folder();
+        if (!path.isEmpty() && isVisible()) list_folder(path);
+        return;
     }
     if (!wanted_.isEmpty()) return;
     if (place != currentIndex()) selectionModel()->setCurrentIndex(place, QItemSelectionModel::ClearAndSelect);
@@ -172,24 +184,22 @@ void Filmstrip::follow_document() {
     read_neighbours();
 }
 
-void Filmstrip::list_folder() {
-    const QString path = workspace_.document.source().path;
-    if (path.isEmpty() || !isVisible()) return;
+void Filmstrip::list_folder(const QString& path) {
     auto* listing = new QFutureWatcher<QStringList>(this);
     connect(listing, &QFutureWatcherBase::finished, this, [this, path, listing] {
         QStringList paths = listing->result();
         listing->deleteLater();
-        if (path != workspace_.document.source().path || model_->paths().contains(path)) return;
+        if ((!is_browsing_ && path != workspace_.document.source().path) || model_->find(path).isValid()) return;
         if (!paths.contains(path)) paths.prepend(path);
+        filter_->choose({.order = filter_->choice().order});
         model_->set_paths(paths);
-        follow_document();
+        is_browsing_ ? show_shot(path) : follow_document();
     });
     listing->setFuture(QtConcurrent::run(pictures_in, QFileInfo(path).absolutePath()));
 }
 
 void Filmstrip::read_neighbours() {
-    const int row = currentIndex().row();
-    QStringList neighbours{model_->paths().value(row + 1), model_->paths().value(row - 1)};
+    QStringList neighbours{path_at(neighbour(1)), path_at(neighbour(-1))};
     neighbours.removeAll({});
     opener_.read_ahead(isVisible() ? neighbours : QStringList());
 }

@@ -5,6 +5,7 @@
 #include "app/document/document.h"
 #include "app/document/job_queue.h"
 #include "app/document/settings.h"
+#include "app/recipe/assets.h"
 #include "app/recipe/edits.h"
 #include "gpu/core/error.h"
 #include "ui/filmstrip/filmstrip.h"
@@ -12,16 +13,20 @@
 
 namespace warpshop {
 
-PasteCommand::PasteCommand(const Workspace& workspace, Filmstrip& strip, QStringList paths, Stack look)
+PasteCommand::PasteCommand(const Workspace& workspace, Filmstrip& strip, QStringList paths, Stack look, LookParts parts)
     : workspace_(workspace),
       strip_(strip),
       paths_(std::move(paths)),
       look_(std::move(look)),
-      pasted_(std::make_shared<decltype(pasted_)::element_type>()) {}
+      parts_(std::move(parts)),
+      pasted_(std::make_shared<decltype(pasted_)::element_type>()) {
+    setText(QObject::tr("Paste steps"));
+}
 
 void PasteCommand::redo() {
-    const auto paste = [pasted = pasted_, look = look_](const QString& path, const Stack& before) {
-        return ((*pasted)[path] = {before, with_look_of(before, look)}).second;
+    const auto paste = [pasted = pasted_, look = look_, parts = parts_](const QString& path, const Stack& before) {
+        return ((*pasted)[path] = {before, with_overlays_in(QFileInfo(path).path(), with_look_of(before, look, parts))})
+            .second;
     };
     change_all(paste, QObject::tr("Paste steps"), QObject::tr("Pasted the steps to %1 of %2 other pictures."));
 }

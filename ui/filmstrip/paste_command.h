@@ -2,7 +2,7 @@
 
 #include <QUndoCommand>
 
-#include "gpu/core/stack.h"
+#include "app/document/look_parts.h"
 #include "ui/workspace/workspace.h"
 
 namespace warpshop {
@@ -12,7 +12,7 @@ class Filmstrip;
 /// Gives pictures that are not open a look, in their sidecars, as one entry of the open picture's history.
 class PasteCommand : public QUndoCommand {
 public:
-    PasteCommand(const Workspace& workspace, Filmstrip& strip, QStringList paths, Stack look);
+    PasteCommand(const Workspace& workspace, Filmstrip& strip, QStringList paths, Stack look, LookParts parts);
 
     void redo() override;
     /// A picture that has been edited since keeps its edits.
@@ -29,6 +29,7 @@ private:
     Filmstrip& strip_;
     QStringList paths_;
     Stack look_;
+    LookParts parts_;
     /// Each picture's stack before and after. Only the jobs' thread uses it.
     std::shared_ptr<std::map<QString, std::pair<Stack, Stack>>> pasted_;
 };

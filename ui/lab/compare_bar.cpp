@@ -75,8 +75,7 @@ void CompareBar::add_mode(CompareMode mode, const QString& text, const QString& 
     auto* action = new QAction(text, this);
     action->setCheckable(true);
     action->setData(static_cast<int>(mode));
-    action->setShortcut(key);
-    action->setToolTip(help + " (" + key + ')');
+    set_keys(action, {key}, help);
     connect(action, &QAction::triggered, this, [this, mode](bool on) { set_mode(on ? mode : CompareMode::off); });
     mode_actions_ << action;
 }
@@ -118,8 +117,11 @@ void CompareBar::set_mode(CompareMode mode) {
 void CompareBar::set_plain(bool is_plain) {
     is_plain_ = is_plain;
     summary_->setVisible(!is_plain);
-    mode_actions_.front()->setShortcuts(is_plain ? QList<QKeySequence>{Qt::Key_Y, Qt::Key_2}
-                                                 : QList<QKeySequence>{Qt::Key_2});
+    // A photographer's digits are stars.
+    for (int index = 0; const QString& key : is_plain ? QStringList{"Y", "Shift+Y"} : QStringList{"2", "3"}) {
+        QAction* action = mode_actions_.at(index++);
+        set_keys(action, {key}, action->toolTip().section(" (", 0, 0));
+    }
     if (is_plain && mode_actions_.back()->isChecked()) set_mode(CompareMode::off);
     mode_actions_.back()->setVisible(!is_plain);
     list_variants();

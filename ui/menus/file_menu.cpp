@@ -8,6 +8,7 @@
 #include "ui/filmstrip/filmstrip.h"
 #include "ui/menus/menus.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/notice_bar.h"
 #include "ui/workspace/gate.h"
 #include "ui/workspace/layout_switch.h"
 #include "ui/workspace/opener.h"
@@ -44,7 +45,9 @@ BatchDialog* open_batch(const Workspace& workspace, BatchRequest request) {
 
 void open_export(const Workspace& workspace, Saver& saver, const QStringList& paths) {
     // An export takes its names from files.
-    if (paths.isEmpty()) return saver.save_as();
+    if (paths.isEmpty())
+        return workspace.document.is_open() ? saver.save_as()
+                                            : workspace.notices.tell(QObject::tr("No picture is selected."));
     BatchRequest request = last_export(paths[0]);
     request.inputs = paths;
     request.treatment.edits = OwnEdits::applied;
@@ -85,8 +88,8 @@ void fill_file_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                    QObject::tr("Save the result with another name, format or options"),
                    {Qt::CTRL | Qt::SHIFT | Qt::Key_S}},
                   [&saver] { saver.save_as(); });
-    tools->addAction(workspace.add(
-        menu,
+    tools->addAction(add_for_shots(
+        menu, workspace, strip,
         {QObject::tr("E&xport…"),
          QObject::tr(
              "Write copies of the selected pictures, each with its own edits, in a size and format that is remembered"),

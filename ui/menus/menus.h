@@ -7,10 +7,12 @@ class QToolBar;
 
 namespace warpshop {
 
+class CullPage;
 class Filmstrip;
 class Opener;
 class Saver;
 struct Preset;
+struct ShotJobs;
 
 // Each fills one menu, and puts its most used actions on the tool bar.
 
@@ -20,6 +22,12 @@ void fill_edit_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                     Filmstrip& strip, const std::function<void()>& edit_settings);
 void add_step_copying(QMenu* menu, const Workspace& workspace, Filmstrip& strip);
 void add_strip_steps(QMenu* menu, const Workspace& workspace, Filmstrip& strip);
+/// A command for the selected pictures, which works also while none is open.
+QAction* add_for_shots(QMenu* menu, const Workspace& workspace, Filmstrip& strip, Command command,
+                       const std::function<void()>& run);
+void fill_shoot_menu(QMenu* menu, const ShotJobs& jobs, CullPage& page, QToolBar* tools);
+void fill_version_menu(QMenu* menu, const Workspace& workspace, Saver& saver);
+void add_mark_tools(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace, Opener& opener);
 /// `canvas_tools` is the bar beside the picture.
 void fill_image_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace);
 void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace);

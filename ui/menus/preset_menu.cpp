@@ -1,4 +1,3 @@
-#include <QInputDialog>
 #include <QMenu>
 
 #include "app/document/document.h"
@@ -25,17 +24,12 @@ void store_preset(const Workspace& workspace, const QString& name) {
 }
 
 void ask_preset_name(const Workspace& workspace, const QStringList& taken) {
-    auto* dialog = new QInputDialog(&workspace.window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(QObject::tr("Save Preset"));
-    dialog->setLabelText(QObject::tr("A &name for the steps that are switched on:"));
-    QObject::connect(dialog, &QDialog::accepted, dialog, [workspace, dialog, taken] {
-        const QString name = dialog->textValue().trimmed();
-        if (!taken.contains(name, Qt::CaseInsensitive)) return store_preset(workspace, name);
-        ask_to_confirm(&workspace.window, QObject::tr("Replace the preset %1?").arg(name), QObject::tr("&Replace"),
-                       [workspace, name] { store_preset(workspace, name); });
-    });
-    dialog->open();
+    ask_name(&workspace.window, QObject::tr("Save Preset"), QObject::tr("A &name for the steps that are switched on:"),
+             {}, [workspace, taken](const QString& name) {
+                 if (!taken.contains(name, Qt::CaseInsensitive)) return store_preset(workspace, name);
+                 ask_to_confirm(&workspace.window, QObject::tr("Replace the preset %1?").arg(name),
+                                QObject::tr("&Replace"), [workspace, name] { store_preset(workspace, name); });
+             });
 }
 
 void ask_to_remove_preset(const Workspace& workspace, const QString& name) {

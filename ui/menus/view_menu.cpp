@@ -15,8 +15,10 @@ void add_measuring_aids(QMenu* menu, QToolBar* tools, const Workspace& workspace
     QAction* clipping = workspace.add(menu,
                                       {QObject::tr("Show &Clipping"),
                                        QObject::tr("Paint what clips to white red, and to black blue"),
-                                       {Qt::Key_X},
-                                       "clipping"},
+                                       {Qt::Key_X, Qt::SHIFT | Qt::Key_X},
+                                       "clipping",
+                                       true,
+                                       QList<QKeySequence>{Qt::SHIFT | Qt::Key_X}},
                                       [] {});
     QAction* range = workspace.add(menu,
                                    {QObject::tr("&Display Range"),
@@ -82,7 +84,9 @@ void fill_view_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace) {
                       {QObject::tr("&100%"),
                        QObject::tr("Show each pixel on one of the screen's"),
                        {Qt::Key_1, Qt::CTRL | Qt::Key_1},
-                       "actual-size"},
+                       "actual-size",
+                       true,
+                       QList<QKeySequence>{Qt::Key_Z, Qt::CTRL | Qt::Key_1}},
                       [&canvas] { canvas.set_zoom(1); }),
     });
     menu->addSeparator();

@@ -6,8 +6,11 @@
 #include <QFileInfo>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
+#include <QShortcut>
 
+#include "app/marks/lettering.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/stack/curve_editor.h"
 #include "ui/stack/number_editor.h"
@@ -96,6 +99,62 @@ private:
     QLabel* count_;
 };
 
+/// A run of typing is one entry in the history.
+class TextEditor : public ValueEditor {
+public:
+    TextEditor(const Filter& filter, const Parameter& parameter) : line_(new QLineEdit) {
+        fill_with(this, line_, filter, parameter);
+        line_->setToolTip(line_->toolTip() + QObject::tr(" Shift+Enter begins a new line."));
+        new QShortcut(
+            Qt::SHIFT | Qt::Key_Return, line_, line_, [this] { line_->insert("\n"); }, Qt::WidgetShortcut);
+        connect(line_, &QLineEdit::textEdited, this, [this](const QString& text) {
+            if (!std::exchange(is_typing_, true)) emit drag_began();
+            emit edited(text.toStdString());
+        });
+        connect(line_, &QLineEdit::editingFinished, this, [this] {
+            if (std::exchange(is_typing_, false)) emit drag_ended();
+        });
+    }
+
+    void show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) override {
+        if (const QString text = QString::fromStdString(format_value(value)); text != line_->text())
+            line_->setText(text);
+    }
+
+private:
+    QLineEdit* line_;
+    bool is_typing_ = false;
+};
+
+/// The fonts are listed only once it is seen, as that takes a moment.
+class FontEditor : public ValueEditor {
+public:
+    FontEditor(const Filter& filter, const Parameter& parameter) : box_(new QComboBox) {
+        box_->setEditable(true);
+        box_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        box_->setMinimumContentsLength(10);
+        ignore_idle_wheel(box_);
+        fill_with(this, box_, filter, parameter);
+        connect(box_, &QComboBox::textActivated, this,
+                [this](const QString& text) { emit edited(text.toStdString()); });
+    }
+
+    void show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) override {
+        box_->setCurrentText(QString::fromStdString(format_value(value)));
+    }
+
+protected:
+    void showEvent(QShowEvent* /*event*/) override {
+        const QString shown = box_->currentText();
+        if (box_->count() == 0) box_->addItems(font_families());
+        box_->setCurrentIndex(box_->findText(shown));
+        box_->setCurrentText(shown);
+    }
+
+private:
+    QComboBox* box_;
+};
+
 class AssetEditor : public ValueEditor {
 public:
     AssetEditor(const Filter& filter, const Parameter& parameter) : button_(new QPushButton) {
@@ -103,8 +162,9 @@ public:
         fill_with(this, button_, filter, parameter);
         const QString kind = QString::fromStdString(parameter.asset->name);
         const QString extension = QString::fromStdString(parameter.asset->extension);
-        const QStringList filters{QString("%1 (*.%2 *.%3)").arg(kind, extension, extension.toUpper()),
-                                  QObject::tr("All files (*)")};
+        const QString patterns =
+            extension.isEmpty() ? picture_patterns() : QString("*.%1 *.%2").arg(extension, extension.toUpper());
+        const QStringList filters{QString("%1 (%2)").arg(kind, patterns), QObject::tr("All files (*)")};
         connect(button_, &QPushButton::clicked, this, [this, kind, filters] {
             ask_file_to_open(this, kind, filters, [this](const QString& path) { emit edited(path.toStdString()); });
         });
@@ -129,6 +189,8 @@ ValueEditor* make_value_editor(const Filter& filter, const Parameter& parameter)
     if (parameter.type == ParameterType::color) return new ColorEditor(filter, parameter);
     if (parameter.type == ParameterType::spots) return new SpotsEditor(filter, parameter);
     if (parameter.type == ParameterType::asset) return new AssetEditor(filter, parameter);
+    if (parameter.type == ParameterType::text && parameter.id == "font") return new FontEditor(filter, parameter);
+    if (parameter.type == ParameterType::text) return new TextEditor(filter, parameter);
     if (parameter.is_number()) return new NumberEditor(filter, parameter);
     if (parameter.choices == std::vector<std::string>{"on", "off"}) return new SwitchEditor(filter, parameter);
     return new ChoiceEditor(filter, parameter);

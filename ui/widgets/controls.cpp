@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.h"
 
+#include <QAction>
 #include <QEvent>
 #include <QLabel>
 #include <QMessageBox>
@@ -45,6 +46,12 @@ QToolButton* icon_button(const char* icon, const QString& name, const QString& t
     button->setIconSize({14, 14});
     describe(button, name, tip);
     return button;
+}
+
+void set_keys(QAction* action, const QList<QKeySequence>& keys, const QString& tip) {
+    action->setShortcuts(keys);
+    const QString key = action->shortcut().toString(QKeySequence::NativeText);
+    action->setToolTip(key.isEmpty() ? tip : QStringLiteral("%1 (%2)").arg(tip, key));
 }
 
 void ignore_idle_wheel(QWidget* control) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <QList>
 #include <QString>
 #include <functional>
 
+class QAction;
+class QKeySequence;
 class QLabel;
 class QToolButton;
 class QWidget;
@@ -21,6 +24,8 @@ Control* described(Control* control, const QString& name, const QString& tip) {
 /// Shows markup as text. `tone` is `muted` or `problem`.
 QLabel* plain_label(const QString& text = {}, const char* tone = "");
 QToolButton* icon_button(const char* icon, const QString& name, const QString& tip);
+/// The tooltip names the first.
+void set_keys(QAction* action, const QList<QKeySequence>& keys, const QString& tip);
 /// The wheel scrolls past the control until it has the focus.
 void ignore_idle_wheel(QWidget* control);
 /// For a menu entry or a button, where `&` would mark a shortcut.

@@ -18,9 +18,12 @@
 #include "ui/dialogs/recovery_dialog.h"
 #include "ui/dialogs/settings_dialog.h"
 #include "ui/filmstrip/filmstrip.h"
+#include "ui/filmstrip/shot_bar.h"
 #include "ui/lab/kernel_lab.h"
 #include "ui/menus/menus.h"
 #include "ui/menus/tool_actions.h"
+#include "ui/shoot/cull_page.h"
+#include "ui/shoot/shot_jobs.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/window/panels.h"
@@ -59,15 +62,17 @@ MainWindow::MainWindow(Document& document, RenderWorker& worker, const EditorSet
       lab_(new KernelLab(document, worker, workspace_.canvas, this)),
       workshop_(new Workshop(workspace_, *lab_, library_)),
       autosave_(new Autosave(&document, this)),
-      filmstrip_(new Filmstrip(workspace_, *opener_)) {
+      filmstrip_(new Filmstrip(workspace_, *opener_)),
+      cull_page_(new CullPage(workspace_, *filmstrip_)) {
     keeper_->set_enabled(settings_.sidecars);
     document.set_max_pixels(settings_.max_pixels());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     make_pages();
     auto* stack_tools = new QToolBar(tr("Steps"));
-    panels_ = new Panels(*this, workspace_, stack_tools,
-                         {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()}, *workshop_, filmstrip_);
+    panels_ =
+        new Panels(*this, workspace_, stack_tools, {lab_->timing_panel(), lab_->race_panel(), lab_->sweep_panel()},
+                   *workshop_, with_shot_bar(*filmstrip_));
     make_menus(stack_tools);
     setStatusBar(new StatusBar(workspace_));
 
@@ -102,7 +107,8 @@ MainWindow::~MainWindow() {
     // The children go after the members, and must not reach them on their way out.
     if (QWidget* focused = focusWidget()) focused->clearFocus();
     workspace_.document.disconnect(this);
-    delete filmstrip_;
+    delete cull_page_;
+    delete filmstrip_->parentWidget();
     delete workshop_;
     delete lab_;
 }
@@ -180,6 +186,11 @@ void MainWindow::make_pages() {
     pages_->addWidget(editor);
     auto* preview = new PreviewPage;
     pages_->addWidget(preview);
+    pages_->addWidget(cull_page_);
+    connect(filmstrip_, &Filmstrip::browsing_changed, this, [this] {
+        show_page();
+        pages_->currentWidget()->setFocus();
+    });
     connect(opener_, &Opener::preview_found, this, [this, preview](const QImage& picture) {
         preview->set_picture(picture);
         pages_->setCurrentWidget(preview);
@@ -187,7 +198,7 @@ void MainWindow::make_pages() {
     // Also if the file then fails to open.
     connect(&jobs_, &JobQueue::activity_changed, this, [this, preview] {
         preview->set_picture({});
-        if (pages_->currentWidget() == preview) pages_->setCurrentIndex(workspace_.document.is_open() ? 1 : 0);
+        if (pages_->currentWidget() == preview) show_page();
     });
     setCentralWidget(pages_);
     workspace_.canvas.keep_in_sight(workspace_.notices);
@@ -213,9 +224,12 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
     fill_file_menu(add_menu(tr("&File")), tools, workspace_, *opener_, *saver_, *filmstrip_, lab_->export_action());
     fill_edit_menu(add_menu(tr("&Edit")), tools, workspace_, *opener_, *saver_, *filmstrip_,
                    [this] { edit_settings(); });
-    fill_image_menu(add_menu(tr("&Image")), tools, canvas_tools, workspace_);
+    fill_shoot_menu(add_menu(tr("&Shoot")), {workspace_, *filmstrip_, *opener_, *saver_}, *cull_page_, tools);
+    QMenu* image = add_menu(tr("&Image"));
+    fill_image_menu(image, tools, canvas_tools, workspace_);
     fill_filter_menu(add_menu(tr("Fil&ter")), stack_tools, workspace_);
     fill_mask_menu(add_menu(tr("&Mask")), tools, canvas_tools, workspace_);
+    add_mark_tools(image, tools, canvas_tools, workspace_, *opener_);
     add_tool_hint(tools, workspace_);
 
     QMenu* lab = add_menu(tr("&Lab"));
@@ -235,7 +249,7 @@ void MainWindow::make_menus(QToolBar* stack_tools) {
     add_layout_switch(view, tools);
     panels_->add_actions(view);
     fill_help_menu(add_menu(tr("&Help")), workspace_);
-    for (const QToolBar* bar : {tools, canvas_tools, stack_tools}) name_tool_buttons(bar);
+    for (const QToolBar* bar : {tools, canvas_tools, stack_tools, &cull_page_->tools()}) name_tool_buttons(bar);
     panels_->take_tools(*canvas_tools);
 }
 
@@ -257,12 +271,17 @@ void MainWindow::add_layout_switch(QMenu* menu, QToolBar* tools) {
     add(Layout::lab, {tr("&Lab Layout"), tr("Kernel variants and their timings"), {Qt::Key_F6}, nullptr, false});
 }
 
+void MainWindow::show_page() {
+    const bool is_open = workspace_.document.is_open();
+    pages_->setCurrentIndex(is_open ? 1 : filmstrip_->is_browsing() ? pages_->indexOf(cull_page_) : 0);
+}
+
 void MainWindow::show_source() {
     const Document& document = workspace_.document;
     workspace_.canvas.set_tool(nullptr);
     workspace_.canvas.set_source(source_image(document));
     show_colors();
-    pages_->setCurrentIndex(document.is_open() ? 1 : 0);
+    show_page();
     if (!filmstrip_->hasFocus()) pages_->currentWidget()->setFocus();
     workspace_.notices.warn({});
 }
@@ -279,7 +298,7 @@ void MainWindow::show_colors() {
     if (!workspace_.document.is_open()) return;
     QByteArray monitor;
     try {
-        if (!settings_.monitor_profile.isEmpty()) monitor = load_monitor_profile(settings_.monitor_profile);
+        if (!settings_.monitor_profile.isEmpty()) monitor = load_rgb_profile(settings_.monitor_profile);
     } catch (const Error& error) {
         settings_.monitor_profile.clear();
         show_error(this, tr("Pictures are shown for an sRGB monitor."), error.what());

@@ -12,6 +12,7 @@ class QStackedWidget;
 namespace warpshop {
 
 class Autosave;
+class CullPage;
 class Filmstrip;
 class Gate;
 class KernelLab;
@@ -46,6 +47,7 @@ private:
     void make_pages();
     void make_menus(QToolBar* stack_tools);
     void add_layout_switch(QMenu* menu, QToolBar* tools);
+    void show_page();
     void show_source();
     void show_title();
     void show_colors();
@@ -64,6 +66,7 @@ private:
     Workshop* workshop_;
     Autosave* autosave_;
     Filmstrip* filmstrip_;
+    CullPage* cull_page_;
     Panels* panels_ = nullptr;
     bool closing_after_save_ = false;
     bool may_close_ = false;

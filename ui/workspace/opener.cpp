@@ -12,11 +12,13 @@
 #include "app/files/qt_image.h"
 #include "app/recipe/recipe.h"
 #include "app/render/render_worker.h"
+#include "app/shoot/listing.h"
 #include "gpu/core/error.h"
 #include "gpu/filters/placeholder.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/workspace/gate.h"
+#include "ui/workspace/placing.h"
 #include "ui/workspace/result.h"
 #include "ui/workspace/saver.h"
 
@@ -65,9 +67,9 @@ void Opener::open(const QStringList& paths) {
     const auto list = [this, paths](const std::stop_token&) {
         const QStringList pictures = pictures_among(paths);
         if (pictures.isEmpty()) throw Error(tr("There are no pictures in %1.").arg(paths.join(", ")).toStdString());
-        return [this, pictures] {
+        return [this, pictures, first = shots_to_show(pictures).first().first()] {
             emit several_chosen(pictures);
-            open(pictures[0]);
+            if (!is_browsing_) open(first);
         };
     };
     workspace_.jobs.run({tr("Looking for pictures…"), tr("Nothing was opened."), false, list});
@@ -115,10 +117,26 @@ bool Opener::can_open(const QMimeData* data) {
 
 void Opener::open(const QMimeData* data) {
     if (!can_open(data)) return workspace_.notices.tell(tr("There is no picture to paste."));
-    if (const QStringList paths = local_files(*data); !paths.isEmpty()) return open(paths);
-    load(tr("the pasted picture"), [image = data->imageData().value<QImage>()](const std::stop_token&) {
-        return Opened{.source = {std::make_shared<Picture>(from_qimage(image)), {}, tr("Pasted")}, .unsaved = true};
-    });
+    const QStringList paths = local_files(*data);
+    const QImage image = paths.isEmpty() ? data->imageData().value<QImage>() : QImage();
+    const auto open_it = [this, paths, image] {
+        if (!paths.isEmpty()) return open(paths);
+        load(tr("the pasted picture"), [image](const std::stop_token&) {
+            return Opened{.source = {std::make_shared<Picture>(from_qimage(image)), {}, tr("Pasted")}, .unsaved = true};
+        });
+    };
+    const QString path = paths.value(0);
+    const bool is_one_picture =
+        paths.isEmpty() || (paths.size() == 1 && QFileInfo(path).isFile() && !is_recipe_file(path));
+    if (!is_one_picture || !workspace_.document.is_open()) return open_it();
+    ask_to_place(
+        &workspace_.window, [this, path, image] { place_picture(workspace_, path, image, [this] { emit placed(); }); },
+        open_it);
+}
+
+void Opener::choose_to_place() {
+    ask_file_to_open(&workspace_.window, tr("Place a Picture"), {tr("Pictures (%1)").arg(picture_patterns())},
+                     [this](const QString& path) { place_picture(workspace_, path, {}, [this] { emit placed(); }); });
 }
 
 void Opener::recover(const RecoveredWork& work) {

@@ -39,13 +39,19 @@ public:
 
     /// From the clipboard or a drop: a file, or else pixels.
     static bool can_open(const QMimeData* data);
+    /// One picture may also be placed on the open one, which it asks.
     void open(const QMimeData* data);
+    void choose_to_place();
+    /// While it is on, a folder or several pictures are only listed.
+    void set_browsing(bool is_browsing) { is_browsing_ = is_browsing; }
 
     /// Replaces the document without asking.
     void recover(const RecoveredWork& work);
 
 signals:
     void several_chosen(const QStringList& paths);
+    /// An overlay has been added, and is the selected step.
+    void placed();
     /// The user would rather stay with the unsaved work.
     void declined();
     /// From the loading thread: what to show until the file has been decoded.
@@ -79,6 +85,7 @@ private:
     Workspace workspace_;
     Saver& saver_;
     SidecarKeeper& keeper_;
+    bool is_browsing_ = false;
     /// A job may outlive the opener by a moment.
     std::shared_ptr<ReadAhead> ahead_ = std::make_shared<ReadAhead>();
 };

@@ -5,6 +5,7 @@
 
 #include "app/document/document.h"
 #include "gpu/core/error.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/widgets/theme.h"
 #include "ui/workspace/layout_switch.h"
@@ -14,9 +15,7 @@ namespace warpshop {
 QAction* Workspace::add(QWidget* menu, const Command& command, const std::function<void()>& run) const {
     auto* action = new QAction(command.text, menu);
     layout.follow(action, [action, command](bool is_photo) {
-        action->setShortcuts(is_photo ? command.photo_keys.value_or(command.keys) : command.keys);
-        const QString key = action->shortcut().toString(QKeySequence::NativeText);
-        action->setToolTip(key.isEmpty() ? command.tip : QStringLiteral("%1 (%2)").arg(command.tip, key));
+        set_keys(action, is_photo ? command.photo_keys.value_or(command.keys) : command.keys, command.tip);
     });
     action->setObjectName(command.icon);
     if (command.icon != nullptr) action->setIcon(theme::icon(command.icon));

@@ -158,9 +158,9 @@ void read_jpeg(Reading& reading) {
     const bool gray = decoder.out_color_space == JCS_GRAYSCALE;
     const bool cmyk = decoder.out_color_space == JCS_CMYK;
     if (!gray && !cmyk) decoder.out_color_space = JCS_EXT_RGBA;
-    if (reading.enough_pixels != 0) {
+    if (reading.options.enough_pixels != 0) {
         const unsigned longer = std::max(decoder.image_width, decoder.image_height);
-        decoder.scale_denom = std::bit_floor(std::clamp<unsigned>(longer / reading.enough_pixels, 1, DCTSIZE));
+        decoder.scale_denom = std::bit_floor(std::clamp<unsigned>(longer / reading.options.enough_pixels, 1, DCTSIZE));
     }
     jpeg_calc_output_dimensions(&decoder);
     const ImageInfo info{static_cast<int>(decoder.output_width), static_cast<int>(decoder.output_height),

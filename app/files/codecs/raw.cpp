@@ -84,9 +84,9 @@ std::optional<Image> embedded_preview(LibRaw& raw, const LoadOptions& options, i
                                       unsigned enough_pixels) try {
     if (raw.imgdata.thumbnail.thumb == nullptr && raw.unpack_thumb() != LIBRAW_SUCCESS) return std::nullopt;
     const libraw_thumbnail_t& thumbnail = raw.imgdata.thumbnail;
-    Reading preview{.file = QByteArray::fromRawData(thumbnail.thumb, thumbnail.tlength),
-                    .options = {.max_pixels = options.max_pixels, .stop = options.stop},
-                    .enough_pixels = enough_pixels};
+    Reading preview{
+        .file = QByteArray::fromRawData(thumbnail.thumb, thumbnail.tlength),
+        .options = {.max_pixels = options.max_pixels, .stop = options.stop, .enough_pixels = enough_pixels}};
     const size_t pitch = size_t{3} * thumbnail.twidth;
     if (thumbnail.tformat == LIBRAW_THUMBNAIL_JPEG && jpeg_format.sniff(preview.file)) {
         jpeg_format.read(preview);
@@ -102,6 +102,17 @@ std::optional<Image> embedded_preview(LibRaw& raw, const LoadOptions& options, i
     return turn_upright(std::move(preview.picture.image), orientation);
 } catch (const Error&) {
     return std::nullopt;
+}
+
+/// In place of the picture, if that is only to be looked at and the preview is large enough.
+bool take_preview(LibRaw& raw, int orientation, Reading& reading) {
+    const unsigned enough = reading.options.enough_pixels;
+    std::optional<Image> preview =
+        enough == 0 ? std::nullopt : embedded_preview(raw, reading.options, orientation, enough);
+    if (!preview || 2U * std::max(preview->info().width, preview->info().height) < enough) return false;
+    if (preview->info().colors != Colors()) reading.picture.metadata.profile = adobe_rgb_profile();
+    reading.picture.image = std::move(*preview);
+    return true;
 }
 
 void set_up(LibRaw& raw, Reading& reading) {
@@ -204,6 +215,7 @@ void read_raw(Reading& reading) {
     const DngTags tags = is_dng ? DngTags(reading.file) : DngTags();
     if (!reading.wants_pixels) return describe_header(*raw, tags, orientation, reading);
 
+    if (take_preview(*raw, orientation, reading)) return;
     constexpr unsigned enough_to_compare = 300;
     const std::optional<Image> preview = embedded_preview(*raw, reading.options, orientation, enough_to_compare);
     if (preview && reading.options.on_preview) {

@@ -40,8 +40,6 @@ struct Reading {
     bool wants_pixels = true;
     /// A reader that fills in the pixels' hash itself may stop there.
     bool wants_only_hash = false;
-    /// If not 0, a JPEG is shrunk as it is decoded, though its longer side keeps so many pixels.
-    unsigned enough_pixels = 0;
 
     /// As stored, before it is turned upright.
     ImageInfo info = {};

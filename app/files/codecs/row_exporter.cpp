@@ -58,14 +58,17 @@ void make_finite(std::span<std::byte> floats) {
 }  // namespace
 
 RowExporter::RowExporter(const ImageView& pixels, const RowLayout& layout, const QByteArray& profile,
-                         std::stop_token stop)
+                         std::stop_token stop, const QByteArray& wanted)
     : pixels_(pixels), layout_(layout), stop_(std::move(stop)) {
     const ColorModel model = pixels.info.is_gray() ? ColorModel::gray : ColorModel::rgb;
-    const QByteArray fitted = fit_profile(profile, model);
-    if (fitted.isEmpty()) return;
+    const auto fitted = [model](const QByteArray& bytes) {
+        const QByteArray own = fit_profile(bytes, model);
+        return own.isEmpty() ? srgb_profile(model) : own;
+    };
+    if (profile == wanted || fitted(profile) == fitted(wanted)) return;
     const cmsUInt32Number code = pixel_code(model, pixels.info.depth(), pixels.info.channels());
-    to_srgb_ = ColorTransform(open_profile(fitted), code, open_profile(srgb_profile(model)), code);
-    if (!to_srgb_) throw Error("the picture's colour profile cannot be converted to sRGB");
+    transform_ = ColorTransform(open_profile(fitted(profile)), code, open_profile(fitted(wanted)), code);
+    if (!transform_) throw Error("the picture's colour profile cannot be converted from");
 }
 
 Buffer RowExporter::copy_all() const {
@@ -80,10 +83,10 @@ void RowExporter::copy(int y, int left, int count, void* to) const {
     const std::byte* from = pixels_.row(y) + static_cast<size_t>(left) * info.pixel_bytes();
     const size_t bytes = static_cast<size_t>(count) * info.pixel_bytes();
     std::vector<std::byte> converted;
-    if (to_srgb_) {
+    if (transform_) {
         converted.assign(from, from + bytes);
         if (info.depth() == Depth::f32 && layout_.depth != Depth::f32) make_finite(converted);
-        to_srgb_.convert(converted.data(), converted.data(), count);
+        transform_.convert(converted.data(), converted.data(), count);
         from = converted.data();
     }
     if (layout_.pq_primaries != 0) {

@@ -22,8 +22,9 @@ struct RowLayout {
 /// Where the layout has no alpha, the picture is flattened on white.
 class RowExporter {
 public:
-    /// Converts from `profile` to sRGB, unless that is empty. Throws Error.
-    RowExporter(const ImageView& pixels, const RowLayout& layout, const QByteArray& profile, std::stop_token stop);
+    /// Converts from `profile` to `wanted`; an empty one is sRGB. Throws Error.
+    RowExporter(const ImageView& pixels, const RowLayout& layout, const QByteArray& profile, std::stop_token stop,
+                const QByteArray& wanted = {});
 
     int width() const { return pixels_.info.width; }
     int height() const { return pixels_.info.height; }
@@ -39,7 +40,7 @@ public:
 private:
     ImageView pixels_;
     RowLayout layout_;
-    ColorTransform to_srgb_;
+    ColorTransform transform_;
     std::stop_token stop_;
 };
 

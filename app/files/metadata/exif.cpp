@@ -129,9 +129,6 @@ void read_boxed_exif(QByteArrayView box, Metadata& metadata) {
 
 void read_raw_metadata(QByteArrayView file, const Shot& shot, Metadata& metadata) {
     std::optional<Exif> exif = with_exiv2([&] {
-#if !EXIV2_TEST_VERSION(0, 28, 0) && defined(EXV_ENABLE_BMFF)
-        Exiv2::enableBMFF();  // for Canon's CR3
-#endif
         const auto image = Exiv2::ImageFactory::open(exiv2_bytes(file), file.size());
         image->readMetadata();
         metadata.xmp = QByteArray::fromStdString(image->xmpPacket());

@@ -159,11 +159,15 @@ std::shared_ptr<const Exif> revise_exif(const Exif& original, const Revision& re
         return nullptr;
     }
     revise_layout(exif, revision);
-    if (revision.now_srgb) {
+    if (revision.recolored == Recolored::to_srgb) {
         update(exif, "Exif.Photo.ColorSpace", uint16_t{1});
         update(exif, "Exif.Iop.InteroperabilityIndex", std::string("R98"));
-        erase_keys(exif, R"(Photo\.Gamma)");
+    } else if (revision.recolored == Recolored::to_another_profile) {
+        constexpr uint16_t as_the_profile_says = 0xFFFF;
+        update(exif, "Exif.Photo.ColorSpace", as_the_profile_says);
+        erase_keys(exif, R"(Iop\.InteroperabilityIndex)");
     }
+    if (revision.recolored != Recolored::no) erase_keys(exif, R"(Photo\.Gamma)");
     drop_oversized_fields(exif, revision);
     return exif.fields.empty() ? nullptr : std::make_shared<const Exif>(std::move(exif));
 }

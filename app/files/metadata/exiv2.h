@@ -22,6 +22,9 @@ template <class Work>
 auto with_exiv2(const Work& work) -> std::optional<decltype(work())> {
     const std::scoped_lock lock(exiv2_mutex);
     Exiv2::LogMsg::setLevel(Exiv2::LogMsg::mute);
+#if !EXIV2_TEST_VERSION(0, 28, 0) && defined(EXV_ENABLE_BMFF)
+    Exiv2::enableBMFF();  // for Canon's CR3
+#endif
     try {
         return work();
     } catch (const std::bad_alloc&) {
@@ -33,6 +36,23 @@ auto with_exiv2(const Work& work) -> std::optional<decltype(work())> {
 
 inline const Exiv2::byte* exiv2_bytes(QByteArrayView bytes) {
     return reinterpret_cast<const Exiv2::byte*>(bytes.data());
+}
+
+// These two are for work within with_exiv2.
+inline Exiv2::XmpData decode_xmp(const QByteArray& xmp) {
+    Exiv2::XmpData properties;
+    if (xmp.trimmed().isEmpty()) return properties;
+    // Some programs pad the packet with zeros.
+    const std::string packet = xmp.left(xmp.lastIndexOf('>') + 1).toStdString();
+    if (Exiv2::XmpParser::decode(properties, packet) != 0) throw std::runtime_error("no XMP");
+    return properties;
+}
+
+inline QByteArray encode_xmp(const Exiv2::XmpData& properties, uint16_t flags = 0) {
+    std::string packet;
+    if (Exiv2::XmpParser::encode(packet, properties, Exiv2::XmpParser::useCompactFormat | flags, 1) != 0)
+        throw std::runtime_error("no XMP");
+    return QByteArray::fromStdString(packet);
 }
 
 /// Older programs write Latin-1.

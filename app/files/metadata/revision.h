@@ -8,6 +8,8 @@
 
 namespace warpshop {
 
+enum class Recolored { no, to_srgb, to_another_profile };
+
 /// What metadata must say about the saved picture, which is always upright and has no thumbnail.
 struct Revision {
     ImageInfo info;
@@ -15,7 +17,7 @@ struct Revision {
     const Metadata& original;
     const FileFormat& format;
     Strip strip = Strip::none;
-    bool now_srgb = false;
+    Recolored recolored = Recolored::no;
     /// Gets a sentence for each thing that has to go although the user may want it.
     QStringList& losses;
     /// Those who are tagged in a picture of which a part is hidden.

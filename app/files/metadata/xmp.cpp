@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "app/files/metadata/exiv2.h"
 #include "gpu/core/error.h"
@@ -54,6 +55,13 @@ public:
         return spaces.match(space_).hasMatch();
     }
 
+    /// Another program's edits, which it would apply to our result again, and its copy of the camera's own tags.
+    bool is_for_its_sidecar_only() const {
+        static const QRegularExpression spaces("camera-raw|darktable|adobe.com/(tiff|exif|xap/1.0/mm)/|cipa.jp");
+        return (spaces.match(space_).hasMatch() && !path_.first().startsWith("GPS")) || names_the_colors() ||
+               path_.first() == u"SidecarForExtension" || path_.first() == u"format" || is_of_old_file();
+    }
+
     bool names_the_colors() const { return path_.first() == u"ICCProfile" || path_.first() == u"ColorSpace"; }
 
 private:
@@ -61,20 +69,7 @@ private:
     QStringList path_;
 };
 
-Exiv2::XmpData decode_xmp(const QByteArray& xmp) {
-    Exiv2::XmpData properties;
-    // Some programs pad the packet with zeros.
-    const std::string packet = xmp.left(xmp.lastIndexOf('>') + 1).toStdString();
-    if (Exiv2::XmpParser::decode(properties, packet) != 0) throw std::runtime_error("no XMP");
-    return properties;
-}
-
-QByteArray encode_xmp(const Exiv2::XmpData& properties, uint16_t flags = 0) {
-    std::string packet;
-    if (Exiv2::XmpParser::encode(packet, properties, Exiv2::XmpParser::useCompactFormat | flags, 1) != 0)
-        throw std::runtime_error("no XMP");
-    return QByteArray::fromStdString(packet);
-}
+std::string root_of(const Exiv2::Xmpdatum& datum) { return datum.key().substr(0, datum.key().find_first_of("[/")); }
 
 bool is_list(const Exiv2::Xmpdatum& datum) {
     return datum.typeId() == Exiv2::xmpBag || datum.typeId() == Exiv2::xmpSeq;
@@ -153,7 +148,7 @@ std::optional<QByteArray> revise_xmp(const QByteArray& xmp, const Revision& revi
         bool lost_places = false;
         for (Exiv2::Xmpdatum& datum : properties) {
             const Property property(datum);
-            if (property.is_of_old_file() || (revision.now_srgb && property.names_the_colors()) ||
+            if (property.is_of_old_file() || (revision.recolored != Recolored::no && property.names_the_colors()) ||
                 std::ranges::any_of(property.path(), [&](const QString& name) { return revision.strips(name); }) ||
                 (original.has_hidden_part && !keep_what_is_shown(datum, property, revision))) {
                 continue;
@@ -214,14 +209,27 @@ std::optional<QByteArray> merged_xmp(const QByteArray& main, const QByteArray& f
     });
 }
 
+std::optional<QByteArray> with_description_of(const QByteArray& xmp, const QByteArray& sidecar) {
+    return with_exiv2([&] {
+        Exiv2::XmpData merged;
+        std::set<std::string> replaced;
+        for (const Exiv2::Xmpdatum& datum : decode_xmp(sidecar)) {
+            if (Property(datum).is_for_its_sidecar_only()) continue;
+            merged.add(datum);
+            replaced.insert(root_of(datum));
+        }
+        for (const Exiv2::Xmpdatum& datum : decode_xmp(xmp)) {
+            if (!replaced.contains(root_of(datum))) merged.add(datum);
+        }
+        return encode_xmp(merged);
+    });
+}
+
 SplitXmp split_xmp(const QByteArray& xmp, qsizetype room) {
     if (xmp.size() <= room) return {xmp};
     const std::optional<SplitXmp> split = with_exiv2([&] {
         const Exiv2::XmpData properties = decode_xmp(xmp);
         if (const QByteArray compact = encode_xmp(properties); compact.size() <= room) return SplitXmp{compact};
-        const auto root_of = [](const Exiv2::Xmpdatum& datum) {
-            return datum.key().substr(0, datum.key().find_first_of("[/"));
-        };
         std::map<std::string, size_t> sizes;
         for (const Exiv2::Xmpdatum& datum : properties) sizes[root_of(datum)] += datum.key().size() + datum.size();
         Exiv2::XmpProperties::registerNs("http://ns.adobe.com/xmp/note/", "xmpNote");

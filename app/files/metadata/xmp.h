@@ -18,6 +18,10 @@ bool holds_further_pictures(const QByteArray& xmp);
 /// A JPEG's two packets as one, without such pictures. Nothing if either cannot be read.
 std::optional<QByteArray> merged_xmp(const QByteArray& main, const QByteArray& further);
 
+/// With what a sidecar says of the picture, such as its keywords and rights, in place of what the packet says of the
+/// same. Nothing if either cannot be read.
+std::optional<QByteArray> with_description_of(const QByteArray& xmp, const QByteArray& sidecar);
+
 struct SplitXmp {
     QByteArray main;
     QByteArray rest = {};

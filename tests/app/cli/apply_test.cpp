@@ -183,7 +183,7 @@ TEST_F(Apply, TheCopiedCommandGivesTheSamePicture) {
     std::vector<Step> steps{parse_step("curves:points=0/0 0.4/0.6 1/1"), parse_step("sobel"),
                             parse_step("rotate:angle=-12.5")};
     steps[1].enabled = false;
-    const SaveOptions options{.quality = 50, .lossless = true, .srgb = true, .strip = Strip::gps};
+    const SaveOptions options{.quality = 50, .lossless = true, .profile = "srgb", .strip = Strip::gps};
     ASSERT_TRUE(ends(shell(apply_command(input, "~ a;b.webp", {steps}, "cpu", options)), 0));
     EXPECT_TRUE(holds_result("~ a;b.webp", {"curves:points=0/0 0.4/0.6 1/1", "rotate:angle=-12.5"}, Precision::file));
 }

@@ -132,7 +132,7 @@ protected:
 
 TEST_F(Completion, KnowsSubcommandsOptionsFiltersAndParameters) {
     EXPECT_EQ(offers("app"), "apply");
-    EXPECT_EQ(offers("batch --o"), "--output-dir --overwrite");
+    EXPECT_EQ(offers("batch --o"), "--output-dir --overwrite --output-profile");
     EXPECT_EQ(offers("apply --strip "), "none gps private all");
     EXPECT_EQ(offers("apply --preset bl"), "black-and-white");
     EXPECT_EQ(offers("filters so"), "sobel");

@@ -5,9 +5,9 @@
 #include <random>
 
 #include "app/document/geometry.h"
+#include "app/document/look_parts.h"
 #include "app/document/parameter_scale.h"
 #include "app/document/settings.h"
-#include "app/recipe/sidecar.h"
 #include "gpu/core/capture.h"
 #include "gpu/filters/registry.h"
 #include "tests/app/scratch_test.h"

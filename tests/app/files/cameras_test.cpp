@@ -111,7 +111,7 @@ TEST_F(Cameras, JpegXlAgreesWithDjxl) {
             "photometric='rgb' if own.shape[2] > 1 else 'minisblack', extrasamples=[1] * (own.shape[2] == 4))\""));
         const Picture ours = opened(file);
         const auto in_srgb = [&](const Image& image, const QByteArray& profile) {
-            return load_picture(save("srgb.tif", image, {.profile = profile}, {.srgb = true})).image;
+            return load_picture(save("srgb.tif", image, {.profile = profile}, {.profile = "srgb"})).image;
         };
         EXPECT_LE(mean_difference(in_srgb(ours.image, ours.metadata.profile),
                                   in_srgb(load_picture(path("own.tif")).image, file_bytes(path("own.icc")))),

@@ -61,7 +61,7 @@ protected:
     }
 
     double red_in_srgb(const QString& name) const {
-        convert(name, "srgb.ppm", {}, {.srgb = true});
+        convert(name, "srgb.ppm", {}, {.profile = "srgb"});
         return samples_of(picture("srgb.ppm"))[0];
     }
 };
@@ -199,10 +199,10 @@ TEST_F(Claims, AGainMapIsNamedAndItsClaimGoes) {
 TEST_F(Claims, ConvertingToSrgbTagsAnUntaggedPicture) {
     make_jpeg("in.jpg");
     for (const QString& name : tagged_formats) {
-        convert("in.jpg", name, {}, {.srgb = true});
+        convert("in.jpg", name, {}, {.profile = "srgb"});
         EXPECT_EQ(exiftool("-s3 -ProfileDescription " + name), "sRGB");
     }
-    convert("in.jpg", "a.png", {"grayscale"}, {.srgb = true});
+    convert("in.jpg", "a.png", {"grayscale"}, {.profile = "srgb"});
     EXPECT_EQ(exiftool("-s3 -ColorSpaceData -ProfileDescription a.png"), "GRAY\nsRGB");
 }
 

@@ -60,7 +60,7 @@ TEST_F(Color, AGrayFileGetsNoRgbProfileButKeepsItsTone) {
         const Picture linear = load_picture(save(name, gray, {.profile = linear_profile()}));
         EXPECT_EQ(profile_model(linear.metadata.profile), ColorModel::gray);
         // Linear 55 is sRGB 128.
-        EXPECT_EQ(samples_of(load_picture(save("b.png", gray, linear.metadata, {.srgb = true})).image),
+        EXPECT_EQ(samples_of(load_picture(save("b.png", gray, linear.metadata, {.profile = "srgb"})).image),
                   std::vector{128.0});
         const Picture rgb = load_picture(save("b.png", image_of({1, 1, rgba8}, {55, 55, 55, 255}), linear.metadata));
         EXPECT_EQ(profile_model(rgb.metadata.profile), ColorModel::rgb);
@@ -71,7 +71,7 @@ TEST_F(Color, AGrayFileGetsNoRgbProfileButKeepsItsTone) {
 TEST_F(Color, ConvertsToSrgbAtEveryDepth) {
     for (const PixelFormat format : {rgba8, rgba16, rgba32f}) {
         const Picture picture = load_picture(
-            save("a.tif", p3_orange({2, 2, format, true}), {.profile = display_p3_profile()}, {.srgb = true}));
+            save("a.tif", p3_orange({2, 2, format, true}), {.profile = display_p3_profile()}, {.profile = "srgb"}));
         EXPECT_EQ(picture.image.info().format, format);
         EXPECT_LT(level_difference(picture.image,
                                    image_of({2, 2, rgba32f, true}, {215.0 / 255, 92.5 / 255, 31.2 / 255, 0.2})),
@@ -127,7 +127,7 @@ TEST_F(Color, TheDisplayTableMapsBetweenProfiles) {
     ASSERT_NE(to_srgb, nullptr);
     EXPECT_NEAR(look_up(*to_srgb, 200, 100, 50, 0), 215.0, 0.5);
     EXPECT_NEAR(look_up(*to_srgb, 200, 100, 50, 2), 31.2, 0.5);
-    const auto to_monitor = make_color_table({}, load_monitor_profile(put("p3.icc", display_p3_profile())));
+    const auto to_monitor = make_color_table({}, load_rgb_profile(put("p3.icc", display_p3_profile())));
     ASSERT_NE(to_monitor, nullptr);
     EXPECT_NEAR(look_up(*to_monitor, 255, 0, 0, 0), 234, 0.5);
     EXPECT_NEAR(look_up(*to_monitor, 255, 0, 0, 1), 51, 0.5);
@@ -135,7 +135,7 @@ TEST_F(Color, TheDisplayTableMapsBetweenProfiles) {
 
 TEST_F(Color, OnlyAnRgbProfileServesAMonitor) {
     for (const QByteArray& bytes : {QByteArray("words"), QByteArray(), odd_press_profile()}) {
-        EXPECT_TRUE(mentions(error_of([&] { load_monitor_profile(put("a.icc", bytes)); }), "a.icc' as the monitor's"));
+        EXPECT_TRUE(mentions(error_of([&] { load_rgb_profile(put("a.icc", bytes)); }), "a.icc' as the monitor's"));
     }
 }
 

@@ -76,9 +76,9 @@ TEST_F(Tagged, FormatsSayWhatTheyCannotKeep) {
     for (const char* loss : {"EXIF", "XMP", "IPTC"}) {
         EXPECT_TRUE(mentions(save_losses("a.ppm", info, photo.metadata).join(u' '), loss));
     }
-    EXPECT_TRUE(save_losses("a.ppm", info, photo.metadata, {.srgb = true, .strip = Strip::all}).isEmpty());
+    EXPECT_TRUE(save_losses("a.ppm", info, photo.metadata, {.profile = "srgb", .strip = Strip::all}).isEmpty());
     EXPECT_EQ(level_difference(load_picture(save("a.ppm", photo.image, photo.metadata)).image,
-                               load_picture(save("a.png", photo.image, photo.metadata, {.srgb = true})).image),
+                               load_picture(save("a.png", photo.image, photo.metadata, {.profile = "srgb"})).image),
               0);
     Metadata damaged{.xmp = "<a><b>", .iptc = "junk"};
     read_exif("junk", damaged);
@@ -139,7 +139,7 @@ TEST_F(Tagged, ACameraMarkForAdobeRgbStandsForTheProfile) {
     shell("exiftool -q -EXIF:ColorSpace#=65535 -InteropIndex#=R03 a.jpg");
     const Picture picture = load_picture(path("a.jpg"));
     EXPECT_TRUE(mentions(tags(save("b.jpg", picture.image, picture.metadata)), "Adobe RGB (1998)"));
-    EXPECT_TRUE(mentions(tags(save("b.jpg", picture.image, picture.metadata, {.srgb = true})), "ColorSpace: 1\n"));
+    EXPECT_TRUE(mentions(tags(save("b.jpg", picture.image, picture.metadata, {.profile = "srgb"})), "ColorSpace: 1\n"));
 }
 
 }  // namespace

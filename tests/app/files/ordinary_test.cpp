@@ -104,8 +104,8 @@ TEST_F(OrdinaryFiles, AnExrGivesItsResultAndItsGlow) {
 TEST_F(OrdinaryFiles, WhatWeWriteAsJpegXlOpensAndIsRight) {
     for (const char* name : {"images/png/basi0g16.png", "images/exr/XYZ.exr", "images/exr/BrightRingsNanInf.exr"}) {
         convert(given(name), "a.jxl");
-        convert("a.jxl", "back.png", {}, {.srgb = true});
-        convert(given(name), "straight.png", {}, {.srgb = true});
+        convert("a.jxl", "back.png", {}, {.profile = "srgb"});
+        convert(given(name), "straight.png", {}, {.profile = "srgb"});
         EXPECT_GE(difference(picture("back.png").view(), picture("straight.png").view()).psnr_db, 35) << name;
     }
 }

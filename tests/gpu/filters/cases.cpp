@@ -8,6 +8,7 @@
 #include "gpu/core/filter.h"
 #include "gpu/core/pixel.h"
 #include "gpu/filters/lut/cube.h"
+#include "gpu/filters/overlay/stamp.h"
 #include "gpu/filters/registry.h"
 #include "tests/support/primaries.h"
 
@@ -183,6 +184,11 @@ const std::vector<Row> table = {
       "threshold:level=1.2",
       "levels:black=-0.2,white=1.3",
       "pixelate:size=3",
+      "draw:x1=0.9,y1=0.1,x2=0.2,y2=0.8,thickness=0.03,blend=screen",
+      "draw:shape=ellipse,x1=0.9,y1=0.1,x2=-0.1,y2=0.8,thickness=0.05,color=#808080",
+      "draw:shape=ellipse,x1=0.1,y1=0.5,x2=0.9,y2=0.5",
+      "draw:shape=box,x1=0.1,y1=0.9,x2=0.8,y2=0.2,thickness=0.04",
+      "draw:x1=0.5,y1=0.5",
       "lens:distortion=0.6,vignetting=0.4,red=0.5,blue=-1",
       "vignette:amount=1,size=0.3,softness=0.1",
       "heal:spots=0.5/0.5/2",
@@ -200,6 +206,42 @@ Asset random_table(int curve_size, int cube_side) {
     return {"random.cube", std::to_string(curve_size), std::make_shared<const std::any>(cube)};
 }
 
+/// Noise stands in for the application's codecs and fonts.
+std::vector<Step> steps_with_stamps(const Filter& filter) {
+    using namespace filters::overlay;
+    static constexpr auto size = [](const Lettering& words) {
+        return Point{std::ceil(words.pixels * static_cast<double>(words.text.size())), std::ceil(words.pixels)};
+    };
+    install_application(
+        {[](std::string_view file) {
+             const bool is_wide = file == "wide";
+             return make_patchwork({61, 37, PixelFormat::rgba8, !is_wide, {0, is_wide ? wide_primaries : Primaries()}},
+                                   3);
+         },
+         size,
+         [](const Lettering& words) {
+             const auto [width, height] = size(words);
+             const ImageInfo info{static_cast<int>(width), static_cast<int>(height), PixelFormat::rgba8, true};
+             return std::make_shared<const Stamp>(make_patchwork(info, 5).view());
+         }});
+    std::vector<Step> steps;
+    for (const char* settings : {"", "angle=33,x=0.1", "angle=-90,y=1,blend=multiply", "x=0.71,blend=luminosity"}) {
+        for (const double scale : {0.02, 0.3, 1.0}) {
+            Step& step = steps.emplace_back(filter);
+            read_settings(step, settings);
+            if (filter.id == "text") {
+                read_settings(step, "text=Hi, you,size=" + format_value(scale / 4));
+                continue;
+            }
+            const auto content = filter.parameters[0].asset->parse(steps.size() % 2 == 0 ? "wide" : "clear");
+            step.set("file",
+                     Asset{"logo.png", std::to_string(steps.size()), std::make_shared<const std::any>(content)});
+            step.set("width", scale);
+        }
+    }
+    return steps;
+}
+
 std::vector<Step> steps_from_declaration(const Filter& filter) {
     std::vector<Step> steps{Step(filter)};
     for (const Parameter& parameter : filter.parameters) {
@@ -211,6 +253,7 @@ std::vector<Step> steps_from_declaration(const Filter& filter) {
             if (value != parameter.default_value) steps.emplace_back(filter).set(parameter.id, value);
         }
     }
+    if (filter.needs_application) std::ranges::copy(steps_with_stamps(filter), std::back_inserter(steps));
     if (filter.id == "lut") {
         for (const auto& [curve, side] : {std::pair{0, 5}, {7, 0}, {3, 2}})
             steps.emplace_back(filter).set("file", random_table(curve, side));

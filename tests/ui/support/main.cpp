@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QTemporaryDir>
 
+#include "app/marks/application.h"
 #include "app/render/render_worker.h"
 #include "ui/leak_check.h"
 #include "ui/widgets/theme.h"
@@ -24,6 +25,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("warpshop");
     warpshop::theme::apply();
 
+    warpshop::lend_codecs_and_fonts();
     const int status = RUN_ALL_TESTS();
     warpshop::check_for_leaks();
     return status == 0 && testing::UnitTest::GetInstance()->successful_test_count() == 0 ? skipped : status;

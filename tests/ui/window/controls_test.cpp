@@ -223,12 +223,17 @@ TEST_F(Controls, EveryControlHasANameATooltipAndAWayFromTheKeyboard) {
 
 TEST_F(Controls, NoTwoActionsShareAKey) {
     start_with_picture();
-    std::set<QKeySequence> taken;
-    for (const QAction* candidate : window->findChildren<QAction*>()) {
-        for (const QKeySequence& key : candidate->shortcuts())
-            EXPECT_TRUE(taken.insert(key).second) << key.toString().toStdString();
+    for (const char* key : {"F5", "F6", "ctrl+g"}) {
+        press(key);
+        std::set<QKeySequence> taken;
+        for (const QAction* candidate : window->findChildren<QAction*>()) {
+            // Outside the lab, the commands that are switched off keep their keys.
+            if (key != QLatin1String("F6") && !candidate->isEnabled()) continue;
+            for (const QKeySequence& own : candidate->shortcuts())
+                EXPECT_TRUE(taken.insert(own).second) << own.toString().toStdString() << " after " << key;
+        }
+        EXPECT_GT(taken.size(), 30);
     }
-    EXPECT_GT(taken.size(), 40);
 }
 
 TEST_F(Controls, NothingIsClippedOnASmallScreen) {

@@ -38,12 +38,12 @@ protected:
     void export_as(const QString& format, const QString& long_edge, const QString& depth = {}) {
         press("ctrl+shift+e alt+f");
         type(format);
-        press("alt+n ctrl+a");
-        type(long_edge);
         if (!depth.isEmpty()) {
             press("Tab");
             type(depth);
         }
+        press("alt+n ctrl+a");
+        type(long_edge);
         press("alt+s");
         const auto* dialog = qobject_cast<BatchDialog*>(QApplication::activeModalWidget());
         ASSERT_NE(dialog, nullptr);

@@ -114,7 +114,8 @@ TEST_F(WindowFiles, TheCopiedResultPastesAsUnsavedWork) {
     press("period ctrl+c");
     settle();
     const Image filtered = result();
-    press("ctrl+z ctrl+v");
+    press("ctrl+z ctrl+v alt+o");
+    wait_until("it is open", [&] { return document.source().name == "Pasted"; });
     settle();
     EXPECT_TRUE(same_pixels(document.source().picture->image, filtered));
     EXPECT_TRUE(document.is_modified());

@@ -6,9 +6,9 @@
 #include "app/files/load.h"
 #include "app/files/save.h"
 #include "app/recipe/recipe.h"
+#include "app/shoot/previewer.h"
 #include "tests/support/gpu.h"
 #include "tests/ui/window/editor_test.h"
-#include "ui/filmstrip/thumbnailer.h"
 
 namespace warpshop {
 namespace {
@@ -59,7 +59,8 @@ TEST_F(Measuring, TwelveBitsWithAHotPixelShowAtOnceAndAPhotographAsItIs) {
     EXPECT_NEAR(canvas().frame()->request.scene.view.range.high * 65535, 1019, 1);
     EXPECT_GT(gray_at(0.55), 200);
     EXPECT_LT(gray_at(0.45), 50);
-    const QImage thumbnail = Thumbnailer().make({cells, default_max_pixels, true}, {}).image;
+    ThumbnailCache cache;
+    const QImage thumbnail = Previewer(cache).make({cells}, {}).image;
     EXPECT_GT(qGray(thumbnail.pixel(thumbnail.width() * 3 / 4, thumbnail.height() / 2)), 200);
 
     write_noise("photo.png");

@@ -168,7 +168,7 @@ TEST_F(Photo, HasPhotographersKeysAndNothingOfTheLab) {
 TEST_F(Photo, TheSearchFindsTheRightFilterOrNone) {
     start_editing();
     for (const auto& [words, label] :
-         {std::pair("lut", "LUT"), {"blacks", "Tone"}, {"hot pixel", "Median"}, {"text", ""}}) {
+         {std::pair("lut", "LUT"), {"blacks", "Tone"}, {"hot pixel", "Median"}, {"text", "Text"}, {"liquify", ""}}) {
         press("ctrl+f");
         type(words);
         const QListWidgetItem* found = control<QListWidget>("Filters")->currentItem();
