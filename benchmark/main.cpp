@@ -6,6 +6,7 @@
 #include "benchmark/job_rows.h"
 #include "benchmark/range_rows.h"
 #include "benchmark/raw_rows.h"
+#include "benchmark/remove_rows.h"
 #include "benchmark/tool_rows.h"
 
 int main(int argc, char** argv) {
@@ -21,6 +22,7 @@ int main(int argc, char** argv) {
                          {"edit", measure_edit},
                          {"raw", measure_raw},
                          {"tools", measure_tools},
+                         {"remove", measure_remove},
                          {"preview", nullptr, "preview"},
                          {"shoot", nullptr, "preview"},
                          {"cpu", nullptr, "cpu"},

@@ -29,6 +29,7 @@ void declare_options(QCommandLineParser& parser) {
         "  raw      a 24 MP mosaic, developed and shown\n"
         "  tools    the Photo panel's filters, alone and all in use\n"
         "  gpu      all of the above\n"
+        "  remove   a twentieth of 24 MP taken out, on the chosen device\n"
         "  preview  from input to painted frame; needs a display\n"
         "  shoot    culling 10,000 pictures; needs a display and --photo\n"
         "  cpu      the cpu variants against OpenCV\n"

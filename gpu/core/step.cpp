@@ -106,7 +106,7 @@ bool would_hide(const Step& step, bool is_masked = false, bool is_blended = fals
         });
     }
     const Hiding hiding = step.filter->hiding;
-    if (hiding == Hiding::removes) return step.values != Step(step.filter).values;
+    if (hiding == Hiding::removes) return step.filter->fills_mask || step.values != Step(step.filter).values;
     // With no mask, a fill that is blended in only tints.
     return hiding != Hiding::none && (is_masked || (hiding == Hiding::covers && !is_blended));
 }

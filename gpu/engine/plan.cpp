@@ -19,9 +19,29 @@ constexpr size_t strokes_between_checkpoints = 32;
 /// A crop or a flip gives the same values at any depth.
 bool computes(const Step& step) { return step.enabled && (step.filter->warp == nullptr || step.filter->resamples); }
 
+/// What is put on a picture blends only where it lies, which its own pass knows.
+BlendMode mode_of_blend(const Step& step) {
+    return step.filter->group == Group::marks ? BlendMode::normal : step.blend;
+}
+
+/// A filter that fills its mask has applied that itself.
+bool needs_blend(const Step& step) {
+    return step.opacity != 1 || mode_of_blend(step) != BlendMode::normal ||
+           (!step.mask.empty() && !step.filter->fills_mask);
+}
+
+/// Of a blend that lacks its last input, the filter's result.
+Pass weights_of(Pass blend) {
+    auto& blending = std::get<masks::Blending>(blend.work);
+    blending = {
+        .mask = std::move(blending.mask), .space = blending.space, .colors = blending.colors, .weights_only = true};
+    blend.output = {blend.input.width, blend.input.height, PixelFormat::gray8};
+    return blend;
+}
+
 /// One such step alone gains nothing from floats: it rounds once as it is.
 bool is_plain(const Step& step) {
-    return !computes(step) || (!step.is_blended() && !step.is_group() && step.light == Light::stored);
+    return !computes(step) || (!needs_blend(step) && !step.is_group() && step.light == Light::stored);
 }
 
 ptrdiff_t steps_in_floats(const Stack& stack) {
@@ -35,24 +55,24 @@ bool is_point_pass(const Pass& pass) {
                            : std::holds_alternative<fusion::Stages>(pass.work);
 }
 
-/// What is put on a picture blends only where it lies, which its own pass knows.
-BlendMode mode_of_blend(const Step& step) {
-    return step.filter->group == Group::marks ? BlendMode::normal : step.blend;
-}
-
 class Planner {
 public:
     Planner(const ImageInfo& source, Processor processor) : source_(source), processor_(processor), info_(source) {}
 
     void add_step(const Step& step, size_t index) {
-        if (step.opacity == 1 && step.mask.empty() && mode_of_blend(step) == BlendMode::normal)
-            return add_filter(step, index);
+        if (step.mask.empty() && !needs_blend(step)) return add_filter(step, index);
         flush();
         const size_t input = picture_;
         const ImageInfo input_info = info_;
+        if (step.filter->fills_mask && !step.mask.empty())
+            weights_ = add_pass(weights_of(begin_blend(step, index, input, input_info)));
         add_filter(step, index);
+        if (!needs_blend(step)) return;
         flush();
-        add_blend(step, index, input, input_info);
+        Pass blend = begin_blend(step, index, input, input_info);
+        blend.inputs.push_back(picture_);
+        info_ = blend.output;
+        picture_ = add_pass(std::move(blend));
     }
 
     void convert_depth(Depth depth, size_t index) {
@@ -106,7 +126,9 @@ private:
         if (step.filter->fit_to_mask != nullptr)
             step.filter->fit_to_mask(step, masks::largest_shape_pixels(mask, MaskSpace::of(to_source_, source_)));
         for (Step& member : step.members) {
-            if (member.mask.empty()) fit_to(mask, member);
+            if (!member.mask.empty()) continue;
+            fit_to(mask, member);
+            if (member.filter->fills_mask) member.mask = mask;
         }
     }
 
@@ -128,7 +150,9 @@ private:
         if (step.filter->formula != nullptr && step.variant == "auto") return add_stage({step, info_, output}, index);
         flush();
         if (step.filter->warp != nullptr) to_source_ = to_source_ * step.filter->warp(step, info_);
-        picture_ = add_pass({resolved, {picture_}, info_, output, {index}});
+        std::vector<size_t> inputs{picture_};
+        if (weights_ != 0) inputs.push_back(std::exchange(weights_, 0));
+        picture_ = add_pass({resolved, std::move(inputs), info_, output, {index}});
         info_ = output;
     }
 
@@ -165,7 +189,8 @@ private:
         picture_ = add_pass({work, {picture_}, first.input, info_, std::exchange(staged_steps_, {})});
     }
 
-    void add_blend(const Step& step, size_t index, size_t input, const ImageInfo& input_info) {
+    /// Adds the passes that make its shapes' planes. The filter's result is not yet among its inputs.
+    Pass begin_blend(const Step& step, size_t index, size_t input, const ImageInfo& input_info) {
         masks::Blending blending{step.mask, MaskSpace::of(to_source_, source_), step.opacity, mode_of_blend(step),
                                  step.color_space == ColorSpace::managed ? input_info.colors : Colors()};
         std::vector<size_t> inputs{input};
@@ -181,9 +206,7 @@ private:
             // To the blend, one plane is like another.
             shape = {.form = Form::brush, .combine = shape.combine, .invert = shape.invert};
         }
-        inputs.push_back(picture_);
-        info_ = output_info(step, input_info);
-        picture_ = add_pass({std::move(blending), std::move(inputs), input_info, info_, {index}});
+        return {std::move(blending), std::move(inputs), input_info, output_info(step, input_info), {index}};
     }
 
     /// The last stroke has a pass of its own, since it grows with each move of the brush.
@@ -241,6 +264,8 @@ private:
     /// The picture that the stages in hand start from, and what they make of it.
     size_t picture_ = 0;
     ImageInfo info_;
+    /// The picture of weights that the next filter fills, or 0.
+    size_t weights_ = 0;
     fusion::Stages stages_;
     std::vector<size_t> staged_steps_;
 };
@@ -281,11 +306,8 @@ Plan plan_mask(Plan plan, size_t step) {
     if (found == plan.rend()) return {};
     plan.erase(found.base(), plan.end());
     Pass& pass = plan.back();
-    auto& blending = std::get<masks::Blending>(pass.work);
-    blending = {
-        .mask = std::move(blending.mask), .space = blending.space, .colors = blending.colors, .weights_only = true};
-    pass.inputs.pop_back();
-    pass.output = {pass.input.width, pass.input.height, PixelFormat::gray8};
+    if (!std::get<masks::Blending>(pass.work).weights_only) pass.inputs.pop_back();
+    pass = weights_of(pass);
     return plan;
 }
 

@@ -133,9 +133,13 @@ bool may_reach(const Mask& mask, const MaskSpace& space, const Rect& part) {
            });
 }
 
-void check_hiding(std::span<const Step> steps, const ImageInfo& source) {
+void check_hiding(std::span<const Step> steps, const ImageInfo& source, bool are_masked) {
     for (const Step& step : steps) {
-        if (step.enabled) check_hiding(step.members, source);
+        if (!step.enabled) continue;
+        const bool is_masked = are_masked || !step.mask.empty();
+        check_hiding(step.members, source, is_masked);
+        if (step.filter->fills_mask && !is_masked)
+            throw UsageError(step.filter->id + ": it needs a mask, which says what to take out");
         const std::string part = step.hides() ? missing_part(step, source) : std::string();
         if (part.empty()) continue;
         throw UsageError(step.filter->id + ": " + part +
