@@ -164,6 +164,17 @@ void perform(const Run& run, const Place& place) {
 #endif
 }
 
+void refuse_needs_of_application(std::span<const Step> steps) {
+    for (const Step& step : steps) {
+        if (!step.enabled) continue;
+        if (step.filter->needs_application) {
+            throw UsageError(step.filter->id +
+                             ": it needs the application's fonts or codecs; run it in the window or with warpshop-cli");
+        }
+        refuse_needs_of_application(step.members);
+    }
+}
+
 void require_shape(const ImageInfo& given, const ImageInfo& wanted) {
     if (given.width != wanted.width || given.height != wanted.height || given.depth() != wanted.depth() ||
         array_channels(given) != array_channels(wanted))
@@ -174,6 +185,7 @@ void require_shape(const ImageInfo& given, const ImageInfo& wanted) {
 
 ImageInfo result_of(const Stack& stack, const ImageInfo& source) {
     check_limits(stack.steps);
+    refuse_needs_of_application(stack.steps);
     masks::check_hiding(stack.steps, source);
     return result_info(stack, source, std::max<uint64_t>(default_max_pixels, source.pixels()));
 }

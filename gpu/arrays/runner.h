@@ -23,7 +23,7 @@ struct Chunk {
     Part part = {};
 };
 
-/// The size and kind of the result. Throws UsageError.
+/// The size and kind of the result. Throws UsageError, also for a step that needs the application.
 ImageInfo result_of(const Stack& stack, const ImageInfo& source);
 
 /// Throws UsageError, DeviceError or Error.

@@ -65,6 +65,8 @@ def test_values_in_their_python_forms(name, arguments, step):
         (lambda: warpshop.curves(IMAGE, points=[0, 1]), TypeError, "points must be"),
         (lambda: warpshop.lut(IMAGE, file=Path("no such.cube")), ValueError, "no such.cube"),
         (lambda: warpshop.resize(IMAGE, width=10**6, height=10**6), ValueError, "more than the limit"),
+        (lambda: warpshop.text(IMAGE, text="Hello"), ValueError, "text: .*application"),
+        (lambda: warpshop.overlay(IMAGE, file=__file__), ValueError, "overlay: .*application"),
         (lambda: warpshop.apply(IMAGE, "blur"), ValueError, "unknown filter 'blur'"),
         (lambda: warpshop.apply(IMAGE, ["box"]), TypeError, "not list"),
         (lambda: warpshop.apply(IMAGE, *["invert"] * 1001), ValueError, "at most 1000 steps"),

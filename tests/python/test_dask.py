@@ -42,7 +42,7 @@ def check_chunks(library, picture, chunks, *steps, layout="hwc"):
         ["box:radius=2", "sobel"],
         ["box:radius=9,iterations=2,border=mirror", "median:radius=2", "unsharp", "bilateral"],
         ["vignette", "grain", "depth:bits=8"],
-        ["pixelate:size=23"],
+        ["pixelate:size=23", "draw:thickness=0.02"],
         ["heal:spots=0.35/0.36/0.04"],
         [{"filter": "gaussian", "mask": [STROKE]}, {"steps": [{"filter": "invert"}], "mask": [EDGES]}],
     ],
