@@ -3,13 +3,14 @@ find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vips exiv2 lcms2 libjpeg libtiff-4 libwebp libwebpmux zlib
                   libavif libjxl OpenEXR libxxhash lensfun pangocairo)
+pkg_check_modules(DOWNLOAD REQUIRED IMPORTED_TARGET libcurl>=7.85 libcrypto)
 include(decoders.cmake)
 
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS files/*.cpp recipe/*.cpp batch/*.cpp marks/*.cpp shoot/*.cpp
-     timing/*.cpp kernels/*.cpp)
+     select/*.cpp timing/*.cpp kernels/*.cpp)
 add_library(warpshop_app STATIC ${app_sources})
 target_link_libraries(warpshop_app PUBLIC warpshop_gpu Qt6::Core Qt6::Gui PRIVATE decoder::raw decoder::heif
-                      PkgConfig::CODECS TBB::tbb)
+                      PkgConfig::CODECS PkgConfig::DOWNLOAD TBB::tbb)
 # oneTBB has a function of that name.
 target_compile_definitions(warpshop_app PRIVATE QT_NO_EMIT)
 

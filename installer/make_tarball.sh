@@ -13,7 +13,7 @@ copy_qt_plugins() (
 )
 
 libraries_needed_in() {
-    find "$1" -type f \( -path '*/bin/*' -o -name '*.so' \) -exec ldd {} + |
+    find "$1" -type f \( -path '*/bin/*' -o -name '*.so' -o -name libopenblas.so.0 \) -exec ldd {} + |
         awk '$2 == "=>" && $3 ~ /^\// { print $3 }' | sort -u
 }
 
@@ -57,6 +57,11 @@ make_tarball() {
 
     install -D -m 644 -t "$tree/share/warpshop/lenses" /usr/share/lensfun/version_1/*.xml
     credit_package_of /usr/share/lensfun/version_1 "$licences" >>"$licences/SOURCES"
+
+    # The programs load it by name, so ldd does not list it.
+    file=/usr/lib/$(gcc -print-multiarch)/libopenblas.so.0
+    cp -L "$file" "$libraries"
+    credit_package_of "$file" "$licences" >>"$licences/SOURCES"
 
     needed=$(libraries_needed_in "$tree")
     while read -r file; do

@@ -5,7 +5,7 @@
 build_packages=(
     g++ cmake ninja-build pkgconf
     qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libqscintilla2-qt6-dev
-    libgl1-mesa-dri fonts-dejavu-core
+    libgl1-mesa-dri fonts-dejavu-core libopenblas0-pthread libcurl4-openssl-dev libssl-dev
     libvips-dev libexiv2-dev liblcms2-dev libjpeg-dev libtiff-dev libwebp-dev zlib1g-dev libhwy-dev libtbb-dev libcli11-dev
     libraw-dev libheif-dev libavif-dev libjxl-dev libopenexr-dev libxxhash-dev nlohmann-json3-dev
     liblensfun-dev liblensfun-data-v1 make dpkg-dev libde265-dev libpango1.0-dev
@@ -17,13 +17,13 @@ test_packages=(
 )
 # Those of build_packages, elsewhere.
 fedora_packages=(
-    gcc-c++ cmake ninja-build pkgconf
+    gcc-c++ cmake ninja-build pkgconf openblas-serial libcurl-devel openssl-devel
     qt6-qtbase-devel qt6-qtsvg-devel qcustomplot-qt6-devel qscintilla-qt6-devel mesa-dri-drivers dejavu-sans-fonts
     vips-devel exiv2-devel lcms2-devel libjpeg-turbo-devel libtiff-devel libwebp-devel zlib-devel highway-devel tbb-devel cli11-devel
     LibRaw-devel libheif-devel libavif-devel libjxl-devel openexr-devel xxhash-devel json-devel lensfun-devel pango-devel
 )
 arch_packages=(
-    gcc cmake ninja pkgconf qt6-base qt6-svg qscintilla-qt6 mesa ttf-dejavu
+    gcc cmake ninja pkgconf openblas curl openssl qt6-base qt6-svg qscintilla-qt6 mesa ttf-dejavu
     libvips exiv2 lcms2 libjpeg-turbo libtiff libwebp zlib highway onetbb cli11 libraw libheif libavif libjxl openexr xxhash nlohmann-json lensfun pango
 )
 

@@ -42,6 +42,7 @@ struct CompareArguments {
 int apply(const ApplyArguments& arguments);
 int batch(const BatchArguments& arguments);
 int compare(const CompareArguments& arguments);
+int fetch_model();
 int print_devices();
 int print_presets();
 

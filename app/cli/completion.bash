@@ -27,6 +27,8 @@ _warpshop_cli_choices() {
             "$program" --help | sed -nE 's/^  ([a-z]+)  .*/\1/p'
         elif [[ $subcommand == filters ]]; then
             "$program" filters --complete
+        elif [[ $subcommand == model ]]; then
+            echo fetch
         fi
         ;;
     esac

@@ -184,6 +184,10 @@ void add_commands(CLI::App& program, Command& chosen) {
         chosen = print_presets;
     });
     program.add_subcommand("devices", "List where filters can run")->callback([&chosen] { chosen = print_devices; });
+    program.add_subcommand("model", "The model that selects objects")
+        ->require_subcommand(1)
+        ->add_subcommand("fetch", "Download it (156 MB) unless it is there, check it, and print its path")
+        ->callback([&chosen] { chosen = fetch_model; });
     program.footer(
         "Example: warpshop-cli apply photo.jpg -o soft.jpg -f gaussian:sigma=3\n"
         "warpshop-cli SUBCOMMAND --help lists a subcommand's options.");

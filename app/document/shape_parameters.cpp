@@ -42,7 +42,7 @@ std::optional<Value> shape_value(const Shape& shape, std::string_view id) {
     if (id == "high" && shape.form == Form::tones) return shape.high;
     if (id == "range" && shape.form == Form::color) return shape.range;
     if (id == "angle" && is_box) return shape.angle;
-    if (id == "feather" && shape.form != Form::gradient && shape.form != Form::brush) return shape.feather;
+    if (id == "feather" && (is_box || shape.picks_by_value())) return shape.feather;
     return std::nullopt;
 }
 

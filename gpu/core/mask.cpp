@@ -6,6 +6,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/parameter.h"
+#include "gpu/core/selection.h"
 
 namespace warpshop {
 namespace {
@@ -30,7 +31,7 @@ void check_shape(const Shape& shape) {
     check_range("high", shape.high, shape.low, 1);
     check_range("range", shape.range, 0, 1);
     for (const double value : shape.color) check_range("color", value, 0, 1);
-    if (shape.form == Form::object && !shape.selection.content) throw UsageError("it selects nothing");
+    if (shape.form == Form::object) check_selection(shape.selection.content ? *shape.selection.content : Selection());
     if (shape.form == Form::ellipse) {
         for (const double value : {shape.radii.x, shape.radii.y}) {
             check_range("radii", value, least_mask_length, mask_reach);
@@ -44,13 +45,11 @@ void check_shape(const Shape& shape) {
 
 }  // namespace
 
-bool operator==(const SharedSelection& one, const SharedSelection& other) { return one.content == other.content; }
-
 void check_mask(const Mask& mask) {
     if (mask.size() > max_shapes) throw UsageError("a mask holds at most " + std::to_string(max_shapes) + " shapes");
     if (static_cast<size_t>(std::ranges::count_if(mask, &Shape::has_plane)) > max_brushes) {
         throw UsageError("a mask holds at most " + std::to_string(max_brushes) +
-                         " brush shapes and shapes that follow edges");
+                         " brush shapes, objects and shapes that follow edges");
     }
     for (size_t index = 0; index < mask.size(); ++index) {
         try {

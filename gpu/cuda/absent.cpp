@@ -2,6 +2,7 @@
 #include "gpu/cuda/device.h"
 #include "gpu/cuda/jpeg.h"
 #include "gpu/cuda/user_code.h"
+#include "gpu/select/arithmetic.h"
 
 namespace warpshop::cuda {
 namespace {
@@ -29,3 +30,7 @@ void stop_sandboxing() {}
 std::unique_ptr<sandbox::Runner> open_runner(int /*device*/) { throw DeviceError(not_built); }
 
 }  // namespace warpshop::cuda
+
+std::unique_ptr<warpshop::sam::Arithmetic> warpshop::sam::gpu_arithmetic(cuda::Context& /*gpu*/) {
+    throw DeviceError(cuda::not_built);
+}

@@ -34,6 +34,8 @@ Part part_of(const Pass& pass, const Rect& wanted) {
     }
     if (std::holds_alternative<masks::Matting>(pass.work))
         return filters::with_margin(wanted, masks::matte_reach, pass.input);
+    if (const auto* fitting = std::get_if<masks::Fitting>(&pass.work))
+        return filters::with_margin(wanted, fitting->reach(pass.input), pass.input);
     return {wanted.aligned(column_alignment), wanted.aligned(column_alignment)};
 }
 
@@ -45,6 +47,8 @@ std::string pass_name(const Pass& pass) {
     }
     if (std::holds_alternative<filters::Picking>(pass.work)) return "pick";
     if (std::holds_alternative<masks::Matting>(pass.work)) return "matte";
+    if (std::holds_alternative<masks::Fitting>(pass.work)) return "outline";
+    if (std::holds_alternative<masks::ColorSurvey>(pass.work)) return "survey";
     return std::holds_alternative<masks::Painting>(pass.work) ? "paint" : "blend";
 }
 

@@ -4,14 +4,15 @@
 #include "gpu/filters/common/picking.h"
 #include "gpu/filters/fusion/stages.h"
 #include "gpu/masks/blend.h"
+#include "gpu/masks/fitting.h"
 #include "gpu/masks/matting.h"
 #include "gpu/masks/paint.h"
 
 namespace warpshop {
 
 /// A Step here is a filter alone, with its variant named.
-using Work =
-    std::variant<Step, filters::fusion::Stages, masks::Painting, masks::Matting, masks::Blending, filters::Picking>;
+using Work = std::variant<Step, filters::fusion::Stages, masks::Painting, masks::Matting, masks::Fitting,
+                          masks::ColorSurvey, masks::Blending, filters::Picking>;
 
 /// One sweep over a picture.
 struct Pass {
@@ -32,7 +33,7 @@ struct Pass {
 /// Of a divisible pass.
 Part part_of(const Pass& pass, const Rect& wanted);
 
-/// A filter's id; several joined by `+`; or `convert`, `paint`, `matte` or `blend`.
+/// A filter's id; several joined by `+`; or `convert`, `paint`, `matte`, `outline` or `blend`.
 std::string pass_name(const Pass& pass);
 /// The variant that ran if the pass ran on this processor: `fused` for point steps that share it.
 std::string pass_variant(const Pass& pass, Processor processor);

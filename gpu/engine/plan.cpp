@@ -49,6 +49,14 @@ ptrdiff_t steps_in_floats(const Stack& stack) {
     return count == 1 && std::ranges::all_of(stack.steps, is_plain) ? 0 : count;
 }
 
+/// An object that is hidden or removed must leave no fringe behind.
+bool is_covered_in_full(const Shape& shape, const Step& step) {
+    return !shape.invert && shape.combine != Combine::subtract &&
+           std::ranges::any_of(working_steps({&step, 1}), [](const Step& own) {
+               return own.filter->fills_mask || (own.filter->hiding == Hiding::covers && own.text("brush") == "solid");
+           });
+}
+
 bool is_point_pass(const Pass& pass) {
     const auto* step = std::get_if<Step>(&pass.work);
     return step != nullptr ? step->filter->formula != nullptr && pass.is_divisible
@@ -202,7 +210,10 @@ private:
             if (shape.form == Form::brush) inputs.push_back(add_painting(strokes, blending.space, solid, index));
             if (!shape.has_plane() || shape.form == Form::brush) continue;
             const ImageInfo plane{input_info.width, input_info.height, PixelFormat::gray32f};
-            inputs.push_back(add_pass({masks::Matting{shape, blending.colors}, {input}, input_info, plane, {index}}));
+            Work work = masks::Matting{shape, blending.colors};
+            if (shape.form == Form::object)
+                work = masks::Fitting{shape.selection, blending.space, is_covered_in_full(shape, step)};
+            inputs.push_back(add_pass({std::move(work), {input}, input_info, plane, {index}}));
             // To the blend, one plane is like another.
             shape = {.form = Form::brush, .combine = shape.combine, .invert = shape.invert};
         }
@@ -228,12 +239,12 @@ private:
     }
 
     /// Point steps come after the picking, and so need not make their whole picture.
-    size_t add_samples(size_t picture, const ImageInfo& info, const FilterSurvey& survey) {
+    size_t add_samples(size_t picture, const ImageInfo& info, const filters::Picking& survey) {
         const auto as_samples = [&survey](const ImageInfo& whole) {
             return with_size(whole, static_cast<int>(survey.columns.size()), static_cast<int>(survey.rows.size()));
         };
         if (picture == 0 || !is_point_pass(plan_[picture - 1]))
-            return add_pass({filters::Picking{survey.columns, survey.rows}, {picture}, info, as_samples(info), {}});
+            return add_pass({survey, {picture}, info, as_samples(info), {}});
         const Pass maker = plan_[picture - 1];
         const size_t samples = add_samples(maker.inputs[0], maker.input, survey);
         return add_pass({maker.work, {samples}, as_samples(maker.input), as_samples(info), {}});
@@ -247,11 +258,20 @@ private:
             if (pass.is_divisible && step->filter->survey != nullptr) {
                 FilterSurvey survey = step->filter->survey(pass.input);
                 survey.step.color_space = step->color_space;
-                const size_t samples = add_samples(pass.inputs[0], pass.input, survey);
+                const size_t samples = add_samples(pass.inputs[0], pass.input, {survey.columns, survey.rows});
                 const ImageInfo lattice = plan_.back().output;
                 pass.survey = add_pass(
                     {resolve(survey.step, lattice), {samples}, lattice, output_info(survey.step, lattice), {}});
             }
+        }
+        if (const auto* fitting = std::get_if<masks::Fitting>(&pass.work); fitting != nullptr && !fitting->solid) {
+            const size_t samples = add_samples(pass.inputs[0], pass.input, fitting->samples(pass.input));
+            pass.survey = add_pass({masks::ColorSurvey{*fitting, pass.input},
+                                    {samples},
+                                    plan_.back().output,
+                                    fitting->table(pass.input),
+                                    {},
+                                    false});
         }
         plan_.push_back(std::move(pass));
         return plan_.size();

@@ -5,6 +5,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
+#include "gpu/core/selection.h"
 #include "gpu/core/spots.h"
 #include "gpu/masks/weights.h"
 
@@ -39,6 +40,10 @@ Bounds bounds_of(const Shape& shape, const MaskSpace& space) {
             for (const StrokePoint& point : stroke->points) {
                 if (!stroke->erase) bounds.take_in(space.from_fractions({point.x, point.y}), stroke->radius);
             }
+        }
+    } else if (!shape.invert && shape.form == Form::object && shape.selection.content->outline) {
+        if (const auto corners = shape.selection.content->outline->bounds()) {
+            for (const Point corner : *corners) bounds.take_in(space.from_fractions(corner), 0);
         }
     } else {
         bounds = {{}, space.extent};

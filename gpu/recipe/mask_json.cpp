@@ -5,6 +5,7 @@
 #include <span>
 
 #include "gpu/core/error.h"
+#include "gpu/core/selection.h"
 #include "gpu/core/text.h"
 
 namespace warpshop {
@@ -103,6 +104,51 @@ Stroke parse_stroke(const Json& object) {
     return stroke;
 }
 
+std::vector<Point> parse_places(const Json& object, const std::string& key) {
+    std::vector<Point> places;
+    for (const Json& place : array_at(object, key)) {
+        if (!holds_numbers(place, 2, 2)) throw UsageError("each of \"" + key + "\" must be [x, y]");
+        places.push_back({place[0].get<double>(), place[1].get<double>()});
+    }
+    return places;
+}
+
+NumberKey frame_key(Affine& frame) {
+    return {"frame", {&frame.xx, &frame.xy, &frame.dx, &frame.yx, &frame.yy, &frame.dy}, false};
+}
+
+Outline parse_outline(const Json& object) {
+    Outline outline;
+    read_numbers(object, {frame_key(outline.frame)}, {"cells"});
+    for (const Json& entry : array_at(object, "cells")) {
+        const bool is_run = holds_numbers(entry, 2, 2);
+        const Json& value = is_run ? entry[1] : entry;
+        const double count = is_run ? entry[0].get<double>() : 1;
+        if (!value.is_number_integer() || std::abs(value.get<double>()) > Outline::sure || count < 1 ||
+            count + static_cast<double>(outline.cells.size()) > outline_side * outline_side) {
+            throw UsageError("its outline is damaged");
+        }
+        outline.cells.insert(outline.cells.end(), static_cast<size_t>(count), value.get<int8_t>());
+    }
+    return outline;
+}
+
+Selection parse_selection(const Json& object) {
+    Selection selection{{parse_places(object, "points"), parse_places(object, "without")}};
+    if (!member(object, "box").is_null()) {
+        const std::vector<Point> corners = parse_places(object, "box");
+        if (corners.size() != 2) throw UsageError(R"("box" must be two opposite corners, as [[x, y], [x, y]])");
+        selection.prompts.box = {corners[0], corners[1]};
+    }
+    if (const std::optional<double> choice = number_at(object, "choice")) {
+        if (*choice != 1 && *choice != 2 && *choice != 3) throw UsageError(R"("choice" must be 1, 2 or 3)");
+        selection.choice = static_cast<int>(*choice);
+    }
+    if (const Json& outline = object_at(object, "outline"); !outline.is_null())
+        selection.outline = parse_outline(outline);
+    return selection;
+}
+
 Shape parse_shape(const Json& object) {
     if (!member(object, "shape").is_string()) throw UsageError(R"(it needs a "shape", such as "gradient")");
     Shape shape{.form = read_name<Form>(object, "shape", form_names),
@@ -111,6 +157,10 @@ Shape parse_shape(const Json& object) {
     std::vector<std::string> known{"shape", "combine", "invert"};
     if (shape.form == Form::brush) known.emplace_back("strokes");
     if (shape.picks_by_value()) known.emplace_back("edges");
+    if (shape.form == Form::object) {
+        known.insert(known.end(), {"points", "without", "box", "choice", "outline"});
+        shape.selection = {std::make_shared<const Selection>(parse_selection(object))};
+    }
     shape.follows_edges = flag_at(object, "edges", shape.picks_by_value());
     read_numbers(object, number_keys(shape), known);
     read_objects(array_at(object, "strokes"), "stroke",
@@ -145,12 +195,38 @@ WrittenJson json_of_stroke(Stroke stroke) {
     return object;
 }
 
+/// A cell is a number, and a run of like ones is [count, cell].
+WrittenJson json_of_outline(const Outline& outline) {
+    WrittenJson object;
+    if (Affine frame = outline.frame; frame != Affine()) write_numbers({frame_key(frame)}, object);
+    WrittenJson& cells = object["cells"];
+    for (auto first = outline.cells.begin(); first != outline.cells.end();) {
+        const auto end = std::find_if(first, outline.cells.end(), [&](int8_t cell) { return cell != *first; });
+        cells.push_back(end - first == 1 ? WrittenJson(*first) : WrittenJson::array({end - first, *first}));
+        first = end;
+    }
+    return object;
+}
+
+void write_selection(const Selection& selection, WrittenJson& object) {
+    const auto write_places = [&object](const char* key, std::span<const Point> places) {
+        for (const Point place : places)
+            object[key].push_back(WrittenJson::array({json_number(place.x), json_number(place.y)}));
+    };
+    write_places("points", selection.prompts.points);
+    write_places("without", selection.prompts.without);
+    if (selection.prompts.box) write_places("box", *selection.prompts.box);
+    if (selection.choice != 0) object["choice"] = selection.choice;
+    if (selection.outline) object["outline"] = json_of_outline(*selection.outline);
+}
+
 WrittenJson json_of_shape(Shape shape) {
     WrittenJson object{{"shape", form_names.at(static_cast<size_t>(shape.form))}};
     write_numbers(number_keys(shape), object);
     if (shape.combine != Combine::add) object["combine"] = combine_names.at(static_cast<size_t>(shape.combine));
     if (shape.invert) object["invert"] = true;
     if (shape.picks_by_value() && !shape.follows_edges) object["edges"] = false;
+    if (shape.form == Form::object) write_selection(*shape.selection.content, object);
     for (const Stroke* stroke : shape.strokes.list()) object["strokes"].push_back(json_of_stroke(*stroke));
     return object;
 }
