@@ -46,19 +46,19 @@ void declare_options(QCommandLineParser& parser) {
                        {"chart", "Write the table or the ranges section as an SVG chart.", "FILE"}});
 }
 
-std::vector<const Section*> chosen_sections(const std::vector<Section>& sections, QStringList names) {
+std::vector<const BenchmarkSection*> chosen_sections(const std::vector<BenchmarkSection>& sections, QStringList names) {
     const bool wants_all = names.isEmpty();
     if (names.removeAll("gpu") > 0)
         names += {"table", "cliffs", "angles", "fastest", "ranges", "fusion", "brush", "edit", "raw", "tools"};
-    std::vector<const Section*> chosen;
-    for (const Section& section : sections) {
+    std::vector<const BenchmarkSection*> chosen;
+    for (const BenchmarkSection& section : sections) {
         if (names.removeAll(section.name) > 0 || wants_all) chosen.push_back(&section);
     }
     if (!names.isEmpty()) throw UsageError("unknown section '" + names.front().toStdString() + "'; see --help");
     return chosen;
 }
 
-bool run_elsewhere(const Section& section, const QCommandLineParser& parser) {
+bool run_elsewhere(const BenchmarkSection& section, const QCommandLineParser& parser) {
     const QString program = QCoreApplication::applicationDirPath() + "/warpshop-benchmark-" + section.program;
     if (!QFileInfo::exists(program)) {
         throw Error(program.toStdString() + " is missing" +
@@ -71,7 +71,7 @@ bool run_elsewhere(const Section& section, const QCommandLineParser& parser) {
     return QProcess::execute(program, arguments) == 0;
 }
 
-bool run_here(const Section& section, const Settings& settings, Report report) {
+bool run_here(const BenchmarkSection& section, const Settings& settings, Report report) {
     const double milliseconds = milliseconds_of([&] { section.run(settings, report); });
     const auto held = std::count_if(report.rows().begin(), report.rows().end(), std::mem_fn(&Row::holds));
     std::cout << section.name.toStdString() << ": " << held << " of " << report.rows().size() << " rows hold ("
@@ -98,7 +98,7 @@ std::vector<double> Settings::points(double from, double to, int between) const 
     return drawn;
 }
 
-int run_sections(const std::vector<Section>& sections) try {
+int run_sections(const std::vector<BenchmarkSection>& sections) try {
     QCommandLineParser parser;
     declare_options(parser);
     if (!parser.parse(QCoreApplication::arguments())) throw UsageError(parser.errorText().toStdString());
@@ -108,7 +108,7 @@ int run_sections(const std::vector<Section>& sections) try {
     const Settings settings{parse_device(parser.value("device").toStdString()), parser.value("photo"),
                             parser.value("chart"), parser.value("seed").toUInt()};
     bool all_hold = true;
-    for (const Section* section : chosen_sections(sections, parser.positionalArguments())) {
+    for (const BenchmarkSection* section : chosen_sections(sections, parser.positionalArguments())) {
         try {
             all_hold &= section->run ? run_here(*section, settings, Report(wanted_rows, parser.isSet("misses")))
                                      : run_elsewhere(*section, parser);

@@ -21,7 +21,7 @@ struct Settings {
     std::vector<double> points(double from, double to, int between) const;
 };
 
-struct Section {
+struct BenchmarkSection {
     QString name;
     /// Throws Error if it cannot run here. Null if another program has it.
     std::function<void(const Settings&, Report&)> run;
@@ -31,6 +31,6 @@ struct Section {
 
 /// Reads the application's arguments, runs the sections that they choose, and returns the exit status:
 /// 0 if every row holds, 1 if one does not or a section could not run, 2 for wrong usage.
-int run_sections(const std::vector<Section>& sections);
+int run_sections(const std::vector<BenchmarkSection>& sections);
 
 }  // namespace warpshop

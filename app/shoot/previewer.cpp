@@ -6,6 +6,7 @@
 #include "app/files/load.h"
 #include "app/files/measured.h"
 #include "app/files/qt_image.h"
+#include "app/shoot/camera_thumbnail.h"
 #include "gpu/engine/level.h"
 #include "gpu/engine/pipeline.h"
 #include "gpu/filters/develop/completion.h"
@@ -42,6 +43,9 @@ Preview Previewer::make(const Order& order, const std::stop_token& stop) {
     Preview preview;
     preview.image = cache_.find(order.path, state, preview.is_edited);
     if (!preview.image.isNull()) return preview;
+    if (order.may_be_rough && !QFileInfo::exists(sidecar_path(order.path))) {
+        if (QImage rough = camera_thumbnail(order.path); !rough.isNull()) return {.image = rough, .is_rough = true};
+    }
     preview = render(order, stop);
     if (preview.problem.isEmpty()) cache_.store(order.path, state, preview.image, preview.is_edited);
     return preview;

@@ -18,6 +18,8 @@ struct Preview {
     bool is_edited = false;
     bool is_in_doubt = false;
     QString problem = {};
+    /// The camera's own thumbnail, which only stands in.
+    bool is_rough = false;
 };
 
 /// Shows pictures with their edits, as quickly as their size allows. One thread uses it at a time.
@@ -33,6 +35,8 @@ public:
         std::shared_ptr<const Picture> picture = {};
         /// Of the open picture, in place of its sidecar's.
         std::optional<Stack> stack = {};
+        /// A large JPEG takes a tenth of a second to decode, however small.
+        bool may_be_rough = false;
     };
 
     explicit Previewer(ThumbnailCache& cache) : cache_(cache) {}

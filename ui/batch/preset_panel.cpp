@@ -29,6 +29,7 @@ PresetPanel::PresetPanel(const ExportValues& own)
     auto* buttons = new QHBoxLayout;
     for (QPushButton* button : {add, remove}) buttons->addWidget(button);
     list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    list_->setUniformItemSizes(true);
     auto* left = new QVBoxLayout;
     left->addWidget(title);
     left->addWidget(list_, 1);
@@ -80,6 +81,7 @@ void PresetPanel::list_presets() {
     for (const ExportPreset& preset : rows_) {
         auto* item = new QListWidgetItem(preset.name);
         item->setCheckState(list_->count() == 0 ? Qt::Checked : Qt::Unchecked);
+        item->setSizeHint({0, 2 * fontMetrics().height()});
         list_->addItem(item);
     }
     list_->setCurrentRow(0);

@@ -7,8 +7,7 @@
 
 namespace warpshop {
 
-PreviewQueue::PreviewQueue(const Workspace& workspace, QSize size, qsizetype most_bytes)
-    : workspace_(workspace), size_(size), previews_(most_bytes) {
+PreviewQueue::PreviewQueue(const Workspace& workspace) : workspace_(workspace) {
     threads_.setMaxThreadCount(static_cast<int>(workers_.size()));
 }
 
@@ -38,7 +37,8 @@ void PreviewQueue::outdate_all() {
     for (const QString& path : previews_.keys()) outdate(path);
 }
 
-void PreviewQueue::restart(QSize size) {
+void PreviewQueue::restart(QSize size, qsizetype count) {
+    previews_.setMaxCost(count);
     size_ = size;
     want_only({});
     previews_.clear();
@@ -58,6 +58,9 @@ void PreviewQueue::start_work() {
     wanted_ = std::exchange(just_wanted_, {}) + wanted_;
     wanted_.removeDuplicates();
     wanted_ = wanted_.mid(0, most_wanted);
+    // Blank places are filled before any picture is improved.
+    if (size_ == thumbnail_size)
+        std::ranges::stable_partition(wanted_, [this](const QString& path) { return !previews_.contains(path); });
     for (Worker& worker : workers_) {
         while (worker.path.isEmpty() && !wanted_.isEmpty()) {
             if (const QString path = wanted_.takeFirst(); is_due(path)) start(worker, path);
@@ -70,6 +73,7 @@ void PreviewQueue::start(Worker& worker, const QString& path) {
     worker.stop = {};
     outdated_.remove(path);
     Previewer::Order order{path, size_, workspace_.settings.max_pixels(), workspace_.settings.sidecars};
+    order.may_be_rough = !previews_.contains(path);
     if (const Document& document = workspace_.document; path == document.source().path) {
         order.picture = document.source().picture;
         if (!in_effect(document.stack()).steps.empty()) order.stack = document.stack();
@@ -80,9 +84,8 @@ void PreviewQueue::start(Worker& worker, const QString& path) {
             if (worker.stop.stop_requested()) {
                 outdate(done);
             } else {
-                // However large they are, two fit.
-                previews_.insert(done, new Preview(preview),
-                                 std::min(1024 + preview.image.sizeInBytes(), previews_.maxCost() / 2));
+                previews_.insert(done, new Preview(preview));
+                if (preview.is_rough) outdate(done);
                 emit made(done);
             }
             start_work();

@@ -14,7 +14,7 @@ class PreviewQueue : public QObject {
     Q_OBJECT
 
 public:
-    PreviewQueue(const Workspace& workspace, QSize size, qsizetype most_bytes);
+    PreviewQueue(const Workspace& workspace);
     ~PreviewQueue() override;
 
     /// Null if there is none yet. An outdated one stays until its successor is there.
@@ -25,8 +25,8 @@ public:
     void want_only(const QStringList& paths);
     void outdate(const QString& path);
     void outdate_all();
-    /// Forgets all.
-    void restart(QSize size);
+    /// Forgets all, and from now on keeps so many of this size.
+    void restart(QSize size, qsizetype count);
     QSize size() const { return size_; }
 
 signals:

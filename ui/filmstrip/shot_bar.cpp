@@ -31,7 +31,8 @@ ShotBar::ShotBar(Filmstrip& strip) {
             ShotFilter::Choice choice = filter.choice();
             choice.*field = index;
             filter.choose(choice);
-            emit settled();
+            // Once the key that has made the choice is used up.
+            QMetaObject::invokeMethod(this, &ShotBar::settled, Qt::QueuedConnection);
         });
         connect(&filter, &ShotFilter::chosen, box,
                 [box, &filter, field] { box->setCurrentIndex(filter.choice().*field); });

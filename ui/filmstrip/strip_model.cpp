@@ -10,7 +10,7 @@
 namespace warpshop {
 
 StripModel::StripModel(const Workspace& workspace, QObject* parent)
-    : QAbstractListModel(parent), workspace_(workspace), thumbnails_(workspace, thumbnail_size, qsizetype{128} << 20) {
+    : QAbstractListModel(parent), workspace_(workspace), thumbnails_(workspace) {
     connect(&thumbnails_, &PreviewQueue::made, this,
             [this](const QString& path) { announce(path, Qt::DecorationRole); });
     connect(this, &StripModel::facts_wanted, this, &StripModel::read_facts, Qt::QueuedConnection);
@@ -28,7 +28,9 @@ void StripModel::set_paths(const QStringList& paths) {
     for (const ShotFiles& files : shots_to_show(paths)) shots_.push_back({files});
     number_rows();
     unread_.clear();
-    thumbnails_.restart(thumbnail_size);
+    // More than the grid shows on any screen.
+    constexpr qsizetype most_thumbnails = 320;
+    thumbnails_.restart(thumbnail_size, most_thumbnails);
     endResetModel();
 }
 

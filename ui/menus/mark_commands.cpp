@@ -10,17 +10,24 @@
 namespace warpshop {
 
 void add_mark_tools(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const Workspace& workspace, Opener& opener) {
+    Document& document = workspace.document;
+    auto* writer = new MarkTool(document, "text:outline=on", {"text", "font", "color", "outline"},
+                                QObject::tr("Click, and type. Drag to move; the corners size it."), menu);
     // The plain keys are the lab's there.
     const auto add = [&](Command command, Qt::Key key, MarkTool* tool) {
         command.keys = {Qt::SHIFT | key};
         command.photo_keys = {key, Qt::SHIFT | key};
         canvas_tools->addAction(add_tool(menu, tools, workspace, command, tool));
+        QObject::connect(
+            tool, &MarkTool::typing_wanted, writer,
+            [&canvas = workspace.canvas, writer] {
+                if (canvas.tool() != writer) canvas.set_tool(writer);
+                writer->begin_typing();
+            },
+            Qt::QueuedConnection);
     };
-    Document& document = workspace.document;
     menu->addSeparator();
-    add({QObject::tr("Te&xt"), QObject::tr("Text: click, and type a caption"), {}, "text"}, Qt::Key_T,
-        new MarkTool(document, "text:outline=on", {"text", "font", "color", "outline"},
-                     QObject::tr("Click, and type. Drag to move; the corners size it."), menu));
+    add({QObject::tr("Te&xt"), QObject::tr("Text: click, and type a caption"), {}, "text"}, Qt::Key_T, writer);
     add({QObject::tr("&Arrow or Shape"), QObject::tr("Draw: drag an arrow, a line, a box or an ellipse"), {}, "arrow"},
         Qt::Key_A,
         new MarkTool(document, "draw", {"shape", "color", "thickness"},

@@ -62,14 +62,14 @@ void add_cull_views(QMenu* menu, const ShotJobs& jobs, CullPage& page) {
                          [action, &page, count] { action->setChecked(page.large_count() == count); });
     }
     page.tools().addActions(views->actions());
+    QObject::connect(&page, &CullPage::edit_wanted, menu, [jobs] { edit_current_shot(jobs); });
     page.tools().addAction(add_for_browsing(
         menu, jobs, {QObject::tr("&100%"), QObject::tr("Check the focus; drag to look around"), {Qt::Key_Z}}, [&page] {
             if (page.large_count() == 0) page.show_large(1);
             page.loupe().toggle_zoom();
         }));
     page.tools().addAction(add_for_browsing(
-        menu, jobs,
-        {QObject::tr("&Edit"), QObject::tr("Open this picture"), {Qt::Key_Return, Qt::Key_Enter, Qt::Key_D}},
+        menu, jobs, {QObject::tr("&Edit"), QObject::tr("Open this picture; Enter does too"), {Qt::Key_D}},
         [jobs] { edit_current_shot(jobs); }));
 }
 

@@ -3,6 +3,7 @@
 #include <QListView>
 #include <QPainter>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QStackedWidget>
 #include <QToolBar>
 #include <QVBoxLayout>
@@ -94,6 +95,8 @@ CullPage::CullPage(const Workspace& workspace, Filmstrip& strip)
     column->addWidget(views_, 1);
     column->addWidget(bar);
     setFocusProxy(grid_);
+    for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter})
+        new QShortcut(key, views_, this, &CullPage::edit_wanted, Qt::WidgetWithChildrenShortcut);
     connect(bar, &ShotBar::settled, this, qOverload<>(&QWidget::setFocus));
     connect(grid_, &QListView::doubleClicked, this, [this] { show_large(1); });
     connect(loupe_, &Loupe::double_clicked, this, [this] { show_large(0); });

@@ -28,6 +28,7 @@ public:
 
 signals:
     void view_changed();
+    void edit_wanted();
 
 private:
     Filmstrip& strip_;

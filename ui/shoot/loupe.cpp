@@ -12,12 +12,11 @@
 
 namespace warpshop {
 
-Loupe::Loupe(const Workspace& workspace, Filmstrip& strip)
-    : strip_(strip), previews_(workspace, {}, qsizetype{160} << 20) {
+Loupe::Loupe(const Workspace& workspace, Filmstrip& strip) : strip_(strip), previews_(workspace) {
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setAccessibleName(tr("Loupe"));
-    connect(strip.selectionModel(), &QItemSelectionModel::currentChanged, this, &Loupe::follow_current);
+    connect(strip.selectionModel(), &QItemSelectionModel::currentChanged, this, &Loupe::move_active_pane);
     connect(&previews_, &PreviewQueue::made, this, [this](const QString& path) {
         if (panes_.contains(path)) update();
     });
@@ -40,6 +39,7 @@ void Loupe::show_shots(int count) {
     }
     panes_ = paths.mid(0, count);
     is_zoomed_ = false;
+    unsetCursor();
     activate(count - 1);
 }
 
@@ -64,6 +64,15 @@ void Loupe::activate(qsizetype pane) {
     follow_current();
 }
 
+/// It steps over the other pane's picture.
+void Loupe::move_active_pane(const QModelIndex& current, const QModelIndex& previous) {
+    const QString path = path_at(current);
+    if (!isVisible() || path == panes_[active_] || !panes_.contains(path) || !previous.isValid())
+        return follow_current();
+    const QModelIndex beyond = strip_.neighbour(current.row() > previous.row() ? 1 : -1);
+    strip_.show_shot(beyond.isValid() ? path_at(beyond) : panes_[active_]);
+}
+
 void Loupe::follow_current() {
     panes_[active_] = path_at(strip_.currentIndex());
     ask_for_previews();
@@ -72,16 +81,16 @@ void Loupe::follow_current() {
 
 void Loupe::ask_for_previews() {
     if (!isVisible()) return;
-    const QSize size = is_zoomed_ ? QSize() : (room_of(0).size() * devicePixelRatioF()).expandedTo({64, 64});
-    if (size != previews_.size()) previews_.restart(size);
+    const QList<int> ahead = is_zoomed_ ? QList<int>() : QList{1, 2, -1, 3};
+    const QSize size = is_zoomed_ ? QSize(0, 0) : (room_of(0).size() * devicePixelRatioF()).expandedTo({64, 64});
+    if (size != previews_.size()) previews_.restart(size, panes_.size() + 2 * ahead.size());
     QStringList paths = QStringList(panes_[active_]) + panes_;
-    for (const int ahead : is_zoomed_ ? QList<int>() : QList{1, 2, -1, 3, 4, -2})
-        paths += path_at(strip_.neighbour(ahead));
+    for (const int places : ahead) paths += path_at(strip_.neighbour(places));
     paths.removeAll({});
     previews_.want_only(paths);
 }
 
-void Loupe::hideEvent(QHideEvent* /*event*/) { previews_.restart({}); }
+void Loupe::hideEvent(QHideEvent* /*event*/) { previews_.restart({}, 0); }
 
 void Loupe::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);

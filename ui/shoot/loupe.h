@@ -39,6 +39,7 @@ private:
     QRect place_of(qsizetype pane) const;
     QRect room_of(qsizetype pane) const;
     void activate(qsizetype pane);
+    void move_active_pane(const QModelIndex& current, const QModelIndex& previous);
     void follow_current();
     void ask_for_previews();
     void paint_pane(QPainter& painter, qsizetype pane);

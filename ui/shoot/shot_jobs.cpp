@@ -1,6 +1,8 @@
 #include "ui/shoot/shot_jobs.h"
 
 #include <QDir>
+#include <QUndoStack>
+#include <map>
 
 #include "app/batch/name_template.h"
 #include "app/document/document.h"
@@ -69,6 +71,52 @@ void relocate(const ShotJobs& jobs, const QList<ShotFiles>& shots, const QString
     });
 }
 
+/// An entry of the history that is in use.
+class RatingCommand : public QUndoCommand {
+public:
+    RatingCommand(const Workspace& workspace, StripModel& model, QList<ShotFiles> shots,
+                  std::function<void(Rating&, const Rating&)> change)
+        : QUndoCommand(QObject::tr("Rate")),
+          workspace_(workspace),
+          model_(model),
+          shots_(std::move(shots)),
+          change_(std::move(change)) {}
+
+    void redo() override {
+        set_each([change = change_, before = before_](qsizetype number, Rating rating) {
+            (*before)[number] = rating;
+            change(rating, before->begin()->second);
+            return rating;
+        });
+    }
+
+    void undo() override {
+        set_each([before = before_](qsizetype number, const Rating& now) {
+            return before->contains(number) ? before->at(number) : now;
+        });
+        workspace_.notices.tell(QObject::tr("Took back the rating of %1")
+                                    .arg(shots_.size() == 1 ? QFileInfo(shots_[0][0]).fileName()
+                                                            : QObject::tr("%1 pictures").arg(shots_.size())));
+    }
+
+private:
+    void set_each(const std::function<Rating(qsizetype, const Rating&)>& next) const {
+        const auto work = [next, &model = model_](const ShotFiles& shot, qsizetype number) {
+            const Rating was = rating_of(shot);
+            if (const Rating rating = next(number, was); rating != was) write_rating(shot, was, rating);
+            return [&model, shot, stored = rating_of(shot)] { model.set_rating(shot.first(), stored); };
+        };
+        for_each_shot(workspace_, shots_, QObject::tr("Rating…"), work);
+    }
+
+    Workspace workspace_;
+    StripModel& model_;
+    QList<ShotFiles> shots_;
+    std::function<void(Rating&, const Rating&)> change_;
+    /// By the shots' numbers. Only the jobs' thread uses it.
+    std::shared_ptr<std::map<qsizetype, Rating>> before_ = std::make_shared<std::map<qsizetype, Rating>>();
+};
+
 QList<ShotFiles> require_shots(const Filmstrip& strip) {
     QList<ShotFiles> shots = strip.selected_shots();
     if (shots.isEmpty()) throw UsageError(QObject::tr("No picture of a folder is selected.").toStdString());
@@ -78,16 +126,10 @@ QList<ShotFiles> require_shots(const Filmstrip& strip) {
 }  // namespace
 
 void ShotJobs::rate(const std::function<void(Rating&, const Rating&)>& change) const {
-    const auto work = [change, &shots = strip.shots(), first = std::make_shared<Rating>()](const ShotFiles& shot,
-                                                                                           qsizetype number) {
-        const Rating was = rating_of(shot);
-        if (number == 1) *first = was;
-        Rating rating = was;
-        change(rating, *first);
-        if (rating != was) write_rating(shot, was, rating);
-        return [&shots, shot, stored = rating_of(shot)] { shots.set_rating(shot.first(), stored); };
-    };
-    for_each_shot(workspace, require_shots(strip), QObject::tr("Rating…"), work);
+    // While one picture is seen, a key must not change others that are still selected from a paste.
+    const QString& open = workspace.document.source().path;
+    const QList<ShotFiles> shots = open.isEmpty() ? require_shots(strip) : QList<ShotFiles>{shot_of(open)};
+    workspace.document.history()->push(new RatingCommand(workspace, strip.shots(), shots, change));
 }
 
 void ShotJobs::rename() const {

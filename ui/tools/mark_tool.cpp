@@ -31,7 +31,7 @@ QWidget* MarkTool::make_options() {
         const Parameter& parameter = setting != all_settings().end() ? *setting : *find_parameter(*pattern_.filter, id);
         ValueEditor* editor = editors_.emplace_back(make_value_editor(*pattern_.filter, parameter));
         editor->setMaximumWidth(24 * bar->fontMetrics().averageCharWidth());
-        if (id == "text") editor->setMinimumWidth(editor->maximumWidth());
+        if (id == "text" || parameter.is_number()) editor->setMinimumWidth(editor->maximumWidth());
         if (parameter.is_number() || id == "outline")
             row->addWidget(plain_label(QString::fromStdString(parameter.label), "muted"));
         row->addWidget(editor);
@@ -71,7 +71,6 @@ void MarkTool::show_options() {
 }
 
 void MarkTool::begin_typing() const {
-    if (pattern_.filter->id != "text" || own_selected_step() == nullptr) return;
     auto* line = editors_.front()->findChild<QLineEdit*>();
     line->setFocus();
     line->selectAll();
@@ -129,7 +128,9 @@ void MarkTool::release(const Touch& touch) {
     }
     const bool rewrites = grab_ && grab_->is_second_click && document().stack() == document().stack_before_drag();
     end_drag();
-    if (writes || rewrites) begin_typing();
+    if ((writes || rewrites) && document().selected_step() != nullptr &&
+        document().selected_step()->filter->id == "text")
+        emit typing_wanted();
 }
 
 void MarkTool::double_click(const Touch& touch) {

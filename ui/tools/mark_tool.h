@@ -27,6 +27,13 @@ public:
     Qt::CursorShape cursor(const Touch& touch) const override;
     void draw(QPainter& painter, const QTransform& to_canvas) const override;
 
+    /// For the tool whose first option is the text.
+    void begin_typing() const;
+
+signals:
+    /// The selected step is a text that is new, or has been double-clicked.
+    void typing_wanted();
+
 private:
     struct Grab {
         int index;
@@ -46,7 +53,6 @@ private:
     void end_drag();
     void set_option(const std::string& id, const Value& value);
     void show_options();
-    void begin_typing() const;
 
     /// The next new one looks like this.
     Step pattern_;

@@ -105,6 +105,18 @@ TEST_F(ShootFiles, ACachedThumbnailFollowsTheEditsAndTheOldOneGoes) {
     EXPECT_EQ(files(cache.folder()).size(), 1);
 }
 
+TEST_F(ShootFiles, TheCamerasThumbnailStandsInUprightUnlessThereAreEdits) {
+    write_noise("a.jpg", {600, 400});
+    write_noise("small.jpg", {160, 120});
+    shell("exiftool -q -overwrite_original '-ThumbnailImage<=small.jpg' -Orientation#=6 a.jpg");
+    ThumbnailCache cache;
+    const auto first = [&] { return Previewer(cache).make({.path = path("a.jpg"), .may_be_rough = true}, {}); };
+    EXPECT_TRUE(first().is_rough);
+    EXPECT_EQ(first().image.size(), QSize(106, 160));
+    edit("a.jpg", {{parse_step("fill")}});
+    EXPECT_FALSE(first().is_rough);
+}
+
 TEST_F(ShootFiles, TheCacheKeepsToItsLimit) {
     constexpr qint64 limit = 200'000;
     ThumbnailCache cache(limit);

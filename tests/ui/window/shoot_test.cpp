@@ -8,6 +8,7 @@
 #include "app/recipe/versions.h"
 #include "tests/support/test_data.h"
 #include "tests/ui/window/editor_test.h"
+#include "ui/filmstrip/filmstrip.h"
 #include "ui/shoot/loupe.h"
 
 namespace warpshop {
@@ -121,6 +122,10 @@ TEST_F(Shoot, TwoAreComparedAndTheKeysActOnOne) {
     wait_until("the next is shown", [&] { return shown == path("c.png"); });
     press("Up 5");
     settle();
+    // The left one has gone on to b, and stays there, since c is on the right.
+    press("Right");
+    EXPECT_EQ(window->findChild<Filmstrip*>()->currentIndex().data(), "b.png");
+    settle();
     take_screenshot("cull-two");
     EXPECT_EQ((QList{stars_of("a.png"), stars_of("b.png"), stars_of("c.png")}), (QList{5, 2, 0}));
     press("g");
@@ -128,6 +133,10 @@ TEST_F(Shoot, TwoAreComparedAndTheKeysActOnOne) {
     press("End 7");
     settle();
     EXPECT_EQ(rating_of({path("c.png")}).label, "Yellow");
+    press("ctrl+a x ctrl+z");
+    settle();
+    EXPECT_FALSE(document.is_open());
+    EXPECT_EQ((QList{stars_of("a.png"), stars_of("b.png"), stars_of("c.png")}), (QList{5, 2, 0}));
     quit();
 }
 
@@ -137,7 +146,12 @@ TEST_F(Shoot, TheOpenPictureIsRatedRenamedAndTrashedWithItsEdits) {
     start();
     window->open(path("a.png"));
     wait_for_picture("a.png");
-    press("3 ctrl+bracketleft F2");
+    wait_until("the folder is listed", [&] { return control<QListView>("Filmstrip")->model()->rowCount() == 2; });
+    press("ctrl+a 3 ctrl+Right");
+    wait_for_picture("b.png");
+    press("ctrl+Left");
+    wait_for_picture("a.png");
+    press("ctrl+bracketleft F2");
     type("turned");
     press("Return");
     wait_for_picture("turned.png");
