@@ -9,8 +9,8 @@
 
 namespace warpshop::filters::remove {
 
-/// A compact hole has some hundreds of patches at its smallest size. A long wire or a snowfall has far more, but needs
-/// less thought for each.
+/// A compact hole has some hundreds of patches at its smallest size. A speck has few, and a long wire or a snowfall far
+/// more, and they need less thought for each.
 struct Effort {
     /// Searches, of which only the last takes no move that stretches.
     int hunts;
@@ -21,6 +21,7 @@ struct Effort {
     bool settles;
 
     static Effort of(int patches) {
+        if (patches <= 48) return {2, 12, 30, 12, true};
         if (patches <= 800) return {5, 14, 39, 12, true};
         if (patches <= 2500) return {3, 12, 30, 10, true};
         if (patches <= 12'000) return {1, 12, 21, 8, true};
@@ -92,7 +93,9 @@ private:
         space_.each("inherit", floor.patch_count, 50,
                     Inherit{coarse.floor, coarse.matches, coarse.tints, floor, inherited, tints});
         // Only the rim can tell which way to nudge a piece that meets its neighbours in plain places.
-        const Match* matches = settle(level, {floor, look_around(floor), 0, 2, 0}, inherited, Offered::nudges, {});
+        const Judge by_rim{floor, look_around(floor), 0, 2, 0};
+        const Match* matches = inherited;
+        for (int round = 0; round < 2; ++round) matches = settle(level, by_rim, matches, Offered::nudges, {});
         matches = settle(level, {floor, nullptr, 0, 0, 0}, matches, Offered::neighbours, {});
         return {floor, level, matches, even_out(floor, matches, tints, 24)};
     }

@@ -30,6 +30,9 @@ struct Inherit {
     }
 };
 
+/// One broken line shows more than many faint seams do.
+WARPSHOP_HD int seam_cost(int distance) { return std::min(distance + distance * distance / 200, 60'000); }
+
 /// What a patch is offered beside the move that it has.
 enum class Offered { favourites, neighbours, nudges };
 inline constexpr int local_offers = 9;
@@ -73,7 +76,8 @@ struct Offer {
                 where_kept += squared_distance(&texel, &floor.texels.at(x, y), 1);
             }
         }
-        offers[index].cost = 2 * root_of(where_kept);
+        const int distance = root_of(where_kept);
+        offers[index].cost = distance + seam_cost(distance);
         if (judge.lookouts != nullptr) offers[index].cost += std::min(judge(number, move, 1 << 16), 1 << 16) / 16;
     }
 };
@@ -99,7 +103,7 @@ struct MeasureSeams {
         const int distance = is_down ? floor.distance<patch_side, cell_side>(origin, own.move, other.move)
                                      : floor.distance<cell_side, patch_side>(origin, own.move, other.move);
         // No seam is free, or a clear sky would be cut to shreds.
-        costs[index] = static_cast<uint16_t>(distance + 5 * std::min(gap.length(), 8));
+        costs[index] = static_cast<uint16_t>(seam_cost(distance) + 5 * std::min(gap.length(), 8));
     }
 };
 

@@ -55,7 +55,7 @@ private:
         // A fade is as wide at any size as it would be at the smallest.
         const int stride = std::max((1 << (floors.size() - 1 - field.level)) / 2, 1);
         space_.each("measure_fades", fade_count, 3000, MeasureFades{field, fades, stride});
-        const Rect box = island.box.mapped({.dx = -1.0 * window.left, .dy = -1.0 * window.top});
+        const Rect box = island.box.mapped(Affine::shift(-window.left, -window.top));
         return {field, fades, hole, shading, seen, part_of(output_, whole, window), box};
     }
 
