@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Warpshop VERSION 0.2.0 LANGUAGES CXX)
+project(Warpshop VERSION 0.3.0 LANGUAGES CXX)
 
 option(WARPSHOP_CUDA "Build the CUDA kernels if there is a CUDA 12+ toolkit" ON)
 option(WARPSHOP_ALL_ARCHITECTURES "Build kernels for every card from Turing on, for packages" OFF)

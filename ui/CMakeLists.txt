@@ -16,7 +16,7 @@ qt_add_resources(warpshop_ui appearance PREFIX / BASE ${PROJECT_SOURCE_DIR}/reso
 file(GLOB_RECURSE filter_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/gpu/filters/*)
 qt_add_resources(warpshop_ui filter_sources PREFIX / BASE ${PROJECT_SOURCE_DIR}/gpu FILES ${filter_sources})
 
-file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
 qt_add_resources(warpshop_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}/docs FILES ${manual})
 
 add_executable(warpshop main.cpp)

@@ -86,8 +86,7 @@ void save_export_preset(const ExportPreset& preset) {
 }
 
 void remove_export_preset(const QString& name) {
-    if (QFile file(export_preset_file(name)); file.exists() && !file.remove())
-        throw Error(QString("cannot remove %1: %2").arg(file.fileName(), file.errorString()).toStdString());
+    remove_file(export_preset_file(name));
 }
 
 }  // namespace warpshop

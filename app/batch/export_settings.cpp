@@ -4,6 +4,7 @@
 
 #include "app/batch/name_template.h"
 #include "app/files/color.h"
+#include "app/files/format_names.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
 
@@ -83,10 +84,10 @@ const std::vector<ExportSetting>& export_settings() {
         choice_setting<Depth, 3>("depth", {"8", "16", "32"}, "The bits of a saved sample; by default the result's own",
                                  WARPSHOP_FIELD(treatment.save.depth)),
         number_setting("quality", 100,
-                       "For JPEG, WebP, AVIF and JPEG XL, 1 to 100 (default " + std::to_string(default_quality) +
+                       "For " + lossy_format_names() + ", 1 to 100 (default " + std::to_string(default_quality) +
                            "; a lossless file stays so)",
                        WARPSHOP_FIELD(treatment.save.quality)),
-        switch_setting("lossless", "Save WebP, AVIF or JPEG XL without loss", WARPSHOP_FIELD(treatment.save.lossless)),
+        switch_setting("lossless", "For " + optionally_lossless_format_names() + ": save without loss", WARPSHOP_FIELD(treatment.save.lossless)),
         choice_setting<Strip>("strip", strip_names,
                               "Leave out no metadata, the location, also serial numbers and the owner, or all",
                               WARPSHOP_FIELD(treatment.save.strip)),

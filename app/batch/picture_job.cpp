@@ -12,6 +12,17 @@
 #include "gpu/filters/develop/completion.h"
 
 namespace warpshop {
+namespace {
+
+/// Versions may be cropped and retouched differently, but one that was kept before a face was covered must not show it.
+void refuse_to_uncover(const Stack& version, const Stack& own) {
+    for (const Step& step : own.steps) {
+        if (step.hides() && step.filter->hiding != Hiding::removes && std::ranges::count(version.steps, step) == 0)
+            throw Error("a kept version would show what its edits hide; hide it there too, or remove the version");
+    }
+}
+
+}  // namespace
 
 PictureJob::PictureJob(QString input, QString output, Treatment treatment, EditFinder& finder, const OpenPicture* open,
                        std::stop_token stop)
@@ -34,6 +45,7 @@ PictureJob::PictureJob(QString input, QString output, Treatment treatment, EditF
         origin.capture = header.capture;
         if (!treatment_.version.isEmpty()) {
             edits = EditFinder::read({input_, treatment_.version}, options);
+            refuse_to_uncover(edits.stack(), finder.find(input_, {}, options).stack());
         } else if (treatment_.edits != OwnEdits::ignored) {
             edits = finder.find(input_, {}, options);
         }

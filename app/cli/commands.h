@@ -44,6 +44,7 @@ int batch(const BatchArguments& arguments);
 int compare(const CompareArguments& arguments);
 int fetch_model();
 int print_devices();
+int print_formats();
 int print_presets();
 
 }  // namespace warpshop

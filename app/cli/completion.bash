@@ -15,7 +15,7 @@ _warpshop_cli_choices() {
     --watermark-place) printf '%s\n' {bottom,top}-{right,left} center ;;
     --codec) printf '%s\n' cpu gpu ;;
     --cache) printf '%s\n' cold hot both ;;
-    --extension) printf '%s\n' png jpg tif webp avif jxl exr bmp pnm ;;
+    --extension) "$program" formats | sed -nE 's/.*: saves ([a-z]+).*/\1/p' ;;
     --depth) printf '%s\n' 8 16 32 ;;
     --format) printf '%s\n' {gray,rgba}{8,16,32f} ;;
     --variants) "$program" filters --complete -- "$(sed -nE 's/.* (-f|--filter)[ =]+([a-z0-9-]+).*/\2/p' <<<"$COMP_LINE"):variant=" |

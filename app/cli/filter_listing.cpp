@@ -72,7 +72,9 @@ QJsonObject parameter_json(const Parameter& parameter) {
 }
 
 void write_markdown(std::ostream& page, const Filter& filter) {
-    page << "\n## " << filter.id << "\n\n**" << filter.label << ".** " << filter.help << '\n' << definition(filter);
+    page << "\n## " << filter.id << "\n\n**" << filter.label << ".** " << filter.help << '\n';
+    if (!filter.is_users()) page << "\n![Before and after](examples/" << filter.id << ".jpg)\n";
+    page << definition(filter);
     if (!filter.parameters.empty()) page << "\n| parameter | default | values | meaning |\n|---|---|---|---|\n";
     for (const Parameter& parameter : filter.parameters) {
         page << "| `" << parameter.id << "` | `" << format_value(parameter.default_value) << "` | "

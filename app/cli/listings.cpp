@@ -4,10 +4,12 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/files/format_names.h"
 #include "app/kernels/user_catalogue.h"
 #include "app/recipe/command.h"
 #include "app/recipe/presets.h"
 #include "gpu/core/error.h"
+#include "gpu/core/text.h"
 #include "gpu/cuda/device.h"
 
 namespace warpshop {
@@ -24,6 +26,15 @@ int print_devices() {
                   << "\nnpp: " << (npp.empty() ? "available" : "unavailable: " + npp) << '\n';
     } catch (const DeviceError& error) {
         std::cout << "cuda: unavailable: " << error.what() << '\n';
+    }
+    return exit_done;
+}
+
+int print_formats() {
+    for (const FileFormat* format : all_formats()) {
+        std::cout << format->name << ":";
+        if (*format->saved_as != 0) std::cout << " saves " << format->saved_as << ';';
+        std::cout << " opens " << trimmed(std::string(format->saved_as) + ' ' + format->only_opened_as) << '\n';
     }
     return exit_done;
 }

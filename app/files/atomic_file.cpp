@@ -112,8 +112,13 @@ FileVersion write_atomically(const QString& path, const std::function<void(QIODe
     return naming_file("save", path, [&] { return replace_file(disk_path(path), write, replaced); });
 }
 
-void write_atomically(const QString& path, const QByteArray& bytes) {
-    write_atomically(path, [&](QIODevice& file) { write_all(file, bytes); });
+FileVersion write_atomically(const QString& path, const QByteArray& bytes, const std::optional<FileVersion>& replaced) {
+    return write_atomically(path, [&](QIODevice& file) { write_all(file, bytes); }, replaced);
+}
+
+void remove_file(const QString& path) {
+    if (QFile file(path); file.exists() && !file.remove())
+        throw Error(QString("cannot remove %1: %2").arg(path, file.errorString()).toStdString());
 }
 
 void check_writable(const QString& path) {

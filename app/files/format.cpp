@@ -7,16 +7,21 @@
 #include "app/files/codecs/reading.h"
 #include "app/files/file_error.h"
 #include "app/files/foreign_kinds.h"
+#include "app/files/format_names.h"
 
 namespace warpshop {
 
-extern const FileFormat png_format, jpeg_format, tiff_format, webp_format, bmp_format, pnm_format, gif_format,
-    raw_format, heic_format, avif_format, jxl_format, exr_format;
+#define WARPSHOP_FORMAT(id) extern const FileFormat id##_format;
+#include "app/files/codecs/list.inc"
+#undef WARPSHOP_FORMAT
 
 namespace {
 
-constexpr std::array formats{&png_format, &jpeg_format, &tiff_format, &webp_format, &bmp_format, &pnm_format,
-                             &gif_format, &avif_format, &heic_format, &jxl_format,  &exr_format, &raw_format};
+constexpr std::array formats{
+#define WARPSHOP_FORMAT(id) &id##_format,
+#include "app/files/codecs/list.inc"
+#undef WARPSHOP_FORMAT
+};
 
 QStringList words(const char* text) { return QString::fromLatin1(text).split(u' ', Qt::SkipEmptyParts); }
 
@@ -43,10 +48,7 @@ const FileFormat* find_format_of(QByteArrayView head, const QString& path) {
 const FileFormat& format_of_content(QByteArrayView head, const QString& path) {
     if (const FileFormat* format = find_format_of(head, path)) return *format;
     if (const char* kind = foreign_kind(head)) throw Unsupported(kind);
-    QStringList names;
-    for (const FileFormat* format : formats) names += format->name;
-    const QString last = names.takeLast();
-    throw Error(("it is not a " + names.join(", ") + " or " + last + " picture").toStdString());
+    throw Error("it is not a " + format_names(" or ", [](const FileFormat&) { return true; }) + " picture");
 }
 
 bool is_raw_file(const QString& path) {
@@ -72,8 +74,32 @@ QString extension_in_place_of(const QString& path) {
 }
 
 const QStringList& raw_extensions() {
-    static const QStringList extensions = QString(raw_format.only_opened_as).split(' ');
+    static const QStringList extensions = words(raw_format.only_opened_as);
     return extensions;
+}
+
+const QStringList& twin_extensions() {
+    static const QStringList extensions = words(jpeg_format.saved_as) + words(heic_format.only_opened_as);
+    return extensions;
+}
+
+std::span<const FileFormat* const> all_formats() { return formats; }
+
+std::string format_names(const char* last_joint, bool (*is_wanted)(const FileFormat&)) {
+    QStringList names;
+    for (const FileFormat* format : formats) {
+        if (is_wanted(*format)) names += format->name;
+    }
+    const QString last = names.takeLast();
+    return (names.isEmpty() ? last : names.join(", ") + last_joint + last).toStdString();
+}
+
+std::string lossy_format_names() {
+    return format_names(" and ", [](const FileFormat& format) { return format.capacity.lossy; });
+}
+
+std::string optionally_lossless_format_names() {
+    return format_names(" and ", [](const FileFormat& format) { return format.capacity.lossy && format.capacity.lossless; });
 }
 
 bool is_named_as_raw(const QString& path) { return raw_extensions().contains(QFileInfo(path).suffix().toLower()); }

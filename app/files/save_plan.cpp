@@ -5,11 +5,20 @@
 #include "app/files/codecs/light.h"
 #include "app/files/color.h"
 #include "app/files/file_error.h"
+#include "app/files/format_names.h"
 #include "app/files/metadata/exif.h"
 #include "app/files/metadata/iptc.h"
 #include "app/files/metadata/xmp.h"
 
 namespace warpshop {
+namespace {
+
+bool keeps_16_bits_exactly(const FileFormat& format) {
+    const Capacity& capacity = format.capacity;
+    return capacity.lossless && capacity.deepest != Depth::u8 && capacity.deep_bits == 16 && capacity.exif > 0;
+}
+
+}  // namespace
 
 SavePlan::SavePlan(const QString& path, const ImageInfo& info, const Metadata& original, const SaveOptions& options)
     : format_(format_for_saving(path)), capacity_(format_.capacity), metadata_(original) {
@@ -88,7 +97,7 @@ void SavePlan::choose_compression(const SaveOptions& options, bool replaces_orig
     const bool drops_bits = layout_.depth == Depth::u16 && capacity_.deep_bits < 16 && !is_own_format;
     if (options.lossless && (!capacity_.lossless || drops_bits)) {
         throw UsageError(std::string(format_.name) + (drops_bits ? " cannot hold 16 bits" : " cannot be saved") +
-                         " without loss; choose PNG, TIFF or JPEG XL");
+                         " without loss; choose " + format_names(" or ", keeps_16_bits_exactly));
     }
     compression_ = {
         .quality = options.quality.value_or(std::max(default_quality, replaces_original ? origin.quality : 0)),

@@ -3,15 +3,10 @@
 #include <QFileInfo>
 #include <QHash>
 
-#include "app/files/format.h"
+#include "app/files/format_names.h"
 
 namespace warpshop {
 namespace {
-
-const QStringList& twin_extensions() {
-    static const QStringList extensions{"jpg", "jpeg", "hif", "heic", "heif"};
-    return extensions;
-}
 
 bool may_be_twin(const QString& path) { return twin_extensions().contains(QFileInfo(path).suffix().toLower()); }
 
@@ -60,6 +55,8 @@ QString stem_of(const QString& path) {
 }
 
 bool shares_stem_sidecar(const QString& picture) {
+    // IMG.CR2.xmp is not that of IMG.CR2.jpg.
+    if (QFileInfo(stem_of(picture)).isFile()) return false;
     return is_named_as_raw(picture) || may_be_twin(picture) || find_beside(picture, raw_extensions()).isEmpty();
 }
 

@@ -79,9 +79,8 @@ void write_rating(const ShotFiles& shot, const Rating& was, const Rating& rating
         check_writable(path);
         writes.emplace_back(path, version, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + *xmp);
     }
-    for (const auto& [path, version, bytes] : writes)
-        write_atomically(
-            path, [&xmp = bytes](QIODevice& file) { write_all(file, xmp); }, version);
+    // The newest is written last, and so stays the newest.
+    for (const auto& [path, version, bytes] : writes | std::views::reverse) write_atomically(path, bytes, version);
 }
 
 QByteArray with_xmp_sidecars(QByteArray xmp, const QString& picture) {

@@ -11,7 +11,7 @@ namespace {
 
 void bring_into(const QString& home, Asset& asset) {
     const QString path = QString::fromStdString(asset.path);
-    if (!asset.content || path.startsWith(home + '/')) return;
+    if (!asset.content || home.isEmpty() || path.startsWith(home + "/.warpshop-assets/")) return;
     const QString place = home + "/.warpshop-assets/" + QString::fromStdString(asset.hash).left(16);
     const QString copy = place + '/' + QFileInfo(path).fileName();
     if (!QFileInfo::exists(copy)) {

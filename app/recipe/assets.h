@@ -6,8 +6,8 @@
 
 namespace warpshop {
 
-/// Copies the pictures that the steps put on from elsewhere into the folder's `.warpshop-assets`, and names the copies.
-/// The folder can then be moved. Throws Error if it cannot be written to.
+/// Copies the pictures that the steps put on into the folder's `.warpshop-assets`, and names the copies. The folder can
+/// then be moved, and the originals renamed. Throws Error if it cannot be written to.
 Stack with_overlays_in(const QString& folder, Stack stack);
 
 }  // namespace warpshop

@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QStandardPaths>
 
+#include "app/files/atomic_file.h"
 #include "app/recipe/recipe.h"
 #include "gpu/core/error.h"
 #include "gpu/core/text.h"
@@ -87,9 +88,7 @@ void save_preset(const QString& name, const Stack& stack, const QString& folder)
 void remove_preset(const QString& name, const QString& folder) {
     const auto found = find_file(preset_files(folder), name);
     if (!found) throw Error("you have no preset " + in_quotes(name.toStdString()));
-    QFile file(found->filePath());
-    if (!file.remove())
-        throw Error(QString("cannot remove %1: %2").arg(file.fileName(), file.errorString()).toStdString());
+    remove_file(found->filePath());
 }
 
 }  // namespace warpshop

@@ -17,9 +17,9 @@ Sidecar write_sidecar(const Sidecar& old, const Fingerprint& fingerprint, const 
     const Recipe recipe{QFileInfo(old.picture).fileName(), fingerprint,
                         with_overlays_in(QFileInfo(old.picture).absolutePath(), stack)};
     const QString home = sidecar_path(old.picture);
-    const auto write = [json = format_recipe(recipe, real_folder(home))](QIODevice& file) { write_all(file, json); };
+    const QByteArray json = format_recipe(recipe, real_folder(home));
     if (home != old.path && QFileInfo::exists(home)) set_aside(new_sidecar(old.picture));
-    const FileVersion version = write_atomically(home, write, home == old.path ? old.version : FileVersion());
+    const FileVersion version = write_atomically(home, json, home == old.path ? old.version : FileVersion());
     if (home != old.path && FileVersion::at(old.path) == old.version) QFile::remove(old.path);
     return {old.picture, home, version, recipe};
 }
@@ -27,9 +27,7 @@ Sidecar write_sidecar(const Sidecar& old, const Fingerprint& fingerprint, const 
 Sidecar remove_sidecar(const Sidecar& old) {
     const FileVersion there = FileVersion::at(old.path);
     if (there.exists() && there != old.version) throw Error("another program has changed " + old.path.toStdString());
-    if (QFile file(old.path); there.exists() && !file.remove()) {
-        throw Error("cannot remove " + old.path.toStdString() + ": " + file.errorString().toStdString());
-    }
+    remove_file(old.path);
     return new_sidecar(old.picture);
 }
 

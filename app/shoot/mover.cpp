@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "app/files/atomic_file.h"
+#include "app/files/metadata/facts.h"
 #include "app/files/xmp_sidecars.h"
 #include "app/recipe/assets.h"
 #include "app/recipe/versions.h"
@@ -28,8 +29,7 @@ QByteArray whole_file(const QString& path) {
 
 /// With the original's time, which tells the newest rating, and the date of a picture that has no other.
 void write_copy(const QString& original, const QString& path, const QByteArray& bytes) {
-    write_atomically(
-        path, [&](QIODevice& file) { write_all(file, bytes); }, FileVersion());
+    write_atomically(path, bytes, FileVersion());
     if (QFile copy(path); copy.open(QIODevice::ReadOnly)) {
         copy.setFileTime(QFileInfo(original).lastModified(), QFileDevice::FileModificationTime);
         copy.setPermissions(QFile::permissions(original));
@@ -124,6 +124,9 @@ ShotFiles ShotMover::move(const ShotFiles& shot, const QString& stem) {
     for (const QString& picture : shot) {
         moved += new_path(picture);
         if (QFileInfo::exists(moved.last())) refuse_to_replace(moved.last());
+        // A stranger of that name would become its twin.
+        const QString twin = shot_of(moved.last()).value(1);
+        if (!twin.isEmpty() && facts_of(twin).taken != facts_of(picture).taken) refuse_to_replace(twin);
     }
     const std::vector<Companion> companions = companions_of(shot);
     QStringList copies;
@@ -142,7 +145,7 @@ ShotFiles ShotMover::move(const ShotFiles& shot, const QString& stem) {
             }
         }
         for (; done < shot.size(); ++done) move_picture(shot[done], moved[done]);
-    } catch (const Error&) {
+    } catch (...) {
         for (const QString& path : done == 0 ? copies : QStringList()) QFile::remove(path);
         throw;
     }

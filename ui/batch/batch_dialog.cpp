@@ -3,7 +3,6 @@
 #include <QDialogButtonBox>
 #include <QDropEvent>
 #include <QLabel>
-#include <QMimeData>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QScreen>
@@ -19,14 +18,6 @@
 
 namespace warpshop {
 namespace {
-
-QStringList dropped_paths(const QDropEvent& event) {
-    QStringList paths;
-    for (const QUrl& url : event.mimeData()->urls()) {
-        if (url.isLocalFile()) paths += url.toLocalFile();
-    }
-    return paths;
-}
 
 QPushButton* batch_button(const QString& text, const QString& tip) {
     return described(new QPushButton(text), QString(text).remove(u'&').remove(u'…'), tip);
@@ -97,13 +88,13 @@ void BatchDialog::reject() {
 }
 
 void BatchDialog::dragEnterEvent(QDragEnterEvent* event) {
-    if (is_running() || dropped_paths(*event).isEmpty()) return;
+    if (is_running() || local_files(*event->mimeData()).isEmpty()) return;
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }
 
 void BatchDialog::dropEvent(QDropEvent* event) {
-    add_inputs(dropped_paths(*event));
+    add_inputs(local_files(*event->mimeData()));
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }
@@ -159,7 +150,7 @@ void BatchDialog::run(const std::vector<BatchRequest>& requests, const std::stop
 void BatchDialog::finish(const BatchSummary& summary, const QString& error) {
     worker_.join();
     update_controls();
-    if (!error.isEmpty()) return show_status(tr("Nothing was written: %1").arg(error), true);
+    if (!error.isEmpty()) return show_status((progress_->value() > 0 ? tr("It stopped early: %1") : tr("Nothing was written: %1")).arg(error), true);
     QStringList counts{tr("%1 saved").arg(summary.written)};
     if (summary.failed > 0) counts += tr("%1 failed").arg(summary.failed);
     if (summary.cancelled > 0) counts += tr("%1 cancelled").arg(summary.cancelled);

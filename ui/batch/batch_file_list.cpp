@@ -2,7 +2,6 @@
 
 #include <QDir>
 #include <QHeaderView>
-#include <QPainter>
 
 #include "app/files/folder.h"
 #include "ui/widgets/controls.h"
@@ -93,9 +92,7 @@ void BatchFileList::show_result(const BatchReport& report) {
 void BatchFileList::paintEvent(QPaintEvent* event) {
     QTreeWidget::paintEvent(event);
     if (!rows_.isEmpty()) return;
-    QPainter painter(viewport());
-    painter.setPen(theme::muted);
-    painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("Add pictures, or drop files and folders here"));
+    paint_hint(viewport(), tr("Add pictures, or drop files and folders here"));
 }
 
 }  // namespace warpshop

@@ -59,6 +59,12 @@ BatchForm::BatchForm(BatchRequest start, QWidget* parent)
 
 std::vector<BatchRequest> BatchForm::start_requests() {
     std::vector<BatchRequest> requests = presets_->requests(plain_request());
+    // The custom values show the recipe's choice, where the user may lower it; a preset does not.
+    const Strip least = offered_.at(steps_->currentIndex()).value_or(Recipe()).strip;
+    for (BatchRequest& request : requests) {
+        Strip& strip = request.treatment.save.strip;
+        if (!request.other_outputs.isEmpty()) strip = std::max(strip, least);
+    }
     presets_->keep_changes();
     return requests;
 }

@@ -9,6 +9,7 @@
 #include <QSpinBox>
 #include <algorithm>
 
+#include "app/files/format_names.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/save_options_dialog.h"
 #include "ui/widgets/controls.h"
@@ -66,12 +67,10 @@ ExportForm::ExportForm() {
                                          {tr("No sharpening"), tr("Sharpen for screens"), tr("Sharpen for print")}))});
     add_form_row(*form, tr("&Quality"),
                  {make_number("quality", tr("Quality"),
-                              tr("For JPEG, WebP, AVIF and JPEG XL: higher is truer and larger. Auto is %1, but keeps "
-                                 "a lossless file so")
-                                  .arg(default_quality),
+                              tr("For %1: higher is truer and larger. Auto is %2, but keeps a lossless file so").arg(lossy_format_names().c_str()).arg(default_quality),
                               100, {}, tr("Auto")),
                   make_switch("lossless", tr("&Lossless"), tr("Lossless"),
-                              tr("For WebP, AVIF and JPEG XL: keep every pixel exactly"))});
+                              tr("For %1: keep every pixel exactly").arg(optionally_lossless_format_names().c_str()))});
     QComboBox* colors =
         make_choice("output-profile", tr("Colours"), tr("The profile to convert to. sRGB is safest for the web"),
                     QList<std::pair<QString, QString>>{{"", tr("Each picture's own")}} +

@@ -3,6 +3,7 @@
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QStandardPaths>
@@ -97,6 +98,14 @@ void ask_before_replacing(QWidget* parent, const QString& path, const std::funct
     if (!QFileInfo::exists(path)) return then();
     ask_to_confirm(parent, QObject::tr("%1 exists. Replace it?").arg(QFileInfo(path).fileName()),
                    QObject::tr("&Replace"), then);
+}
+
+QStringList local_files(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) paths << url.toLocalFile();
+    }
+    return paths;
 }
 
 QString picture_patterns() {

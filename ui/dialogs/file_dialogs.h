@@ -3,6 +3,7 @@
 #include <QStringList>
 #include <functional>
 
+class QMimeData;
 class QWidget;
 
 namespace warpshop {
@@ -29,6 +30,8 @@ void ask_name(QWidget* parent, const QString& title, const QString& question, co
 /// Goes on at once if there is no such file.
 void ask_before_replacing(QWidget* parent, const QString& path, const std::function<void()>& then);
 
+/// Of a drop or the clipboard.
+QStringList local_files(const QMimeData& data);
 /// `*.png *.jpg` and so on, for all that can be opened.
 QString picture_patterns();
 /// Where the user last opened or saved a file, or else their pictures.

@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QFileInfo>
 #include <QFutureWatcher>
-#include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QWheelEvent>
@@ -15,7 +14,7 @@
 #include "ui/filmstrip/shot_filter.h"
 #include "ui/filmstrip/shot_painter.h"
 #include "ui/filmstrip/strip_model.h"
-#include "ui/widgets/theme.h"
+#include "ui/widgets/controls.h"
 #include "ui/workspace/opener.h"
 
 namespace warpshop {
@@ -108,7 +107,7 @@ void Filmstrip::look_again() {
     auto* listing = new QFutureWatcher<QStringList>(this);
     connect(listing, &QFutureWatcherBase::finished, this, [this, listing, before = model_->paths()] {
         listing->deleteLater();
-        if (model_->paths() != before || listing->result() == before) return;
+        if (workspace_.jobs.is_writing() || model_->paths() != before || listing->result() == before) return;
         const QString current = path_at(currentIndex());
         model_->set_paths(listing->result());
         is_browsing_ ? show_shot(current) : follow_document();
@@ -150,9 +149,7 @@ void Filmstrip::open_wanted() {
 void Filmstrip::paintEvent(QPaintEvent* event) {
     QListView::paintEvent(event);
     if (model()->rowCount() > 0) return;
-    QPainter painter(viewport());
-    painter.setPen(theme::muted);
-    painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("Open a file or a folder, and its pictures appear here"));
+    paint_hint(viewport(), tr("Open a file or a folder, and its pictures appear here"));
 }
 
 void Filmstrip::showEvent(QShowEvent* event) {
@@ -190,7 +187,7 @@ void Filmstrip::list_folder(const QString& path) {
         QStringList paths = listing->result();
         listing->deleteLater();
         if ((!is_browsing_ && path != workspace_.document.source().path) || model_->find(path).isValid()) return;
-        if (!paths.contains(path)) paths.prepend(path);
+        if (!paths.contains(path) && (!is_browsing_ || QFileInfo::exists(path))) paths.prepend(path);
         filter_->choose({.order = filter_->choice().order});
         model_->set_paths(paths);
         is_browsing_ ? show_shot(path) : follow_document();

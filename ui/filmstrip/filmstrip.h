@@ -21,7 +21,7 @@ public:
 
     /// So many places after the current shot; invalid beyond the ends.
     QModelIndex neighbour(int places) const { return model()->index(currentIndex().row() + places, 0); }
-    /// Opens the picture so many places on.
+    /// Makes that the current one.
     void go(int places);
     /// In their order; at least the open picture, if that came from a file.
     QStringList selected_paths() const;

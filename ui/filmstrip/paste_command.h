@@ -9,7 +9,7 @@ namespace warpshop {
 
 class Filmstrip;
 
-/// Gives pictures that are not open a look, in their sidecars, as one entry of the open picture's history.
+/// Gives pictures that are not open a look, in their sidecars, as one entry of the history that is in use.
 class PasteCommand : public QUndoCommand {
 public:
     PasteCommand(const Workspace& workspace, Filmstrip& strip, QStringList paths, Stack look, LookParts parts);

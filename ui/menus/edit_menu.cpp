@@ -87,7 +87,7 @@ void fill_edit_menu(QMenu* menu, QToolBar* tools, const Workspace& workspace, Op
                   [workspace, &saver] { saver.gate().pass([workspace, &saver] { copy_command(workspace, saver); }); });
     workspace.add(menu,
                   {QObject::tr("&Paste Picture"),
-                   QObject::tr("Open the picture on the clipboard"),
+                   QObject::tr("Open the picture on the clipboard, or place it on this one"),
                    {Qt::CTRL | Qt::Key_V},
                    nullptr,
                    false},

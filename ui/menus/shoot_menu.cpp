@@ -88,11 +88,14 @@ QAction* add_advance_switch(QMenu* menu, const Workspace& workspace) {
     return action;
 }
 
-void add_ratings(QMenu* menu, const ShotJobs& jobs, QToolBar& tools, const QAction* advances) {
+void add_ratings(QMenu* menu, const ShotJobs& jobs, const CullPage& page, const QAction* advances) {
+    QToolBar& tools = page.tools();
     using Flag = Rating::Flag;
     const auto add = [&](const QString& text, const QString& tip, const QKeySequence& key,
                          const std::function<void(Rating&, const Rating&)>& change) {
-        QAction* action = add_for_shots(menu, jobs.workspace, jobs.strip, {text, tip, {key}}, [=] {
+        QAction* action = add_for_shots(menu, jobs.workspace, jobs.strip, {text, tip, {key}}, [=, &page] {
+            // Others may still be selected, unseen.
+            if (jobs.strip.is_browsing() && page.large_count() > 0) jobs.strip.show_shot(path_at(jobs.strip.currentIndex()));
             jobs.rate(change);
             if (jobs.strip.is_browsing() && advances->isChecked() && jobs.strip.selected_shots().size() == 1)
                 jobs.strip.go(1);
@@ -172,7 +175,7 @@ void fill_shoot_menu(QMenu* menu, const ShotJobs& jobs, CullPage& page, QToolBar
     QMenu* ratings = menu->addMenu(QObject::tr("&Rate"));
     ratings->setToolTipsVisible(true);
     QAction* advances = add_advance_switch(menu, workspace);
-    add_ratings(ratings, jobs, page.tools(), advances);
+    add_ratings(ratings, jobs, page, advances);
     page.tools().addSeparator();
     page.tools().addAction(advances);
     menu->addSeparator();

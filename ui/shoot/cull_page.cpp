@@ -1,7 +1,6 @@
 #include "ui/shoot/cull_page.h"
 
 #include <QListView>
-#include <QPainter>
 #include <QScrollBar>
 #include <QShortcut>
 #include <QStackedWidget>
@@ -13,7 +12,7 @@
 #include "ui/filmstrip/shot_painter.h"
 #include "ui/filmstrip/strip_model.h"
 #include "ui/shoot/loupe.h"
-#include "ui/widgets/theme.h"
+#include "ui/widgets/controls.h"
 
 namespace warpshop {
 namespace {
@@ -60,9 +59,7 @@ protected:
     void paintEvent(QPaintEvent* event) override {
         QListView::paintEvent(event);
         if (model()->rowCount() > 0) return;
-        QPainter painter(viewport());
-        painter.setPen(theme::muted);
-        painter.drawText(viewport()->rect(), Qt::AlignCenter,
+        paint_hint(viewport(),
                          strip_.shots().rowCount() > 0
                              ? CullPage::tr("No picture passes the filter below")
                              : CullPage::tr("Drop a folder here, or choose File ▸ Open Folder"));

@@ -34,7 +34,7 @@ void for_each_shot(const Workspace& workspace, const QList<ShotFiles>& shots, co
         for (qsizetype index = 0; index < shots.size() && !stop.stop_requested(); ++index) {
             try {
                 finishes += work(shots[index], index + 1);
-            } catch (const Error& error) {
+            } catch (const std::exception& error) {
                 problems += QString::fromUtf8(error.what());
             }
         }

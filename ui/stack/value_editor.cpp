@@ -40,6 +40,9 @@ public:
         box_->setCurrentText(QString::fromStdString(format_value(value)));
     }
 
+protected:
+    QComboBox* box() const { return box_; }
+
 private:
     QComboBox* box_;
 };
@@ -127,32 +130,21 @@ private:
 };
 
 /// The fonts are listed only once it is seen, as that takes a moment.
-class FontEditor : public ValueEditor {
+class FontEditor : public ChoiceEditor {
 public:
-    FontEditor(const Filter& filter, const Parameter& parameter) : box_(new QComboBox) {
-        box_->setEditable(true);
-        box_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        box_->setMinimumContentsLength(10);
-        ignore_idle_wheel(box_);
-        fill_with(this, box_, filter, parameter);
-        connect(box_, &QComboBox::textActivated, this,
-                [this](const QString& text) { emit edited(text.toStdString()); });
-    }
-
-    void show_value(const Value& value, const std::optional<ImageInfo>& /*input*/) override {
-        box_->setCurrentText(QString::fromStdString(format_value(value)));
+    FontEditor(const Filter& filter, const Parameter& parameter) : ChoiceEditor(filter, parameter) {
+        box()->setEditable(true);
+        box()->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        box()->setMinimumContentsLength(10);
     }
 
 protected:
     void showEvent(QShowEvent* /*event*/) override {
-        const QString shown = box_->currentText();
-        if (box_->count() == 0) box_->addItems(font_families());
-        box_->setCurrentIndex(box_->findText(shown));
-        box_->setCurrentText(shown);
+        const QString shown = box()->currentText();
+        if (box()->count() == 0) box()->addItems(font_families());
+        box()->setCurrentIndex(box()->findText(shown));
+        box()->setCurrentText(shown);
     }
-
-private:
-    QComboBox* box_;
 };
 
 class AssetEditor : public ValueEditor {

@@ -4,6 +4,7 @@
 #include <QEvent>
 #include <QLabel>
 #include <QMessageBox>
+#include <QPainter>
 #include <QToolButton>
 
 #include "ui/widgets/theme.h"
@@ -46,6 +47,12 @@ QToolButton* icon_button(const char* icon, const QString& name, const QString& t
     button->setIconSize({14, 14});
     describe(button, name, tip);
     return button;
+}
+
+void paint_hint(QWidget* viewport, const QString& text) {
+    QPainter painter(viewport);
+    painter.setPen(theme::muted);
+    painter.drawText(viewport->rect(), Qt::AlignCenter, text);
 }
 
 void set_keys(QAction* action, const QList<QKeySequence>& keys, const QString& tip) {

@@ -24,6 +24,8 @@ Control* described(Control* control, const QString& name, const QString& tip) {
 /// Shows markup as text. `tone` is `muted` or `problem`.
 QLabel* plain_label(const QString& text = {}, const char* tone = "");
 QToolButton* icon_button(const char* icon, const QString& name, const QString& tip);
+/// In the middle of a view that is empty.
+void paint_hint(QWidget* viewport, const QString& text);
 /// The tooltip names the first.
 void set_keys(QAction* action, const QList<QKeySequence>& keys, const QString& tip);
 /// The wheel scrolls past the control until it has the focus.

@@ -2,7 +2,6 @@
 
 #include <QFileInfo>
 #include <QMimeData>
-#include <QUrl>
 
 #include "app/autosave/sidecar_keeper.h"
 #include "app/document/job_queue.h"
@@ -26,14 +25,6 @@ namespace warpshop {
 namespace {
 
 constexpr int sample_width = 3000;
-
-QStringList local_files(const QMimeData& data) {
-    QStringList paths;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile()) paths << url.toLocalFile();
-    }
-    return paths;
-}
 
 bool names_a_variant(const std::vector<Step>& steps) {
     return std::any_of(steps.begin(), steps.end(), [](const Step& step) { return step.variant != "auto"; });

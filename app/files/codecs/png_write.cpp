@@ -1,5 +1,5 @@
-// No library compresses a PNG on several threads. Here each band of rows is a run of deflate blocks that ends on a
-// whole byte, so the bands, one after another, are one stream.
+// libpng compresses on one thread. Here each band of rows is a run of deflate blocks that ends on a whole byte, so the
+// bands, one after another, are one stream.
 
 #include <zlib.h>
 

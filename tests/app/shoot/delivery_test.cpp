@@ -136,6 +136,14 @@ TEST_F(Delivery, PresetsRatingsNamesAndVersionsWorkTogether) {
     EXPECT_TRUE(picture("out/Web/2026-05-01_002-z-.._B&W.jpg").info().is_gray());
 }
 
+TEST_F(Delivery, AVersionDoesNotShowWhatWasHiddenLater) {
+    write_noise("a.png");
+    keep_version(path("a.png"), "early", fingerprint_of(path("a.png")), {{parse_step("grayscale")}});
+    save_recipe(path("a.png.warpshop.json"), {.stack = {{parse_step("fill")}}});
+    EXPECT_TRUE(ends(run({"batch", "a.png", "--edits", "--versions", "--output-dir", "out"}), 1, {"would show"}));
+    EXPECT_EQ(files("out"), QStringList("a.png"));
+}
+
 TEST_F(Delivery, ANameCannotLeadOutOfTheFolder) {
     write_noise("in/a.png");
     for (const char* name : {"../{name}", "/tmp/x", "..", "a\\..\\b", ".{name}", "{nmae}", "a\nb"})

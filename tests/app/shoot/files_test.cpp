@@ -72,8 +72,11 @@ TEST_F(ShootFiles, MovingReplacesNothing) {
     write_rating({path("a.png")}, {}, {1});
     write("b.png", "another");
     write("c.png.xmp", "another's");
+    write_noise("d.jpg");
+    shell("touch -d 2020-01-01 stranger.NEF");
     const QStringList before = files();
     for (const char* stem : {"b", "c", "no/folder"}) EXPECT_THROW(ShotMover().move({path("a.png")}, path(stem)), Error);
+    EXPECT_THROW(ShotMover().move({path("d.jpg")}, path("stranger")), Error);
     EXPECT_EQ(files(), before);
 }
 

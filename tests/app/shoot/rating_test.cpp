@@ -64,6 +64,7 @@ TEST_F(Ratings, WeReadTheirsAndTheNewestCounts) {
     // A TIFF that was made from the RAW has a rating of its own.
     write_noise("a.tif");
     EXPECT_EQ(rating_of({path("a.tif")}), Rating());
+    EXPECT_EQ(rating_of({path("a.NEF.jpg")}), Rating());
 }
 
 TEST_F(Ratings, OtherProgramsSidecarsStayWhole) {

@@ -1,0 +1,13 @@
+// A line for each format, in the order of dialogs and messages. The first that knows a file reads it.
+WARPSHOP_FORMAT(png)
+WARPSHOP_FORMAT(jpeg)
+WARPSHOP_FORMAT(tiff)
+WARPSHOP_FORMAT(webp)
+WARPSHOP_FORMAT(bmp)
+WARPSHOP_FORMAT(pnm)
+WARPSHOP_FORMAT(gif)
+WARPSHOP_FORMAT(avif)
+WARPSHOP_FORMAT(heic)
+WARPSHOP_FORMAT(jxl)
+WARPSHOP_FORMAT(exr)
+WARPSHOP_FORMAT(raw)
