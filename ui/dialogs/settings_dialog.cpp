@@ -10,6 +10,7 @@
 #include <QSpinBox>
 
 #include "app/files/color.h"
+#include "app/select/model_file.h"
 #include "gpu/core/error.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/widgets/controls.h"
@@ -20,6 +21,7 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
     : QDialog(parent),
       original_(settings),
       profile_(new QLineEdit(settings.monitor_profile)),
+      model_folder_(new QLineEdit(stored_model_folder())),
       problem_(plain_label({}, "problem")),
       sidecars_(new QCheckBox(tr("&Keep edits in a file beside each picture"))),
       use_gpu_(new QCheckBox(tr("Use the &GPU where there is one"))),
@@ -31,6 +33,8 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
     profile_->setMinimumWidth(fontMetrics().averageCharWidth() * 36);
     auto* browse = new QPushButton(tr("&Browse…"));
     browse->setAutoDefault(false);
+    model_folder_->setPlaceholderText(tr("The Hugging Face cache"));
+    model_folder_->setClearButtonEnabled(true);
     problem_->setWordWrap(true);
     sidecars_->setChecked(settings.sidecars);
     use_gpu_->setChecked(settings.use_gpu);
@@ -47,6 +51,7 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
     describe(profile_, tr("Monitor profile"),
              tr("The ICC file of this monitor. It changes the display, never a saved file."));
     describe(browse, tr("Browse for a monitor profile"), tr("Choose an ICC file"));
+    describe(model_folder_, tr("Model folder"), tr("Where the model for selecting is kept, as model.safetensors"));
     describe(sidecars_, tr("Keep edits"),
              tr("In NAME.warpshop.json. Without it, closing a picture asks about its edits."));
     describe(use_gpu_, tr("Use the GPU"), tr("Without it, the CPU does all the work"));
@@ -66,6 +71,7 @@ SettingsDialog::SettingsDialog(const EditorSettings& settings, QWidget* parent)
     form->addRow(QString(), use_gpu_);
     form->addRow(tr("GPU &memory"), memory_);
     form->addRow(tr("&Largest picture"), megapixels_);
+    form->addRow(tr("Model &folder"), model_folder_);
     form->addRow(QString(), sidecars_);
     form->addRow(problem_);
     form->addRow(buttons);
@@ -91,6 +97,8 @@ EditorSettings SettingsDialog::settings() const {
 void SettingsDialog::accept() {
     try {
         if (!profile_->text().isEmpty()) load_rgb_profile(profile_->text());
+        const QString folder = model_folder_->text();
+        store_model_folder(folder.isEmpty() ? folder : QFileInfo(folder).absoluteFilePath());
         QDialog::accept();
     } catch (const Error& error) {
         problem_->setText(error.what());

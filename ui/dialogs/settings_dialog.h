@@ -24,6 +24,7 @@ public:
 private:
     EditorSettings original_;
     QLineEdit* profile_;
+    QLineEdit* model_folder_;
     QLabel* problem_;
     QCheckBox* sidecars_;
     QCheckBox* use_gpu_;

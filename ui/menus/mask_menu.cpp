@@ -7,6 +7,7 @@
 #include "ui/tools/brush_tool.h"
 #include "ui/tools/hide_tool.h"
 #include "ui/tools/pick_tool.h"
+#include "ui/tools/select_tool.h"
 #include "ui/tools/shape_tool.h"
 #include "ui/workspace/layout_switch.h"
 
@@ -50,6 +51,11 @@ void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const 
         canvas_tools->addAction(action);
     };
     canvas_tools->addSeparator();
+    add({QObject::tr("&Select"),
+         QObject::tr("Select: click an object, or drag a box around it"),
+         {Qt::Key_Q},
+         "select"},
+        new SelectTool(workspace, menu));
     add({QObject::tr("&Gradient"),
          QObject::tr("Gradient: fade an adjustment out along a line"),
          {Qt::Key_G},

@@ -21,6 +21,11 @@ bool MaskTool::is_aiming() const {
     return step != nullptr && step->filter->hiding == Hiding::covers && step->mask.empty() && step->hides();
 }
 
+bool MaskTool::begins_adjustment() const {
+    const Step* step = document().selected_step();
+    return starts_groups_ && is_fresh_ && step != nullptr && step->is_group();
+}
+
 Stack MaskTool::shown_stack(Stack stack) const {
     if (is_aiming() && std::cmp_less(document().selected(), stack.steps.size()))
         stack.steps[document().selected()].enabled = false;
@@ -33,7 +38,7 @@ const MaskTool::Edit* MaskTool::begin_edit(bool stays_with_selected) {
     const bool is_global = step == nullptr || !takes_mask(*step->filter) ||
                            (!step->is_group() && step->filter->hiding != Hiding::covers &&
                             is_in_panel(document().steps(), document().selected()));
-    if (starts_groups_ && (is_global || (step->is_group() && is_fresh_ && !stays_with_selected))) {
+    if ((starts_groups_ && is_global) || (begins_adjustment() && !stays_with_selected)) {
         if (const std::optional<MaskSpace> shown = space()) {
             edit_ = {sound_place(document().steps(), group_id), {}, *shown, true};
             document().begin_drag();
@@ -68,7 +73,8 @@ int MaskTool::store_mask(const Edit& edit, Mask mask, const QString& description
         document().set_mask(edit.step, std::move(mask), description);
         return document().selected();
     }
-    const std::array kinds{tr("Gradient"), tr("Rectangle"), tr("Ellipse"), tr("Brush"), tr("Tones"), tr("Colour")};
+    const std::array kinds{tr("Gradient"), tr("Rectangle"), tr("Ellipse"), tr("Brush"),
+                           tr("Tones"),    tr("Colour"),    tr("Object")};
     Stack stack = document().stack();
     QString name;
     for (int number = 1; name.isEmpty() || std::ranges::count(stack.steps, name.toStdString(), &Step::name) > 0;

@@ -35,6 +35,8 @@ protected:
 
     /// Whether the selected step is one that covers everything.
     bool is_aiming() const;
+    /// Whether a new shape would leave the selected adjustment for one of its own.
+    bool begins_adjustment() const;
     /// Null, after saying why, if the selected step takes no mask.
     const Edit* begin_edit(bool stays_with_selected);
     /// Null between drags, and once anything else has changed the document.
