@@ -3,6 +3,7 @@
 
 #include "ui/canvas/canvas.h"
 #include "ui/menus/menus.h"
+#include "ui/menus/remove_commands.h"
 #include "ui/menus/tool_actions.h"
 #include "ui/tools/brush_tool.h"
 #include "ui/tools/hide_tool.h"
@@ -13,6 +14,10 @@
 
 namespace warpshop {
 namespace {
+
+bool is_removing(const Document& document) {
+    return document.selected_step() != nullptr && document.selected_step()->filter->fills_mask;
+}
 
 /// It comes on with a mask tool, and goes off when that is put down or a slider of the step is moved.
 QAction* add_tint_switch(QMenu* menu, const Workspace& workspace) {
@@ -29,13 +34,13 @@ QAction* add_tint_switch(QMenu* menu, const Workspace& workspace) {
     QObject::connect(action, &QAction::toggled, &canvas, follow);
     QObject::connect(&document, &Document::selection_changed, action, [action, &document, follow] {
         const std::string& touched = document.selected_parameter();
-        if (!touched.empty() && touched != mask_parameter) action->setChecked(false);
+        if ((!touched.empty() && touched != mask_parameter) || is_removing(document)) action->setChecked(false);
         follow();
     });
-    QObject::connect(&canvas, &Canvas::tool_changed, action, [action, &canvas] {
+    QObject::connect(&canvas, &Canvas::tool_changed, action, [action, &canvas, &document] {
         // What is hidden must be seen as it will be saved.
         action->setChecked(qobject_cast<MaskTool*>(canvas.tool()) != nullptr &&
-                           qobject_cast<HideTool*>(canvas.tool()) == nullptr);
+                           qobject_cast<HideTool*>(canvas.tool()) == nullptr && !is_removing(document));
     });
     return action;
 }
@@ -50,12 +55,14 @@ void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const 
         QObject::connect(action, &QAction::triggered, tool, &MaskTool::start_anew);
         canvas_tools->addAction(action);
     };
+    auto* select = new SelectTool(workspace, menu);
+    auto* brush = new BrushTool(document, menu);
     canvas_tools->addSeparator();
     add({QObject::tr("&Select"),
          QObject::tr("Select: click an object, or drag a box around it"),
          {Qt::Key_Q},
          "select"},
-        new SelectTool(workspace, menu));
+        select);
     add({QObject::tr("&Gradient"),
          QObject::tr("Gradient: fade an adjustment out along a line"),
          {Qt::Key_G},
@@ -65,8 +72,7 @@ void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const 
         new ShapeTool(document, Form::rectangle, menu));
     add({QObject::tr("&Ellipse"), QObject::tr("Ellipse: keep an adjustment inside one"), {Qt::Key_E}, "ellipse"},
         new ShapeTool(document, Form::ellipse, menu));
-    add({QObject::tr("&Brush"), QObject::tr("Brush: paint an adjustment on"), {Qt::Key_B}, "brush"},
-        new BrushTool(document, menu));
+    add({QObject::tr("&Brush"), QObject::tr("Brush: paint an adjustment on"), {Qt::Key_B}, "brush"}, brush);
     add({QObject::tr("Pick &Tones"),
          QObject::tr("Tones: keep an adjustment to a range of brightness"),
          {Qt::Key_L},
@@ -77,6 +83,8 @@ void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const 
          {Qt::Key_K},
          "pick-color"},
         new PickTool(workspace, Form::color, menu));
+    menu->addSeparator();
+    add_remove_commands(menu, canvas_tools, workspace, select, brush);
     menu->addSeparator();
     canvas_tools->addSeparator();
     canvas_tools->addAction(add_tint_switch(menu, workspace));

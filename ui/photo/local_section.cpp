@@ -59,10 +59,9 @@ void LocalSection::add_sliders() {
     add_noise_sliders(*detail);
     mask_->set_reset(nullptr);
     mask_->add_row(shapes_);
-    for (Section* part : {light, color, detail, mask_}) {
-        add_section(part);
-        of_the_selected_ << part;
-    }
+    for (Section* part : {light, color, detail, mask_}) add_section(part);
+    sliders_ = {light, color, detail};
+    of_the_selected_ << mask_;
 }
 
 void LocalSection::show_groups() {
@@ -73,10 +72,10 @@ void LocalSection::show_groups() {
     int current = -1;
     for (int index = 0; index < document.step_count(); ++index) {
         const Step& step = document.steps()[index];
-        if (!step.is_group()) continue;
+        if (!step.is_group() && !step.filter->fills_mask) continue;
         if (index == document.selected()) current = rows;
         QListWidgetItem* item = rows < list_->count() ? list_->item(rows) : new QListWidgetItem(list_);
-        item->setFlags(item->flags() | Qt::ItemIsEditable);
+        item->setFlags(item->flags().setFlag(Qt::ItemIsEditable, step.is_group()));
         item->setText(QString::fromStdString(step.label()));
         item->setCheckState(step.enabled ? Qt::Checked : Qt::Unchecked);
         item->setData(Qt::UserRole, index);
@@ -87,6 +86,7 @@ void LocalSection::show_groups() {
     listed_->setVisible(rows > 0);
     if (rows > 0) list_->setFixedHeight(std::min(rows, most_rows_in_sight) * list_->sizeHintForRow(0) + 2);
     for (QWidget* part : of_the_selected_) part->setVisible(current >= 0);
+    for (QWidget* part : sliders_) part->setVisible(current >= 0 && document.selected_step()->is_group());
     if (current >= 0) shapes_->show_step(document.selected());
 }
 

@@ -33,6 +33,8 @@ private:
     Section* mask_;
     BlendEditor* shapes_;
     QList<QWidget*> of_the_selected_;
+    /// A removal is listed too, and has none.
+    QList<QWidget*> sliders_;
 };
 
 }  // namespace warpshop

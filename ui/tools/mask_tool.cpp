@@ -7,6 +7,7 @@
 #include "gpu/core/error.h"
 #include "gpu/core/filter.h"
 #include "gpu/core/group.h"
+#include "gpu/filters/registry.h"
 
 namespace warpshop {
 
@@ -27,8 +28,15 @@ bool MaskTool::begins_adjustment() const {
 }
 
 Stack MaskTool::shown_stack(Stack stack) const {
-    if (is_aiming() && std::cmp_less(document().selected(), stack.steps.size()))
-        stack.steps[document().selected()].enabled = false;
+    if (document().selected() < 0 || std::cmp_greater_equal(document().selected(), stack.steps.size())) return stack;
+    Step& step = stack.steps[document().selected()];
+    if (is_aiming() || (step.filter->fills_mask && step.mask.empty())) {
+        step.enabled = false;
+    } else if (step.filter->fills_mask && edit_ && edit_->mask != step.mask) {
+        Step red = parse_step("fill:color=#ff0000,opacity=0.5");
+        red.mask = step.mask;
+        step = red;
+    }
     return stack;
 }
 
@@ -36,7 +44,7 @@ const MaskTool::Edit* MaskTool::begin_edit(bool stays_with_selected) {
     end_edit();
     const Step* step = document().selected_step();
     const bool is_global = step == nullptr || !takes_mask(*step->filter) ||
-                           (!step->is_group() && step->filter->hiding != Hiding::covers &&
+                           (!step->is_group() && step->filter->hiding != Hiding::covers && !step->filter->fills_mask &&
                             is_in_panel(document().steps(), document().selected()));
     if ((starts_groups_ && is_global) || (begins_adjustment() && !stays_with_selected)) {
         if (const std::optional<MaskSpace> shown = space()) {
@@ -88,8 +96,9 @@ int MaskTool::store_mask(const Edit& edit, Mask mask, const QString& description
 }
 
 void MaskTool::end_edit() {
-    if (edit_) document().end_drag();
-    edit_.reset();
+    if (!std::exchange(edit_, std::nullopt)) return;
+    document().end_drag();
+    if (const Step* step = document().selected_step(); step != nullptr && step->filter->fills_mask) emit changed();
 }
 
 Combine MaskTool::combine_for(const Touch& touch) {

@@ -13,7 +13,8 @@ class MaskTool : public SourceTool {
 public:
     MaskTool(Document& document, QObject* parent);
 
-    /// A step that would cover everything stays off until it has a mask, so that the user sees what they aim at.
+    /// A step that would cover everything stays off until it has a mask, so that the user sees what they aim at. One
+    /// that fills its mask is too slow to follow a drag, so until that ends its mask shows in red.
     Stack shown_stack(Stack stack) const override;
     void reset(QSize /*picture*/) override { end_edit(); }
     bool begins_again() const override { return starts_groups_ && !is_fresh_; }

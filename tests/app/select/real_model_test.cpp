@@ -86,7 +86,8 @@ TEST_F(RealModel, OneClickFindsAMadeEdgeAndItsOutlineNeedsNoModel) {
 TEST_F(RealModel, TheSkyIsSelectedUpToTheBorderAndAroundTheLighthouse) {
     WARPSHOP_NEED_TEST_DATA();
     const Picture picture = photograph("kodak/kodim19.png");
-    Stack stack = stack_of(R"({"filter": "invert", "mask": [{"shape": "object", "points": [[0.15, 0.15]]}]})");
+    Stack stack = stack_of(
+        R"({"filter": "invert", "mask": [{"shape": "object", "points": [[0.15, 0.15], [0.85, 0.2], [0.93, 0.49]]}]})");
     find_outlines(stack, picture, engine, {});
     const Image mask = last_mask(picture.image, stack);
     for (const auto& [x, y] : {std::pair{0, 0}, {0, 200}, {511, 300}, {240, 280}, {420, 380}})

@@ -14,6 +14,14 @@
 namespace warpshop {
 namespace {
 
+int orange_pixels(const Image& picture) {
+    const auto* sample = picture.view().row<uint8_t>(0);
+    int count = 0;
+    for (size_t pixel = 0; pixel < picture.info().pixels(); ++pixel, sample += 4)
+        count += sample[0] > sample[2] ? 1 : 0;
+    return count;
+}
+
 class Selecting : public EditorTest {
 protected:
     void open_made_object() {
@@ -102,6 +110,39 @@ TEST_F(Selecting, ClicksMakeChangeAndAddObjects) {
     wait_until("another object", [&] { return document.selected_shape() == 1; });
     EXPECT_NEAR(object(1).prompts.box.value()[1].y, 0.9, 0.01);
     EXPECT_TRUE(object(0) == best);
+}
+
+TEST_F(Selecting, AnObjectIsRemovedAndAnotherFillIsTried) {
+    WARPSHOP_NEED_MODEL();
+    made = {300, 200};
+    open_made_object();
+    press("q");
+    click_picture({0.5, 0.5});
+    wait_for_edits(1);
+    press("shift+r");
+    settle();
+    take_screenshot("remove");
+    EXPECT_EQ(steps(), QStringList{"remove"});
+    const Image first = result();
+    EXPECT_EQ(orange_pixels(first), 0);
+    press("shift+f");
+    EXPECT_EQ(steps(), QStringList{"remove:seed=1"});
+    EXPECT_FALSE(same_pixels(result(), first));
+}
+
+TEST_F(Selecting, WithoutTheModelWhatIsPaintedIsRemoved) {
+    const test::Hub hub(path("cache"));
+    made = {300, 200};
+    open_made_object();
+    const int orange = orange_pixels(result());
+    press("shift+r");
+    drag_picture({0.62, 0.5}, {0.8, 0.5});
+    settle();
+    EXPECT_EQ(steps(), QStringList{"remove"});
+    EXPECT_TRUE(document.selected_step()->hides());
+    EXPECT_EQ(document.selected_step()->mask.at(0).form, Form::brush);
+    EXPECT_NE(orange_pixels(result()), orange);
+    EXPECT_TRUE(canvas().tool()->shown_stack(document.stack()) == document.stack());
 }
 
 TEST_F(Selecting, ARecipeWithOnlyPromptsGetsItsOutline) {
