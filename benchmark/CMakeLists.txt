@@ -3,7 +3,7 @@ add_library(warpshop_benchmark STATIC report.cpp sections.cpp)
 target_link_libraries(warpshop_benchmark PUBLIC warpshop_app)
 
 add_executable(warpshop-benchmark main.cpp chart.cpp drag_rows.cpp edit_rows.cpp gpu_rows.cpp job_rows.cpp raw_rows.cpp tool_rows.cpp
-               kernel_bench.cpp landscape.cpp range_rows.cpp remove_rows.cpp)
+               kernel_bench.cpp landscape.cpp range_rows.cpp select_rows.cpp remove_rows.cpp)
 target_link_libraries(warpshop-benchmark PRIVATE warpshop_benchmark warpshop_editor)
 
 add_executable(warpshop-benchmark-preview preview_main.cpp preview_latency.cpp shoot_rows.cpp)

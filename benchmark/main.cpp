@@ -7,6 +7,7 @@
 #include "benchmark/range_rows.h"
 #include "benchmark/raw_rows.h"
 #include "benchmark/remove_rows.h"
+#include "benchmark/select_rows.h"
 #include "benchmark/tool_rows.h"
 
 int main(int argc, char** argv) {
@@ -26,6 +27,7 @@ int main(int argc, char** argv) {
                          {"preview", nullptr, "preview"},
                          {"shoot", nullptr, "preview"},
                          {"cpu", nullptr, "cpu"},
+                         {"select", measure_select},
                          {"drag", measure_drag},
                          {"job", measure_job},
                          {"batches", measure_batches}});

@@ -33,6 +33,7 @@ void declare_options(QCommandLineParser& parser) {
         "  preview  from input to painted frame; needs a display\n"
         "  shoot    culling 10,000 pictures; needs a display and --photo\n"
         "  cpu      the cpu variants against OpenCV\n"
+        "  select   the model's look at 24 MP, and a click, on either device\n"
         "  drag     a drag's frames on the CPU, fitted and at 100%\n"
         "  job      warpshop-cli from file to file, against vips\n"
         "  batches  400 photographs on the CPU, on the GPU, and with its codec");

@@ -6,6 +6,7 @@
 #include "app/files/delivery.h"
 #include "app/files/measured.h"
 #include "app/files/result_checks.h"
+#include "app/select/outlines.h"
 #include "gpu/core/capture.h"
 #include "gpu/core/error.h"
 #include "gpu/engine/variant_choice.h"
@@ -124,6 +125,7 @@ void PictureJob::filter(Engine& engine) {
         if (is_own(step)) step = *next++;
     }
     require_variants(stack_.steps, engine);
+    find_outlines(stack_, picture_.value(), engine, stop_);
     treated_.emplace(std::move(picture_.value()), stack_, treatment_, output_, engine, stop_);
     picture_.reset();
 }

@@ -12,9 +12,9 @@ namespace {
 /// Noise and dust go before anything strengthens them. The frame comes before what is drawn on it, and all that suits a
 /// scene's light before the look.
 constexpr auto order = std::to_array<std::string_view>(
-    {"develop", "lens",  "denoise", "heal",     "exposure", "tone", "color",  "flip",  "perspective",
-     "rotate",  "crop",  group_id,  "unsharp",  "vignette", "look", "curves", "mixer", "grade",
-     "lut",     "grain", "fill",    "pixelate", "overlay",  "draw", "text"});
+    {"develop",     "lens",   "denoise", "heal",   "remove",   "exposure", "tone", "color",  "flip",
+     "perspective", "rotate", "crop",    group_id, "unsharp",  "vignette", "look", "curves", "mixer",
+     "grade",       "lut",    "grain",   "fill",   "pixelate", "overlay",  "draw", "text"});
 
 bool is_known(std::string_view filter) { return std::ranges::count(order, filter) > 0; }
 
@@ -53,15 +53,15 @@ Step panel_values(std::span<const Step> steps, std::string_view filter) {
 
 bool is_in_panel(std::span<const Step> steps, int index) {
     const Step& step = steps[index];
-    return is_known(step.filter->id) &&
-           (step.is_group() || step.filter->warp != nullptr || step.filter->hiding == Hiding::covers ||
-            step.filter->group == Group::marks || panel_step(steps, step.filter->id) == index);
+    return is_known(step.filter->id) && (step.is_group() || step.filter->warp != nullptr ||
+                                         step.filter->hiding == Hiding::covers || step.filter->group == Group::marks ||
+                                         step.filter->fills_mask || panel_step(steps, step.filter->id) == index);
 }
 
 int sound_place(std::span<const Step> steps, std::string_view filter) {
     const auto should_follow = [own = std::ranges::find(order, filter)](const Step& step) {
-        const bool is_local =
-            !step.mask.empty() && step.filter->hiding != Hiding::covers && step.filter->group != Group::marks;
+        const bool is_local = !step.mask.empty() && step.filter->hiding != Hiding::covers &&
+                              step.filter->group != Group::marks && !step.filter->fills_mask;
         const auto* rank = std::ranges::find(order, is_local ? group_id : step.filter->id);
         // The lab's first steps wait there switched off.
         return rank != order.end() && rank > own && (step.enabled || step.filter->warp == nullptr);

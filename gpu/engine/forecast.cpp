@@ -11,6 +11,7 @@
 #include "gpu/engine/level.h"
 #include "gpu/engine/pipeline.h"
 #include "gpu/engine/variant_choice.h"
+#include "gpu/select/finder.h"
 
 namespace warpshop {
 namespace {
@@ -56,7 +57,7 @@ bool cpu_ends_within(double milliseconds, const ImageInfo& source, const Stack& 
 bool cpu_is_sooner(const ImageInfo& source, const Stack& stack, size_t pictures, const std::stop_token& stop) {
     constexpr double cuda_start_milliseconds = 400;
     constexpr double bus_bytes_per_millisecond = 8e6;
-    if (names_variant_on(stack.steps, Processor::cuda)) return false;
+    if (names_variant_on(stack.steps, Processor::cuda) || sam::lacks_outlines(stack.steps)) return false;
     // Compiling it for the CPU takes as long as starting CUDA.
     if (std::ranges::any_of(working_steps(stack.steps), [](const Step& step) { return step.filter->is_users(); }))
         return false;

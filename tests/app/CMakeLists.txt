@@ -30,6 +30,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_dependencies(warpshop-app-cli-tests warpshop-cli)
+add_dependencies(warpshop-app-select-tests warpshop-cli)
 add_dependencies(warpshop-app-kernels-tests warpshop-cli)
 add_dependencies(warpshop-app-shoot-tests warpshop-cli)
 qt_add_resources(warpshop-app-cli-tests manual PREFIX /project BASE ${PROJECT_SOURCE_DIR}

@@ -66,7 +66,7 @@ void show_manual(QMainWindow& window) {
     text->setAccessibleName(QObject::tr("Manual"));
     text->setOpenExternalLinks(true);
     pages->addItem(QObject::tr("Keys"));
-    for (const char* name : {"concepts", "editor", "photographs", "measuring", "masks", "filters", "files",
+    for (const char* name : {"concepts", "editor", "photographs", "measuring", "masks", "selecting", "filters", "files",
                              "kernel-lab", "own-kernels", "command-line", "limits", "troubleshooting"}) {
         const QString page = QStringLiteral(":/manual/%1.md").arg(name);
         (new QListWidgetItem(title_of(page), pages))->setData(Qt::UserRole, QUrl("qrc" + page));

@@ -32,7 +32,7 @@ Section* folded(Section* section) {
 }
 
 /// In the order of Form.
-constexpr std::array mask_tools{"gradient", "rectangle", "ellipse", "brush", "tones", "pick-color"};
+constexpr std::array mask_tools{"gradient", "rectangle", "ellipse", "brush", "tones", "pick-color", "select"};
 
 }  // namespace
 
@@ -171,9 +171,9 @@ Section* PhotoPanel::make_geometry() {
 }
 
 Section* PhotoPanel::make_local() {
-    local_ = new LocalSection(
-        workspace_, make_tool_row({"gradient", "brush", "ellipse", "rectangle", "tones", "pick-color", "mask"},
-                                  Qt::ToolButtonIconOnly));
+    local_ = new LocalSection(workspace_, make_tool_row({"select", "gradient", "brush", "ellipse", "rectangle", "tones",
+                                                         "pick-color", "mask"},
+                                                        Qt::ToolButtonIconOnly));
     connect(local_, &LocalSection::chosen, this, [this](Form form) {
         QAction* action = tool_buttons_.at(mask_tools.at(static_cast<size_t>(form)))->defaultAction();
         auto* tool = qobject_cast<MaskTool*>(action->data().value<Tool*>());
