@@ -20,12 +20,12 @@ constexpr int smallest_patch = 4;
 constexpr int largest_patch = 256;
 
 Image middle_patch(const ImageView& picture, int side) {
-    ImageInfo info = picture.info;
-    info.width = std::min(info.width, side + side / 2 + 1);
-    info.height = std::min(info.height, side);
-    const size_t offset = static_cast<size_t>((picture.info.width - info.width) / 2) * info.pixel_bytes();
-    Image patch(info);
-    copy_pixels({picture.row((picture.info.height - info.height) / 2) + offset, picture.pitch, info}, patch.view());
+    const int width = std::min(picture.info.width, side + side / 2 + 1);
+    const int height = std::min(picture.info.height, side);
+    const ImageView middle =
+        part_of(picture, (picture.info.width - width) / 2, (picture.info.height - height) / 2, width, height);
+    Image patch(middle.info);
+    copy_pixels(middle, patch.view());
     return patch;
 }
 
@@ -38,7 +38,9 @@ void run_on_host(const char* variant, const Step& step, const ImageView& input, 
 
 /// Two results that are each within their tolerance of `reference` are within the sum of each other.
 Tolerance combined(const Tolerance& first, const Tolerance& second) {
-    Tolerance sum{.levels = first.levels + second.levels, .exempt = first.exempt ? first.exempt : second.exempt};
+    Tolerance sum{.levels = first.levels + second.levels,
+                  .of_floats = first.of_floats + second.of_floats,
+                  .exempt = first.exempt ? first.exempt : second.exempt};
     if (first.exempt && second.exempt) {
         sum.exempt = [first, second](int x, int y) { return first.exempt(x, y) || second.exempt(x, y); };
     }

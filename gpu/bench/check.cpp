@@ -45,7 +45,7 @@ CheckResult check_users_code(Backend& backend, const Entrant& entrant, const Ima
         return {.status = CheckStatus::ok, .remark = examination.summary()};
     };
     CheckResult verdict = code.reach_verdict(filter, examine, stop);
-    if (fault) code.convict(filter, *fault);
+    if (fault) code.record(filter, *fault);
     if (verdict.is_wrong() && (!here.is_wrong() || !verdict.lines.empty())) return verdict;
     if (here.status == CheckStatus::ok) here.remark = "checked on this picture, and in " + verdict.remark;
     return here;
@@ -63,7 +63,7 @@ OutputCheck check_entrant(const Rig& rig, const Entrant& entrant, Baseline& base
     } catch (const KernelFault& fault) {
         const CheckResult wrong{.status = CheckStatus::wrong, .remark = fault.what()};
         if (is_as_declared(entrant))
-            entrant.variant->code->convict(*entrant.step.filter, with_circumstances(wrong, entrant, picture));
+            entrant.variant->code->record(*entrant.step.filter, with_circumstances(wrong, entrant, picture));
         throw;
     }
 }

@@ -30,8 +30,6 @@ CheckResult OwnCode::reach_verdict(const Filter& filter, const std::function<Che
     return result;
 }
 
-void OwnCode::convict(const Filter& filter, const CheckResult& fault) const { record(filter, fault); }
-
 void OwnCode::record(const Filter& filter, const CheckResult& result) const {
     const std::scoped_lock lock(reading_);
     CheckResult& known = verdicts_[version_of(filter)];

@@ -24,11 +24,9 @@ public:
     CheckResult reach_verdict(const Filter& filter, const std::function<CheckResult()>& examine,
                               const std::stop_token& stop) const;
     /// A fault that shows later replaces a good verdict.
-    void convict(const Filter& filter, const CheckResult& fault) const;
-
-private:
     void record(const Filter& filter, const CheckResult& result) const;
 
+private:
     std::string version_;
     mutable std::timed_mutex examining_;
     mutable std::mutex reading_;

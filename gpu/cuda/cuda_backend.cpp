@@ -88,8 +88,14 @@ private:
         if (host_input_.info() != job.input.info) host_input_ = Image(job.input.info);
         if (host_output_.info() != job.output.info) host_output_ = Image(job.output.info);
         download(job.input, host_input_.view());
+        std::vector<Image> copies;
+        std::vector<ImageView> others;
+        for (const ImageView& other : job.others) {
+            others.push_back(copies.emplace_back(other.info).view());
+            download(other, others.back());
+        }
         const auto began = std::chrono::steady_clock::now();
-        variant.run({host_input_.view(), host_output_.view(), job.step, nullptr, job.stop});
+        variant.run({host_input_.view(), host_output_.view(), job.step, nullptr, job.stop, others});
         const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - began;
         upload(host_output_.view(), job.output);
         context_.timeline().add({Processor::cpu, elapsed.count()});

@@ -8,9 +8,10 @@
 namespace warpshop::masks {
 
 // An outline's cell is many pixels wide, and may be wrong by a few cells. So near it the colours decide. Around each
-// node of a grid, the colours on either side are taken for normally distributed, which gives a rule: the logarithm of
-// the odds that a colour belongs to the object. A pixel's belief is that, plus a prior which grows with the distance
-// from the outline. The samples are then sorted by their belief, and the rules learnt again from nearer by.
+// node of a grid, the colours on either side are taken for normally distributed, which gives a rule (quadratic
+// discriminant analysis): the logarithm of the odds that a colour belongs to the object. A pixel's belief is that, plus
+// a prior which grows with the distance from the outline. The samples are then sorted by their belief, and the rules
+// learnt again from nearer by.
 //
 //   cells -> prior -> samples -> [sums at each node -> summed down -> and across, and solved] three times
 //

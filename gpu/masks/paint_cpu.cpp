@@ -35,9 +35,9 @@ private:
         for (int y = box_.top; y < box_.bottom; ++y) {
             float* row = job_.output.row<float>(y) + box_.left;
             if (job_.input.data == nullptr) {
-                std::fill_n(row, box_.right - box_.left, 0.F);
+                std::fill_n(row, box_.width(), 0.F);
             } else {
-                std::copy_n(job_.input.row<float>(y) + box_.left, box_.right - box_.left, row);
+                std::copy_n(job_.input.row<float>(y) + box_.left, box_.width(), row);
             }
         }
     }
@@ -46,8 +46,8 @@ private:
     void gather_strongest(const Rect& box, size_t first) {
         constexpr int smallest_side = 16;
         constexpr size_t few_legs = 2;
-        const int width = box.right - box.left;
-        const int height = box.bottom - box.top;
+        const int width = box.width();
+        const int height = box.height();
         const Patch patch = Patch::around(to_plane_, job_.left + box.left, job_.top + box.top, width, height);
         const size_t end = legs_.size();
         bounds_.clear();
@@ -90,7 +90,7 @@ private:
         for (int y = box_.top; y < box_.bottom; ++y) {
             float* row = job_.output.row<float>(y) + box_.left;
             const float* strengths = strengths_[y - box_.top].data();
-            for (int x = 0; x < box_.right - box_.left; ++x) row[x] = laid_down(row[x], strengths[x], erases);
+            for (int x = 0; x < box_.width(); ++x) row[x] = laid_down(row[x], strengths[x], erases);
         }
         strengths_ = {};
     }

@@ -55,7 +55,7 @@ private:
     /// The hardest brush still fades over one pixel.
     double rim_of(const Stroke& stroke) const { return std::max((1 - stroke.hardness) * stroke.radius, pixel_); }
 
-    /// Douglas and Peucker's method. The run's first point is there already.
+    /// Douglas-Peucker simplification. The run's first point is there already.
     void add_corners(std::span<const StrokePoint> run, double tolerance, std::vector<StrokePoint>& corners) const {
         const Point from = space_.from_fractions({run.front().x, run.front().y});
         const Point to = space_.from_fractions({run.back().x, run.back().y});
@@ -115,7 +115,7 @@ Stroke made_solid(Stroke stroke) {
 
 Trails::Trails(const Painting& painting, const Job& job) {
     const LegMaker make_leg(painting.space, job);
-    const Rect output{0, 0, job.output.info.width, job.output.info.height};
+    const Rect output = Rect::of(job.output.info);
     int number = 0;
     for (const Stroke* drawn : painting.strokes.list(painting.skipped)) {
         ++number;

@@ -4,6 +4,7 @@
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/device.h"
 #include "gpu/cuda/gl_buffer.h"
+#include "gpu/cuda/samples.cuh"
 #include "gpu/present/cuda_presenter.h"
 #include "gpu/present/screen_pixel.h"
 #include "gpu/present/tally.h"
@@ -11,8 +12,6 @@
 namespace warpshop::cuda {
 namespace {
 
-constexpr int warp_size = 32;
-constexpr unsigned whole_warp = 0xffffffffU;
 constexpr int block_rows = 8;
 constexpr int block_threads = warp_size * block_rows;
 /// A block of a statistics kernel reads a tile of this size before it touches the totals.
@@ -63,9 +62,9 @@ __global__ void __launch_bounds__(block_threads)
     DifferenceSums sums;
     for_each_in_tile(slice, first.info, [&](int x, int y) { sums.add(first, second, x, y); });
     for (int offset = warp_size / 2; offset > 0; offset /= 2) {
-        sums.add({__shfl_down_sync(whole_warp, sums.squares, offset),
-                  __shfl_down_sync(whole_warp, sums.differing_pixels, offset),
-                  __shfl_down_sync(whole_warp, sums.largest, offset)});
+        sums.add({__shfl_down_sync(all_lanes, sums.squares, offset),
+                  __shfl_down_sync(all_lanes, sums.differing_pixels, offset),
+                  __shfl_down_sync(all_lanes, sums.largest, offset)});
     }
     if (threadIdx.x != 0 || sums.differing_pixels == 0) return;
     atomicAdd(&totals->squares, sums.squares);
@@ -82,10 +81,10 @@ __global__ void __launch_bounds__(block_threads)
     for_each_in_tile(slice, picture.info,
                      [&](int x, int y) { own.add<K>(picture.row<const typename K::Pixel>(y)[x]); });
     for (int offset = warp_size / 2; offset > 0; offset /= 2) {
-        own = {fminf(own.least, __shfl_down_sync(whole_warp, own.least, offset)),
-               fmaxf(own.most, __shfl_down_sync(whole_warp, own.most, offset)),
-               own.sum + __shfl_down_sync(whole_warp, own.sum, offset),
-               own.count + __shfl_down_sync(whole_warp, own.count, offset)};
+        own = {fminf(own.least, __shfl_down_sync(all_lanes, own.least, offset)),
+               fmaxf(own.most, __shfl_down_sync(all_lanes, own.most, offset)),
+               own.sum + __shfl_down_sync(all_lanes, own.sum, offset),
+               own.count + __shfl_down_sync(all_lanes, own.count, offset)};
     }
     if (threadIdx.x == 0) parts[(slice.block_y() * gridDim.x + blockIdx.x) * block_rows + threadIdx.y] = own;
 }
@@ -181,8 +180,7 @@ private:
     }
 
     void fetch(void* host, const std::byte* device, size_t bytes) {
-        check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, gpu_.stream()), "copy from the device");
-        gpu_.synchronize();
+        gpu_.copy_and_wait(device, static_cast<std::byte*>(host), bytes);
     }
 
     /// The totals that `launch` adds up from zero.

@@ -97,7 +97,7 @@ void TrialJudge::find_faulty_line() {
             if (!found) return show_verdict(before, tr("compute-sanitizer finds no bad access and no race."));
             const CheckResult fault{
                 .status = CheckStatus::wrong, .remark = found->sentence().toStdString(), .lines = found->lines};
-            code_of(step)->convict(*step.filter, fault);
+            code_of(step)->record(*step.filter, fault);
             if (!before.is_wrong()) return show_verdict(fault);
             show_verdict({.status = before.status, .remark = before.remark, .lines = fault.lines},
                          found->sentence() + '.');

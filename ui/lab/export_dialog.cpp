@@ -16,14 +16,18 @@ class ExportDialog {
     Q_DECLARE_TR_FUNCTIONS(ExportDialog)
 };
 
-void write_export(QWidget* parent, const QString& path, const std::vector<TimingRow>& rows, const Plot* plot) try {
-    const QString suffix = QFileInfo(path).suffix().toLower();
-    if (suffix == "csv") return write_atomically(path, timing_csv(rows, LaunchRows::include));
-    if (plot != nullptr && suffix == "png") return write_atomically(path, plot->exported(PlotFormat::png));
-    if (plot != nullptr && suffix == "pdf") return write_atomically(path, plot->exported(PlotFormat::pdf));
+QByteArray exported_as(const QFileInfo& file, const std::vector<TimingRow>& rows, const Plot* plot) {
+    const QString suffix = file.suffix().toLower();
+    if (suffix == "csv") return timing_csv(rows, LaunchRows::include);
+    if (plot != nullptr && suffix == "png") return plot->exported(PlotFormat::png);
+    if (plot != nullptr && suffix == "pdf") return plot->exported(PlotFormat::pdf);
     const QString cause = plot != nullptr ? ExportDialog::tr("%1: the name must end in .csv, .png or .pdf.")
                                           : ExportDialog::tr("%1: the name must end in .csv.");
-    throw UsageError(cause.arg(QFileInfo(path).fileName()).toStdString());
+    throw UsageError(cause.arg(file.fileName()).toStdString());
+}
+
+void write_export(QWidget* parent, const QString& path, const std::vector<TimingRow>& rows, const Plot* plot) try {
+    write_atomically(path, exported_as(QFileInfo(path), rows, plot));
 } catch (const Error& error) {
     show_error(parent, ExportDialog::tr("The timings were not exported."), error.what());
 }

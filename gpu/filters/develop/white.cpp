@@ -16,7 +16,7 @@ Point black_body(double t) {
             (0.317398726 + t * (4.22806245e-5 + t * 4.20481691e-8)) / (1 + t * (-2.89741816e-5 + t * 1.61456053e-7))};
 }
 
-/// One unit along the black bodies' line.
+/// One unit along the Planckian locus.
 Point towards_blue(double kelvin) {
     const Point here = black_body(kelvin);
     const Point next = black_body(kelvin + 1);
@@ -67,7 +67,7 @@ Triple neutral_of_xyz(const Sensor& sensor, const Triple& xyz, double kelvin) {
     return neutral;
 }
 
-/// By Bradford's method.
+/// Bradford chromatic adaptation.
 Matrix3 adaptation(const Triple& from, const Triple& to) {
     constexpr Matrix3 cones{{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
     return inverse(cones) * diagonal(cones * to) * inverse(diagonal(cones * from)) * cones;

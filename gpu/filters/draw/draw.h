@@ -22,7 +22,7 @@ struct Drawing {
     Rect bounds() const;
 };
 
-/// Cover falls over one pixel, by the distance from the figure's edge.
+/// Cover falls over one pixel, by the signed distance from the figure's edge.
 class FigureLayer {
 public:
     FigureLayer(const Drawing& drawing, const Color& color)

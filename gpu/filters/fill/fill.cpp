@@ -3,6 +3,7 @@
 #include "gpu/filters/common/cpu_runner.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/overlay/layer.h"
 
 namespace warpshop::filters::fill {
 namespace {
@@ -16,8 +17,7 @@ void run_reference(const Job& job) {
 }
 
 ImageInfo output(const Step& step, const ImageInfo& input) {
-    const auto [red, green, blue] = step.get<Color>("color");
-    return red == green && green == blue ? input : as_rgba(input);
+    return overlay::under_color(step.get<Color>("color"), input);
 }
 
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }

@@ -4,7 +4,7 @@
 
 namespace warpshop::filters::grain {
 
-// Random values stand on a lattice, and are interpolated between. Each row of it is one list of values, begun at a
+// Value noise: random values on a lattice, interpolated. Each row of it is one list of values, begun at a
 // place that the row's number decides. So any part of the picture can be made alone. Two lattices of unlike pitch hide
 // each other.
 

@@ -66,7 +66,7 @@ double distance(const Triple& made, const Triple& wanted) {
     return std::sqrt(sum);
 }
 
-/// What holds the look where the picture says nothing: small departures, a smooth curve, and white at its end.
+/// Regularisation: small departures, a smooth curve, and white at its end.
 /// `add` takes each as an equation for a step from `now`.
 template <class Add>
 void for_each_expectation(const Departures& now, const Look& look, const Add& add) {
@@ -100,7 +100,7 @@ double cost_of(const Departures& departures, std::span<const Match> matches) {
     return cost;
 }
 
-/// One step of Gauss and Newton. A place that misses by much, as at a moved edge, counts less.
+/// One Gauss-Newton step, with Huber weights for outliers such as a moved edge.
 Departures improved(const Departures& now, std::span<const Match> matches) {
     constexpr double nudge = 1e-4;
     const Renderer render(now);

@@ -30,7 +30,8 @@ struct PlacedTable {
         }
     }
 
-    /// The way from a cell's dark corner to its bright one takes the axes in the order of their fractions.
+    /// Tetrahedral interpolation: the way from a cell's dark corner to its bright one takes the axes in the order of
+    /// their fractions.
     template <class Real>
     WARPSHOP_HD void map_by_lattice(Real* color) const {
         const PairOf<Real> red = locate(0, color[0]);

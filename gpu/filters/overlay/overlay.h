@@ -67,11 +67,12 @@ public:
         for (int row = static_cast<int>(floorf(v - reach_)) + 1; static_cast<float>(row) < v + reach_; ++row) {
             const float row_weight = weight_at(static_cast<float>(row) - v);
             if (row_weight == 0) continue;
-            const Stamp::Texel* const line = texels_ + static_cast<size_t>(within(row, sheet_.height)) * sheet_.width;
+            const Stamp::Texel* const line =
+                texels_ + static_cast<size_t>(clamp_index(row, sheet_.height)) * sheet_.width;
             for (int column = static_cast<int>(floorf(u - reach_)) + 1; static_cast<float>(column) < u + reach_;
                  ++column) {
                 const float weight = row_weight * weight_at(static_cast<float>(column) - u);
-                const Stamp::Texel texel = line[within(column, sheet_.width)];
+                const Stamp::Texel texel = line[clamp_index(column, sheet_.width)];
                 for (int c = 0; c < 4; ++c) sums[c] += weight * static_cast<float>(texel.c[c]);
                 weights += weight;
             }
@@ -83,7 +84,6 @@ public:
 
 private:
     static WARPSHOP_HD float fraction(float value) { return held_within(value, 0, 1); }
-    static WARPSHOP_HD int within(int index, int size) { return index < 0 ? 0 : index < size ? index : size - 1; }
 
     WARPSHOP_HD float weight_at(float distance) const {
         const float t = fabsf(distance) * (2 / reach_);

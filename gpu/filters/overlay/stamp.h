@@ -11,7 +11,7 @@
 
 namespace warpshop::filters::overlay {
 
-/// A picture that is put on others, with copies of half the size down to one pixel.
+/// A picture that is put on others, with its mipmap. A Sheet is one mip level.
 class Stamp {
 public:
     /// The colours are multiplied by alpha.

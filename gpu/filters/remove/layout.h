@@ -44,7 +44,7 @@ struct Island {
 /// Their boxes do not overlap. Many small ones are taken together.
 std::vector<Island> islands_of(const Marks& tiles, const ImageInfo& picture);
 
-/// One size of an island's surroundings.
+/// One level of the image pyramid over an island's surroundings.
 struct Storey {
     int width = 0;
     int height = 0;

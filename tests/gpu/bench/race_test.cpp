@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstring>
 #include <random>
 #include <set>
 
+#include "gpu/bench/baseline.h"
 #include "gpu/bench/sweep.h"
 #include "gpu/bench/verdict.h"
 #include "gpu/core/error.h"
@@ -38,6 +40,20 @@ protected:
     /// Scripted times settle long before this, however busy the machine is.
     RaceOptions options{.seconds = 60};
 };
+
+TEST(Baseline, AllowsFloatsWhatTheFilterDeclares) {
+    const Step step = parse_step("lens");
+    Image picture(ImageInfo{24, 10, PixelFormat::gray32f});
+    std::fill_n(picture.view().row(0), picture.view().pitch * 10, std::byte{});
+    Variant variant = find_variant(*step.filter, "cpu");
+    variant.role = Role::tuned;
+    Baseline baseline;
+    baseline.compute(picture.view(), step, {});
+    for (const auto& [error, status] : {std::pair(2e-4F, CheckStatus::ok), std::pair(2e-3F, CheckStatus::wrong)}) {
+        std::memcpy(picture.view().row(0), &error, sizeof error);
+        EXPECT_EQ(baseline.check({&variant, step}, picture.view()).status, status);
+    }
+}
 
 TEST_F(ScriptedRace, RanksVariantsAndRelatesThemToACopyOfTheSameTraffic) {
     gpu.milliseconds = {{"naive", 8}, {"rolling", 4}, {"tuned", 2}};

@@ -120,6 +120,14 @@ TEST_P(Removing, ABrickWallGoesOnInStepAndAsSharp) {
         << "another seed is to give another fill";
 }
 
+TEST_P(Removing, AVariantOfTheCpuIsGivenTheMaskOnEitherProcessor) {
+    const Image source = wall(small, small_thing);
+    for (const char* text : {"remove:variant=cpu", "remove:variant=reference"}) {
+        const Image result = applied(source, {removal({shape_over(small_thing, small)}, text)});
+        EXPECT_GT(mean_over(small_thing, [&](int x, int y) { return fractions(result, x, y).c[0]; }), 0.4) << text;
+    }
+}
+
 TEST_P(Removing, AFenceGoesOnIntoTheDistance) {
     const ImageInfo info{400, 160, PixelFormat::gray8};
     const Rect thing{130, 40, 210, 120};
