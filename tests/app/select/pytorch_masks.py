@@ -41,7 +41,7 @@ def results(folder):
         print(f"{name}: {time.perf_counter() - start:.2f} s", file=sys.stderr)
         for case in cases:
             inside, outside = case.get("points", []), case.get("without", [])
-            prompts = {"input_boxes": in_pixels([sum(case["box"], [])])} if "box" in case else {}
+            prompts = {"input_boxes": in_pixels([[*itertools.chain(*case["box"])]])} if "box" in case else {}
             if inside:
                 prompts["input_points"] = in_pixels([inside + outside])
                 prompts["input_labels"] = torch.tensor([[[1] * len(inside) + [0] * len(outside)]])

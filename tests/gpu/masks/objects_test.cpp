@@ -63,6 +63,19 @@ TEST_P(Objects, ItStaysOnItsSubjectInATurnedAndCroppedPicture) {
     }
 }
 
+TEST_P(Objects, AnOutlineMayHaveBeenSeenInATurnedFrame) {
+    const MadeObject made{600, 450};
+    Selection turned = *made.shape().selection.content;
+    Outline& outline = turned.outline.value();
+    const std::vector<int8_t> upright = outline.cells;
+    outline.frame = {0, -1, 1, 1, 0, 0};
+    for (int cell = 0; cell < outline_side * outline_side; ++cell)
+        outline.cells[cell % outline_side * outline_side + outline_side - 1 - cell / outline_side] = upright[cell];
+    const Shape shape{.form = Form::object, .selection = {std::make_shared<const Selection>(turned)}};
+    EXPECT_TRUE(same_picture(mask_of(made.picture(), {with_object("invert", shape)}),
+                             mask_of(made.picture(), {with_object("invert", made.shape())}), 1));
+}
+
 TEST_P(Objects, ARegionHasTheBytesOfTheWhole) {
     const MadeObject made{2300, 700};
     const auto source = std::make_shared<const Image>(made.picture());

@@ -8,6 +8,7 @@
 #include "tests/support/hub.h"
 #include "tests/support/made_object.h"
 #include "tests/ui/window/editor_test.h"
+#include "ui/canvas/tool.h"
 #include "ui/dialogs/model_dialog.h"
 #include "ui/workspace/layout_switch.h"
 
