@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <mutex>
+#include <utility>
 
 #include "gpu/arrays/chunks.h"
 #include "gpu/arrays/one_pass.h"
@@ -36,7 +37,8 @@ struct Run {
     }
 };
 
-/// An engine, which keeps its buffers for the next run.
+/// An engine, which keeps its buffers for the next run. It lasts as long as the program, so that no stream or memory
+/// pool is destroyed while work is queued on it.
 class Worker {
 public:
     virtual ~Worker() = default;
@@ -44,6 +46,7 @@ public:
     /// Whether it could begin at once, and so would make no stream wait for another's work.
     virtual bool suits(const Place& place) const = 0;
     virtual void perform(const Run& run, const Place& place) = 0;
+    virtual void release_memory() = 0;
 };
 
 class HostWorker final : public Worker {
@@ -55,9 +58,10 @@ public:
         run.on(
             engine_, [](Backend& /*cpu*/, const Strided& from, const ImageView& to) { read_on_cpu(from, to); },
             [](Backend& /*cpu*/, const ImageView& from, const Strided& to) { write_on_cpu(from, to); });
-        if (std::max(run.source.first.info.bytes(), run.result.first.info.bytes()) > most_kept_bytes)
-            engine_.release_memory();
+        if (std::max(run.source.first.info.bytes(), run.result.first.info.bytes()) > most_kept_bytes) release_memory();
     }
+
+    void release_memory() override { engine_.release_memory(); }
 
 private:
     Engine engine_{{.device = {DeviceChoice::Kind::cpu}, .max_pixels = any_pixels}};
@@ -87,6 +91,13 @@ public:
                     write_on_gpu(gpu_of(holder), from, to);
                 });
         });
+    }
+
+    void release_memory() override {
+        const cuda::SelectedDevice selected(engine_.backend().index());
+        // The buffers are then freed at once, and not in their turn.
+        turns_.take(std::nullopt, [] {});
+        engine_.release_memory();
     }
 
 private:
@@ -120,11 +131,9 @@ public:
         workers_.push_front(std::move(worker));
     }
 
-    void clear() {
-        // Freed after the lock is given up.
-        decltype(workers_) freed;
+    std::list<std::unique_ptr<Worker>> take_all() {
         const std::scoped_lock lock(mutex_);
-        freed.swap(workers_);
+        return std::exchange(workers_, {});
     }
 
 private:
@@ -145,8 +154,8 @@ void perform_with(const Run& run, const Place& place, const Arguments&... argume
     if (!worker) worker = std::make_unique<Kind>(arguments...);
     try {
         worker->perform(run, place);
-    } catch (const UsageError&) {
-        // After any other failure it goes, and its memory with it.
+    } catch (...) {
+        worker->release_memory();
         idle_workers().give_back(std::move(worker));
         throw;
     }
@@ -208,6 +217,11 @@ void run(const Stack& stack, const Batch& source, const Batch& result, const Pla
     perform({chunked.stack(), whole, chunk->part, source, result}, place);
 }
 
-void release_memory() { idle_workers().clear(); }
+void release_memory() {
+    for (std::unique_ptr<Worker>& worker : idle_workers().take_all()) {
+        worker->release_memory();
+        idle_workers().give_back(std::move(worker));
+    }
+}
 
 }  // namespace warpshop::arrays
