@@ -21,6 +21,7 @@ inline constexpr float over_root_6 = 0.40824829F;
 struct Split {
     ImageView input;
     Planes noisy;
+    /// Null unless they are to be cleared.
     Planes clean;
 
     template <class Column>
@@ -31,7 +32,7 @@ struct Split {
         const auto pixel = read_mapped(input, x, mirrored, border_index(y - side, input.info.height, Border::mirror));
         const auto put = [&](int plane, const RealAt<Column>& value) {
             write_at(noisy.at(plane, 0, y), x, value);
-            write_at(clean.at(plane, 0, y), x, 0);
+            if (clean.data != nullptr) write_at(clean.at(plane, 0, y), x, 0);
         };
         put(0, (pixel.c[0] + pixel.c[1] + pixel.c[2]) * over_root_3);
         if (input.info.is_gray()) return;
@@ -123,12 +124,19 @@ std::pair<Planes, Planes> make_planes(Runner& runner, size_t slot, int columns, 
             {runner.template scratch<float>(slot + 1, count), width, height}};
 }
 
-/// The noisy planes, and clean ones that are empty.
+/// Such a runner makes the clean planes in one pass, where another adds to them grid by grid.
+template <class Runner>
+concept ShrinksAtOnce = requires {
+    &Runner::shrink;
+};
+
+/// The noisy planes, and clean ones that are ready for shrinking.
 template <class Runner>
 std::pair<Planes, Planes> split(Runner& runner, const ImageView& input) {
     const auto [noisy, clean] =
         make_planes(runner, 0, input.info.width, input.info.height, input.info.is_gray() ? 1 : 3);
-    runner.each_lane("split", noisy.width, noisy.height, 60, Split{input, noisy, clean});
+    runner.each_lane("split", noisy.width, noisy.height, 60,
+                     Split{input, noisy, ShrinksAtOnce<Runner> ? Planes{} : clean});
     return {noisy, clean};
 }
 
@@ -148,12 +156,14 @@ void run_survey(Runner&& runner, const Job& job) {
 
 template <class Runner>
 void shrink(Runner& runner, const std::pair<Planes, Planes>& planes, int count, const float* thresholds) {
-    const int columns = planes.first.width / side - 1;
-    const int rows = planes.first.height / side - 1;
-    for (int shift_y = 0; shift_y < side; shift_y += 2) {
-        for (int shift_x = shift_y % 4; shift_x < side; shift_x += 4) {
+    if constexpr (ShrinksAtOnce<Runner>) {
+        runner.shrink(planes.first, planes.second, count, thresholds);
+    } else {
+        const int columns = planes.first.width / side - 1;
+        const int rows = planes.first.height / side - 1;
+        for (int grid = 0; grid < grids; ++grid) {
             runner.each_lane("shrink", columns, count * rows, 3000,
-                             Shrink{planes.first, planes.second, thresholds, rows, shift_x, shift_y});
+                             Shrink{planes.first, planes.second, thresholds, rows, grid});
         }
     }
 }

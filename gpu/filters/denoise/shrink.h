@@ -53,54 +53,63 @@ WARPSHOP_HD void from_waves(Real* values, std::integer_sequence<int, N...> /*pix
      ...);
 }
 
-/// A lane takes a whole square, which in a kernel stays in registers. The squares of one grid do not overlap.
+/// sin², so that two squares half a side apart add up to 1.
+WARPSHOP_HD constexpr float window(int n) {
+    constexpr float rise[] = {0.03806023F, 0.30865828F, 0.69134172F, 0.96193977F};
+    return rise[n < 4 ? n : 7 - n];
+}
+
+inline constexpr int grids = 8;
+WARPSHOP_HD constexpr int grid_top(int grid) { return grid / 2 * 2; }
+WARPSHOP_HD constexpr int grid_left(int grid) { return grid_top(grid) % 4 + grid % 2 * 4; }
+
+/// Turns a square's pixels into its share of the result. In a kernel it stays in registers.
+template <class Real>
+WARPSHOP_HD void shrink_square(Real (&square)[side * side], float threshold) {
+    constexpr std::make_integer_sequence<int, side> eight;
+    WARPSHOP_UNROLL
+    for (int line = 0; line < side; ++line) to_waves<side>(square + line, eight);
+    WARPSHOP_UNROLL
+    for (int line = 0; line < side; ++line) to_waves<1>(square + line * side, eight);
+
+    const Real mean = square[0];
+    const float per_threshold = 1 / held_within(threshold, 1e-30F, FLT_MAX);
+    WARPSHOP_UNROLL
+    for (Real& amplitude : square) {
+        const Real ratio = amplitude * per_threshold;
+        amplitude -= quick_quotient(amplitude, 1 + ratio * ratio * (ratio * ratio));
+    }
+    square[0] = mean;
+
+    WARPSHOP_UNROLL
+    for (int line = 0; line < side; ++line) from_waves<1>(square + line * side, eight);
+    WARPSHOP_UNROLL
+    for (int line = 0; line < side; ++line) from_waves<side>(square + line, eight);
+    WARPSHOP_UNROLL
+    for (int line = 0; line < side; ++line) {
+        WARPSHOP_UNROLL
+        for (int n = 0; n < side; ++n) square[line * side + n] *= window(line) / 2 * window(n);
+    }
+}
+
+/// Adds one grid's share. A lane takes a whole square, and the squares of one grid do not overlap.
 struct Shrink {
     Planes noisy;
     Planes clean;
     const float* thresholds;
     int square_rows;
-    int shift_x;
-    int shift_y;
-
-    /// sin², so that two squares half a side apart add up to 1.
-    WARPSHOP_HD static constexpr float window(int n) {
-        constexpr float rise[] = {0.03806023F, 0.30865828F, 0.69134172F, 0.96193977F};
-        return rise[n < 4 ? n : 7 - n];
-    }
+    int grid;
 
     template <class Column, class Real = RealAt<Column>>
-    WARPSHOP_HD void operator()(Column column, int stacked_row) const {
+    void operator()(Column column, int stacked_row) const {
         const int plane = stacked_row / square_rows;
-        const int top = stacked_row % square_rows * side + shift_y;
-        constexpr std::make_integer_sequence<int, side> eight;
+        const int top = stacked_row % square_rows * side + grid_top(grid);
         Real square[side * side];
-        WARPSHOP_UNROLL
         for (int line = 0; line < side; ++line)
-            read_eight(noisy.at(plane, shift_x, top + line), column, square + line * side);
-        WARPSHOP_UNROLL
-        for (int line = 0; line < side; ++line) to_waves<side>(square + line, eight);
-        WARPSHOP_UNROLL
-        for (int line = 0; line < side; ++line) to_waves<1>(square + line * side, eight);
-
-        const Real mean = square[0];
-        const float per_threshold = 1 / held_within(thresholds[plane], 1e-30F, FLT_MAX);
-        WARPSHOP_UNROLL
-        for (Real& amplitude : square) {
-            const Real ratio = amplitude * per_threshold;
-            amplitude -= quick_quotient(amplitude, 1 + ratio * ratio * (ratio * ratio));
-        }
-        square[0] = mean;
-
-        WARPSHOP_UNROLL
-        for (int line = 0; line < side; ++line) from_waves<1>(square + line * side, eight);
-        WARPSHOP_UNROLL
-        for (int line = 0; line < side; ++line) from_waves<side>(square + line, eight);
-        WARPSHOP_UNROLL
-        for (int line = 0; line < side; ++line) {
-            WARPSHOP_UNROLL
-            for (int n = 0; n < side; ++n) square[line * side + n] *= window(line) / 2 * window(n);
-            add_eight(clean.at(plane, shift_x, top + line), column, square + line * side);
-        }
+            read_eight(noisy.at(plane, grid_left(grid), top + line), column, square + line * side);
+        shrink_square(square, thresholds[plane]);
+        for (int line = 0; line < side; ++line)
+            add_eight(clean.at(plane, grid_left(grid), top + line), column, square + line * side);
     }
 };
 

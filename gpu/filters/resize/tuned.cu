@@ -10,7 +10,8 @@
 //                     \___/  \___/
 //     output row        0      1     ...     lane n mixes the taps of pixel n
 //
-// Integer samples are read as denormal floats; see Samples::tiny.
+// Floats wait for their loads, and integers for instructions. Integer samples are read as denormal floats; see
+// Samples::tiny.
 
 #include "gpu/cuda/exact_sum.cuh"
 #include "gpu/filters/common/gather.cuh"
@@ -81,8 +82,11 @@ __device__ __forceinline__ int line_slot(int index) { return index + (index >> 5
 
 template <class K>
 __global__ void __launch_bounds__(warps* warp_size)
-    fused(cuda::Slice slice, ImageView input, ImageView output, Table columns, Table rows, int stretch) {
+    fused(cuda::Slice slice, ImageView input, ImageView output, Table columns, Table rows, int stretch, int input_top) {
     constexpr int group = 4;
+    // A lane takes four float colours one by one, a warp apart, so that each load is coalesced.
+    constexpr int piece = sizeof(typename K::Pixel) == 16 ? 1 : group;
+    constexpr int piece_step = piece * warp_size;
     __shared__ float lines[warps][K::planes][line_length + line_length / warp_size];
     auto& line = lines[threadIdx.y];
     const int y = slice.block_y() * warps + threadIdx.y;
@@ -92,22 +96,37 @@ __global__ void __launch_bounds__(warps* warp_size)
     const int source_left = columns.first[left] & -group;
     const int length = columns.first[right - 1] + columns.taps - source_left;
     const int source_top = rows.first[y];
+    // Float colours soon leave the cache, so each warp starts at the tap that has all warps read a row at the same
+    // time.
+    constexpr bool takes_turns = piece < group;
+    const int first_tap = takes_turns ? rows.taps - 1 - (input_top + source_top) % rows.taps : 0;
 
-    for (int index = group * threadIdx.x; index < length; index += group * warp_size) {
+    for (int index = piece * threadIdx.x; index < length; index += group * warp_size) {
         WeightedSum<K> sums[group];
-        const std::byte* address = input.row(source_top) + sizeof(typename K::Pixel) * (source_left + index);
-        const float* weight = rows.weights + y;
+        const std::byte* const corner = input.row(source_top) + sizeof(typename K::Pixel) * (source_left + index);
+        const std::byte* address = corner + first_tap * input.pitch;
+        const float* weight = &rows.weight(y, first_tap);
 #pragma unroll 4
         for (int tap = 0; tap < rows.taps; ++tap, address += input.pitch, weight += rows.size) {
-            const auto pixels = cuda::Pixels<K, group>::load(address);
+            if (takes_turns && first_tap + tap == rows.taps) {
+                address = corner;
+                weight = rows.weights + y;
+            }
+            cuda::Pixels<K, piece> pieces[group / piece];
+#pragma unroll
+            for (int i = 0; i < group / piece; ++i) {
+                if (i == 0 || index + i * piece_step < length)
+                    pieces[i] = pieces[i].load(address + sizeof(typename K::Pixel) * i * piece_step);
+            }
             if (is_skipped<K>(*weight)) continue;
 #pragma unroll
-            for (int i = 0; i < group; ++i) sums[i].add_pixel(pixels, i, *weight * weight_gain<K>);
+            for (int i = 0; i < group; ++i) sums[i].add_pixel(pieces[i / piece], i % piece, *weight * weight_gain<K>);
         }
 #pragma unroll
         for (int i = 0; i < group; ++i) {
+            const int slot = line_slot(index + i / piece * piece_step) + i % piece;
 #pragma unroll
-            for (int plane = 0; plane < K::planes; ++plane) line[plane][line_slot(index) + i] = sums[i].planes[plane];
+            for (int plane = 0; plane < K::planes; ++plane) line[plane][slot] = sums[i].planes[plane];
         }
     }
     __syncwarp();
@@ -217,7 +236,8 @@ void run_tuned(const Job& job) {
         if (stretch > warp_size) stretch -= stretch % 8;
         const cuda::Grid grid{divide_up(made.width, stretch), divide_up(made.height, warps), dim3(warp_size, warps),
                               80.0 * (across.taps + down.taps)};
-        job.gpu->launch("resize_fused", fused<K>, grid, job.input, job.output, columns, rows, stretch);
+        job.gpu->launch("resize_fused", fused<K>, grid, job.input, job.output, columns, rows, stretch,
+                        job.input_place().top);
     });
 }
 

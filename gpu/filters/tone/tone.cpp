@@ -137,7 +137,10 @@ void run_reference(const Job& job) {
     });
 }
 
-void run_cpu(const Job& job) { run(CpuRunner(job), job); }
+void run_cpu(const Job& job) {
+    CpuRunner runner(job);
+    runner.each_lane("relight", job.output.info.width, job.output.info.height, 200, prepare(runner, job));
+}
 
 FilterSurvey survey(const ImageInfo& input) {
     const auto output = [](const Step& /*step*/, const ImageInfo& samples) {

@@ -242,8 +242,7 @@ struct Relight {
     }
 
     template <class Column>
-    WARPSHOP_HD void operator()(Column x, int y) const {
-        auto pixel = read_levels(input, x, y);
+    WARPSHOP_HD LevelsOf<RealAt<Column>> relit(LevelsOf<RealAt<Column>> pixel, Column x, int y) const {
         const auto own = brightness(pixel);
         const auto base = base_at(place_of(x + left), y + top, own);
         const auto gain =
@@ -254,7 +253,12 @@ struct Relight {
             const auto factor = power(gain, exponent);
             for (int c = 0; c < 3; ++c) pixel.c[c] *= factor;
         }
-        write_levels(output, x, y, pixel);
+        return pixel;
+    }
+
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int y) const {
+        write_levels(output, x, y, relit(read_levels(input, x, y), x, y));
     }
 };
 
@@ -297,8 +301,9 @@ void run_survey(Runner&& runner, const Job& job) {
     make_grid(runner, job, shape_of_samples(job.input.info), job.output.row<Weighted>(0));
 }
 
+/// Makes the grid, unless the job brings it, and gives the pass that remains.
 template <class Runner>
-void run(Runner&& runner, const Job& job) {
+Relight prepare(Runner&& runner, const Job& job) {
     const ImageInfo info = job.whole_input();
     const GridShape shape = shape_of(info);
     auto* const grid =
@@ -306,26 +311,25 @@ void run(Runner&& runner, const Job& job) {
     if (job.others.empty()) make_grid(runner, job, shape, grid);
     const auto narrow = [](double value) { return static_cast<float>(value); };
     const Step& step = job.step;
-    runner.each_lane("relight", job.output.info.width, job.output.info.height, 200,
-                     Relight{job.input,
-                             job.output,
-                             shape,
-                             brightness_in(job),
-                             grid,
-                             {static_cast<float>(shape.columns) / static_cast<float>(info.width),
-                              static_cast<float>(shape.rows) / static_cast<float>(info.height)},
-                             job.left,
-                             job.top,
-                             grid + grid_room(shape) - 1,
-                             narrow(exponent_scale(info)),
-                             narrow(reach_of(step.number("shadows"), 1)),
-                             narrow(reach_of(step.number("highlights"), -1)),
-                             narrow(std::max(-step.number("highlights"), 0.0)),
-                             narrow(1.8 * step.number("clarity")),
-                             narrow(0.25 * step.number("whites")),
-                             narrow(0.08 * step.number("blacks")),
-                             narrow(step.number("dehaze")),
-                             narrow(0.8 * step.number("contrast"))});
+    return Relight{job.input,
+                   job.output,
+                   shape,
+                   brightness_in(job),
+                   grid,
+                   {static_cast<float>(shape.columns) / static_cast<float>(info.width),
+                    static_cast<float>(shape.rows) / static_cast<float>(info.height)},
+                   job.left,
+                   job.top,
+                   grid + grid_room(shape) - 1,
+                   narrow(exponent_scale(info)),
+                   narrow(reach_of(step.number("shadows"), 1)),
+                   narrow(reach_of(step.number("highlights"), -1)),
+                   narrow(std::max(-step.number("highlights"), 0.0)),
+                   narrow(1.8 * step.number("clarity")),
+                   narrow(0.25 * step.number("whites")),
+                   narrow(0.08 * step.number("blacks")),
+                   narrow(step.number("dehaze")),
+                   narrow(0.8 * step.number("contrast"))};
 }
 
 void run_tuned(const Job& job);

@@ -48,7 +48,9 @@ std::vector<Step> divisible_steps(const ImageInfo& info) {
         stack_of({"box:radius=3,iterations=2,border=mirror", "sobel:color=channels", "gain:scale=1.3",
                   "exposure:stops=1,tint=0.5", "color:hue=40", "median:radius=3", "gaussian:sigma=5"});
     for (const Filter& filter : built_in_filters()) steps.emplace_back(filter);
-    std::erase_if(steps, [&](const Step& step) { return !part_of(step, info, {0, 0, 1, 1}); });
+    std::erase_if(steps, [&](const Step& step) {
+        return !part_of(step, info, {0, 0, 1, 1}) || step.filter->id == "denoise";
+    });
     return steps;
 }
 
@@ -69,6 +71,13 @@ void expect_tiles_change_nothing(Processor processor) {
             EXPECT_TRUE(engine.is_tiled() || output_info(step, info).bytes() < info.bytes());
         }
     }
+    // Its smallest region would not fit those caps, which leaves the step to the CPU.
+    const auto source = shared_noise({1031, 757, PixelFormat::rgba32f});
+    const Stack denoising{stack_of({"flip", "denoise"})};
+    DeviceLog log;
+    Engine engine(faulty_engine(processor, log, source->info().bytes()));
+    EXPECT_TRUE(same_picture(engine.apply(*source, denoising), whole.apply(*source, denoising)));
+    EXPECT_TRUE(engine.is_tiled());
 }
 
 void expect_drag_survives(Processor processor, bool crash_kernel = false) {
