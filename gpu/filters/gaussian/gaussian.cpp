@@ -1,7 +1,11 @@
 #include "gpu/filters/gaussian/gaussian.h"
 
+#include <utility>
+
+#include "gpu/core/image.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/stages.h"
 #include "gpu/filters/gaussian/taps.h"
 
 namespace warpshop::filters::gaussian {
@@ -12,10 +16,6 @@ void run_reference(const Job& job) {
     plain::fill(job, [&](int x, int y) { return blurred.at(x, y); });
 }
 
-std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
-    return with_margin(wanted, radius_of(step.number("sigma")), input);
-}
-
 std::string npp_refusal(const Step& step, const ImageInfo& input) {
     // Seen with NPP 13.0.1: every fourth row is wrong.
     if (input.is_gray() && radius_of(step.number("sigma")) == 2) return "it gets five taps wrong on gray pictures";
@@ -23,6 +23,29 @@ std::string npp_refusal(const Step& step, const ImageInfo& input) {
 }
 
 }  // namespace
+
+std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
+    const double sigma = step.number("sigma");
+    if (input.depth() != Depth::u8 || sigma <= widest_at_full_size) return with_margin(wanted, radius_of(sigma), input);
+    // A part has the whole picture's cells. Reducing, blurring and enlarging each reach up to a cell and a half
+    // farther.
+    const Rect both = with_margin(wanted, radius_of(sigma) + 4 * cell_side, input).input.aligned(cell_side, cell_side);
+    return Part{both, both};
+}
+
+bool can_round(const Step& step, const ImageInfo& input) {
+    return step.filter->needs == needs && input.format == PixelFormat::rgba32f;
+}
+
+void run_and_round(const Job& job, void (*run)(const Job&)) {
+    if (job.output.info.depth() == job.input.info.depth()) return run(job);
+    const Image floats(job.input.info);
+    Job part = job;
+    part.output = floats.view();
+    run(part);
+    part.input = std::exchange(part.output, job.output);
+    fusion::run_on_cpu(part, {{std::nullopt, floats.info(), with_depth(floats.info(), job.output.info.depth())}});
+}
 
 Filter declare() {
     return {
@@ -37,14 +60,16 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_cpu,
+                cpu_variant([](const Job& job) { run_and_round(job, run_cpu); },
                             "Strips that fit the cache are blurred along both axes in vectors. Above sigma 8, a few "
                             "recursive filters stand for the taps, so that the cost stops growing.",
                             "gaussian/cpu.cpp"),
                 tuned_variant(
                     WARPSHOP_KERNEL(run_tuned),
                     "Both axes in one kernel: on the tensor cores for 8-bit pictures, and from a ring of registers for "
-                    "the others. A wide blur takes a pass each way, whose cost does not grow with sigma."),
+                    "the others. A wide blur takes a pass each way, whose cost hardly grows with sigma, and for 8 bits "
+                    "it "
+                    "does so at a quarter of the size."),
                 npp_variant(WARPSHOP_KERNEL(run_npp),
                             "NVIDIA's separable filter with the same taps. It rounds between the passes, so it is "
                             "within 2 levels.",

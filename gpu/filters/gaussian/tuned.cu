@@ -3,13 +3,13 @@
 // straight from global memory into shared memory, and rows from there, so the picture is read and written once.
 //
 //     picture        t t t t ... t     thread t loads its column of 8 + 2r rows, and blurs it into 8 sums
-//     shared memory  0000000011111111  thread t then takes 8 + 2r sums of one row, and writes 8 pixels
+//     shared memory  0000000011111111  thread t then takes 8 + 2r sums of one row, and blurs them into 8
 //
-// Integer samples are read as denormal floats; see Samples::tiny. A wider blur goes to sweeps.cu, and most 8-bit
-// pictures to matrices.cu.
+// Memory bounds the narrowest blurs of floats. The others wait for instructions, and for the loads of their margins.
+// Integer samples are read as denormal floats; see Samples::tiny. A wider blur goes to chunks.cu, and most 8-bit
+// pictures to matrices.cu or reduced.cu.
 
 #include "gpu/cuda/context.h"
-#include "gpu/filters/common/weighted_sum.cuh"
 #include "gpu/filters/gaussian/blur.cuh"
 #include "gpu/filters/gaussian/gaussian.h"
 #include "gpu/filters/gaussian/waves.h"
@@ -30,8 +30,8 @@ struct Taps {
     float weights[widest_direct_radius + 1];
 };
 
-/// Fills `sums` with the blur of the 8 + 2r values from 0 on. `fetch(first, values)` loads eight of them, and may be
-/// asked for up to seven past the last; `unpack` makes a WeightedSum of one.
+/// Fills `sums` with the blur of the 8 + 2r values from 0 on. `fetch(first, values)` loads eight of them, or those that
+/// are left; `unpack` makes a WeightedSum of one.
 template <class Value, class K, class Fetch, class Unpack>
 __device__ __forceinline__ void convolve(WeightedSum<K> (&sums)[run], const Taps& taps, float gain, Fetch fetch,
                                          Unpack unpack) {
@@ -68,7 +68,10 @@ __device__ __forceinline__ void blur_column(WeightedSum<K> (&sums)[run], const I
         if (top >= 0 && top + run <= input.info.height) {
             const std::byte* address = column + top * input.pitch;
 #pragma unroll
-            for (int i = 0; i < run; ++i, address += input.pitch) pixels[i] = cuda::Pixels<K>::load(address);
+            for (int i = 0; i < run; ++i, address += input.pitch) {
+                if (sizeof(typename K::Pixel) < 16 || first + (i | 1) < run + 2 * taps.radius)
+                    pixels[i] = cuda::Pixels<K>::load(address);
+            }
         } else {
 #pragma unroll
             for (int i = 0; i < run; ++i)
@@ -80,27 +83,6 @@ __device__ __forceinline__ void blur_column(WeightedSum<K> (&sums)[run], const I
 }
 
 template <class K>
-__device__ __forceinline__ void store_run(const WeightedSum<K> (&sums)[run], const ImageView& input,
-                                          const ImageView& output, int x, int y, const Sharpening& sharpening) {
-    cuda::Pixels<K, run> pixels;
-    if (sharpening.on) {
-        pixels = cuda::load_pixels<K, run>(input, x, y);
-#pragma unroll
-        for (int i = 0; i < run; ++i) {
-#pragma unroll
-            for (int c = 0; c < K::Pixel::colors; ++c) {
-                const int index = K::channels * i + c;
-                pixels.set_level(index, sharpening(pixels.level(index), sums[i].color(c)));
-            }
-        }
-    } else {
-#pragma unroll
-        for (int i = 0; i < run; ++i) sums[i].template write<false>(pixels, i);
-    }
-    cuda::store_pixels<K>(output, x, y, pixels);
-}
-
-template <class K>
 __global__ void __launch_bounds__(tile_columns)
     fused(cuda::Slice slice, ImageView input, ImageView output, const __grid_constant__ Taps taps,
           Sharpening sharpening, int tile_width, int tile_height) {
@@ -108,6 +90,7 @@ __global__ void __launch_bounds__(tile_columns)
     __shared__ float tile[K::planes * plane_size];
     const int left = blockIdx.x * tile_width;
     const int source_x = clamp_index(left - taps.radius + static_cast<int>(threadIdx.x), input.info.width);
+    const int width = min(tile_width, output.info.width - left);
     const int row = threadIdx.x % run;
     const int column = threadIdx.x / run * run;
     const int top = slice.block_y() * tile_height;
@@ -121,31 +104,59 @@ __global__ void __launch_bounds__(tile_columns)
             tile[i / run * plane_size + i % run * tile_pitch + threadIdx.x] = down[i % run].planes[i / run];
         }
         __syncthreads();
-        if (column >= tile_width || left + column >= output.info.width || y + row >= output.info.height) continue;
 
         // A value is only its address, as shared memory is quick enough to be read when the value is due.
+        float* const own = tile + row * tile_pitch + column;
         const auto fetch = [&](int first, const float*(&addresses)[run]) {
 #pragma unroll
-            for (int i = 0; i < run; ++i) addresses[i] = tile + row * tile_pitch + column + first + i;
+            for (int i = 0; i < run; ++i) addresses[i] = own + first + i;
         };
-        WeightedSum<K> across[run];
-        convolve<const float*>(across, taps, 1.F, fetch, [](const float* address) {
+        const auto sum_at = [](const float* address) {
             WeightedSum<K> sum;
 #pragma unroll
             for (int plane = 0; plane < K::planes; ++plane) sum.planes[plane] = address[plane * plane_size];
             return sum;
-        });
-        store_run(across, input, output, left + column, y + row, sharpening);
+        };
+        WeightedSum<K> across[run];
+        if (column < width) convolve<const float*>(across, taps, 1.F, fetch, sum_at);
+
+        if constexpr (sizeof(typename K::Pixel) < 8) {
+            if (column < width)
+                store_patch<K, 1, run>([&](int, int i) { return across[i]; }, input, output, left + column, y + row,
+                                       sharpening);
+        } else {
+            // Runs of large pixels lie too far apart for a warp to store them well, so it gets columns again.
+            __syncthreads();
+#pragma unroll
+            for (int i = 0; i < run * K::planes; ++i)
+                own[i / run * plane_size + i % run] = across[i % run].planes[i / run];
+            __syncthreads();
+            if (threadIdx.x < width)
+                store_patch<K, run, 1>([&](int i, int) { return sum_at(tile + i * tile_pitch + threadIdx.x); }, input,
+                                       output, left + threadIdx.x, y, sharpening);
+        }
     }
+}
+
+/// Beyond this radius, chunks.cu was measured to be faster.
+int widest_tap_by_tap(const ImageInfo& image, const Sharpening& sharpening) {
+    if (image.is_gray() || (image.has_alpha && image.depth() != Depth::f32)) return 15;
+    return sharpening.on && image.depth() == Depth::f32 && !image.has_alpha ? widest_direct_radius : 20;
 }
 
 }  // namespace
 
 void blur(const Job& job, const Sharpening& sharpening) {
-    const std::vector<float> weights = taps_of(job.step.number("sigma"));
-    if (blur_with_matrices(job, weights, sharpening)) return;
+    const double sigma = job.step.number("sigma");
+    const std::vector<float> taps = taps_of(sigma);
+    if (!blur_reduced(job, sharpening) && !blur_with_matrices(job, taps, sharpening))
+        blur_at_full_size(job, sigma, taps, sharpening);
+}
+
+void blur_at_full_size(const Job& job, double sigma, const std::vector<float>& weights, const Sharpening& sharpening) {
     Taps taps{static_cast<int>(weights.size()) - 1, {}};
-    if (taps.radius > widest_direct_radius) return blur_with_sweeps(job, sharpening);
+    if (taps.radius > widest_tap_by_tap(job.input.info, sharpening))
+        return blur_in_chunks(job, sigma, weights, sharpening);
     std::copy(weights.begin(), weights.end(), taps.weights);
 
     const ImageInfo& image = job.input.info;

@@ -5,7 +5,7 @@
 // Between its two ends the bell curve is a sum of a few cosines. A mass on a spring answers a push with a cosine, so
 // pushing it with each sample of a line in turn convolves the line with that cosine, in five operations a sample.
 //
-// A spring never forgets, so the line is cut into segments, each at most as long as the window. All windows of a
+// A spring never forgets, so the CPU cuts a line into segments, each at most as long as the window. All windows of a
 // segment contain its middle. One sweep starts there and goes forwards, and gives each window's right part; another
 // goes backwards, and gives the left part.
 //
@@ -62,6 +62,13 @@ constexpr std::array<Cosine, Count> bell_as_cosines() {
     }
 }
 
+/// For a cosine that turns by `angle` from sample to sample, and whose window reaches `radius` from its peak.
+inline Wave wave_of(double angle, double amplitude, int radius) {
+    const auto weight = [&](int distance) { return amplitude * std::cos(angle * distance); };
+    return {static_cast<float>(std::pow(2 * std::sin(angle / 2), 2)),
+            static_cast<float>(weight(radius) - weight(radius + 1)), static_cast<float>(weight(radius + 1))};
+}
+
 /// The weights of a window add up to `gain`.
 template <int Count>
 Waves<Count> waves_of(double sigma, double gain = 1) {
@@ -72,15 +79,8 @@ Waves<Count> waves_of(double sigma, double gain = 1) {
         total += amplitude * std::sin(frequency / sigma * (radius + 0.5)) / std::sin(frequency / sigma / 2);
     }
     Waves<Count> waves{};
-    for (int index = 0; index < Count; ++index) {
-        const double angle = cosines[index].frequency / sigma;
-        const auto weight = [&](int distance) {
-            return cosines[index].amplitude * gain / total * std::cos(angle * distance);
-        };
-        waves.at[index] = {static_cast<float>(std::pow(2 * std::sin(angle / 2), 2)),
-                           static_cast<float>(weight(radius) - weight(radius + 1)),
-                           static_cast<float>(weight(radius + 1))};
-    }
+    for (int index = 0; index < Count; ++index)
+        waves.at[index] = wave_of(cosines[index].frequency / sigma, cosines[index].amplitude * gain / total, radius);
     return waves;
 }
 

@@ -4,7 +4,7 @@
 
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
-#include "gpu/filters/gaussian/taps.h"
+#include "gpu/filters/gaussian/gaussian.h"
 
 namespace warpshop::filters::unsharp {
 namespace {
@@ -22,10 +22,6 @@ void run_reference(const Job& job) {
         }
         return color;
     });
-}
-
-std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
-    return with_margin(wanted, gaussian::radius_of(step.number("sigma")), input);
 }
 
 }  // namespace
@@ -50,12 +46,12 @@ Filter declare() {
         .variants =
             {
                 reference_variant(run_reference),
-                cpu_variant(run_cpu,
+                cpu_variant([](const Job& job) { gaussian::run_and_round(job, run_cpu); },
                             "The Gaussian blur's strips, sharpened in vectors while they are still in the cache.",
                             "unsharp/cpu.cpp"),
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "The Gaussian blur's kernels, which sharpen as they store."),
             },
-        .needs = needs,
+        .needs = gaussian::needs,
         .tolerance = one_level,
     };
 }
