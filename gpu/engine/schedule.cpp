@@ -26,7 +26,7 @@ double work_for_each_pixel(const Schedule& work) {
 
 bool changes_nothing(const Pass& pass, const Rect& part) {
     const auto* blending = std::get_if<masks::Blending>(&pass.work);
-    return blending != nullptr && !blending->weights_only && pass.input == pass.output &&
+    return blending != nullptr && !blending->weights_only && blending->after.empty() && pass.input == pass.output &&
            !masks::may_reach(blending->mask, blending->space, part);
 }
 

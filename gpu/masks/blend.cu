@@ -1,18 +1,23 @@
 // One kernel serves every format and mode: its branches go the same way in all threads, and a thread holds several
-// rows, so that their loads are under way together and each choice is made once for all of them.
+// rows, so that their loads are under way together and each choice is made once for all of them. Point steps on
+// either side of the mixing run on the same registers, so a masked point step and those after it are one trip.
+// Memory bounds it.
 
 #include <algorithm>
 
 #include "gpu/core/color_conversion.h"
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/samples.cuh"
+#include "gpu/filters/fusion/instructions.cuh"
 #include "gpu/masks/blend.h"
 #include "gpu/masks/mixing.h"
 
 namespace warpshop::masks {
 namespace {
 
-constexpr int block_threads = 256;
+namespace fusion = filters::fusion;
+
+constexpr int block_threads = 128;
 constexpr int thread_rows = 4;
 
 struct Pictures {
@@ -72,18 +77,40 @@ __device__ __forceinline__ void store_column(const ImageView& image, int x, int 
     });
 }
 
-/// A kernel apart converts colours and bends, so that the usual one keeps its registers.
-template <bool IsGeneral>
-__global__ void __launch_bounds__(block_threads)
+struct NoPointSteps {};
+
+struct PointSteps {
+    fusion::Operands operands;
+    fusion::Instructions before;
+    fusion::Instructions after;
+};
+
+template <bool WithPixels>
+__device__ __forceinline__ void apply(const fusion::Instructions& instructions, const fusion::Operands& operands,
+                                      int2 corner, Column& column) {
+    fusion::Quads<thread_rows> quads;
+    memcpy(quads, column, sizeof quads);
+    for (int index = 0; index < instructions.count; ++index)
+        fusion::execute<false, WithPixels>(instructions.list[index], operands, corner, quads);
+    memcpy(column, quads, sizeof quads);
+}
+
+/// A kernel apart converts colours, bends, and has the formulas of whole pixels, so that the usual one keeps its
+/// registers.
+template <bool IsGeneral, class Steps>
+__global__ void __launch_bounds__(block_threads, IsGeneral ? 4 : 6)
     blend(cuda::Slice slice, const __grid_constant__ Pictures pictures, const PlacedShape* __restrict__ shapes,
-          int shape_count, Mixer mixer, float opacity, const __grid_constant__ ColorConversion to_srgb) {
+          int shape_count, Mixer mixer, float opacity, const __grid_constant__ ColorConversion to_srgb,
+          const __grid_constant__ Steps steps) {
+    constexpr bool has_steps = std::is_same_v<Steps, PointSteps>;
     const int x = blockIdx.x * block_threads + threadIdx.x;
     const int top = slice.block_y() * thread_rows;
     if (x >= pictures.output.info.width) return;
     Column levels = {};
     Column filtered = {};
     load_column(pictures.input, x, top, levels);
-    if (pictures.filtered.data != nullptr) load_column(pictures.filtered, x, top, filtered);
+    const bool reads_once = has_steps && pictures.filtered.data == pictures.input.data;
+    if (pictures.filtered.data != nullptr && !reads_once) load_column(pictures.filtered, x, top, filtered);
 
     float weights[thread_rows];
 #pragma unroll
@@ -105,6 +132,14 @@ __global__ void __launch_bounds__(block_threads)
         if (shape.form == Form::brush) ++brush;
     }
 
+    [[maybe_unused]] const int2 corner{pictures.left + x, pictures.top + top};
+    if constexpr (has_steps) {
+        if (reads_once) memcpy(filtered, levels, sizeof levels);
+        bool is_reached = false;
+#pragma unroll
+        for (const float weight : weights) is_reached = is_reached || weight > 0;
+        if (is_reached) apply<IsGeneral>(steps.before, steps.operands, corner, filtered);
+    }
 #pragma unroll
     for (int row = 0; row < thread_rows; ++row) {
         if (pictures.filtered.data == nullptr) {
@@ -113,6 +148,7 @@ __global__ void __launch_bounds__(block_threads)
             levels[row] = mixer(levels[row], filtered[row], weights[row] * opacity);
         }
     }
+    if constexpr (has_steps) apply<IsGeneral>(steps.after, steps.operands, corner, levels);
     store_column(pictures.output, x, top, levels);
 }
 
@@ -124,13 +160,20 @@ void run_on_gpu(const Job& job, const Blending& blending) {
     std::copy(job.others.begin(), job.others.end() - (blending.weights_only ? 0 : 1), pictures.planes);
     const std::vector<PlacedShape> shapes = place_shapes(blending.mask, blending.space);
     const ImageInfo& info = job.output.info;
+    const double instructions = 100 + 60.0 * shapes.size() + 250.0 * (blending.before.size() + blending.after.size());
     const cuda::Grid grid{divide_up(info.width, block_threads), divide_up(info.height, thread_rows),
-                          dim3(block_threads), thread_rows * (100.0 + 60.0 * shapes.size())};
+                          dim3(block_threads), thread_rows * instructions};
     const ColorConversion to_srgb(blending.colors, {});
-    job.gpu->launch("blend",
-                    to_srgb.is_needed() || !blending.space.from_picture.is_affine() ? blend<true> : blend<false>, grid,
-                    pictures, shapes.empty() ? nullptr : job.gpu->upload(0, shapes), static_cast<int>(shapes.size()),
-                    Mixer(blending.mode, job.input.info, info), static_cast<float>(blending.opacity), to_srgb);
+    const Mixer mixer(blending.mode, job.input.info, blending.after.empty() ? info : blending.after.front().input);
+    const auto launch = [&]<class Steps>(const Steps& steps, bool takes_pixels) {
+        const bool is_general = takes_pixels || to_srgb.is_needed() || !blending.space.from_picture.is_affine();
+        job.gpu->launch("blend", is_general ? blend<true, Steps> : blend<false, Steps>, grid, pictures,
+                        shapes.empty() ? nullptr : job.gpu->upload(2, shapes), static_cast<int>(shapes.size()), mixer,
+                        static_cast<float>(blending.opacity), to_srgb, steps);
+    };
+    if (blending.before.empty() && blending.after.empty()) return launch(NoPointSteps{}, false);
+    const fusion::Code code = fusion::assemble(*job.gpu, {blending.before, blending.after}, 3);
+    launch(PointSteps{code.operands, code.programs[0], code.programs[1]}, code.takes_pixels);
 }
 
 }  // namespace warpshop::masks

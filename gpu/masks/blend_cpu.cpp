@@ -38,9 +38,7 @@ struct Blend {
     }
 };
 
-}  // namespace
-
-void run_on_cpu(const Job& job, const Blending& blending) {
+void mix(const Job& job, const Blending& blending) {
     const std::vector<PlacedShape> shapes = place_shapes(blending.mask, blending.space);
     const ImageInfo& info = job.output.info;
     filters::CpuRunner(job).each_lane("blend", info.width, info.height, 100 + 60 * static_cast<double>(shapes.size()),
@@ -54,6 +52,37 @@ void run_on_cpu(const Job& job, const Blending& blending) {
                                             blending.weights_only,
                                             job.left,
                                             job.top});
+}
+
+/// A picture like the job's, in another format.
+Image image_for(const Job& job, const ImageInfo& kind) {
+    return Image(with_size(kind, job.output.info.width, job.output.info.height));
+}
+
+void run_stages(Job job, const ImageView& input, const ImageView& output, const filters::fusion::Stages& stages) {
+    job.input = input;
+    job.output = output;
+    run_on_cpu(job, stages);
+}
+
+}  // namespace
+
+// Only a GPU's plan has point steps here. The CPU meets them where the card cannot hold the pass.
+void run_on_cpu(const Job& job, const Blending& blending) {
+    Job mixing = job;
+    std::vector<ImageView> others(job.others.begin(), job.others.end());
+    mixing.others = others;
+    Image filtered;
+    if (!blending.before.empty()) {
+        filtered = image_for(job, blending.before.back().output);
+        run_stages(job, job.others.back(), filtered.view(), blending.before);
+        others.back() = filtered.view();
+    }
+    if (blending.after.empty()) return mix(mixing, blending);
+    const Image mixed = image_for(job, blending.after.front().input);
+    mixing.output = mixed.view();
+    mix(mixing, blending);
+    run_stages(job, mixed.view(), job.output, blending.after);
 }
 
 }  // namespace warpshop::masks

@@ -12,7 +12,6 @@ void run_bilinear(const Job& job);
 
 /// The last part: from the roots of the camera's colours to the picture.
 Step balancing(const Step& develop);
-void balance_on_gpu(const Job& job);
 
 /// Shrinks a mosaic to a picture of the camera's colours, which `develop` takes in its place.
 Step binning(const CaptureOfStep& capture, int width, int height);

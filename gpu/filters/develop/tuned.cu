@@ -5,15 +5,13 @@
 //     G B G B   ->   R R    G G    G G    B B      in each of the passes of bayer.h
 
 #include "gpu/filters/common/gpu_runner.cuh"
-#include "gpu/filters/develop/balance.h"
+#include "gpu/filters/develop/bin.h"
 #include "gpu/filters/develop/demosaic.h"
 #include "gpu/filters/develop/develop.h"
 
 namespace warpshop::filters::develop {
 
 void run_tuned(const Job& job) { demosaic(GpuRunner(job), job, Rect::of(job.output.info)); }
-
-void balance_on_gpu(const Job& job) { balance(GpuRunner(job), job); }
 
 void bin_on_gpu(const Job& job) { bin(GpuRunner(job), job); }
 

@@ -79,8 +79,9 @@ public:
         for (size_t index = 0; index < tables_.size(); ++index) {
             const Segment& segment = program_.colors[index];
             if (segment.table_levels == 0) {
-                std::visit([&](const auto& formula) { apply(formula, segment.operations[0].scales, planes, sweep); },
-                           segment.operations[0].formula);
+                std::visit(
+                    [&](const auto& formula) { apply(formula, segment.operations[0].scales, piece, planes, sweep); },
+                    segment.operations[0].formula);
                 continue;
             }
             for (int c = 0; c < colors_; ++c) {
@@ -112,9 +113,15 @@ private:
     }
 
     template <class Formula, class Sweep>
-    void apply(const Formula& formula, Scales scales, Planes& planes, const Sweep& sweep) const {
+    void apply(const Formula& formula, Scales scales, cpu::Piece piece, Planes& planes, const Sweep& sweep) const {
         if constexpr (IsPerChannel<Formula>) {
             for (int c = 0; c < colors_; ++c) map_plane(formula, c, scales, planes.c[c], sweep);
+        } else if constexpr (Shades<Formula>) {
+            sweep([formula, scales, &planes, left = job_.left + piece.x, y = job_.top + piece.y](auto x) {
+                const auto gain = formula(place_of(x + left), static_cast<float>(y));
+                for (int c = 0; c < 3; ++c)
+                    write_at(planes.c[c], x, rounded_level(read_at(planes.c[c], x) * gain, scales.output));
+            });
         } else if constexpr (TakesPixels<Formula>) {
             if (scales.makes_gray) return;
             sweep([&formula, scales, &planes](auto x) {

@@ -55,9 +55,11 @@ template <class Formula>
 concept IsMixer = Formula::kind == PointKind::mixer;
 template <class Formula>
 concept TakesPixels = Formula::kind == PointKind::pixel;
+template <class Formula>
+concept Shades = Formula::kind == PointKind::shade;
 /// Each channel's result depends on that channel alone, so it can be tabulated.
 template <class Formula>
-concept IsPerChannel = !IsMixer<Formula> && !TakesPixels<Formula>;
+concept IsPerChannel = Formula::kind == PointKind::tone || Formula::kind == PointKind::level;
 
 template <class... First>
 std::variant<First...> one_of(FormulaList<First...> /*all*/) {

@@ -5,12 +5,14 @@
 //     0 1 2 ... 255      thread n loads one pixel, or four gray ones, from each of 8 rows,
 //     : : :       :      then:  load -> operation -> operation -> ... -> store
 //     0 1 2 ... 255
+//
+// The operations are in instructions.cuh. Memory bounds a few light ones, and instructions bound heavier lists.
 
 #include <cstring>
 
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/samples.cuh"
-#include "gpu/filters/fusion/program.h"
+#include "gpu/filters/fusion/instructions.cuh"
 #include "gpu/filters/fusion/tables.cuh"
 
 namespace warpshop::filters::fusion {
@@ -21,45 +23,9 @@ constexpr int block_threads = 256;
 constexpr int rows_at_once = 8;
 /// A block takes several turns, to spread the cost of filling its shared memory.
 constexpr int block_rows = 2 * rows_at_once;
-constexpr int byte_levels = 1 << 8;
-constexpr int word_levels = 1 << 16;
-
-/// The kinds below these are AnyFormula's indices.
-enum : int { byte_table = std::variant_size_v<AnyFormula>, word_table, linear_on_alpha };
-
-struct Instruction {
-    int kind;
-    /// Of its formula or byte table in the data, in vectors; or the number of its word table.
-    int place;
-    Scales scales;
-};
-
-struct Instructions {
-    int count = 0;
-    Instruction list[2 * most_stages] = {};
-};
-
-/// Four levels a row: an RGBA pixel, or four gray pixels side by side.
-using Quads = float[rows_at_once][4];
-
-template <size_t Index = 0, class Visit>
-__device__ __forceinline__ void visit_formula(int kind, const uint4* place, const Visit& visit) {
-    if constexpr (Index < std::variant_size_v<AnyFormula>) {
-        using Formula = std::variant_alternative_t<Index, AnyFormula>;
-        if (kind == Index) return visit(*reinterpret_cast<const Formula*>(place));
-        visit_formula<Index + 1>(kind, place, visit);
-    }
-}
-
-/// Adding 2^23 leaves a whole level in a float's low bits, with no conversion instruction.
-__device__ __forceinline__ uint32_t level_bits(float level) { return __float_as_uint(level + 0x1p23F); }
-
-__device__ __forceinline__ float rounded(float level, float full) {
-    return __fadd_rd(__fadd_rd(fminf(fmaxf(level, 0.F), full), 0.5F), 0x1p23F) - 0x1p23F;
-}
 
 template <class T, int Count>
-__device__ __forceinline__ void load_as(const ImageView& image, int x, int top, Quads& quads) {
+__device__ __forceinline__ void load_as(const ImageView& image, int x, int top, Quads<rows_at_once>& quads) {
     cuda::Samples<T, Count> rows[rows_at_once];
 #pragma unroll
     for (int row = 0; row < rows_at_once; ++row) {
@@ -73,7 +39,7 @@ __device__ __forceinline__ void load_as(const ImageView& image, int x, int top, 
 }
 
 template <class T, int Count>
-__device__ __forceinline__ void store_as(const ImageView& image, int x, int top, const Quads& quads) {
+__device__ __forceinline__ void store_as(const ImageView& image, int x, int top, const Quads<rows_at_once>& quads) {
     const bool is_opaque_rgba = !image.info.is_gray() && !image.info.has_alpha;
 #pragma unroll
     for (int row = 0; row < rows_at_once; ++row) {
@@ -88,116 +54,40 @@ __device__ __forceinline__ void store_as(const ImageView& image, int x, int top,
 }
 
 template <int Count>
-__device__ __forceinline__ void load(const ImageView& image, int x, int top, Quads& quads) {
+__device__ __forceinline__ void load(const ImageView& image, int x, int top, Quads<rows_at_once>& quads) {
     if (image.info.depth() == Depth::u8) return load_as<uint8_t, Count>(image, x, top, quads);
     if (image.info.depth() == Depth::u16) return load_as<uint16_t, Count>(image, x, top, quads);
     load_as<float, Count>(image, x, top, quads);
 }
 
 template <int Count>
-__device__ __forceinline__ void store(const ImageView& image, int x, int top, const Quads& quads) {
+__device__ __forceinline__ void store(const ImageView& image, int x, int top, const Quads<rows_at_once>& quads) {
     if (image.info.depth() == Depth::u8) return store_as<uint8_t, Count>(image, x, top, quads);
     if (image.info.depth() == Depth::u16) return store_as<uint16_t, Count>(image, x, top, quads);
     store_as<float, Count>(image, x, top, quads);
-}
-
-template <bool Gray, class Map>
-__device__ __forceinline__ void map_colors(Quads& quads, const Map& map) {
-#pragma unroll
-    for (int row = 0; row < rows_at_once; ++row) {
-#pragma unroll
-        for (int part = 0; part < (Gray ? 4 : 3); ++part) quads[row][part] = map(Gray ? 0 : part, quads[row][part]);
-    }
-}
-
-/// The same values as the formula's, with its choices made once for all eight pixels.
-template <bool Gray>
-__device__ __forceinline__ void apply(const Linear linear, const Scales&, Quads& quads) {
-    if (linear.divides) {
-        // Only whole levels are divided, and for those one correction of the product gives the exact quotient.
-        const float divisor = linear.factors[0];
-        const float inverse = __frcp_rn(divisor);
-        map_colors<Gray>(quads, [&](int, float level) {
-            const float guess = level * inverse;
-            return fmaf(fmaf(-guess, divisor, level), inverse, guess);
-        });
-    } else if (linear.factors[0] != 0 && linear.factors[1] != 0 && linear.factors[2] != 0) {
-        map_colors<Gray>(quads,
-                         [&](int c, float level) { return __fmul_rn(level, linear.factors[c]) + linear.offset; });
-    } else {
-        map_colors<Gray>(quads, linear);
-    }
-}
-
-template <bool Gray, class Formula>
-__device__ __forceinline__ void apply(const Formula& formula, const Scales& scales, Quads& quads) {
-    if constexpr (IsPerChannel<Formula>) {
-        map_colors<Gray>(quads, [&](int c, float level) { return map_level<float>(formula, scales, c, level); });
-    } else if constexpr (TakesPixels<Formula>) {
-        if (scales.makes_gray) return;
-#pragma unroll
-        for (auto& pixel : quads) formula(pixel);
-    } else if (Gray || scales.is_gray) {
-        map_colors<Gray>(quads, [&](int, float level) { return formula(level); });
-    } else {
-#pragma unroll
-        for (auto& pixel : quads) {
-            const float red = pixel[0];
-            const float green = pixel[1];
-            const float blue = pixel[2];
-#pragma unroll
-            for (int c = 0; c < 3; ++c) pixel[c] = formula(c, red, green, blue);
-        }
-    }
-}
-
-template <bool Gray, bool WithPixels>
-__device__ __forceinline__ void execute(const Instruction& instruction, const uint4* data, const uint16_t* word_tables,
-                                        Quads& quads) {
-    const uint4* place = data + instruction.place;
-    const float full = instruction.scales.output;
-    if (instruction.kind == byte_table) {
-        const auto* table = reinterpret_cast<const float*>(place);
-        map_colors<Gray>(quads,
-                         [&](int c, float level) { return table[c * byte_levels + level_bits(level) % byte_levels]; });
-    } else if (instruction.kind == word_table) {
-        const uint16_t* table = word_tables + instruction.place * 3 * word_levels;
-        map_colors<Gray>(quads, [&](int c, float level) {
-            return static_cast<float>(__ldg(table + c * word_levels + level_bits(level) % word_levels));
-        });
-    } else if (instruction.kind == linear_on_alpha) {
-#pragma unroll
-        for (auto& pixel : quads) {
-            pixel[3] = (*reinterpret_cast<const Linear*>(place))(0, pixel[3]);
-            if (full != 1) pixel[3] = rounded(pixel[3], full);
-        }
-    } else {
-        visit_formula(instruction.kind, place, [&]<class Formula>(const Formula& formula) {
-            if constexpr (WithPixels || !TakesPixels<Formula>) apply<Gray>(formula, instruction.scales, quads);
-        });
-        if (full != 1) map_colors<Gray>(quads, [&](int, float level) { return rounded(level, full); });
-    }
 }
 
 /// With fewer than four blocks on each multiprocessor, too few loads are under way. Formulas of whole pixels need more
 /// registers than that leaves, so they have a kernel apart.
 template <bool Gray, bool WithPixels>
 __global__ void __launch_bounds__(block_threads, WithPixels ? 2 : 4)
-    run_instructions(cuda::Slice slice, ImageView input, ImageView output, int columns, const uint4* data, int vectors,
-                     const uint16_t* word_tables, const __grid_constant__ Instructions instructions) {
+    run_instructions(cuda::Slice slice, ImageView input, ImageView output, int columns, int2 origin, Operands operands,
+                     const __grid_constant__ Instructions instructions) {
     uint4* shared_data = cuda::shared_array<uint4>();
-    for (int index = threadIdx.x; index < vectors; index += block_threads) shared_data[index] = data[index];
+    for (int index = threadIdx.x; index < operands.vectors; index += block_threads)
+        shared_data[index] = operands.data[index];
+    operands.data = shared_data;
     __syncthreads();
 
     const int x = blockIdx.x * block_threads + threadIdx.x;
     if (x >= columns) return;
     const int end = min((slice.block_y() + 1) * block_rows, output.info.height);
     for (int top = slice.block_y() * block_rows; top < end; top += rows_at_once) {
-        Quads quads;
+        Quads<rows_at_once> quads;
         Gray || !input.info.is_gray() ? load<4>(input, x, top, quads) : load<1>(input, x, top, quads);
-        for (int index = 0; index < instructions.count; ++index) {
-            execute<Gray, WithPixels>(instructions.list[index], shared_data, word_tables, quads);
-        }
+        const int2 corner{origin.x + (Gray ? 4 * x : x), origin.y + top};
+        for (int index = 0; index < instructions.count; ++index)
+            execute<Gray, WithPixels>(instructions.list[index], operands, corner, quads);
         Gray || !output.info.is_gray() ? store<4>(output, x, top, quads) : store<1>(output, x, top, quads);
     }
 }
@@ -224,10 +114,9 @@ __global__ void tabulate(cuda::Slice, uint16_t* table, const uint4* data,
 struct Assembly {
     cuda::Context& gpu;
     bool takes_pixels = false;
-    Instructions main;
     /// What fills each word table.
-    std::vector<Instructions> tables;
-    std::vector<uint4> data;
+    std::vector<Instructions> tables = {};
+    std::vector<uint4> data = {};
 
     int append(const void* bytes, size_t size) {
         const size_t place = data.size();
@@ -261,21 +150,23 @@ struct Assembly {
         return {word_table, static_cast<int>(tables.size()) - 1, {}};
     }
 
-    Assembly(cuda::Context& context, const Program& program, int colors) : gpu(context) {
+    Instructions instructions_for(const Program& program, int colors) {
+        Instructions main;
         for (const Segment& segment : program.colors) main.list[main.count++] = instruction_for(segment, colors);
         for (const Operation& operation : program.alpha) {
             main.list[main.count++] = {linear_on_alpha, instruction_for(operation).place, operation.scales};
         }
+        return main;
     }
 };
 
 }  // namespace
 
-void run_on_gpu(const Job& job, const Stages& stages) {
-    cuda::Context& gpu = *job.gpu;
-    const bool gray = stays_gray(stages);
-    const int colors = gray ? 1 : 3;
-    const Assembly assembly(gpu, compile(stages, Processor::cuda), colors);
+Code assemble(cuda::Context& gpu, std::initializer_list<Stages> lists, int colors) {
+    Assembly assembly{gpu};
+    std::vector<Instructions> programs;
+    for (const Stages& stages : lists)
+        programs.push_back(assembly.instructions_for(compile(stages, Processor::cuda), colors));
     constexpr size_t table_entries = 3 * word_levels;
     auto* word_tables =
         reinterpret_cast<uint16_t*>(gpu.scratch(0, assembly.tables.size() * table_entries * sizeof(uint16_t)));
@@ -286,17 +177,22 @@ void run_on_gpu(const Job& job, const Stages& stages) {
                    {colors * word_levels / block_threads, 1, dim3(block_threads), 500.0 * filling.count},
                    word_tables + index * table_entries, data, filling);
     }
+    return {{data, static_cast<int>(assembly.data.size()), word_tables}, assembly.takes_pixels, std::move(programs)};
+}
 
+void run_on_gpu(const Job& job, const Stages& stages) {
+    const bool gray = stays_gray(stages);
+    const Code code = assemble(*job.gpu, {stages}, gray ? 1 : 3);
     const ImageInfo& info = job.output.info;
     const int columns = gray ? divide_up(info.width, 4) : info.width;
     const cuda::Grid grid{divide_up(columns, block_threads), divide_up(info.height, block_rows), dim3(block_threads),
-                          (assembly.takes_pixels ? 250.0 : 100.0) * block_rows * assembly.main.count,
-                          assembly.data.size() * sizeof(uint4)};
-    const auto kernel = gray                    ? run_instructions<true, false>
-                        : assembly.takes_pixels ? run_instructions<false, true>
-                                                : run_instructions<false, false>;
-    gpu.launch("fused", kernel, grid, job.input, job.output, columns, data, static_cast<int>(assembly.data.size()),
-               word_tables, assembly.main);
+                          (code.takes_pixels ? 250.0 : 100.0) * block_rows * code.programs[0].count,
+                          code.operands.vectors * sizeof(uint4)};
+    const auto kernel = gray                ? run_instructions<true, false>
+                        : code.takes_pixels ? run_instructions<false, true>
+                                            : run_instructions<false, false>;
+    job.gpu->launch("fused", kernel, grid, job.input, job.output, columns, int2{job.left, job.top}, code.operands,
+                    code.programs[0]);
 }
 
 }  // namespace warpshop::filters::fusion

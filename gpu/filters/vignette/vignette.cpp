@@ -3,6 +3,7 @@
 #include "gpu/filters/common/cpu_runner.h"
 #include "gpu/filters/common/declare.h"
 #include "gpu/filters/common/plain.h"
+#include "gpu/filters/fusion/formula.h"
 
 namespace warpshop::filters::vignette {
 namespace {
@@ -23,7 +24,20 @@ void run_reference(const Job& job) {
 
 void run_cpu(const Job& job) { run(CpuRunner(job), job); }
 
+PointFormula formula(const Step& step, const ImageInfo& input) { return {falloff_of(step, input)}; }
+
 }  // namespace
+
+Falloff falloff_of(const Step& step, const ImageInfo& input) {
+    const double softness = step.number("softness");
+    return {static_cast<float>(1 - input.width),
+            static_cast<float>(1 - input.height),
+            static_cast<float>(std::sqrt(0.5) / input.width),
+            static_cast<float>(std::sqrt(0.5) / input.height),
+            static_cast<float>(step.number("size") - softness / 2),
+            static_cast<float>(softness),
+            static_cast<float>(2 * step.number("amount") * exponent_scale(input))};
+}
 
 Filter declare() {
     return {
@@ -48,7 +62,7 @@ Filter declare() {
                 tuned_variant(WARPSHOP_KERNEL(run_tuned), "A thread a pixel, with one coalesced load and store.",
                               "vignette/vignette.h"),
             },
-        .needs = same_place,
+        .formula = formula,
         .tolerance = one_level,
     };
 }

@@ -1,29 +1,24 @@
 #pragma once
 
 #include "gpu/filters/common/portable.h"
+#include "gpu/filters/vignette/point.h"
 
 namespace warpshop::filters::vignette {
 
+Falloff falloff_of(const Step& step, const ImageInfo& input);
+
+/// The step alone in its pass.
 struct Shade {
     ImageView input;
     ImageView output;
-    /// From the picture's centre to that of the first pixel, in half pixels.
-    int first_x;
-    int first_y;
-    /// Half a pixel, where the way from the centre to a corner is 1.
-    float half_x;
-    float half_y;
-    float start;
-    float softness;
-    float exponent;
+    int left;
+    int top;
+    Falloff falloff;
 
     template <class Column>
     WARPSHOP_HD void operator()(Column x, int y) const {
         auto pixel = read_levels(input, x, y);
-        const auto across = (2 * place_of(x) + static_cast<float>(first_x)) * half_x;
-        const float down = static_cast<float>(2 * y + first_y) * half_y;
-        const auto gain =
-            power_of_two(exponent * smooth_rise(square_root(across * across + down * down), start, softness));
+        const auto gain = falloff(place_of(x + left), static_cast<float>(y + top));
         for (int c = 0; c < 3; ++c) pixel.c[c] *= gain;
         write_levels(output, x, y, pixel);
     }
@@ -31,14 +26,8 @@ struct Shade {
 
 template <class Runner>
 void run(Runner&& runner, const Job& job) {
-    const ImageInfo info = job.whole_input();
-    const double softness = job.step.number("softness");
-    runner.each_lane(
-        "vignette", job.output.info.width, job.output.info.height, 60,
-        Shade{job.input, job.output, 2 * job.left + 1 - info.width, 2 * job.top + 1 - info.height,
-              static_cast<float>(std::sqrt(0.5) / info.width), static_cast<float>(std::sqrt(0.5) / info.height),
-              static_cast<float>(job.step.number("size") - softness / 2), static_cast<float>(softness),
-              static_cast<float>(2 * job.step.number("amount") * exponent_scale(info))});
+    runner.each_lane("vignette", job.output.info.width, job.output.info.height, 60,
+                     Shade{job.input, job.output, job.left, job.top, falloff_of(job.step, job.whole_input())});
 }
 
 void run_tuned(const Job& job);

@@ -2,7 +2,9 @@
 #include <random>
 #include <set>
 
+#include "gpu/core/group.h"
 #include "gpu/core/pixel_difference.h"
+#include "gpu/engine/point_passes.h"
 #include "gpu/filters/lut/cube.h"
 #include "tests/support/processors.h"
 #include "tests/support/stacks.h"
@@ -13,10 +15,10 @@ namespace {
 using Fusion = OnProcessor;
 
 std::vector<Step> random_point_steps(std::mt19937& random, size_t count) {
-    static const std::vector<Step> choices =
-        stack_of({"exposure:stops=0.7", "exposure:stops=-1", "levels:black=0.1,white=0.9,gamma=0.8",
-                  "curves:points=0/0 0.3/0.4 1/1", "color:saturation=1.3,hue=20", "color:vibrance=0.6", "invert",
-                  "gain:scale=0.8", "grayscale", "channels:green=off", "depth:bits=16", "depth:bits=8"});
+    static const std::vector<Step> choices = stack_of(
+        {"exposure:stops=0.7", "exposure:stops=-1", "levels:black=0.1,white=0.9,gamma=0.8",
+         "curves:points=0/0 0.3/0.4 1/1", "color:saturation=1.3,hue=20", "color:vibrance=0.6", "invert",
+         "gain:scale=0.8", "grayscale", "channels:green=off", "depth:bits=16", "depth:bits=8", "vignette:amount=-0.6"});
     std::vector<Step> steps;
     while (steps.size() < count) steps.push_back(choices[random() % choices.size()]);
     return steps;
@@ -35,6 +37,19 @@ Image flat_gray(uint8_t level, float gamma = 0) {
 }
 
 float only_level(const Image& image) { return read_levels(image.view(), 0, 0).c[0]; }
+
+/// The CPU meets such passes only where it stands in for a GPU.
+Plan shortest_plan(const Stack& stack, const ImageInfo& source, Processor processor) {
+    const Plan plan = make_plan(stack, source, processor);
+    return processor == Processor::cuda ? plan : with_fewer_passes(plan, stack);
+}
+
+Image result_of(Backend& backend, const std::shared_ptr<const Image>& source, const Plan& plan) {
+    Pipeline pipeline(backend, {});
+    pipeline.load(source);
+    Graph graph;
+    return download_from(backend, pipeline.get(graph, plan).picture);
+}
 
 TEST_P(Fusion, GivesWhatTheStepsGiveOneByOne) {
     std::mt19937 random(2);
@@ -86,6 +101,65 @@ TEST_P(Fusion, FullPrecisionIsFloatsRoundedOnce) {
                 << steps_text(steps) << kind_name(info);
         }
     }
+}
+
+TEST_P(Fusion, ABlendTakesInThePointStepsAroundIt) {
+    const Shape sky{.from = {0.5, 0.1}, .to = {0.4, 0.6}};
+    const Shape dab{.form = Form::brush, .strokes = Strokes().with({{{0.3F, 0.5F}}, 0.2})};
+    Stack stack{stack_of({"median", "exposure:stops=-1", "vignette"}), Precision::full};
+    stack.steps[1].set_mask({sky});
+    const Plan plan = shortest_plan(stack, {8, 8}, GetParam());
+    EXPECT_EQ(pass_name(plan.back()), "exposure+blend+vignette");
+    EXPECT_EQ(plan.back().steps, (std::vector<size_t>{1, 2}));
+    stack.steps[1] = with_variant(stack.steps[1], fastest_variant(*stack.steps[1].filter, GetParam()).id);
+    EXPECT_EQ(pass_name(shortest_plan(stack, {8, 8}, GetParam()).back()), "blend+vignette");
+
+    std::mt19937 random(4);
+    for (const ImageInfo& info : every_kind(131, 37)) {
+        const auto source = shared_noise(info);
+        for (int round = 0; round < 12; ++round) {
+            stack.steps = random_point_steps(random, 5);
+            std::erase_if(stack.steps, [](const Step& step) { return step.filter->id == "depth"; });
+            if (round % 3 == 0)
+                stack.steps.push_back(make_group({}, stack_of({"unsharp", "gain:scale=0.7", "vignette"})));
+            stack.steps.push_back(
+                parse_step(round % 2 == 0 ? "tone:shadows=0.5" : "exposure:stops=0.2,blend=multiply"));
+            for (Step& step : stack.steps) {
+                if (step.is_group() || random() % 2 == 0) step.set_mask({random() % 2 == 0 ? sky : dab});
+            }
+            const Image fused = result_of(engine().backend(), source, shortest_plan(stack, info, GetParam()));
+            EXPECT_TRUE(same_picture(fused, apply_on_cpu(*source, stack.steps, Precision::full), 1))
+                << steps_text(stack.steps) << kind_name(info);
+        }
+    }
+}
+
+TEST_P(Fusion, ABlurRoundsAsItStores) {
+    for (const ImageInfo& info : every_kind(131, 37)) {
+        const auto source = shared_noise(info);
+        for (const char* blur : {"unsharp", "gaussian:sigma=20"}) {
+            const Stack stack{stack_of({"invert", blur}), Precision::full};
+            const Plan plan = shortest_plan(stack, info, GetParam());
+            EXPECT_EQ(plan.size(), info.is_gray() && info.depth() != Depth::f32 ? 3U : 2U);
+            const Image floats = applied(*source, stack_of({"depth:bits=32", "invert", blur}));
+            const Step rounding = parse_step("depth:bits=" + std::to_string(8 * info.sample_bytes()));
+            EXPECT_TRUE(same_picture(result_of(engine().backend(), source, plan), applied(floats, {rounding})))
+                << blur << " on " << kind_name(info);
+        }
+    }
+}
+
+TEST_P(Fusion, ASurveySeesAVignetteWhereItLies) {
+    const auto source = shared_noise({331, 203, PixelFormat::rgba32f});
+    const Stack stack{stack_of({"gain:scale=0.9", "vignette:amount=-1", "tone:shadows=1"})};
+    const Image whole = engine().apply(*source, stack);
+    Pipeline pipeline(engine().backend(), {});
+    pipeline.load(source);
+    Graph graph;
+    const Rect corner{0, 0, 40, 30};
+    const Image region =
+        download_from(engine().backend(), pipeline.get(graph, engine().plan(stack, source->info()), corner).picture);
+    EXPECT_EQ(difference(region.view(), part_of(whole.view(), Rect::of(whole.info()), corner)).differing_pixels, 0U);
 }
 
 TEST_P(Fusion, AStopUpAndAStopDownKeepWhiteAtFullPrecision) {
