@@ -11,6 +11,7 @@
 
 #include "app/batch/budget.h"
 #include "app/batch/engine_pool.h"
+#include "app/batch/head_start.h"
 #include "gpu/core/error.h"
 #include "gpu/core/host_memory.h"
 #include "gpu/engine/schedule.h"
@@ -22,6 +23,13 @@ namespace {
 size_t batch_memory() {
     const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
     return std::min(installed / 4, size_t{4} << 30U);
+}
+
+/// One more than the cores, since a worker also waits for the disk.
+size_t worker_count() { return tbb::info::default_concurrency() + 1; }
+
+bool may_code_on_a_card(const Treatment& treatment) {
+    return treatment.codec == Codec::gpu && treatment.engine.device.kind != DeviceChoice::Kind::cpu;
 }
 
 Plan plan_on_cpu(const PictureJob& job) {
@@ -90,6 +98,8 @@ public:
           items_(plan_batch(request)),
           report_(std::move(report)),
           stop_(std::move(stop)),
+          head_start_(worker_count(), may_code_on_a_card(request.treatment) ? items_.size() : 0, batch_memory() / 4,
+                      [this](size_t index) { return loaded_early(items_[index]); }),
           engines_(batch_engines(request, items_, finder_, stop_)),
           is_on_a_card_(engines_.first().processor() == Processor::cuda && request.treatment.engine.memory_cap == 0),
           codec_warning_(codec_warning(request.treatment, engines_.first())) {
@@ -98,8 +108,7 @@ public:
 
     BatchSummary run() {
         make_folder(request_.output_folder);
-        // One more than the cores, since a worker also waits for the disk.
-        std::vector<std::future<void>> workers(std::min<size_t>(items_.size(), tbb::info::default_concurrency() + 1));
+        std::vector<std::future<void>> workers(std::min<size_t>(items_.size(), worker_count()));
         for (auto& worker : workers) worker = std::async(std::launch::async, [this] { work(); });
         for (auto& worker : workers) worker.get();
         summary_.cancelled = static_cast<int>(items_.size()) - summary_.written - summary_.failed;
@@ -111,7 +120,7 @@ private:
         for (size_t index = next_++; index < items_.size() && !stop_.stop_requested(); index = next_++) {
             BatchReport report{.item = items_[index], .total = static_cast<int>(items_.size())};
             try {
-                treat(report.item, report.warnings);
+                treat(report.item, head_start_.take(index), report.warnings);
             } catch (const Cancelled&) {
                 return;
             } catch (const std::bad_alloc&) {
@@ -130,15 +139,27 @@ private:
         }
     }
 
-    void treat(const BatchItem& item, QStringList& warnings) {
+    PictureJob loaded_early(const BatchItem& item) {
+        require_free_name(item);
+        PictureJob job = job_for(request_, item, finder_, stop_);
+        const Budget::Claim claim(memory_, host_bytes(job, true), stop_);
+        job.load(true);
+        return job;
+    }
+
+    void require_free_name(const BatchItem& item) const {
         if (!request_.overwrite && QFileInfo::exists(item.output)) {
             throw Error(item.output.toStdString() + " exists already, and " +
                         (request_.treatment.is_typed ? "overwriting" : "Replace existing files") + " is off");
         }
-        PictureJob job = job_for(request_, item, finder_, stop_);
+    }
+
+    void treat(const BatchItem& item, std::optional<PictureJob> loaded, QStringList& warnings) {
+        require_free_name(item);
+        PictureJob job = loaded ? std::move(*loaded) : job_for(request_, item, finder_, stop_);
         make_folder(QFileInfo(item.output).path());
         const Budget::Claim claim(memory_, host_bytes(job, is_on_a_card_), stop_);
-        job.load(request_.treatment.codec == Codec::gpu && codec_warning_.isEmpty());
+        if (!loaded) job.load(request_.treatment.codec == Codec::gpu && codec_warning_.isEmpty());
         const auto filter = [&](Engine& engine) {
             const Processor before = engine.processor();
             job.filter(engine);
@@ -157,10 +178,11 @@ private:
     std::stop_token stop_;
     HostMemoryReuse memory_reuse_;
     EditFinder finder_;
+    Budget memory_{batch_memory()};
+    HeadStart head_start_;
     EnginePool engines_;
     bool is_on_a_card_;
     QString codec_warning_;
-    Budget memory_{batch_memory()};
     std::atomic<size_t> next_ = 0;
     std::mutex report_mutex_;
     BatchSummary summary_;

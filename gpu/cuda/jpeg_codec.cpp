@@ -4,6 +4,9 @@
 
 #include <dlfcn.h>
 
+#include <map>
+#include <mutex>
+
 #include "gpu/core/error.h"
 #include "gpu/cuda/context.h"
 
@@ -49,6 +52,19 @@ JpegCodec::Object make(const std::string& kind, const Create& create) {
     return {object, [kind](void* owned) { succeeds(kind + "Destroy", owned); }};
 }
 
+/// It is slow to make, and serves any number of threads.
+JpegCodec::Object library_on(int device) {
+    static std::mutex mutex;
+    static std::map<int, std::weak_ptr<void>> in_use;
+    const std::scoped_lock lock(mutex);
+    JpegCodec::Object library = in_use[device].lock();
+    if (library) return library;
+    library = make(
+        "", [](void** made) { return succeeds("CreateEx", gpu_hybrid, nullptr, nullptr, interpolates_chroma, made); });
+    in_use[device] = library;
+    return library;
+}
+
 }  // namespace nvjpeg
 
 }  // namespace
@@ -62,8 +78,7 @@ std::string nvjpeg_problem() {
 JpegCodec::JpegCodec(Context& gpu)
     : stream_(gpu.stream()), done_(make_event(cudaEventBlockingSync | cudaEventDisableTiming)) {
     using namespace nvjpeg;
-    library_ = make(
-        "", [](void** made) { return succeeds("CreateEx", gpu_hybrid, nullptr, nullptr, interpolates_chroma, made); });
+    library_ = library_on(gpu.device());
     if (!library_) return;
     void* const library = library_.get();
     const auto make_with = [&](const std::string& kind, auto... arguments) {

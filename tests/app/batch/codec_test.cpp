@@ -142,6 +142,11 @@ TEST_F(GpuJpegCodec, AgreesWithLibjpegOnPixelsMetadataAndDamage) {
     EXPECT_GE(expect_like_libjpeg(on_gpu, "jpeg"), 12);
 }
 
+TEST_F(GpuJpegCodec, FilesThatAreLoadedWhileItStartsFareAsTheOthers) {
+    for (int copy = 0; copy < 60; ++copy) write(QString("in/a%1.jpg").arg(copy), read("in/full.jpg"));
+    EXPECT_GE(expect_like_libjpeg(on_gpu, "jpg"), 72);
+}
+
 TEST_F(GpuJpegCodec, ACardWithNoRoomLeavesTheFilesToLibjpeg) {
     on_gpu.engine.memory_cap = 20'000;
     EXPECT_LE(expect_like_libjpeg(on_gpu, "jpg"), 2);
