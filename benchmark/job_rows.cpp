@@ -204,7 +204,8 @@ void measure_batch(const JobFolder& folder, const QString& photo, Report& report
                 .note = QString("%1 cores").arg(cores)});
 }
 
-void compare_devices(const JobFolder& folder, const QString& steps, const QString& gpu, Report& report) {
+void compare_devices(const JobFolder& folder, const QString& steps, double codec_target, const QString& gpu,
+                     Report& report) {
     const auto batch = [&](const QStringList& options) {
         return folder
             .run_cli(QStringList{"batch", "in", "--output-dir", "out", "--overwrite"} + steps.split(' ') + options)
@@ -223,7 +224,7 @@ void compare_devices(const JobFolder& folder, const QString& steps, const QStrin
                     .note = note});
     };
     if (report.wants(codec_name))
-        add(codec_name, batch({"--device", gpu, "--codec", "gpu"}), 0.25, on_cpu, "over the CPU");
+        add(codec_name, batch({"--device", gpu, "--codec", "gpu"}), codec_target, on_cpu, "over the CPU");
     if (!report.wants(auto_name)) return;
     const double on_gpu = batch({"--device", gpu});
     add(auto_name, batch({}), 1.05, std::min(on_cpu, on_gpu),
@@ -238,13 +239,15 @@ void measure_batches(const Settings& settings, Report& report) {
     const JobFolder folder;
     const QString photo = photo_of(settings, folder);
     QDir().mkdir(folder.path("in"));
-    for (int index = 0; index < 400; ++index) QFile::link(photo, folder.path(QString("in/%1.jpg").arg(index)));
-    report.begin(QString("Batches of 400 on %1 and %2 cores")
+    report.begin(QString("Batches of 400 and of 2000 on %1 and %2 cores")
                      .arg(engine.backend().name().c_str())
                      .arg(QThread::idealThreadCount()),
                  "ratio", "peer_ms");
-    for (const char* steps : {"--preset web-1600", "--preset warm-film -f unsharp"}) {
-        compare_devices(folder, steps, QString("cuda:%1").arg(settings.device.index), report);
+    int linked = 0;
+    for (const auto& [count, steps, target] :
+         {std::tuple{400, "--preset warm-film -f unsharp", 0.25}, {2000, "--preset web-1600", 0.22}}) {
+        for (; linked < count; ++linked) QFile::link(photo, folder.path(QString("in/%1.jpg").arg(linked)));
+        compare_devices(folder, steps, target, QString("cuda:%1").arg(settings.device.index), report);
     }
 }
 

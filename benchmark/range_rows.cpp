@@ -27,7 +27,8 @@ public:
         if (info.format != PixelFormat::rgba32f) return;
         add("vignette", allowed(1.2));
         add("tone:highlights=-0.7,shadows=0.8,clarity=0.3", allowed(3));
-        add("denoise", allowed(20));
+        add("denoise", allowed(14));
+        add("resize:width=1500", allowed(2));
     }
 
     void write_chart() const { write_atomically(settings_.chart, curves_svg(curves_, bench_.device())); }
@@ -35,9 +36,17 @@ public:
 private:
     double allowed(double most) const { return info_.is_gray() || info_.has_alpha ? 2 * most : most; }
 
+    double allowed_blur(double most) const { return info_.has_alpha ? 8 : allowed(most); }
+
+    double gaussian_target(double sigma) const {
+        if (sigma > 8) return info_.depth() == Depth::u16 ? 4.5 : 4;
+        return info_.depth() == Depth::f32 ? 2.5 : 10;
+    }
+
     void measure_blurs() {
-        for (const double sigma : settings_.points(1, 200, 6)) add_point("gaussian:sigma", sigma, allowed(10));
-        for (const double sigma : settings_.points(1, 200, 3)) add_point("unsharp:sigma", sigma, allowed(10));
+        for (const double sigma : settings_.points(1, 200, 6))
+            add_point("gaussian:sigma", sigma, allowed_blur(gaussian_target(sigma)));
+        for (const double sigma : settings_.points(1, 200, 3)) add_point("unsharp:sigma", sigma, allowed_blur(10));
         if (info_.format != PixelFormat::rgba8) return;
         if (info_.has_alpha) {
             add("gaussian:sigma=8", 6);
