@@ -28,6 +28,11 @@ public:
 
     /// With `hashes`, it returns the whole fingerprint.
     Fingerprint load(bool defers_jpeg, bool hashes = false);
+    /// Between loading and filtering.
+    size_t held_bytes() const {
+        const Picture& picture = picture_.value();
+        return picture.deferred ? static_cast<size_t>(picture.deferred->file.size()) : source_.bytes();
+    }
     void filter(Engine& engine);
     QStringList losses() const { return treated_.value().losses(); }
     /// Edits that go into the picture's own file leave its sidecar.

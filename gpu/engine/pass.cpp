@@ -45,11 +45,16 @@ std::string pass_name(const Pass& pass) {
         const std::string ids = filter_ids(*stages);
         return ids.empty() ? "convert" : ids;
     }
+    if (const auto* blending = std::get_if<masks::Blending>(&pass.work)) {
+        const std::string before = filter_ids(blending->before);
+        const std::string after = filter_ids(blending->after);
+        return (before.empty() ? "" : before + "+") + "blend" + (after.empty() ? "" : "+" + after);
+    }
     if (std::holds_alternative<filters::Picking>(pass.work)) return "pick";
     if (std::holds_alternative<masks::Matting>(pass.work)) return "matte";
     if (std::holds_alternative<masks::Fitting>(pass.work)) return "outline";
     if (std::holds_alternative<masks::ColorSurvey>(pass.work)) return "survey";
-    return std::holds_alternative<masks::Painting>(pass.work) ? "paint" : "blend";
+    return "paint";
 }
 
 std::string pass_variant(const Pass& pass, Processor processor) {

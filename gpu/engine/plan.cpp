@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gpu/core/group.h"
+#include "gpu/engine/point_passes.h"
 #include "gpu/engine/variant_choice.h"
 #include "gpu/filters/registry.h"
 #include "gpu/masks/extent.h"
@@ -55,12 +56,6 @@ bool is_covered_in_full(const Shape& shape, const Step& step) {
            std::ranges::any_of(working_steps({&step, 1}), [](const Step& own) {
                return own.filter->fills_mask || (own.filter->hiding == Hiding::covers && own.text("brush") == "solid");
            });
-}
-
-bool is_point_pass(const Pass& pass) {
-    const auto* step = std::get_if<Step>(&pass.work);
-    return step != nullptr ? step->filter->formula != nullptr && pass.is_divisible
-                           : std::holds_alternative<fusion::Stages>(pass.work);
 }
 
 class Planner {
@@ -243,7 +238,7 @@ private:
         const auto as_samples = [&survey](const ImageInfo& whole) {
             return with_size(whole, static_cast<int>(survey.columns.size()), static_cast<int>(survey.rows.size()));
         };
-        if (picture == 0 || !is_point_pass(plan_[picture - 1]))
+        if (picture == 0 || !maps_pixels_alike(plan_[picture - 1]))
             return add_pass({survey, {picture}, info, as_samples(info), {}});
         const Pass maker = plan_[picture - 1];
         const size_t samples = add_samples(maker.inputs[0], maker.input, survey);
@@ -305,7 +300,8 @@ Plan make_plan(const Stack& stack, const ImageInfo& source, Processor processor,
         if (is_in_floats && computed == in_floats) planner.convert_depth(saved_depth, index);
     }
     if (stack.ends_in_srgb) planner.end_in_srgb(stack.steps.size() - 1);
-    return planner.finish();
+    // The CPU's regions stay in the cache, and leave out what a mask does not reach.
+    return processor == Processor::cuda ? with_fewer_passes(planner.finish(), stack) : planner.finish();
 }
 
 ImageInfo result_info(const Stack& stack, const ImageInfo& source, uint64_t max_pixels) {
