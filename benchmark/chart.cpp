@@ -92,8 +92,6 @@ void draw_legend(Drawing& drawing, const QString& device) {
     drawing.text({bars_left + 24, 46}, "Warpshop", 12);
     drawing.box({bars_left + 110, 37, 18, 10}, peer_color);
     drawing.text({bars_left + 134, 46}, "NPP", 12);
-    drawing.box({bars_left + 190, 35, 2, 14}, ink_color);
-    drawing.text({bars_left + 198, 46}, "target", 12);
 }
 
 void draw_panel(Drawing& drawing, const QRectF& area, const QString& parameter, const Curves::mapped_type& lines) {
@@ -142,7 +140,7 @@ QByteArray curves_svg(const Curves& curves, const QString& device) {
 
 QByteArray chart_svg(const std::vector<Row>& rows, const QString& device) {
     double most = 2;
-    for (const Row& row : rows) most = std::max({most, row.figure, row.target, row.peer.value_or(0)});
+    for (const Row& row : rows) most = std::max({most, row.figure, row.peer.value_or(0)});
     const auto x_of = [most](double copies) {
         return bars_left + bars_width * std::log(std::max(copies / scale_start, 1.0)) / std::log(most / scale_start);
     };
@@ -159,9 +157,7 @@ QByteArray chart_svg(const std::vector<Row>& rows, const QString& device) {
     for (const Row& row : rows) {
         drawing.text({bars_left - 8, top + 15}, row.name, 12, "end");
         if (row.fault.isEmpty()) drawing.box({bars_left, top + 1, x_of(row.figure) - bars_left, 12}, tuned_color);
-        drawing.box({x_of(row.target) - 1, top, 2, 14}, ink_color);
-        drawing.text({x_of(std::max(row.figure, row.target)) + 5, top + 11},
-                     row.fault.isEmpty() ? figure_text(row.figure) : "failed", 11);
+        drawing.text({x_of(row.figure) + 5, top + 11}, row.fault.isEmpty() ? figure_text(row.figure) : "failed", 11);
         if (row.peer) {
             drawing.box({bars_left, top + 14, x_of(*row.peer) - bars_left, 9}, peer_color);
             drawing.text({x_of(*row.peer) + 5, top + 23}, figure_text(*row.peer), 10);

@@ -85,8 +85,6 @@ void save_export_preset(const ExportPreset& preset) {
     write_atomically(export_preset_file(preset.name), QByteArray::fromStdString(Json(preset.values).dump(2) + '\n'));
 }
 
-void remove_export_preset(const QString& name) {
-    remove_file(export_preset_file(name));
-}
+void remove_export_preset(const QString& name) { remove_file(export_preset_file(name)); }
 
 }  // namespace warpshop

@@ -50,7 +50,14 @@ ExportSetting switch_setting(const std::string& key, const std::string& help, au
 }
 
 ExportSetting text_setting(const std::string& key, const std::string& takes, const std::string& help, auto field) {
-    return {key, takes, help, [=](BatchRequest& request, const std::string& text) { field(request) = text.c_str(); },
+    return {key, takes, help,
+            [=](BatchRequest& request, const std::string& text) {
+                if constexpr (std::is_same_v<decltype(field(request)), QString&>) {
+                    field(request) = QString::fromStdString(text);
+                } else {
+                    field(request) = text;
+                }
+            },
             [=](const BatchRequest& request) {
                 if constexpr (std::is_same_v<decltype(field(request)), const QString&>) {
                     return field(request).toStdString();
@@ -67,8 +74,7 @@ ExportSetting for_many(ExportSetting setting) {
 
 }  // namespace
 
-#define WARPSHOP_FIELD(member) \
-    [](auto& request) -> auto& { return request.member; }
+#define WARPSHOP_FIELD(member) ([](auto& request) -> auto& { return request.member; })
 
 const std::vector<ExportSetting>& export_settings() {
     static const std::vector<ExportSetting> settings{
@@ -87,7 +93,8 @@ const std::vector<ExportSetting>& export_settings() {
                        "For " + lossy_format_names() + ", 1 to 100 (default " + std::to_string(default_quality) +
                            "; a lossless file stays so)",
                        WARPSHOP_FIELD(treatment.save.quality)),
-        switch_setting("lossless", "For " + optionally_lossless_format_names() + ": save without loss", WARPSHOP_FIELD(treatment.save.lossless)),
+        switch_setting("lossless", "For " + optionally_lossless_format_names() + ": save without loss",
+                       WARPSHOP_FIELD(treatment.save.lossless)),
         choice_setting<Strip>("strip", strip_names,
                               "Leave out no metadata, the location, also serial numbers and the owner, or all",
                               WARPSHOP_FIELD(treatment.save.strip)),

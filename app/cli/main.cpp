@@ -183,7 +183,9 @@ void add_commands(CLI::App& program, Command& chosen) {
     program.add_subcommand("presets", "List the presets and their steps")->callback([&chosen] {
         chosen = print_presets;
     });
-    program.add_subcommand("formats", "List the file formats and their extensions")->callback([&chosen] { chosen = print_formats; });
+    program.add_subcommand("formats", "List the file formats and their extensions")->callback([&chosen] {
+        chosen = print_formats;
+    });
     program.add_subcommand("devices", "List where filters can run")->callback([&chosen] { chosen = print_devices; });
     program.add_subcommand("model", "The model that selects objects")
         ->require_subcommand(1)

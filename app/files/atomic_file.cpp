@@ -113,7 +113,8 @@ FileVersion write_atomically(const QString& path, const std::function<void(QIODe
 }
 
 FileVersion write_atomically(const QString& path, const QByteArray& bytes, const std::optional<FileVersion>& replaced) {
-    return write_atomically(path, [&](QIODevice& file) { write_all(file, bytes); }, replaced);
+    return write_atomically(
+        path, [&](QIODevice& file) { write_all(file, bytes); }, replaced);
 }
 
 void remove_file(const QString& path) {

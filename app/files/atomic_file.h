@@ -16,7 +16,8 @@ namespace warpshop {
 /// Returns the new file's version. Throws Error, naming the file and the cause.
 FileVersion write_atomically(const QString& path, const std::function<void(QIODevice&)>& write,
                              const std::optional<FileVersion>& replaced = {});
-FileVersion write_atomically(const QString& path, const QByteArray& bytes, const std::optional<FileVersion>& replaced = {});
+FileVersion write_atomically(const QString& path, const QByteArray& bytes,
+                             const std::optional<FileVersion>& replaced = {});
 /// If it is there. Throws Error.
 void remove_file(const QString& path);
 

@@ -99,7 +99,8 @@ std::string lossy_format_names() {
 }
 
 std::string optionally_lossless_format_names() {
-    return format_names(" and ", [](const FileFormat& format) { return format.capacity.lossy && format.capacity.lossless; });
+    return format_names(" and ",
+                        [](const FileFormat& format) { return format.capacity.lossy && format.capacity.lossless; });
 }
 
 bool is_named_as_raw(const QString& path) { return raw_extensions().contains(QFileInfo(path).suffix().toLower()); }

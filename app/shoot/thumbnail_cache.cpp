@@ -56,7 +56,8 @@ void ThumbnailCache::store(const QString& picture, const QByteArray& state, cons
     if (!QDir().mkpath(folder_) ||
         !QFile::setPermissions(folder_, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner))
         return;
-    if ((room_ -= size + state.size()) < 0) {
+    const qint64 taken = size + state.size();
+    if (room_.fetch_sub(taken) < taken) {
         room_ = most_bytes_ / spare_part / 2;
         remove_least_used();
     }

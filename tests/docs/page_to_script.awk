@@ -1,5 +1,5 @@
 # Turns a page of the manual into a bash script: its files, and its blocks whose fence reads as `kind`.
-# docs/installing.md describes the fences.
+# docs/contributing.md describes the fences.
 BEGIN { print "set -euo pipefail" }
 
 !inside && /^ *```/ {

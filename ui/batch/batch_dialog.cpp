@@ -150,7 +150,9 @@ void BatchDialog::run(const std::vector<BatchRequest>& requests, const std::stop
 void BatchDialog::finish(const BatchSummary& summary, const QString& error) {
     worker_.join();
     update_controls();
-    if (!error.isEmpty()) return show_status((progress_->value() > 0 ? tr("It stopped early: %1") : tr("Nothing was written: %1")).arg(error), true);
+    if (!error.isEmpty())
+        return show_status(
+            (progress_->value() > 0 ? tr("It stopped early: %1") : tr("Nothing was written: %1")).arg(error), true);
     QStringList counts{tr("%1 saved").arg(summary.written)};
     if (summary.failed > 0) counts += tr("%1 failed").arg(summary.failed);
     if (summary.cancelled > 0) counts += tr("%1 cancelled").arg(summary.cancelled);

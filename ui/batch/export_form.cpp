@@ -67,7 +67,9 @@ ExportForm::ExportForm() {
                                          {tr("No sharpening"), tr("Sharpen for screens"), tr("Sharpen for print")}))});
     add_form_row(*form, tr("&Quality"),
                  {make_number("quality", tr("Quality"),
-                              tr("For %1: higher is truer and larger. Auto is %2, but keeps a lossless file so").arg(lossy_format_names().c_str()).arg(default_quality),
+                              tr("For %1: higher is truer and larger. Auto is %2, but keeps a lossless file so")
+                                  .arg(lossy_format_names().c_str())
+                                  .arg(default_quality),
                               100, {}, tr("Auto")),
                   make_switch("lossless", tr("&Lossless"), tr("Lossless"),
                               tr("For %1: keep every pixel exactly").arg(optionally_lossless_format_names().c_str()))});

@@ -66,8 +66,9 @@ void show_manual(QMainWindow& window) {
     text->setAccessibleName(QObject::tr("Manual"));
     text->setOpenExternalLinks(true);
     pages->addItem(QObject::tr("Keys"));
-    for (const char* name : {"concepts", "editor", "photographs", "measuring", "masks", "selecting", "filters", "files",
-                             "kernel-lab", "own-kernels", "command-line", "limits", "troubleshooting"}) {
+    for (const char* name :
+         {"photographs", "shoot", "selecting", "measuring", "kernel-lab", "own-kernels", "concepts", "editor", "masks",
+          "raw", "filters", "files", "timing", "command-line", "limits", "troubleshooting"}) {
         const QString page = QStringLiteral(":/manual/%1.md").arg(name);
         (new QListWidgetItem(title_of(page), pages))->setData(Qt::UserRole, QUrl("qrc" + page));
     }

@@ -95,7 +95,8 @@ void add_ratings(QMenu* menu, const ShotJobs& jobs, const CullPage& page, const 
                          const std::function<void(Rating&, const Rating&)>& change) {
         QAction* action = add_for_shots(menu, jobs.workspace, jobs.strip, {text, tip, {key}}, [=, &page] {
             // Others may still be selected, unseen.
-            if (jobs.strip.is_browsing() && page.large_count() > 0) jobs.strip.show_shot(path_at(jobs.strip.currentIndex()));
+            if (jobs.strip.is_browsing() && page.large_count() > 0)
+                jobs.strip.show_shot(path_at(jobs.strip.currentIndex()));
             jobs.rate(change);
             if (jobs.strip.is_browsing() && advances->isChecked() && jobs.strip.selected_shots().size() == 1)
                 jobs.strip.go(1);

@@ -59,10 +59,9 @@ protected:
     void paintEvent(QPaintEvent* event) override {
         QListView::paintEvent(event);
         if (model()->rowCount() > 0) return;
-        paint_hint(viewport(),
-                         strip_.shots().rowCount() > 0
-                             ? CullPage::tr("No picture passes the filter below")
-                             : CullPage::tr("Drop a folder here, or choose File ▸ Open Folder"));
+        paint_hint(viewport(), strip_.shots().rowCount() > 0
+                                   ? CullPage::tr("No picture passes the filter below")
+                                   : CullPage::tr("Drop a folder here, or choose File ▸ Open Folder"));
     }
 
 private:

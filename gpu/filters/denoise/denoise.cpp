@@ -95,7 +95,7 @@ std::pair<double, double> thresholds_of(const Job& job, const Plane& plane, bool
 
 /// The cosine transform along both axes, or its inverse.
 Square transformed(Square square, bool inverse) {
-    static const Square waves = [] {
+    static const Square basis = [] {
         Square table{};
         for (int k = 0; k < 8; ++k) {
             for (int n = 0; n < 8; ++n)
@@ -107,7 +107,7 @@ Square transformed(Square square, bool inverse) {
         const Square old = std::exchange(square, {});
         for (int row = 0; row < 8; ++row) {
             for (int k = 0; k < 8; ++k) {
-                for (int n = 0; n < 8; ++n) square[k][row] += (inverse ? waves[n][k] : waves[k][n]) * old[row][n];
+                for (int n = 0; n < 8; ++n) square[k][row] += (inverse ? basis[n][k] : basis[k][n]) * old[row][n];
             }
         }
     }
@@ -120,8 +120,8 @@ void add_square(const Plane& input, double threshold, int left, int top, Plane& 
         square[index / 8][index % 8] = input.at(left + index % 8, top + index / 8, Border::mirror);
     square = transformed(square, false);
     for (int index = 1; index < 64; ++index) {
-        double& wave = square[index / 8][index % 8];
-        if (wave != 0) wave /= 1 + std::pow(threshold / wave, 4);
+        double& coefficient = square[index / 8][index % 8];
+        if (coefficient != 0) coefficient /= 1 + std::pow(threshold / coefficient, 4);
     }
     square = transformed(square, true);
     const auto window = [](int n) { return std::pow(std::sin(std::numbers::pi * (n + 0.5) / 8), 2); };

@@ -5,12 +5,12 @@
 
 namespace warpshop::filters::denoise {
 
-// Shrinkage of the cosine transform. In a square of 8 x 8 pixels, detail gathers in a few strong waves, while noise
-// spreads evenly over all 64. So the weak waves are faded out. Eight grids of squares, shifted against each other, are
-// averaged, so that no square's edge shows. Blotches of colour are larger than a square, so the colour is shrunk once
-// more at a quarter of the size.
+// DCT shrinkage. In a square of 8 x 8 pixels, detail gathers in a few large DCT coefficients, while noise spreads
+// evenly over all 64. So the small ones are faded out. Eight grids of squares, shifted against each other, are averaged
+// (cycle spinning), so that no square's edge shows. Blotches of colour are larger than a square, so the colour is
+// shrunk once more at a quarter of the size.
 //
-//   picture -> planes of brightness and colour -> the noise in each -> 8 x (waves, fade, back, add up) -> picture
+//   picture -> planes of brightness and colour -> the noise in each -> 8 x (DCT, fade, inverse, add up) -> picture
 
 inline constexpr int coarseness = 4;
 

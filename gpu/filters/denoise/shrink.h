@@ -20,8 +20,8 @@ struct Planes {
     }
 };
 
-/// The orthonormal basis: `wave(k, n)` is the k-th cosine at pixel n.
-WARPSHOP_HD constexpr float wave(int k, int n) {
+/// The orthonormal basis: `basis(k, n)` is the k-th cosine at pixel n.
+WARPSHOP_HD constexpr float basis(int k, int n) {
     constexpr float half_cosines[] = {
         0.5F, 0.49039264F, 0.46193977F, 0.41573481F, 0.35355339F, 0.27778512F, 0.19134172F, 0.09754516F, 0};
     const int sixteenths = k == 0 ? 4 : (2 * n + 1) * k % 32;
@@ -36,18 +36,18 @@ WARPSHOP_HD Real sum_of_four(const Real* values, int stride, float first, float 
         multiply_add(third, values[2 * stride], multiply_add(second, values[stride], first * values[0])));
 }
 
-/// Of eight values `Stride` apart. Even waves are symmetric and odd ones are not, which halves the products.
+/// Of eight values `Stride` apart. Even cosines are symmetric and odd ones are not, which halves the products.
 template <int Stride, class Real, int... K>
-WARPSHOP_HD void to_waves(Real* values, std::integer_sequence<int, K...> /*waves*/) {
+WARPSHOP_HD void forward_dct(Real* values, std::integer_sequence<int, K...> /*coefficients*/) {
     const Real parts[] = {(K % 2 == 0 ? values[K / 2 * Stride] + values[(7 - K / 2) * Stride]
                                       : values[K / 2 * Stride] - values[(7 - K / 2) * Stride])...};
-    ((values[K * Stride] = sum_of_four(parts + K % 2, 2, wave(K, 0), wave(K, 1), wave(K, 2), wave(K, 3))), ...);
+    ((values[K * Stride] = sum_of_four(parts + K % 2, 2, basis(K, 0), basis(K, 1), basis(K, 2), basis(K, 3))), ...);
 }
 
 template <int Stride, class Real, int... N>
-WARPSHOP_HD void from_waves(Real* values, std::integer_sequence<int, N...> /*pixels*/) {
-    const Real parts[] = {sum_of_four(values + N % 2 * Stride, 2 * Stride, wave(N % 2, N / 2), wave(2 + N % 2, N / 2),
-                                      wave(4 + N % 2, N / 2), wave(6 + N % 2, N / 2))...};
+WARPSHOP_HD void inverse_dct(Real* values, std::integer_sequence<int, N...> /*pixels*/) {
+    const Real parts[] = {sum_of_four(values + N % 2 * Stride, 2 * Stride, basis(N % 2, N / 2), basis(2 + N % 2, N / 2),
+                                      basis(4 + N % 2, N / 2), basis(6 + N % 2, N / 2))...};
     ((values[N * Stride] =
           N < 4 ? parts[2 * N % 8] + parts[2 * N % 8 + 1] : parts[2 * (7 - N) % 8] - parts[2 * (7 - N) % 8 + 1]),
      ...);
@@ -68,9 +68,9 @@ template <class Real>
 WARPSHOP_HD void shrink_square(Real (&square)[side * side], float threshold) {
     constexpr std::make_integer_sequence<int, side> eight;
     WARPSHOP_UNROLL
-    for (int line = 0; line < side; ++line) to_waves<side>(square + line, eight);
+    for (int line = 0; line < side; ++line) forward_dct<side>(square + line, eight);
     WARPSHOP_UNROLL
-    for (int line = 0; line < side; ++line) to_waves<1>(square + line * side, eight);
+    for (int line = 0; line < side; ++line) forward_dct<1>(square + line * side, eight);
 
     const Real mean = square[0];
     const float per_threshold = 1 / held_within(threshold, 1e-30F, FLT_MAX);
@@ -82,9 +82,9 @@ WARPSHOP_HD void shrink_square(Real (&square)[side * side], float threshold) {
     square[0] = mean;
 
     WARPSHOP_UNROLL
-    for (int line = 0; line < side; ++line) from_waves<1>(square + line * side, eight);
+    for (int line = 0; line < side; ++line) inverse_dct<1>(square + line * side, eight);
     WARPSHOP_UNROLL
-    for (int line = 0; line < side; ++line) from_waves<side>(square + line, eight);
+    for (int line = 0; line < side; ++line) inverse_dct<side>(square + line, eight);
     WARPSHOP_UNROLL
     for (int line = 0; line < side; ++line) {
         WARPSHOP_UNROLL

@@ -1,9 +1,9 @@
-// The wide blur of waves.h at full size: down the columns, and then along the rows, with the same kernel.
+// The wide blur of recursive.h at full size: down the columns, and then along the rows, with the same kernel.
 //
 // Why it is fast: a sample costs about the same at any sigma, and no partial sum leaves the chip. A thread makes a
-// chunk of neighbouring results of one line and plane. It pushes its springs forwards through the chunk where their
-// windows end, and keeps the springs' last state in a ring in shared memory. The ring so holds all that lies in the
-// middle of the windows, and gives the state from which the springs go backwards through the chunk where the windows
+// chunk of neighbouring results of one line and plane. It pushes its resonators forwards through the chunk where their
+// windows end, and keeps the resonators' last state in a ring in shared memory. The ring so holds all that lies in the
+// middle of the windows, and gives the state from which the resonators go backwards through the chunk where the windows
 // begin.
 //
 //     samples        | trailing | rest | chunk | chunk | chunk | leading  |
@@ -20,7 +20,7 @@
 
 #include "gpu/cuda/context.h"
 #include "gpu/filters/gaussian/blur.cuh"
-#include "gpu/filters/gaussian/waves.h"
+#include "gpu/filters/gaussian/recursive.h"
 
 namespace warpshop::filters::gaussian {
 namespace {
@@ -37,10 +37,10 @@ struct Block {
     static constexpr int lines = K::planes == 1 ? 32 : 8;
     static constexpr int lanes = lines * K::planes;
     static constexpr int threads = lanes * chunks_at_once;
-    static constexpr int waves = wave_count<typename K::Sample>;
+    static constexpr int terms = term_count<typename K::Sample>;
 };
 
-/// A linear map of a spring's state, which is its height in `x` and its speed in `y`.
+/// A linear map of a resonator's state, which is its height in `x` and its speed in `y`.
 struct Change {
     float2 of_height;
     float2 of_speed;
@@ -58,10 +58,10 @@ struct Window {
     /// What all windows of a chunk share: so many whole chunks, and so many samples before them.
     int shared_chunks;
     int rest;
-    Waves<Count> waves;
-    /// What the outermost tap has beyond the waves' weight.
+    Terms<Count> terms;
+    /// What the outermost tap has beyond the terms' weight.
     float last_tap;
-    /// A spring swings for the length of a chunk.
+    /// A resonator runs without input for the length of a chunk.
     Change onwards[Count];
     /// From the end of the shared chunks going forwards, to the end of the rest's last run going backwards.
     Change back[Count];
@@ -256,8 +256,8 @@ private:
 
 /// Adds each value's part of a result to `sums`.
 template <bool Forwards, int Count>
-__device__ __forceinline__ void push(const Window<Count>& window, const float (&values)[run], float2 (&springs)[Count],
-                                     float4 (&sums)[run / 4]) {
+__device__ __forceinline__ void push(const Window<Count>& window, const float (&values)[run],
+                                     float2 (&resonators)[Count], float4 (&sums)[run / 4]) {
 #pragma unroll
     for (int step = 0; step < run; ++step) {
         const int i = Forwards ? step : run - 1 - step;
@@ -265,10 +265,10 @@ __device__ __forceinline__ void push(const Window<Count>& window, const float (&
         sum = fmaf(values[i], window.last_tap, sum);
 #pragma unroll
         for (int k = 0; k < Count; ++k) {
-            const Wave& wave = window.waves.at[k];
-            springs[k].y += fmaf(-wave.stiffness, springs[k].x, values[i]);
-            springs[k].x += springs[k].y;
-            sum = fmaf(wave.of_height, springs[k].x, fmaf(wave.of_speed, springs[k].y, sum));
+            const Term& term = window.terms.at[k];
+            resonators[k].y += fmaf(-term.stiffness, resonators[k].x, values[i]);
+            resonators[k].x += resonators[k].y;
+            sum = fmaf(term.of_height, resonators[k].x, fmaf(term.of_speed, resonators[k].y, sum));
         }
     }
 }
@@ -276,7 +276,7 @@ __device__ __forceinline__ void push(const Window<Count>& window, const float (&
 template <class K, class Pass>
 __global__ void __launch_bounds__(Block<K>::threads, K::planes == 3 ? 6 : 5)
     walk(cuda::Slice slice, const __grid_constant__ Pass pass, Cuts cuts,
-         const __grid_constant__ Window<Block<K>::waves> window) {
+         const __grid_constant__ Window<Block<K>::terms> window) {
     using B = Block<K>;
     const int lane = threadIdx.x % B::lanes;
     const int own = threadIdx.x / B::lanes;
@@ -286,30 +286,30 @@ __global__ void __launch_bounds__(Block<K>::threads, K::planes == 3 ? 6 : 5)
     float* const block_sums = cuda::shared_array<float>();
     auto* const own_sums = reinterpret_cast<float4*>(block_sums + lane * window.sums_pitch() + own * chunk);
     float2* const ring = reinterpret_cast<float2*>(block_sums + B::lanes * window.sums_pitch()) + lane;
-    const auto kept = [ring](int slot, int k) -> float2& { return ring[(slot * B::waves + k) * B::lanes]; };
+    const auto kept = [ring](int slot, int k) -> float2& { return ring[(slot * B::terms + k) * B::lanes]; };
 
     const int begin = cuts.first + slice.block_y() * cuts.chunks_a_block * chunk;
     const int end = min(begin + cuts.chunks_a_block * chunk, cuts.size);
     int turn = begin - round_up(window.shared_chunks, chunks_at_once) * chunk;
     Reader<typename Pass::Source> reader(pass.source(line, lane % K::planes), cuts, turn + own * chunk + window.radius);
     float values[run];
-    float2 springs[B::waves];
+    float2 resonators[B::terms];
     int slot = own;
     const auto go_forwards = [&](bool keeps_sums, int next_run) {
         const int first = turn + own * chunk;
 #pragma unroll
-        for (int k = 0; k < B::waves; ++k) springs[k] = {};
+        for (int k = 0; k < B::terms; ++k) resonators[k] = {};
 #pragma unroll 1
         for (int done = 0; done < chunk; done += run) {
             reader.take(values, done + run < chunk ? first + window.radius + done + run : next_run);
             float4 sums[run / 4] = {};
-            push<true>(window, values, springs, sums);
+            push<true>(window, values, resonators, sums);
 #pragma unroll
             for (int i = 0; keeps_sums && i < run / 4; ++i) own_sums[done / 4 + i] = sums[i];
         }
         if (first >= begin - window.shared_chunks * chunk) {
 #pragma unroll
-            for (int k = 0; k < B::waves; ++k) kept(slot, k) = springs[k];
+            for (int k = 0; k < B::terms; ++k) kept(slot, k) = resonators[k];
         }
         // The next turn's slot holds the oldest chunk that this one needs.
         slot += chunks_at_once;
@@ -325,15 +325,15 @@ __global__ void __launch_bounds__(Block<K>::threads, K::planes == 3 ? 6 : 5)
         go_forwards(true, trailing + last_run);
         __syncthreads();
 #pragma unroll
-        for (int k = 0; k < B::waves; ++k) springs[k] = {};
+        for (int k = 0; k < B::terms; ++k) resonators[k] = {};
 #pragma unroll 2
         for (int index = 0, from = slot; index < window.shared_chunks; ++index) {
 #pragma unroll
-            for (int k = 0; k < B::waves; ++k) springs[k] = window.onwards[k](springs[k], kept(from, k));
+            for (int k = 0; k < B::terms; ++k) resonators[k] = window.onwards[k](resonators[k], kept(from, k));
             if (++from == window.slots()) from = 0;
         }
 #pragma unroll
-        for (int k = 0; k < B::waves; ++k) springs[k] = window.back[k](springs[k]);
+        for (int k = 0; k < B::terms; ++k) resonators[k] = window.back[k](resonators[k]);
 
 #pragma unroll 1
         for (int done = last_run; done >= 0; done -= run) {
@@ -342,12 +342,12 @@ __global__ void __launch_bounds__(Block<K>::threads, K::planes == 3 ? 6 : 5)
             if (done >= chunk) {
 #pragma unroll
                 for (int i = 0; i < run; ++i) values[i] = (i | 1) < chunk + window.rest - done ? values[i] : 0;
-                push<false>(window, values, springs, sums);
+                push<false>(window, values, resonators, sums);
                 continue;
             }
 #pragma unroll
             for (int i = 0; i < run / 4; ++i) sums[i] = own_sums[done / 4 + i];
-            push<false>(window, values, springs, sums);
+            push<false>(window, values, resonators, sums);
             pass.put(line, lane % K::planes, first + done, sums, own_sums + done / 4);
         }
         pass.finish(turn, turn_length, block_sums, window.sums_pitch());
@@ -372,7 +372,7 @@ Window<Count> window_of(double sigma, const std::vector<float>& taps) {
     const int chunk = chunk_for(radius);
     Window<Count> window{radius, chunk, 2 * radius / chunk - 1, 2 * radius % chunk, {}, 0, {}, {}};
     constexpr auto cosines = bell_as_cosines<Count>();
-    // The outermost taps are exact, and the waves make up the others' total.
+    // The outermost taps are exact, and the terms make up the others' total.
     double total = 0;
     for (const auto& [frequency, amplitude] : cosines)
         total += amplitude * std::sin(frequency / sigma * (radius - 0.5)) / std::sin(frequency / sigma / 2);
@@ -381,7 +381,7 @@ Window<Count> window_of(double sigma, const std::vector<float>& taps) {
     double last_tap = taps.back();
     for (int k = 0; k < Count; ++k) {
         const double angle = cosines[k].frequency / sigma;
-        window.waves.at[k] = wave_of(angle, cosines[k].amplitude * gain, radius);
+        window.terms.at[k] = term_of(angle, cosines[k].amplitude * gain, radius);
         last_tap -= cosines[k].amplitude * gain * std::cos(angle * radius);
         // So many samples after a push of 1. The states at -1 and 0 are (0, 1) and (1, 1).
         const auto height = [angle](int time) { return std::sin(angle * (time + 1)) / std::sin(angle); };
@@ -400,11 +400,11 @@ Window<Count> window_of(double sigma, const std::vector<float>& taps) {
 }
 
 template <class K, class Pass>
-void launch_walk(cuda::Context& gpu, const char* name, const Pass& pass, const Window<Block<K>::waves>& window,
+void launch_walk(cuda::Context& gpu, const char* name, const Pass& pass, const Window<Block<K>::terms>& window,
                  int lines, int size, int origin, float gain) {
     using B = Block<K>;
     const size_t shared_bytes =
-        B::lanes * (sizeof(float) * window.sums_pitch() + sizeof(float2) * B::waves * window.slots());
+        B::lanes * (sizeof(float) * window.sums_pitch() + sizeof(float2) * B::terms * window.slots());
     const int strips = divide_up(lines, B::lines);
     const int chunks = divide_up(size + origin % window.chunk, window.chunk);
     // Short walks share the device evenly, but each must first fill its ring. A small picture needs them anyway.
@@ -428,7 +428,7 @@ void blur_in_chunks(const Job& job, double sigma, const std::vector<float>& taps
         const size_t sums = size_t{K::planes} * image.width * round_up(image.height + shift, run);
         const Between<K> between{reinterpret_cast<float*>(job.gpu->scratch(0, sums * sizeof(float))), image.width,
                                  shift};
-        const auto window = window_of<Block<K>::waves>(sigma, taps);
+        const auto window = window_of<Block<K>::terms>(sigma, taps);
         launch_walk<K>(*job.gpu, "gaussian_down", Down<K>{job.input, between}, window, image.width, image.height,
                        job.top, weight_gain<K>);
         launch_walk<K>(*job.gpu, "gaussian_across", Across<K>{between, job.input, job.output, sharpening}, window,

@@ -4,7 +4,7 @@
 #include "gpu/cpu/scratch.h"
 #include "gpu/filters/gaussian/cpu.h"
 #include "gpu/filters/gaussian/gaussian.h"
-#include "gpu/filters/gaussian/waves.h"
+#include "gpu/filters/gaussian/recursive.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/filters/gaussian/cpu.cpp"

@@ -1,4 +1,4 @@
-// The wide blur of waves.h. A band of rows is swept down its columns, in strips, and then along its rows. A vector
+// The wide blur of recursive.h. A band of rows is swept down its columns, in strips, and then along its rows. A vector
 // holds neighbouring samples of one row in the first pass, and one pixel from each of several rows in the second.
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 #include "gpu/cpu/parallel.h"
 #include "gpu/cpu/scratch.h"
 #include "gpu/filters/gaussian/cpu.h"
-#include "gpu/filters/gaussian/waves.h"
+#include "gpu/filters/gaussian/recursive.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/filters/gaussian/cpu_sweeps.cpp"
@@ -20,13 +20,13 @@ using namespace cpu::HWY_NAMESPACE;
 
 namespace {
 
-/// These two keep a strip's converted rows and its springs in the first-level cache. A strip is 17 cache lines
+/// These two keep a strip's converted rows and its resonators in the first-level cache. A strip is 17 cache lines
 /// wide, because rows that lie a power of two apart compete for the same places there.
 constexpr int strip_samples = 272;
 constexpr int rows_at_once = 16;
 
 template <int Count>
-struct Springs {
+struct Resonators {
     FloatVector heights[Count];
     FloatVector speeds[Count];
 
@@ -34,13 +34,13 @@ struct Springs {
         for (int k = 0; k < Count; ++k) heights[k] = speeds[k] = splat(0);
     }
 
-    HWY_INLINE FloatVector push(FloatVector levels, const Waves<Count>& waves, FloatVector sum) {
+    HWY_INLINE FloatVector push(FloatVector levels, const Terms<Count>& terms, FloatVector sum) {
 #pragma GCC unroll 4
         for (int k = 0; k < Count; ++k) {
-            speeds[k] += hn::NegMulAdd(splat(waves.at[k].stiffness), heights[k], levels);
+            speeds[k] += hn::NegMulAdd(splat(terms.at[k].stiffness), heights[k], levels);
             heights[k] += speeds[k];
-            sum = hn::MulAdd(splat(waves.at[k].of_height), heights[k],
-                             hn::MulAdd(splat(waves.at[k].of_speed), speeds[k], sum));
+            sum = hn::MulAdd(splat(terms.at[k].of_height), heights[k],
+                             hn::MulAdd(splat(terms.at[k].of_speed), speeds[k], sum));
         }
         return sum;
     }
@@ -82,13 +82,13 @@ struct Band {
 };
 
 template <int Count>
-void sweep_strip(const ImageView& input, const Sweep sweep, const Waves<Count> waves, const Band band, int strip) {
+void sweep_strip(const ImageView& input, const Sweep sweep, const Terms<Count> terms, const Band band, int strip) {
     const int pixels = band.strip_width / input.info.channels();
     const int x = strip * pixels;
     const ptrdiff_t pixel_bytes = input.info.pixel_bytes();
     const auto row_of = [&](int step) { return clamp_index(sweep.sample(step), input.info.height); };
-    Springs<Count> kept[strip_samples / lanes];
-    for (Springs<Count>& springs : kept) springs.rest();
+    Resonators<Count> kept[strip_samples / lanes];
+    for (Resonators<Count>& resonators : kept) resonators.rest();
     alignas(64) float levels[rows_at_once][strip_samples + 16];
 
     for (int first = 0; first < sweep.steps; first += rows_at_once) {
@@ -99,29 +99,29 @@ void sweep_strip(const ImageView& input, const Sweep sweep, const Waves<Count> w
         }
         const int silent = std::clamp(sweep.silent - first, 0, count);
         for (int i = 0; i < band.strip_width; i += lanes) {
-            Springs<Count> springs = kept[i / lanes];
-            for (int row = 0; row < silent; ++row) springs.push(load(levels[row] + i), waves, splat(0));
+            Resonators<Count> resonators = kept[i / lanes];
+            for (int row = 0; row < silent; ++row) resonators.push(load(levels[row] + i), terms, splat(0));
             for (int row = silent; row < count; ++row) {
                 float* const sum = band.strip(strip, sweep.result(first + row)) + i;
-                store(springs.push(load(levels[row] + i), waves, sweep.direction > 0 ? splat(0) : load(sum)), sum);
+                store(resonators.push(load(levels[row] + i), terms, sweep.direction > 0 ? splat(0) : load(sum)), sum);
             }
-            kept[i / lanes] = springs;
+            kept[i / lanes] = resonators;
         }
     }
 }
 
 /// `line` and `sums` have a vector for each column.
 template <int Count>
-void sweep_line(const float* line, int width, const Sweep sweep, const Waves<Count> waves, float* sums) {
+void sweep_line(const float* line, int width, const Sweep sweep, const Terms<Count> terms, float* sums) {
     const auto levels = [&](int step) {
         return line + static_cast<size_t>(clamp_index(sweep.sample(step), width)) * lanes;
     };
-    Springs<Count> springs;
-    springs.rest();
-    for (int step = 0; step < sweep.silent; ++step) springs.push(load(levels(step)), waves, splat(0));
+    Resonators<Count> resonators;
+    resonators.rest();
+    for (int step = 0; step < sweep.silent; ++step) resonators.push(load(levels(step)), terms, splat(0));
     for (int step = sweep.silent; step < sweep.steps; ++step) {
         float* const sum = sums + static_cast<size_t>(sweep.result(step)) * lanes;
-        store(springs.push(load(levels(step)), waves, sweep.direction > 0 ? splat(0) : load(sum)), sum);
+        store(resonators.push(load(levels(step)), terms, sweep.direction > 0 ? splat(0) : load(sum)), sum);
     }
 }
 
@@ -195,7 +195,7 @@ void scatter_line(const ImageInfo& info, const float* sums, int y, int end, cons
 }
 
 template <int Count>
-void sweep_rows(const Job& job, const Band& band, int first, int end, const Waves<Count>& waves, const Take& take) {
+void sweep_rows(const Job& job, const Band& band, int first, int end, const Terms<Count>& terms, const Take& take) {
     const ImageInfo& info = job.input.info;
     const Segments segments(radius_of(job.step.number("sigma")), info.width, job.left);
     const size_t whole_squares = static_cast<size_t>(round_up(info.width, lanes)) * lanes;
@@ -206,7 +206,7 @@ void sweep_rows(const Job& job, const Band& band, int first, int end, const Wave
         gather_line(info, band, y, end, line.data());
         for (int index = 0; index < segments.count(); ++index) {
             for (const int direction : {1, -1})
-                sweep_line(line.data(), info.width, {segments, index, direction}, waves, sums.data());
+                sweep_line(line.data(), info.width, {segments, index, direction}, terms, sums.data());
         }
         scatter_line(info, sums.data(), y, end, take);
     }
@@ -216,7 +216,7 @@ template <int Count>
 void sweep_bands(const Job& job, const Take& take) {
     const ImageInfo& info = job.input.info;
     const double sigma = job.step.number("sigma");
-    const Waves<Count> waves = waves_of<Count>(sigma);
+    const Terms<Count> terms = terms_of<Count>(sigma);
     const Segments segments(radius_of(sigma), info.height, job.top);
     const int samples = info.width * info.channels();
     const int strip_width = std::min(strip_samples, round_up(samples, lanes));
@@ -233,19 +233,19 @@ void sweep_bands(const Job& job, const Take& take) {
         const Band band{memory.data(), top, std::min(segments.start(first + count), info.height) - top, strip_width};
         cpu::for_each_band(job, strips * count, 1, [&](int task, int /*end*/) {
             for (const int direction : {1, -1}) {
-                sweep_strip(job.input, {segments, first + task / strips, direction}, waves, band, task % strips);
+                sweep_strip(job.input, {segments, first + task / strips, direction}, terms, band, task % strips);
             }
         });
         const int task_rows = round_up(divide_up(band.rows, 32), lanes / info.channels());
         cpu::for_each_band(job, band.rows, task_rows,
-                           [&](int begin, int end) { sweep_rows(job, band, top + begin, top + end, waves, take); });
+                           [&](int begin, int end) { sweep_rows(job, band, top + begin, top + end, terms, take); });
     }
 }
 
 }  // namespace
 
 void sweep_picture(const Job& job, const Take& take) {
-    visit_depth(job.input.info.depth(), [&]<class T>(T) { sweep_bands<wave_count<T>>(job, take); });
+    visit_depth(job.input.info.depth(), [&]<class T>(T) { sweep_bands<term_count<T>>(job, take); });
 }
 
 }  // namespace warpshop::filters::gaussian::HWY_NAMESPACE

@@ -12,7 +12,7 @@
 #include "gpu/cuda/context.h"
 #include "gpu/filters/gaussian/blur.cuh"
 #include "gpu/filters/gaussian/gaussian.h"
-#include "gpu/filters/gaussian/waves.h"
+#include "gpu/filters/gaussian/recursive.h"
 
 namespace warpshop::filters::gaussian {
 namespace {

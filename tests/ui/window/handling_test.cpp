@@ -174,10 +174,10 @@ TEST_F(Handling, F1ShowsTheKeysAndEveryPageOfTheManual) {
         pages->setCurrentRow(row);
         EXPECT_TRUE(text->toPlainText().trimmed().startsWith(pages->currentItem()->text())) << row;
     }
-    control<QTextBrowser>("Manual")->setSource(QUrl("editor.md"));
-    EXPECT_EQ(pages->currentItem()->text(), "The editor");
+    control<QTextBrowser>("Manual")->setSource(QUrl("photographs.md"));
+    EXPECT_EQ(pages->currentItem()->text(), "Editing a photograph");
     const auto picture =
-        text->document()->resource(QTextDocument::ImageResource, QUrl("editor-crop.jpg")).value<QImage>();
+        text->document()->resource(QTextDocument::ImageResource, QUrl("screenshot.jpg")).value<QImage>();
     EXPECT_GT(picture.width(), text->width() / 2);
     EXPECT_LT(picture.width(), text->width());
     take_screenshot("manual");

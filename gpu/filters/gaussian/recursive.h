@@ -1,11 +1,12 @@
 #pragma once
 
-// A wide Gaussian blur whose cost does not grow with sigma.
+// A wide Gaussian blur by recursive (IIR) filters, whose cost does not grow with sigma.
 //
-// Between its two ends the bell curve is a sum of a few cosines. A mass on a spring answers a push with a cosine, so
-// pushing it with each sample of a line in turn convolves the line with that cosine, in five operations a sample.
+// Between its two ends the bell curve is a sum of a few cosine terms. A resonator, an undamped recursive filter of the
+// second order, has a cosine for its impulse response. So it convolves a line with one term, in five operations a
+// sample.
 //
-// A spring never forgets, so the CPU cuts a line into segments, each at most as long as the window. All windows of a
+// A resonator never forgets, so the CPU cuts a line into segments, each at most as long as the window. All windows of a
 // segment contain its middle. One sweep starts there and goes forwards, and gives each window's right part; another
 // goes backwards, and gives the left part.
 //
@@ -27,21 +28,22 @@ namespace warpshop::filters::gaussian {
 /// Up to here the taps are applied one by one. The fits below need a sigma above 8.
 inline constexpr int widest_direct_radius = 24;
 
-/// A push changes the spring as `speed += push - stiffness * height; height += speed`.
-struct Wave {
+/// The recurrence, in the form that keeps its precision at low frequencies:
+/// `speed += push - stiffness * height; height += speed`.
+struct Term {
     float stiffness;
-    /// What the spring's two numbers add to the result.
+    /// What the resonator's two numbers add to the result.
     float of_height;
     float of_speed;
 };
 
 template <int Count>
-struct Waves {
-    Wave at[Count];
+struct Terms {
+    Term at[Count];
 };
 
 template <class Sample>
-inline constexpr int wave_count = sizeof(Sample) == 1 ? 3 : 4;
+inline constexpr int term_count = sizeof(Sample) == 1 ? 3 : 4;
 
 struct Cosine {
     double frequency;
@@ -63,7 +65,7 @@ constexpr std::array<Cosine, Count> bell_as_cosines() {
 }
 
 /// For a cosine that turns by `angle` from sample to sample, and whose window reaches `radius` from its peak.
-inline Wave wave_of(double angle, double amplitude, int radius) {
+inline Term term_of(double angle, double amplitude, int radius) {
     const auto weight = [&](int distance) { return amplitude * std::cos(angle * distance); };
     return {static_cast<float>(std::pow(2 * std::sin(angle / 2), 2)),
             static_cast<float>(weight(radius) - weight(radius + 1)), static_cast<float>(weight(radius + 1))};
@@ -71,17 +73,17 @@ inline Wave wave_of(double angle, double amplitude, int radius) {
 
 /// The weights of a window add up to `gain`.
 template <int Count>
-Waves<Count> waves_of(double sigma, double gain = 1) {
+Terms<Count> terms_of(double sigma, double gain = 1) {
     constexpr auto cosines = bell_as_cosines<Count>();
     const int radius = radius_of(sigma);
     double total = 0;
     for (const auto& [frequency, amplitude] : cosines) {
         total += amplitude * std::sin(frequency / sigma * (radius + 0.5)) / std::sin(frequency / sigma / 2);
     }
-    Waves<Count> waves{};
+    Terms<Count> terms{};
     for (int index = 0; index < Count; ++index)
-        waves.at[index] = wave_of(cosines[index].frequency / sigma, cosines[index].amplitude * gain / total, radius);
-    return waves;
+        terms.at[index] = term_of(cosines[index].frequency / sigma, cosines[index].amplitude * gain / total, radius);
+    return terms;
 }
 
 /// How a line of `size` samples is cut. The cuts are counted from the whole picture's edge, so a tile has the same.
