@@ -1,6 +1,7 @@
 #include "app/document/photo_steps.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "app/document/document.h"
 #include "app/files/picture.h"
@@ -70,6 +71,39 @@ int sound_place(std::span<const Step> steps, std::string_view filter) {
     const auto first =
         std::ranges::find_if(steps, [](const Step& step) { return !step.capture.facts || step.filter->id == "look"; });
     return static_cast<int>(std::find_if(first, steps.end(), should_follow) - steps.begin());
+}
+
+int add_local_step(std::vector<Step>& steps, Step step) {
+    const auto adjusts_object = [](const Step& each) {
+        return each.is_group() && std::ranges::count(each.mask, Form::object, &Shape::form) > 0;
+    };
+    const int place = sound_place(steps, step.filter->id);
+    steps.insert(steps.begin() + place, std::move(step));
+    std::vector<int> places(steps.size());
+    std::iota(places.begin(), places.end(), 0);
+    const auto after_objects = std::find_if(steps.rbegin(), steps.rend(), adjusts_object).base() - steps.begin();
+    std::stable_partition(places.begin(), places.begin() + after_objects,
+                          [&](int index) { return !steps[index].filter->fills_mask; });
+    std::vector<Step> sorted;
+    for (const int index : places) sorted.push_back(std::move(steps[index]));
+    steps = std::move(sorted);
+    return static_cast<int>(std::ranges::find(places, place) - places.begin());
+}
+
+QString form_label(Form form) {
+    const std::array labels{QObject::tr("Gradient"), QObject::tr("Rectangle"), QObject::tr("Ellipse"),
+                            QObject::tr("Brush"),    QObject::tr("Tones"),     QObject::tr("Colour"),
+                            QObject::tr("Object")};
+    return labels.at(static_cast<size_t>(form));
+}
+
+// By De Morgan's laws.
+Mask inverted(Mask mask) {
+    for (Shape& shape : mask) {
+        if (shape.combine == Combine::intersect) shape.invert = !shape.invert;
+        shape.combine = shape.combine == Combine::add ? Combine::subtract : Combine::add;
+    }
+    return mask;
 }
 
 int set_panel_values(std::vector<Step>& steps, std::string_view filter, const NamedValues& values) {

@@ -23,6 +23,14 @@ bool is_in_panel(std::span<const Step> steps, int index);
 /// Where a new step of this filter belongs: before the first that should follow it, or else last.
 int sound_place(std::span<const Step> steps, std::string_view filter);
 
+/// Adds a local adjustment or a removal, and gives its place. Removals go after the adjustments of objects, whose
+/// outlines would otherwise leave a ghost of what is gone.
+int add_local_step(std::vector<Step>& steps, Step step);
+
+QString form_label(Form form);
+/// Covers what `mask` leaves.
+Mask inverted(Mask mask);
+
 using NamedValues = std::vector<std::pair<std::string, Value>>;
 
 /// Sets values in the panel's step, which it adds if there is none, and gives its place. A step that is left neutral is

@@ -1,6 +1,8 @@
 #include <QMenu>
 #include <QToolBar>
 
+#include "app/document/photo_steps.h"
+#include "gpu/core/error.h"
 #include "ui/canvas/canvas.h"
 #include "ui/menus/menus.h"
 #include "ui/menus/remove_commands.h"
@@ -17,6 +19,12 @@ namespace {
 
 bool is_removing(const Document& document) {
     return document.selected_step() != nullptr && document.selected_step()->filter->fills_mask;
+}
+
+void invert_mask(Document& document) {
+    const Step* step = document.selected_step();
+    if (step == nullptr || step->mask.empty()) throw UsageError("Select a step that has a mask first.");
+    document.set_mask(document.selected(), inverted(step->mask), QObject::tr("invert the mask"));
 }
 
 /// It comes on with a mask tool, and goes off when that is put down or a slider of the step is moved.
@@ -87,7 +95,15 @@ void fill_mask_menu(QMenu* menu, QToolBar* tools, QToolBar* canvas_tools, const 
     add_remove_commands(menu, canvas_tools, workspace, select, brush);
     menu->addSeparator();
     canvas_tools->addSeparator();
-    canvas_tools->addAction(add_tint_switch(menu, workspace));
+    workspace.add(menu,
+                  {QObject::tr("&Invert Mask"),
+                   QObject::tr("Act on all that the selected step's mask leaves out"),
+                   {Qt::CTRL | Qt::SHIFT | Qt::Key_I}},
+                  [&document] { invert_mask(document); });
+    QAction* tint = add_tint_switch(menu, workspace);
+    canvas_tools->addAction(tint);
+    for (const MaskTool* tool : menu->findChildren<MaskTool*>())
+        QObject::connect(tool, &MaskTool::began_adjustment, tint, [tint] { tint->setChecked(true); });
 }
 
 }  // namespace warpshop

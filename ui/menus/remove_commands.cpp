@@ -8,26 +8,23 @@
 #include "ui/canvas/canvas.h"
 #include "ui/menus/remove_commands.h"
 #include "ui/tools/mask_tool.h"
+#include "ui/widgets/notice_bar.h"
 
 namespace warpshop {
 namespace {
 
-/// A local adjustment that has a mask and adjusts nothing yet becomes the step. Otherwise the step waits for its mask,
-/// switched off. Gives whether it has one.
-bool add_removal(Document& document) {
-    std::vector<Step> steps = document.steps();
-    Step removal(find_filter("remove"));
+/// The selected local adjustment becomes the removal, if it adjusts nothing yet.
+bool remove_selected_part(Document& document) {
     const Step* selected = document.selected_step();
-    if (selected != nullptr && selected->filter->fills_mask && selected->mask.empty()) return false;
-    if (selected != nullptr && selected->is_group() && selected->members.empty()) {
-        removal.set_mask(selected->mask);
-        steps.erase(steps.begin() + document.selected());
-    }
-    removal.enabled = !removal.mask.empty();
-    const int place = sound_place(steps, "remove");
-    steps.insert(steps.begin() + place, removal);
+    if (selected == nullptr || !selected->is_group() || !selected->members.empty() || selected->mask.empty())
+        return false;
+    Step removal(find_filter("remove"));
+    removal.set_mask(selected->mask);
+    std::vector<Step> steps = document.steps();
+    steps.erase(steps.begin() + document.selected());
+    const int place = add_local_step(steps, removal);
     document.edit(std::move(steps), place, QObject::tr("Remove"));
-    return removal.enabled;
+    return true;
 }
 
 void try_another_fill(Document& document) {
@@ -43,9 +40,12 @@ void try_another_fill(Document& document) {
 void add_remove_commands(QMenu* menu, QToolBar* canvas_tools, const Workspace& workspace, MaskTool* select,
                          MaskTool* brush) {
     const auto remove = [workspace, select, brush] {
-        if (add_removal(workspace.document)) return;
-        if (workspace.canvas.tool() != brush)
-            workspace.canvas.set_tool(selecting_model().is_present() ? select : brush);
+        if (remove_selected_part(workspace.document)) return;
+        MaskTool* tool = workspace.canvas.tool() == brush || !selecting_model().is_present() ? brush : select;
+        workspace.canvas.set_tool(tool);
+        tool->start_removal();
+        workspace.notices.tell(tool == brush ? QObject::tr("Paint over what is to be removed.")
+                                             : QObject::tr("Click what is to be removed."));
         workspace.canvas.setFocus();
     };
     canvas_tools->addAction(workspace.add(menu,

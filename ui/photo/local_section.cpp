@@ -2,9 +2,11 @@
 
 #include <QHBoxLayout>
 #include <QListWidget>
+#include <QMenu>
 #include <QToolButton>
 
 #include "app/document/document.h"
+#include "app/document/photo_steps.h"
 #include "gpu/core/group.h"
 #include "ui/photo/sliders.h"
 #include "ui/stack/blend_editor.h"
@@ -32,9 +34,11 @@ LocalSection::LocalSection(const Workspace& workspace, QWidget* tools)
     auto* row = new QHBoxLayout(listed_);
     row->setContentsMargins({});
     row->addWidget(list_);
+    QToolButton* extend = make_extend_button();
+    row->addWidget(extend, 0, Qt::AlignTop);
     row->addWidget(remove, 0, Qt::AlignTop);
     add_row(listed_);
-    of_the_selected_ = {remove};
+    of_the_selected_ = {extend, remove};
     add_sliders();
 
     connect(list_, &QListWidget::itemChanged, this, &LocalSection::take_item);
@@ -44,6 +48,19 @@ LocalSection::LocalSection(const Workspace& workspace, QWidget* tools)
             [&document = workspace.document] { document.remove_step(document.selected()); });
     connect(shapes_, &BlendEditor::refused, &workspace.notices, &NoticeBar::tell);
     on_refresh([this] { show_groups(); });
+}
+
+QToolButton* LocalSection::make_extend_button() {
+    auto* button =
+        icon_button("add", tr("Add to the mask"), tr("Add to the selected adjustment's mask, with any tool"));
+    auto* menu = new QMenu(button);
+    for (size_t index = 0; index < form_names.size(); ++index) {
+        const auto form = static_cast<Form>(index);
+        menu->addAction(form_label(form), this, [this, form] { emit chosen(form); });
+    }
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
 }
 
 void LocalSection::add_sliders() {
@@ -69,6 +86,7 @@ void LocalSection::show_groups() {
     const Document& document = workspace_.document;
     const QSignalBlocker quiet(list_);
     int rows = 0;
+    int removals = 0;
     int current = -1;
     for (int index = 0; index < document.step_count(); ++index) {
         const Step& step = document.steps()[index];
@@ -76,7 +94,7 @@ void LocalSection::show_groups() {
         if (index == document.selected()) current = rows;
         QListWidgetItem* item = rows < list_->count() ? list_->item(rows) : new QListWidgetItem(list_);
         item->setFlags(item->flags().setFlag(Qt::ItemIsEditable, step.is_group()));
-        item->setText(QString::fromStdString(step.label()));
+        item->setText(step.is_group() ? QString::fromStdString(step.label()) : tr("Removal %1").arg(++removals));
         item->setCheckState(step.enabled ? Qt::Checked : Qt::Unchecked);
         item->setData(Qt::UserRole, index);
         ++rows;

@@ -4,6 +4,7 @@
 
 class QListWidget;
 class QListWidgetItem;
+class QToolButton;
 
 namespace warpshop {
 
@@ -18,10 +19,11 @@ public:
     LocalSection(const Workspace& workspace, QWidget* tools);
 
 signals:
-    /// The user has chosen an adjustment whose mask is edited with the tool of this form.
+    /// The selected adjustment's mask is to be edited with the tool of this form.
     void chosen(warpshop::Form form);
 
 private:
+    QToolButton* make_extend_button();
     void add_sliders();
     void show_groups();
     void take_item(const QListWidgetItem* item);

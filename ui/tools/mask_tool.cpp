@@ -24,7 +24,9 @@ bool MaskTool::is_aiming() const {
 
 bool MaskTool::begins_adjustment() const {
     const Step* step = document().selected_step();
-    return starts_groups_ && is_fresh_ && step != nullptr && step->is_group();
+    if (next_ == Next::removal) return true;
+    return starts_groups_ && next_ == Next::adjustment && step != nullptr &&
+           (step->is_group() || (step->filter->fills_mask && !step->mask.empty()));
 }
 
 Stack MaskTool::shown_stack(Stack stack) const {
@@ -75,23 +77,27 @@ void MaskTool::put_shape(size_t index, const Shape& shape, const QString& descri
     }
 }
 
+Step MaskTool::new_step(Mask mask) const {
+    std::string name;
+    for (int number = 1; name.empty() || std::ranges::count(document().steps(), name, &Step::name) > 0; ++number)
+        name = (form_label(mask.front().form) + ' ' + QString::number(number)).toStdString();
+    Step step = next_ == Next::removal ? Step(find_filter("remove")) : make_group(name, {});
+    step.set_mask(std::move(mask));
+    return step;
+}
+
 int MaskTool::store_mask(const Edit& edit, Mask mask, const QString& description) {
-    is_fresh_ = false;
-    if (!edit.is_new) {
+    if (edit.is_new) {
+        const Step step = new_step(std::move(mask));
+        Stack stack = document().stack();
+        const int place = add_local_step(stack.steps, step);
+        document().edit(std::move(stack), place, QString::fromStdString(step.label()) + ": " + description,
+                        mask_parameter);
+        if (step.is_group()) emit began_adjustment();
+    } else {
         document().set_mask(edit.step, std::move(mask), description);
-        return document().selected();
     }
-    const std::array kinds{tr("Gradient"), tr("Rectangle"), tr("Ellipse"), tr("Brush"),
-                           tr("Tones"),    tr("Colour"),    tr("Object")};
-    Stack stack = document().stack();
-    QString name;
-    for (int number = 1; name.isEmpty() || std::ranges::count(stack.steps, name.toStdString(), &Step::name) > 0;
-         ++number)
-        name = kinds.at(static_cast<size_t>(mask.front().form)) + ' ' + QString::number(number);
-    Step group = make_group(name.toStdString(), {});
-    group.set_mask(std::move(mask));
-    stack.steps.insert(stack.steps.begin() + edit.step, group);
-    document().edit(std::move(stack), edit.step, name + ": " + description, mask_parameter);
+    next_ = Next::selected;
     return document().selected();
 }
 

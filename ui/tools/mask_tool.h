@@ -17,12 +17,16 @@ public:
     /// that fills its mask is too slow to follow a drag, so until that ends its mask shows in red.
     Stack shown_stack(Stack stack) const override;
     void reset(QSize /*picture*/) override { end_edit(); }
-    bool begins_again() const override { return starts_groups_ && !is_fresh_; }
+    bool begins_again() const override { return starts_groups_ && next_ != Next::adjustment; }
     void set_starting_groups(bool starts) { starts_groups_ = starts; }
     /// The next shape begins an adjustment of its own, as it does when the tool is taken up.
-    void start_anew() { is_fresh_ = true; }
-    void stay_with_selected() { is_fresh_ = false; }
+    void start_anew() { next_ = Next::adjustment; }
+    void start_removal() { next_ = Next::removal; }
+    void stay_with_selected() { next_ = Next::selected; }
     void release(const Touch& /*touch*/) override { end_edit(); }
+
+signals:
+    void began_adjustment();
 
 protected:
     struct Edit {
@@ -30,13 +34,13 @@ protected:
         /// As it was when the drag began.
         Mask mask;
         MaskSpace space;
-        /// The step is a group that is yet to be put there.
+        /// The step is yet to be added.
         bool is_new = false;
     };
 
     /// Whether the selected step is one that covers everything.
     bool is_aiming() const;
-    /// Whether a new shape would leave the selected adjustment for one of its own.
+    /// Whether a new shape would leave the selected step for one of its own.
     bool begins_adjustment() const;
     /// Null, after saying why, if the selected step takes no mask.
     const Edit* begin_edit(bool stays_with_selected);
@@ -52,10 +56,15 @@ protected:
     static Combine combine_for(const Touch& touch);
 
 private:
+    /// What the next shape goes into.
+    enum class Next { adjustment, removal, selected };
+
+    Step new_step(Mask mask) const;
+
     std::optional<Edit> edit_;
     bool is_editing_ = false;
     bool starts_groups_ = false;
-    bool is_fresh_ = true;
+    Next next_ = Next::adjustment;
 };
 
 }  // namespace warpshop

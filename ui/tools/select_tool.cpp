@@ -173,6 +173,8 @@ void SelectTool::release(const Touch& touch) {
         if (std::min(point.x, point.y) < 0 || std::max(point.x, point.y) > 1) return;
         if (wish.prompts.points.size() + wish.prompts.without.size() == max_prompt_points)
             return emit refused(tr("An object takes at most %1 clicks. Shift begins another.").arg(max_prompt_points));
+        // The largest mask tends to keep what is taken away.
+        if (takes_away) wish.choice = 0;
         (goes_on && takes_away ? wish.prompts.without : wish.prompts.points).push_back(held_on_source(point));
     }
     ask(wish);

@@ -43,6 +43,8 @@ struct LayOver {
         const int y = row + area.top;
         Ink ink = layer(x + left, y + top);
         if (ink.cover <= 0) return;
+        // Rounding must not let a huge value below show through opaque ink.
+        if (ink.cover > 0.999999F) ink.cover = 1;
         to_picture(ink.red, ink.green, ink.blue);
         const float full = input.info.full_scale();
         Levels pixel = read_levels(input, x, y);

@@ -10,6 +10,7 @@
 #include "app/files/measured.h"
 #include "app/files/qt_image.h"
 #include "app/files/save.h"
+#include "gpu/core/compare.h"
 #include "gpu/core/group.h"
 #include "gpu/core/pixel_difference.h"
 #include "gpu/recipe/stored_recipe.h"
@@ -42,6 +43,42 @@ protected:
 
     Document document;
 };
+
+TEST(LocalSteps, RemovalsFollowTheAdjustmentsOfObjects) {
+    const auto group_of = [](Form form) {
+        Step group = make_group("Part", {});
+        group.mask = {{.form = form}};
+        return group;
+    };
+    std::vector<Step> steps = stack_of({"exposure", "unsharp"});
+    EXPECT_EQ(add_local_step(steps, group_of(Form::gradient)), 1);
+    EXPECT_EQ(add_local_step(steps, parse_step("remove")), 0);
+    EXPECT_EQ(add_local_step(steps, group_of(Form::object)), 2);
+    EXPECT_EQ(steps[3].filter->id, "remove");
+    EXPECT_TRUE(steps[add_local_step(steps, parse_step("remove"))].filter->fills_mask);
+    EXPECT_EQ(steps[2].mask.at(0).form, Form::object);
+    EXPECT_EQ(steps.back().filter->id, "unsharp");
+}
+
+TEST(LocalSteps, AnInvertedMaskCoversExactlyTheRest) {
+    std::mt19937 random(5);
+    std::uniform_real_distribution<double> place(0, 1);
+    const Image picture = make_noise({40, 40, PixelFormat::gray8}, 1);
+    for (int round = 0; round < 30; ++round) {
+        Mask mask;
+        for (int count = 0; count < 3; ++count) {
+            const auto edge = [&] { return std::floor(place(random) * 20) / 40; };
+            Shape& shape = mask.emplace_back(
+                Shape{.form = Form::rectangle, .from = {edge(), edge()}, .to = {1 - edge(), 1 - edge()}});
+            shape.combine = static_cast<Combine>(random() % 3);
+            shape.invert = random() % 2 == 0;
+        }
+        std::vector<Step> steps = stack_of({"invert", "invert", "invert"});
+        steps[0].set_mask(mask);
+        steps[1].set_mask(inverted(mask));
+        EXPECT_EQ(difference(apply_on_cpu(picture, steps).view(), picture.view()).differing_pixels, 0U) << round;
+    }
+}
 
 TEST_F(PhotoSteps, KeepOneOrderHoweverTheyAreUsed) {
     const auto slider = [this](const char* filter, const char* id) -> std::function<void()> {

@@ -27,8 +27,8 @@ std::vector<Step> steps_for_the_last_row() {
     std::vector<Step> steps;
     for (const Filter& filter : built_in_filters()) {
         // These look at the whole picture, or at a pixel's place in it.
-        const bool is_global = filter.id == "vignette" || filter.id == "denoise" || filter.id == "pixelate";
-        if (!is_global) steps.emplace_back(filter);
+        constexpr std::array global{"vignette", "denoise", "pixelate", "grain", "draw"};
+        if (std::ranges::count(global, filter.id) == 0) steps.emplace_back(filter);
     }
     for (const char* text :
          {"box:radius=1", "box:radius=2,iterations=2", "sobel:color=channels,scale=0.2", "rotate:angle=180",

@@ -1,6 +1,8 @@
 #include <QAbstractButton>
 #include <QComboBox>
+#include <QMenu>
 #include <QProgressBar>
+#include <QToolButton>
 
 #include "gpu/core/selection.h"
 #include "gpu/recipe/stored_recipe.h"
@@ -144,6 +146,31 @@ TEST_F(Selecting, WithoutTheModelWhatIsPaintedIsRemoved) {
     EXPECT_EQ(document.selected_step()->mask.at(0).form, Form::brush);
     EXPECT_NE(orange_pixels(result()), orange);
     EXPECT_TRUE(canvas().tool()->shown_stack(document.stack()) == document.stack());
+}
+
+TEST_F(Selecting, AToolsOwnKeyNeverRemovesAndThePlusButtonAddsToAMask) {
+    const test::Hub hub(path("cache"));
+    made = {300, 200};
+    open_made_object();
+    press("shift+r");
+    press("Escape");
+    EXPECT_EQ(document.history()->count(), 0);
+    press("shift+r");
+    drag_picture({0.62, 0.5}, {0.8, 0.5});
+    const Mask removed = document.selected_step()->mask;
+    press("r");
+    drag_picture({0.1, 0.1}, {0.3, 0.3});
+    EXPECT_EQ(document.selected_step()->name, "Rectangle 1");
+    EXPECT_TRUE(document.steps()[document.find_step("remove")].mask == removed);
+
+    const int count = document.step_count();
+    control<QToolButton>("Add to the mask")->menu()->actions().at(static_cast<int>(Form::brush))->trigger();
+    drag_picture({0.1, 0.8}, {0.3, 0.8});
+    EXPECT_EQ(document.step_count(), count);
+    EXPECT_EQ(document.selected_step()->mask.at(1).form, Form::brush);
+    press("ctrl+shift+i");
+    take_screenshot("local");
+    EXPECT_EQ(std::ranges::count(document.selected_step()->mask, Combine::subtract, &Shape::combine), 2);
 }
 
 TEST_F(Selecting, ARecipeWithOnlyPromptsGetsItsOutline) {
