@@ -97,8 +97,8 @@ __global__ void __launch_bounds__(warps* warp_size)
     const int length = columns.first[right - 1] + columns.taps - source_left;
     const int source_top = rows.first[y];
     // Float colours soon leave the cache, so each warp starts at the tap that has all warps read a row at the same
-    // time.
-    constexpr bool takes_turns = piece < group;
+    // time. Gray floats keep that order, so that a plane alone gives the bytes that it has among colours.
+    constexpr bool takes_turns = std::is_same_v<typename K::Sample, float>;
     const int first_tap = takes_turns ? rows.taps - 1 - (input_top + source_top) % rows.taps : 0;
 
     for (int index = piece * threadIdx.x; index < length; index += group * warp_size) {
