@@ -135,7 +135,7 @@ TEST_F(Color, TheDisplayTableMapsBetweenProfiles) {
 
 TEST_F(Color, OnlyAnRgbProfileServesAMonitor) {
     for (const QByteArray& bytes : {QByteArray("words"), QByteArray(), odd_press_profile()}) {
-        EXPECT_TRUE(mentions(error_of([&] { load_rgb_profile(put("a.icc", bytes)); }), "a.icc' as the monitor's"));
+        EXPECT_TRUE(mentions(error_of([&] { load_rgb_profile(put("a.icc", bytes)); }), "a.icc' as a colour profile"));
     }
 }
 

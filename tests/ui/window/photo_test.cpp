@@ -153,7 +153,7 @@ TEST_F(Photo, ADragOnAColourMovesItsSlidersInOneEdit) {
 
 TEST_F(Photo, HasPhotographersKeysAndNothingOfTheLab) {
     start_editing();
-    press("p ctrl+l s a");
+    press("ctrl+l s a");
     EXPECT_EQ(document.history()->count(), 0);
     EXPECT_FALSE(action("Export Timings")->isVisible());
     for (const QAction* menu : window->menuBar()->actions()) EXPECT_EQ(menu->isVisible(), menu->text() != "&Lab");
@@ -161,6 +161,8 @@ TEST_F(Photo, HasPhotographersKeysAndNothingOfTheLab) {
     EXPECT_EQ(canvas().scene().view.compare, CompareMode::side_by_side);
     press("y ctrl+u");
     wait_until("the light is set", [&] { return document.history()->count() == 1; });
+    press("p");
+    EXPECT_EQ(document.stack().precision, Precision::full);
     press("F6 p");
     EXPECT_EQ(document.stack().precision, Precision::file);
 }
