@@ -1,6 +1,7 @@
 #include "ui/tools/mark_frame.h"
 
 #include <QPainterPathStroker>
+#include <QPen>
 #include <algorithm>
 #include <numbers>
 
