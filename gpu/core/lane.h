@@ -177,7 +177,7 @@ WARPSHOP_HD void add_eight(float* row, int column, const float* values) {
     }
 }
 
-/// Rises from 0 at `start` to 1 at `start + width`, flat at both ends.
+/// Smoothstep: it rises from 0 at `start` to 1 at `start + width`, flat at both ends.
 template <class Real>
 WARPSHOP_HD Real smooth_rise(const Real& value, float start, float width) {
     const Real t = saturated<Real>((value - start) * (1 / width));

@@ -7,7 +7,7 @@
 
 namespace warpshop {
 
-/// An affine map, divided by the depth `wx·x + wy·y + w`. Straight lines stay straight, but parallel ones may meet.
+/// A homography: an affine map, divided by the depth `wx·x + wy·y + w`. Lines stay straight, but parallels may meet.
 struct Projection {
     Affine top = {};
     double wx = 0;

@@ -8,8 +8,8 @@
 
 namespace warpshop {
 
-/// Moves a point along its ray from the origin. At a distance r, that is multiplied by a polynomial in r; beyond 1, by
-/// its value at 1.
+/// Radial distortion. A point's distance r from the origin is multiplied by a polynomial in r; beyond 1, by its value
+/// at 1.
 struct Bend {
     static constexpr int terms = 7;
     std::array<double, terms> factors{1};

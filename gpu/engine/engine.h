@@ -19,7 +19,7 @@ struct EngineOptions {
     size_t memory_cap = 0;
     /// The largest result that any step may have.
     uint64_t max_pixels = default_max_pixels;
-    /// Replaces cuda::open_backend, so that a test can supply a device that fails.
+    /// Replaces cuda::open_backend, as for a queueing backend, or a test's that fails.
     std::function<std::unique_ptr<Backend>(int index, size_t memory_cap)> open_device = {};
 };
 

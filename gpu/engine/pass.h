@@ -33,7 +33,7 @@ struct Pass {
 /// Of a divisible pass.
 Part part_of(const Pass& pass, const Rect& wanted);
 
-/// A filter's id; several joined by `+`; or `convert`, `paint`, `matte`, `outline` or `blend`.
+/// A filter's id, or a word such as `convert`, `paint` or `blend`; several are joined by `+`.
 std::string pass_name(const Pass& pass);
 /// The variant that ran if the pass ran on this processor: `fused` for point steps that share it.
 std::string pass_variant(const Pass& pass, Processor processor);

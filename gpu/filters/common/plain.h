@@ -6,7 +6,7 @@
 #include "gpu/core/oklab.h"
 #include "gpu/core/pixel.h"
 
-/// What the `reference` variants are written with. No other variant may use it, so that they share no mistake.
+/// What the `reference` variants are written with. The others must share no mistake; only Otsu's level uses it.
 namespace warpshop::filters::plain {
 
 /// Red, green, blue and alpha in levels. Gray is three equal colours, and an opaque picture has full alpha.

@@ -9,8 +9,8 @@
 //   upload(slot, values)                        the same, filled from the host
 //   share(table)                                a LookUpTable's values, where the work can read them
 //
-// A pass ends before the next begins. `cost` is a rough count of the instructions for one place. CpuRunner and
-// GpuRunner are the two.
+// A pass ends before the next begins. `cost` is a rough count of the instructions for one place. See CpuRunner
+// and GpuRunner.
 
 #include <cmath>
 
