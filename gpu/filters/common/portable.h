@@ -38,6 +38,24 @@ WARPSHOP_HD void write_levels(const ImageView& image, int x, int y, const Levels
     write_levels_of<float>(image, x, y, levels);
 }
 
+/// Work for `each_lane`.
+struct CopyLevels {
+    ImageView input;
+    /// By this name, develop/cpu.cpp knows work that must stop at the end of a row.
+    ImageView picture;
+
+    template <class Column>
+    WARPSHOP_HD void operator()(Column x, int y) const {
+        write_levels(picture, x, y, read_levels(input, x, y));
+    }
+};
+
+/// The weight of a sample at a distance from 0 to 2.
+WARPSHOP_HD float catmull_rom(float distance) {
+    if (distance < 1) return (1.5F * distance - 2.5F) * distance * distance + 1;
+    return ((2.5F - 0.5F * distance) * distance - 4) * distance + 2;
+}
+
 /// The pixel in the column `map(x)`.
 template <class Map>
 WARPSHOP_HD Levels read_mapped(const ImageView& image, int x, const Map& map, int y) {

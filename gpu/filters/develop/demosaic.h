@@ -5,17 +5,6 @@
 
 namespace warpshop::filters::develop {
 
-/// What the step does to a picture that is no RAW.
-struct Keep {
-    ImageView input;
-    ImageView picture;
-
-    template <class Column>
-    WARPSHOP_HD void operator()(Column x, int y) const {
-        write_levels(picture, x, y, read_levels(input, x, y));
-    }
-};
-
 /// Makes a rectangle of the job's output.
 template <class Runner>
 void demosaic(Runner&& runner, const Job& job, const Rect& part) {
@@ -23,7 +12,7 @@ void demosaic(Runner&& runner, const Job& job, const Rect& part) {
     const Sensor* sensor = job.step.capture.sensor();
     if (sensor == nullptr) {
         return runner.each_lane("keep", part.width(), part.height(), 10,
-                                Keep{part_of(job.input, Rect::of(job.input.info), part), output});
+                                CopyLevels{part_of(job.input, Rect::of(job.input.info), part), output});
     }
     const Sites sites = sites_of(*sensor, job.whole_input());
     const Rect frame = frame_of(job.step, job.whole_input());

@@ -15,16 +15,6 @@ struct Ink {
     float cover = 0;
 };
 
-struct CopyUnder {
-    ImageView input;
-    ImageView output;
-
-    template <class Column>
-    WARPSHOP_HD void operator()(Column x, int y) const {
-        write_levels(output, x, y, read_levels(input, x, y));
-    }
-};
-
 /// `layer(x, y)` gives the ink at a pixel of the whole picture.
 template <class Layer>
 struct LayOver {
@@ -69,7 +59,7 @@ struct LayOver {
 
 template <class Runner>
 void copy_under(Runner& runner, const Job& job) {
-    runner.each_lane("copy", job.output.info.width, job.output.info.height, 10, CopyUnder{job.input, job.output});
+    runner.each_lane("copy", job.output.info.width, job.output.info.height, 10, CopyLevels{job.input, job.output});
 }
 
 /// After copy_under. The layer is clear outside `bounds`, and its ink is in these colours.

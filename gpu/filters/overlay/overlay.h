@@ -85,10 +85,7 @@ public:
 private:
     static WARPSHOP_HD float fraction(float value) { return held_within(value, 0, 1); }
 
-    WARPSHOP_HD float weight_at(float distance) const {
-        const float t = fabsf(distance) * (2 / reach_);
-        return t < 1 ? (1.5F * t - 2.5F) * t * t + 1 : ((2.5F - 0.5F * t) * t - 4) * t + 2;
-    }
+    WARPSHOP_HD float weight_at(float distance) const { return catmull_rom(fabsf(distance) * (2 / reach_)); }
 
     Stamp::Sheet sheet_;
     const Stamp::Texel* texels_;

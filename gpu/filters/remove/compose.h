@@ -83,8 +83,8 @@ struct Compose {
         if (!move.stretches()) return nearest;
         const Place way = move.way_of(pixel);
         const auto cubic = [](int way_along, int tap) {
-            const float t = fabsf(static_cast<float>((way_along & (Move::unit - 1)) - tap * Move::unit)) / Move::unit;
-            return t < 1 ? (1.5F * t - 2.5F) * t * t + 1 : ((2.5F - 0.5F * t) * t - 4) * t + 2;
+            return catmull_rom(fabsf(static_cast<float>((way_along & (Move::unit - 1)) - tap * Move::unit)) /
+                               Move::unit);
         };
         Levels sum{{0, 0, 0, nearest.c[3]}};
         for (int down = -1; down <= 2; ++down) {
