@@ -32,8 +32,11 @@ bool is_of_usual_look(const Step& step) {
 }
 
 void insert_soundly(std::vector<Step>& steps, const Step& step) {
-    const bool is_local = look_part_of(step) == LookPart::local;
-    steps.insert(steps.begin() + sound_place(steps, is_local ? group_id : step.filter->id), step);
+    if (look_part_of(step) == LookPart::local) {
+        add_local_step(steps, step);
+    } else {
+        steps.insert(steps.begin() + sound_place(steps, step.filter->id), step);
+    }
 }
 
 /// The white, the denoising and the sharpening are parts of a look, though the frame is not.

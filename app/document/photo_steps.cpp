@@ -19,6 +19,11 @@ constexpr auto order = std::to_array<std::string_view>(
 
 bool is_known(std::string_view filter) { return std::ranges::count(order, filter) > 0; }
 
+/// A picture may have many of these, each with a place of its own.
+bool is_placed_by_a_tool(const Filter& filter) {
+    return filter.hiding == Hiding::covers || filter.group == Group::marks || filter.fills_mask;
+}
+
 bool is_untouched(const Step& step) {
     return step.values == Step(step.filter).values || step.values == neutral_step(step.filter->id).values;
 }
@@ -54,15 +59,14 @@ Step panel_values(std::span<const Step> steps, std::string_view filter) {
 
 bool is_in_panel(std::span<const Step> steps, int index) {
     const Step& step = steps[index];
-    return is_known(step.filter->id) && (step.is_group() || step.filter->warp != nullptr ||
-                                         step.filter->hiding == Hiding::covers || step.filter->group == Group::marks ||
-                                         step.filter->fills_mask || panel_step(steps, step.filter->id) == index);
+    return is_known(step.filter->id) &&
+           (step.is_group() || step.filter->warp != nullptr || is_placed_by_a_tool(*step.filter) ||
+            panel_step(steps, step.filter->id) == index);
 }
 
 int sound_place(std::span<const Step> steps, std::string_view filter) {
     const auto should_follow = [own = std::ranges::find(order, filter)](const Step& step) {
-        const bool is_local = !step.mask.empty() && step.filter->hiding != Hiding::covers &&
-                              step.filter->group != Group::marks && !step.filter->fills_mask;
+        const bool is_local = !step.mask.empty() && !is_placed_by_a_tool(*step.filter);
         const auto* rank = std::ranges::find(order, is_local ? group_id : step.filter->id);
         // The lab's first steps wait there switched off.
         return rank != order.end() && rank > own && (step.enabled || step.filter->warp == nullptr);
@@ -77,7 +81,7 @@ int add_local_step(std::vector<Step>& steps, Step step) {
     const auto adjusts_object = [](const Step& each) {
         return each.is_group() && std::ranges::count(each.mask, Form::object, &Shape::form) > 0;
     };
-    const int place = sound_place(steps, step.filter->id);
+    const int place = sound_place(steps, step.filter->fills_mask ? std::string_view(step.filter->id) : group_id);
     steps.insert(steps.begin() + place, std::move(step));
     std::vector<int> places(steps.size());
     std::iota(places.begin(), places.end(), 0);

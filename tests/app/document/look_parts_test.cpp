@@ -34,5 +34,13 @@ TEST(PartsOfALook, OnlyThoseThatAreChosenArePasted) {
               "rotate:angle=2 crop:x=2 exposure:stops=1,tint=0.1 color:hue=1 group text:text=own text:text=other ");
 }
 
+TEST(PartsOfALook, APastedAdjustmentOfAnObjectGoesBeforeTheRemovals) {
+    Step removal = parse_step("remove");
+    removal.mask = {{.form = Form::ellipse}};
+    Step adjustment = make_group("Sky", {parse_step("invert")});
+    adjustment.mask = {{.form = Form::object}};
+    EXPECT_EQ(with_look_of({{removal}}, {{adjustment}}, {LookPart::local}).steps, (std::vector{adjustment, removal}));
+}
+
 }  // namespace
 }  // namespace warpshop
