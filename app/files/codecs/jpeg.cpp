@@ -5,6 +5,7 @@
 #include <bit>
 #include <vector>
 
+#include "app/files/codecs/jpeg_scan.h"
 #include "app/files/codecs/libjpeg.h"
 #include "app/files/codecs/row_importer.h"
 #include "app/files/file_error.h"
@@ -122,14 +123,16 @@ bool is_plain(jpeg_decompress_struct& decoder) {
            (decoder.jpeg_color_space == JCS_YCbCr || decoder.jpeg_color_space == JCS_GRAYSCALE);
 }
 
-/// Reads every code of the scan, and so meets any damage, but works out only one gray level for each block.
-void check_scan(jpeg_decompress_struct& decoder) {
+/// Reads every code of the scan, and so meets any damage. If libjpeg did not have to, gives the trailer's size.
+std::optional<size_t> check_scan(jpeg_decompress_struct& decoder) {
     decoder.scale_denom = DCTSIZE;
     decoder.out_color_space = JCS_GRAYSCALE;
     jpeg_start_decompress(&decoder);
+    if (const std::optional<size_t> trailer = bytes_after_flawless_scan(decoder)) return trailer;
     std::vector<JSAMPLE> levels(decoder.output_width);
     for (JSAMPROW row = levels.data(); decoder.output_scanline < decoder.output_height;)
         jpeg_read_scanlines(&decoder, &row, 1);
+    return std::nullopt;
 }
 
 void read_jpeg(Reading& reading) {
@@ -169,8 +172,9 @@ void read_jpeg(Reading& reading) {
     if (defers) reading.wants_pixels = false;
     if (!reading.begin(info) && !defers) return;
 
+    std::optional<size_t> flawless_trailer;
     if (defers) {
-        check_scan(decoder);
+        flawless_trailer = check_scan(decoder);
     } else if (cmyk) {
         read_to_end(jpeg_start_decompress, decoder, state);
         read_cmyk(decoder, RowImporter({ColorModel::cmyk, Depth::u8, 4}, reading));
@@ -183,10 +187,10 @@ void read_jpeg(Reading& reading) {
     }
     const bool is_whole = has_every_scan(decoder);
     const size_t bytes_after_pixels = decoder.src->bytes_in_buffer;
-    read_to_end(jpeg_finish_decompress, decoder, state);
+    if (!flawless_trailer) read_to_end(jpeg_finish_decompress, decoder, state);
     const bool is_odd = state.ran_out || errors.num_warnings > 0;
     if (defers) reading.picture.deferred = {.file = reading.file, .needs_libjpeg = is_odd};
-    const size_t trailer = state.ran_out ? bytes_after_pixels : decoder.src->bytes_in_buffer;
+    const size_t trailer = flawless_trailer.value_or(state.ran_out ? bytes_after_pixels : decoder.src->bytes_in_buffer);
     survey_jpeg_trailer(QByteArrayView(reading.file).last(static_cast<qsizetype>(trailer)), reading);
     if (!state.ran_out) return;
     if (!is_whole) throw CutOff();
