@@ -36,7 +36,7 @@ void declare_options(QCommandLineParser& parser) {
         "  select   the model's look at 24 MP, and a click, on either device\n"
         "  drag     a drag's frames on the CPU, fitted and at 100%\n"
         "  job      warpshop-cli from file to file, against vips\n"
-        "  batches  400 photographs on the CPU, on the GPU, and with its codec");
+        "  batches  many photographs on the CPU, on the GPU, and with its codec");
     parser.addHelpOption();
     parser.addPositionalArgument("SECTION", "The sections to run.", "[SECTION...]");
     parser.addOptions({{"rows", "Only the rows whose name matches this regular expression.", "PATTERN"},

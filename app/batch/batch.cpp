@@ -25,11 +25,14 @@ size_t batch_memory() {
     return std::min(installed / 4, size_t{4} << 30U);
 }
 
-/// One more than the cores, since a worker also waits for the disk.
-size_t worker_count() { return tbb::info::default_concurrency() + 1; }
-
 bool may_code_on_a_card(const Treatment& treatment) {
     return treatment.codec == Codec::gpu && treatment.engine.device.kind != DeviceChoice::Kind::cpu;
+}
+
+/// More than the cores, since a worker also waits for the disk, and for nvJPEG's kernels.
+size_t worker_count(const Treatment& treatment) {
+    const size_t cores = tbb::info::default_concurrency();
+    return cores + 1 + (may_code_on_a_card(treatment) ? cores / 5 : 0);
 }
 
 Plan plan_on_cpu(const PictureJob& job) {
@@ -98,8 +101,8 @@ public:
           items_(plan_batch(request)),
           report_(std::move(report)),
           stop_(std::move(stop)),
-          head_start_(worker_count(), may_code_on_a_card(request.treatment) ? items_.size() : 0, batch_memory() / 4,
-                      [this](size_t index) { return loaded_early(items_[index]); }),
+          head_start_(worker_count(request.treatment), may_code_on_a_card(request.treatment) ? items_.size() : 0,
+                      batch_memory() / 4, [this](size_t index) { return loaded_early(items_[index]); }),
           engines_(batch_engines(request, items_, finder_, stop_)),
           is_on_a_card_(engines_.first().processor() == Processor::cuda && request.treatment.engine.memory_cap == 0),
           codec_warning_(codec_warning(request.treatment, engines_.first())) {
@@ -108,7 +111,7 @@ public:
 
     BatchSummary run() {
         make_folder(request_.output_folder);
-        std::vector<std::future<void>> workers(std::min<size_t>(items_.size(), worker_count()));
+        std::vector<std::future<void>> workers(std::min<size_t>(items_.size(), worker_count(request_.treatment)));
         for (auto& worker : workers) worker = std::async(std::launch::async, [this] { work(); });
         for (auto& worker : workers) worker.get();
         summary_.cancelled = static_cast<int>(items_.size()) - summary_.written - summary_.failed;
@@ -158,6 +161,7 @@ private:
         require_free_name(item);
         PictureJob job = loaded ? std::move(*loaded) : job_for(request_, item, finder_, stop_);
         make_folder(QFileInfo(item.output).path());
+        job.check_output();
         const Budget::Claim claim(memory_, host_bytes(job, is_on_a_card_), stop_);
         if (!loaded) job.load(request_.treatment.codec == Codec::gpu && codec_warning_.isEmpty());
         const auto filter = [&](Engine& engine) {

@@ -15,7 +15,7 @@ size_t engine_count(const Engine& first, const EngineOptions& options, size_t wo
     // Each engine would take the whole cap.
     if (options.memory_cap != 0) return 1;
     // nvJPEG does most of its work on the core that holds the engine.
-    const size_t most_on_a_gpu = std::clamp(tbb::info::default_concurrency(), 8, 16);
+    const size_t most_on_a_gpu = std::clamp(tbb::info::default_concurrency() + 4, 8, 20);
     // As much again for working memory, and again for larger pictures.
     return std::clamp<size_t>(first.backend().available_bytes() / (4 * working_bytes + 1), 1, most_on_a_gpu);
 }

@@ -93,8 +93,11 @@ Stack PictureJob::own_stack(const Edits& edits) {
     return {};
 }
 
-Fingerprint PictureJob::load(bool defers_jpeg, bool hashes) {
+void PictureJob::check_output() const {
     check_can_save(output_, output_info(stack_.steps, source_, treatment_.engine.max_pixels));
+}
+
+Fingerprint PictureJob::load(bool defers_jpeg, bool hashes) {
     if (!picture_) {
         picture_ = load_picture(
             input_,

@@ -26,6 +26,8 @@ public:
     /// All that the picture goes through. Loading renews it, with what the file says.
     const Stack& stack() const { return stack_; }
 
+    /// Throws what saving would, where that can be told before the work.
+    void check_output() const;
     /// With `hashes`, it returns the whole fingerprint.
     Fingerprint load(bool defers_jpeg, bool hashes = false);
     /// Between loading and filtering.

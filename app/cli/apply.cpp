@@ -124,6 +124,7 @@ int apply(const ApplyArguments& arguments) {
         return std::make_unique<Engine>(soonest_engine(treatment, stack, job.source(), 1, stop));
     });
     const bool is_of_recipe = recipe.fingerprint.is_known() && is_same_file(input, recipe.source);
+    job.check_output();
     const Fingerprint found = job.load(treatment.codec == Codec::gpu, is_of_recipe);
     if (is_of_recipe) check_source(recipe, found, arguments.output);
     print_warnings();

@@ -18,7 +18,8 @@ TEST_F(HeadStarting, LoadsTheLaterFilesAndLeavesAFailureToItsTurn) {
     std::latch begun(3);
     HeadStart head_start(2, 5, SIZE_MAX, [&](size_t index) {
         begun.count_down();
-        PictureJob job(path(index == 3 ? "missing.png" : "a.png"), path("b.png"), {}, finder, nullptr, {});
+        // The output's folder is made only once the batch is sure to run.
+        PictureJob job(path(index == 3 ? "missing.png" : "a.png"), path("new/b.png"), {}, finder, nullptr, {});
         job.load(true);
         return job;
     });
