@@ -168,6 +168,15 @@ struct ForUsersKernels {
     std::vector<std::byte> (*values)(const Step&, const ImageInfo& input) = nullptr;
 };
 
+/// Ways for `tuned` to work on another library's RGB array where it lies. Each gives the bytes that a copy would.
+/// The pictures begin on 16 bytes, their rows have no padding, and the input's width is a multiple of 8.
+struct ForArrays {
+    /// For three samples a pixel. False, with nothing done, for a step or a depth that it has no kernel for.
+    bool (*run_packed)(const Job&) = nullptr;
+    /// Whether each plane may be taken as a gray picture.
+    bool (*keeps_planes_apart)(const Step&, const ImageInfo& input) = nullptr;
+};
+
 struct Filter {
     std::string id;
     std::string label;
@@ -181,6 +190,8 @@ struct Filter {
     bool needs_application = false;
     /// It is given its mask's weights, as its job's further input.
     bool fills_mask = false;
+    /// Its `cpu` and `tuned` variants can store float colours at a lower depth, which saves a pass.
+    bool can_round = false;
     /// Other words that people look for it by.
     std::string keywords = {};
     Hiding hiding = Hiding::none;
@@ -210,6 +221,7 @@ struct Filter {
     /// Null for exact results.
     Tolerance (*tolerance)(const Step&, const ImageInfo& input) = nullptr;
     ForUsersKernels for_users = {};
+    ForArrays for_arrays = {};
     /// It only keeps the step of a user's filter that is not installed, and refuses every picture.
     bool is_missing = false;
 

@@ -13,7 +13,7 @@ inline constexpr float full_scale = std::is_same_v<T, float> ? 1.F
                                                              : 65535.F;
 
 template <class T, int Channels>
-struct alignas(sizeof(T) * Channels) Pixel {
+struct alignas(sizeof(T) * (Channels == 3 ? 1 : Channels)) Pixel {
     using Sample = T;
     static constexpr int channels = Channels;
     static constexpr int colors = Channels == 1 ? 1 : 3;
@@ -21,14 +21,18 @@ struct alignas(sizeof(T) * Channels) Pixel {
 };
 
 /// A pixel format as a type, with the planes that a filter must compute: 1 (gray), 3 (opaque) or 4 (alpha).
-template <class T, int Planes>
+template <class T, int Planes, int Channels = Planes == 1 ? 1 : 4>
 struct Kind {
     using Sample = T;
     static constexpr int planes = Planes;
-    static constexpr int channels = Planes == 1 ? 1 : 4;
+    static constexpr int channels = Channels;
     static constexpr bool has_alpha = Planes == 4;
     using Pixel = warpshop::Pixel<T, channels>;
 };
+
+/// RGB with no fourth sample, as other libraries' arrays have it; see ForArrays.
+template <class T>
+using Packed = Kind<T, 3, 3>;
 
 /// Calls `visit` with a value of the depth's sample type.
 template <class Visit>

@@ -35,8 +35,11 @@ struct Samples {
 
     __device__ static Samples load(const void* address) {
         Samples samples;
-        if constexpr (bytes < 4) {
-            samples.words[0] = *static_cast<const std::conditional_t<bytes == 1, uint8_t, uint16_t>*>(address);
+        if constexpr (bytes < 3) {
+            samples.words[0] = *static_cast<const Part*>(address);
+        } else if constexpr (bytes % 4 != 0) {
+#pragma unroll
+            for (int i = 0; i < Count; ++i) samples.set(i, static_cast<const T*>(address)[i]);
         } else {
 #pragma unroll
             for (int i = 0; i < bytes / int{sizeof(Vector)}; ++i) {
@@ -48,8 +51,10 @@ struct Samples {
     }
 
     __device__ void store(void* address) const {
-        if constexpr (bytes < 4) {
-            *static_cast<std::conditional_t<bytes == 1, uint8_t, uint16_t>*>(address) = words[0];
+        if constexpr (bytes % 4 != 0) {
+#pragma unroll
+            for (int at = 0; at < bytes; at += sizeof(Part))
+                static_cast<Part*>(address)[at / sizeof(Part)] = words[at / 4] >> 8 * (at % 4);
         } else {
 #pragma unroll
             for (int i = 0; i < bytes / int{sizeof(Vector)}; ++i) {
@@ -125,12 +130,15 @@ struct Samples {
 #pragma unroll
             for (int i = 0; i < part.word_count; ++i) words[first * sizeof(T) / 4 + i] = part.words[i];
         } else {
-            set_bits(first, part.words[0]);
+#pragma unroll
+            for (int i = 0; i < PartCount; ++i) set_bits(first + i, part.bits(i));
         }
     }
 
 private:
     using Vector = std::conditional_t<bytes % 16 == 0, uint4, std::conditional_t<bytes % 8 == 0, uint2, uint32_t>>;
+    /// For what is no whole number of words.
+    using Part = std::conditional_t<bytes % 2 == 0, uint16_t, uint8_t>;
 
     /// Sample i under the top bytes of `high`.
     __device__ uint32_t spread(int i, uint32_t high) const {

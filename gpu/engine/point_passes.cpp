@@ -4,7 +4,6 @@
 
 #include "gpu/core/group.h"
 #include "gpu/filters/fusion/formula.h"
-#include "gpu/filters/gaussian/gaussian.h"
 
 namespace warpshop {
 namespace {
@@ -67,8 +66,8 @@ void take_following_steps(Plan& plan, size_t picture, const Stack& stack) {
     const auto* own = std::get_if<Step>(&pass.work);
     if (auto* blending = std::get_if<masks::Blending>(&pass.work)) {
         blending->after = std::move(stages);
-    } else if (own == nullptr || !filters::gaussian::can_round(*own, pass.input) || !only_rounds(stages) ||
-               is_named(pass, stack)) {
+    } else if (own == nullptr || !own->filter->can_round || pass.input.format != PixelFormat::rgba32f ||
+               !only_rounds(stages) || is_named(pass, stack)) {
         return;
     }
     pass.output = next.output;

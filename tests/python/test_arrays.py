@@ -29,6 +29,21 @@ def test_any_width_and_alignment(library, dtype, channels):
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("width", [8, 1208])
+def test_rgb_that_is_filtered_where_it_lies(library, dtype, width):
+    """Further steps make it go through the engine's own pictures."""
+    batch = noise((2, 70, width, 3), dtype)
+    steps = [f"box:radius={radius}" for radius in (0, 1, 14, 89, 90)] + ["box:border=wrap", "box:iterations=2"]
+    steps += [f"gaussian:sigma={sigma}" for sigma in (0.2, 1, 5, 8, 9)]
+    steps += [f"resize:width={side},height=33" for side in (5, 333, 1600)] + ["resize:width=16,filter=nearest"]
+    for layout, pictures in (("hwc", batch), ("chw", batch.transpose(0, 3, 1, 2).copy())):
+        image = library.put(pictures)
+        for step in steps:
+            copied = warpshop.apply(image, step, "flip", "flip", layout=layout, precision="file")
+            library.check(warpshop.apply(image, step, layout=layout), image, library.get(copied))
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
 def test_views(library, dtype):
     batch = noise((4, 20, 30, 4), dtype)
     given = library.put(batch)
@@ -130,7 +145,8 @@ def test_calls_leak_no_memory(library):
         free_on_gpu = cupy.cuda.runtime.memGetInfo()[0] if cupy else 0
         return np.array([psutil.Process().memory_info().rss, -free_on_gpu])
 
-    # The libraries' allocators may take a while to settle, but a leak goes on in every round.
-    rounds = itertools.pairwise(map(in_use_after, [1000, 10_000, 10_000, 10_000]))
+    # The libraries' allocators may take a while to settle, but a leak goes on in every round. JAX by itself grows by
+    # 100 bytes a call, and gives that back after as many as 70,000.
+    rounds = itertools.pairwise(map(in_use_after, [1000] + 12 * [10_000]))
     assert any(max(after - before) < 150_000 for before, after in rounds)
     assert sys.getrefcount(image) == references

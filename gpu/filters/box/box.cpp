@@ -35,6 +35,9 @@ std::string npp_refusal(const Step& step, const ImageInfo& input) {
 
 Tolerance npp_tolerance(const Step& step, const ImageInfo& /*input*/) { return {.levels = step.integer("iterations")}; }
 
+/// Floats are added in an order that follows the format.
+bool keeps_planes_apart(const Step& /*step*/, const ImageInfo& input) { return input.depth() != Depth::f32; }
+
 }  // namespace
 
 Filter declare() {
@@ -84,6 +87,7 @@ Filter declare() {
                             npp_refusal),
             },
         .needs = needs,
+        .for_arrays = {WARPSHOP_KERNEL(run_packed), keeps_planes_apart},
     };
 }
 

@@ -9,13 +9,15 @@ struct Window {
     Border border;
 };
 
+inline Window window_of(const Step& step) { return {step.integer("radius"), step.choice<Border>("border")}; }
+
 /// The first scratch slot that a pass may use; slot 0 holds the picture between iterations.
 inline constexpr size_t pass_slot = 1;
 
 /// Calls `pass(input, output, window)` once an iteration, taking turns so that the last one writes the job's output.
 template <class Pass>
 void iterate(const Job& job, Pass pass) {
-    const Window window{job.step.integer("radius"), job.step.choice<Border>("border")};
+    const Window window = window_of(job.step);
     if (window.radius == 0) return gather(*job.gpu, "copy", job.input, job.output, Shift{0, 0});
 
     const int iterations = job.step.integer("iterations");

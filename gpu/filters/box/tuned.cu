@@ -11,6 +11,8 @@
 //      0000    1111 2222 3333 4444      5555     the row that enters: it adds them
 //              [-- window --]                    prefix sum at its right end, less that before its left end
 
+#include <numeric>
+
 #include "gpu/filters/box/box.h"
 #include "gpu/filters/box/column_sums.cuh"
 #include "gpu/filters/box/mean.cuh"
@@ -36,15 +38,15 @@ struct Shape {
     static constexpr int pixel_bytes = sizeof(typename K::Pixel);
     using Sum = std::conditional_t<!Large && sizeof(typename Total<K>::LineNumber) == 4, uint32_t,
                                    typename Total<K>::SquareNumber>;
-    /// A thread loads 8 or 16 bytes of a row where it can.
-    static constexpr int columns = pixel_bytes <= 2 ? 8 : pixel_bytes <= 4 || Large ? 4 : 2;
+    /// A thread loads 8 to 24 bytes of a row where it can.
+    static constexpr int columns = pixel_bytes <= 3 ? 8 : pixel_bytes <= 4 || Large ? 4 : 2;
     /// With alpha, two rows between barriers are worth the registers of a third block.
     static constexpr bool is_heavy = pixel_bytes == 4 && K::has_alpha;
     /// The rows between two barriers: as many as 24 or 32 registers hold the sums of.
     static constexpr int rows =
         Large ? 1 : std::clamp<int>((is_heavy ? 128 : 96) / (columns * K::planes * sizeof(Sum)), 1, 4);
     static constexpr int max_threads = Large ? 1024 : 256;
-    static constexpr int least_blocks = Large ? 1 : is_heavy ? 2 : 3;
+    static constexpr int least_blocks = Large ? 1 : is_heavy || pixel_bytes == 3 ? 2 : 3;
     /// The rows of a band's first window that are loaded together.
     static constexpr int first_batch = Large ? 2 : pixel_bytes == 1 ? 8 : 4;
     /// Other pixels gain little from that, and would spill registers for it.
@@ -287,7 +289,7 @@ template <class S>
 bool slide_strips(cuda::Context& gpu, const ImageView& input, const ImageView& output, const Window& window) {
     const ImageInfo& image = input.info;
     // Strips start on whole memory sectors.
-    constexpr int alignment = std::max(S::columns, 32 / S::pixel_bytes);
+    constexpr int alignment = std::max(S::columns, 32 / std::gcd(32, S::pixel_bytes));
     Strips strips{.width = 0, .margin = round_up(window.radius + 1, S::columns), .band_height = 0};
     const int margins = strips.margin + window.radius;
 
@@ -332,6 +334,13 @@ void run_tuned(const Job& job) {
             }
         });
     });
+}
+
+bool run_packed(const Job& job) {
+    const Window window = window_of(job.step);
+    return job.input.info.depth() == Depth::u8 && job.step.integer("iterations") == 1 && window.radius > 0 &&
+           window.radius <= small_radius && window.border == Border::clamp &&
+           slide_strips<Shape<Packed<uint8_t>, false>>(*job.gpu, job.input, job.output, window);
 }
 
 }  // namespace warpshop::filters::box

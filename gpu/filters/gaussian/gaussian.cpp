@@ -1,5 +1,6 @@
 #include "gpu/filters/gaussian/gaussian.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "gpu/core/image.h"
@@ -26,15 +27,13 @@ std::string npp_refusal(const Step& step, const ImageInfo& input) {
 
 std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted) {
     const double sigma = step.number("sigma");
-    if (input.depth() != Depth::u8 || sigma <= widest_at_full_size) return with_margin(wanted, radius_of(sigma), input);
+    const bool is_reduced = input.depth() == Depth::u8 && sigma > widest_at_full_size;
+    const int cell = std::max(is_reduced ? cell_side : 0, input.depth() == Depth::f32 ? 0 : longest_cell(sigma));
+    if (cell == 0) return with_margin(wanted, radius_of(sigma), input);
     // A part has the whole picture's cells. Reducing, blurring and enlarging each reach up to a cell and a half
     // farther.
-    const Rect both = with_margin(wanted, radius_of(sigma) + 4 * cell_side, input).input.aligned(cell_side, cell_side);
+    const Rect both = with_margin(wanted, radius_of(sigma) + 4 * cell, input).input.aligned(cell, cell);
     return Part{both, both};
-}
-
-bool can_round(const Step& step, const ImageInfo& input) {
-    return step.filter->needs == needs && input.format == PixelFormat::rgba32f;
 }
 
 void run_and_round(const Job& job, void (*run)(const Job&)) {
@@ -54,6 +53,7 @@ Filter declare() {
         .help = "Blurs smoothly, with a bell curve of weights out to three times sigma.",
         .group = Group::detail,
         .takes_scene_light = true,
+        .can_round = true,
         .keywords = "blur soften hide",
         .hiding = Hiding::blurs,
         .parameters = {real_parameter("sigma", "Sigma", "The width of the bell curve.", {2, 0.1, 200}, "px")},
@@ -67,9 +67,8 @@ Filter declare() {
                 tuned_variant(
                     WARPSHOP_KERNEL(run_tuned),
                     "Both axes in one kernel: on the tensor cores for 8-bit pictures, and from a ring of registers for "
-                    "the others. A wide blur takes a pass each way, whose cost hardly grows with sigma, and for 8 bits "
-                    "it "
-                    "does so at a quarter of the size."),
+                    "the others. A wide blur takes a pass each way, whose cost hardly grows with sigma, and for "
+                    "integers it does so at a reduced size."),
                 npp_variant(WARPSHOP_KERNEL(run_npp),
                             "NVIDIA's separable filter with the same taps. It rounds between the passes, so it is "
                             "within 2 levels.",
@@ -77,6 +76,7 @@ Filter declare() {
             },
         .needs = needs,
         .tolerance = one_level,
+        .for_arrays = {.run_packed = WARPSHOP_KERNEL(run_packed)},
     };
 }
 

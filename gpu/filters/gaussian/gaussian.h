@@ -8,16 +8,18 @@ namespace warpshop::filters::gaussian {
 inline constexpr double widest_at_full_size = 8;
 inline constexpr int cell_side = 4;
 
+/// At most so many pixels make a cell, where a GPU reduces a picture of integers along one axis. 0 for none.
+constexpr int longest_cell(double sigma) { return sigma > 24 ? 16 : sigma > 16 ? 8 : 0; }
+
 /// For a step with a `sigma`.
 std::optional<Part> needs(const Step& step, const ImageInfo& input, const Rect& wanted);
 
-/// Whether the step's `cpu` and `tuned` variants can store their result at a lower depth than their input's.
-bool can_round(const Step& step, const ImageInfo& input);
-/// Gives that to a CPU variant that keeps the depth.
+/// Gives Filter::can_round to a CPU variant that keeps the depth.
 void run_and_round(const Job& job, void (*run)(const Job&));
 
 void run_cpu(const Job& job);
 void run_tuned(const Job& job);
+bool run_packed(const Job& job);
 void run_npp(const Job& job);
 
 }  // namespace warpshop::filters::gaussian

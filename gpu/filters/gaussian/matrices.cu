@@ -12,6 +12,8 @@
 #include "gpu/cuda/context.h"
 #include "gpu/cuda/samples.cuh"
 #include "gpu/filters/gaussian/blur.cuh"
+#include "gpu/filters/gaussian/gaussian.h"
+#include "gpu/filters/gaussian/taps.h"
 
 namespace warpshop::filters::gaussian {
 namespace {
@@ -105,6 +107,11 @@ template <class K>
 __device__ __forceinline__ PlaneBytes plane_of(const cuda::Pixels<K, 4>& pixels, int plane) {
     if constexpr (K::planes == 1) {
         return {pixels.words[0]};
+    } else if constexpr (K::channels == 3) {
+        const auto& [first, second, third] = pixels.words;
+        if (plane == 0) return {cuda::pick_bytes(cuda::pick_bytes(first, second, a0, a3, b2), third, a0, a1, a2, b1)};
+        if (plane == 1) return {cuda::pick_bytes(cuda::pick_bytes(first, second, a1, b0, b3), third, a0, a1, a2, b2)};
+        return {cuda::pick_bytes(cuda::pick_bytes(first, second, a2, b1), third, a0, a1, b0, b3)};
     } else if constexpr (!K::has_alpha) {
         return {bytes_at(pixels.words, plane)};
     } else {
@@ -185,6 +192,12 @@ template <class K>
 __device__ __forceinline__ cuda::Pixels<K, 2> pixels_of(const int (&sums)[K::planes][4], int row) {
     if constexpr (K::planes == 1) {
         return {{cuda::pick_bytes(sums[0][row], sums[0][2 + row], a2, b2)}};
+    } else if constexpr (K::channels == 3) {
+        const auto pair = [&](int first) {
+            return cuda::pick_bytes(sums[first % 3][first / 3 * 2 + row],
+                                    sums[(first + 1) % 3][(first + 1) / 3 * 2 + row], a2, b2);
+        };
+        return {{cuda::low_halves(pair(0), pair(2)), pair(4)}};
     } else if constexpr (K::has_alpha) {
         cuda::Pixels<K, 2> pixels;
 #pragma unroll
@@ -316,25 +329,37 @@ void launch_strips(const Job& job, const Weights& weights, int radius, const Sha
                     job.output, weights, sharpening, band);
 }
 
+/// Nothing unless the card has tensor cores, the taps suit them, and the picture is 8-bit.
+std::optional<Weights> weights_for(const Job& job, const std::vector<float>& taps) {
+    const ImageInfo& image = job.input.info;
+    const int widest = image.has_alpha ? reach_of(widest_groups<Kind<uint8_t, 4>>) : widest_radius;
+    if (!job.gpu->has_tensor_cores() || image.depth() != Depth::u8 || radius_of(taps) > widest) return std::nullopt;
+    const Weights weights = quantize(taps);
+    return weights.at[0] <= heaviest_weight ? std::optional(weights) : std::nullopt;
+}
+
 }  // namespace
 
 bool blur_with_matrices(const Job& job, const std::vector<float>& taps, const Sharpening& sharpening) {
-    const ImageInfo& image = job.input.info;
-    const int radius = static_cast<int>(taps.size()) - 1;
-    if (!job.gpu->has_tensor_cores()) return false;
-    if (image.depth() != Depth::u8 || radius > widest_radius) return false;
     // Where little around a pixel is opaque, 16 bits give too coarse a colour to sharpen it with.
-    if (image.has_alpha && sharpening.on) return false;
-    if (image.has_alpha && radius > reach_of(widest_groups<Kind<uint8_t, 4>>)) return false;
-    const Weights weights = quantize(taps);
-    if (weights.at[0] > heaviest_weight) return false;
-    visit_kind(image, [&]<class K>(K) {
+    if (job.input.info.has_alpha && sharpening.on) return false;
+    const std::optional<Weights> weights = weights_for(job, taps);
+    if (!weights) return false;
+    visit_kind(job.input.info, [&]<class K>(K) {
         if constexpr (sizeof(typename K::Sample) == 1) {
             const auto launch = sharpening.on ? launch_strips<K, !K::has_alpha> : launch_strips<K, false>;
-            launch(job, weights, radius, sharpening);
+            launch(job, *weights, radius_of(taps), sharpening);
         }
     });
     return true;
+}
+
+bool run_packed(const Job& job) {
+    const double sigma = job.step.number("sigma");
+    const std::optional<Weights> weights =
+        sigma <= widest_at_full_size ? weights_for(job, taps_of(sigma)) : std::nullopt;
+    if (weights) launch_strips<Packed<uint8_t>, false>(job, *weights, radius_of(sigma), {});
+    return weights.has_value();
 }
 
 }  // namespace warpshop::filters::gaussian

@@ -7,6 +7,7 @@
 namespace warpshop::filters::gaussian {
 
 inline int radius_of(double sigma) { return static_cast<int>(std::ceil(3 * sigma)); }
+inline int radius_of(const std::vector<float>& taps) { return static_cast<int>(taps.size()) - 1; }
 
 /// The normalised weights at distances 0 to the radius. The bell ends at `reach`, which may cut the last one's pixel.
 inline std::vector<float> taps_of(double sigma, double reach) {
@@ -22,5 +23,11 @@ inline std::vector<float> taps_of(double sigma, double reach) {
 }
 
 inline std::vector<float> taps_of(double sigma) { return taps_of(sigma, radius_of(sigma) + 0.5); }
+
+/// The taps follow a bell curve of that sigma, all but the last.
+struct Bell {
+    double sigma;
+    std::vector<float> taps;
+};
 
 }  // namespace warpshop::filters::gaussian

@@ -142,6 +142,7 @@ Filter declare() {
         .resamples = true,
         .needs = needs,
         .tolerance = tolerance,
+        .for_arrays = {WARPSHOP_KERNEL(run_packed), [](const Step&, const ImageInfo&) { return true; }},
     };
 }
 

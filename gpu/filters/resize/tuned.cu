@@ -80,12 +80,14 @@ __device__ __forceinline__ bool is_skipped(float weight) {
 /// The gaps keep lanes that are two or four pixels apart on different banks.
 __device__ __forceinline__ int line_slot(int index) { return index + (index >> 5); }
 
-template <class K>
+/// A lane mixes so many vectors of four pixels at a time.
+template <class K, int Vectors = 1>
 __global__ void __launch_bounds__(warps* warp_size)
     fused(cuda::Slice slice, ImageView input, ImageView output, Table columns, Table rows, int stretch, int input_top) {
-    constexpr int group = 4;
+    constexpr int vector = 4;
+    constexpr int group = Vectors * vector;
     // A lane takes four float colours one by one, a warp apart, so that each load is coalesced.
-    constexpr int piece = sizeof(typename K::Pixel) == 16 ? 1 : group;
+    constexpr int piece = sizeof(typename K::Pixel) == 16 ? 1 : vector;
     constexpr int piece_step = piece * warp_size;
     __shared__ float lines[warps][K::planes][line_length + line_length / warp_size];
     auto& line = lines[threadIdx.y];
@@ -93,7 +95,7 @@ __global__ void __launch_bounds__(warps* warp_size)
     if (y >= output.info.height) return;
     const int left = blockIdx.x * stretch;
     const int right = min(left + stretch, output.info.width);
-    const int source_left = columns.first[left] & -group;
+    const int source_left = columns.first[left] & -vector;
     const int length = columns.first[right - 1] + columns.taps - source_left;
     const int source_top = rows.first[y];
     // Float colours soon leave the cache, so each warp starts at the tap that has all warps read a row at the same
@@ -207,38 +209,62 @@ void run_axes_apart(const Job& job, const Table& columns, const Table& rows, boo
     pass(one_axis<K, false>, between, job.output, !rows_first);
 }
 
+bool only_copies(const Job& job) {
+    return job.step.choice<Kernel>("filter") == Kernel::nearest ||
+           job.whole_input() == output_info(job.step, job.whole_input());
+}
+
+struct Axes {
+    Axis across;
+    Axis down;
+
+    int most_taps() const { return std::max(across.taps, down.taps); }
+};
+
+Axes axes_of(const Job& job) {
+    const ImageInfo from = job.whole_input();
+    const ImageInfo to = output_info(job.step, from);
+    const auto kernel = job.step.choice<Kernel>("filter");
+    return {{kernel, from.width, to.width}, {kernel, from.height, to.height}};
+}
+
+template <class K>
+void resample(const Job& job, const Axes& axes) {
+    const auto& [across, down] = axes;
+    const ImageInfo& made = job.output.info;
+    const Table columns = reserve_table(*job.gpu, 0, across, made.width);
+    const Table rows = reserve_table(*job.gpu, 1, down, made.height);
+    job.gpu->launch("resize_weights", tabulate,
+                    {divide_up(std::max(made.width, made.height), 16), 2, dim3(16, 16), 20.0 * axes.most_taps()},
+                    across, columns_of(job), columns, down, rows_of(job), rows);
+    if (axes.most_taps() > most_fused_taps) return run_axes_apart<K>(job, columns, rows, across.scale <= down.scale);
+
+    // A line also holds the last output's taps, and up to 4 pixels for alignment and rounding.
+    const double fitting = 1 + (line_length - across.taps - 4) / across.scale;
+    int stretch = static_cast<int>(std::min<double>(fitting, line_length));
+    if (stretch > warp_size) stretch -= stretch % 8;
+    const cuda::Grid grid{divide_up(made.width, stretch), divide_up(made.height, warps), dim3(warp_size, warps),
+                          80.0 * (across.taps + down.taps)};
+    // Gray floats have too few loads under way for the many taps of a strong shrink.
+    constexpr int most_vectors = std::is_same_v<K, Kind<float, 1>> ? 2 : 1;
+    job.gpu->launch("resize_fused", down.scale >= 3 ? fused<K, most_vectors> : fused<K>, grid, job.input, job.output, columns, rows, stretch,
+                    job.input_place().top);
+}
+
 }  // namespace
 
 void run_tuned(const Job& job) {
     const ImageInfo from = job.whole_input();
-    const ImageInfo to = output_info(job.step, from);
-    const ImageInfo& made = job.output.info;
-    const auto kernel = job.step.choice<Kernel>("filter");
-    if (kernel == Kernel::nearest || from == to)
+    if (only_copies(job))
         return gather(*job.gpu, "resize_nearest", job.input, job.output,
-                      Nearest{from, to, columns_of(job), rows_of(job)});
+                      Nearest{from, output_info(job.step, from), columns_of(job), rows_of(job)});
+    visit_kind(from, [&]<class K>(K) { resample<K>(job, axes_of(job)); });
+}
 
-    const Axis across(kernel, from.width, to.width);
-    const Axis down(kernel, from.height, to.height);
-    const Table columns = reserve_table(*job.gpu, 0, across, made.width);
-    const Table rows = reserve_table(*job.gpu, 1, down, made.height);
-    job.gpu->launch(
-        "resize_weights", tabulate,
-        {divide_up(std::max(made.width, made.height), 16), 2, dim3(16, 16), 20.0 * std::max(across.taps, down.taps)},
-        across, columns_of(job), columns, down, rows_of(job), rows);
-
-    visit_kind(from, [&]<class K>(K) {
-        if (std::max(across.taps, down.taps) > most_fused_taps)
-            return run_axes_apart<K>(job, columns, rows, across.scale <= down.scale);
-        // A line also holds the last output's taps, and up to 4 pixels for alignment and rounding.
-        const double fitting = 1 + (line_length - across.taps - 4) / across.scale;
-        int stretch = static_cast<int>(std::min<double>(fitting, line_length));
-        if (stretch > warp_size) stretch -= stretch % 8;
-        const cuda::Grid grid{divide_up(made.width, stretch), divide_up(made.height, warps), dim3(warp_size, warps),
-                              80.0 * (across.taps + down.taps)};
-        job.gpu->launch("resize_fused", fused<K>, grid, job.input, job.output, columns, rows, stretch,
-                        job.input_place().top);
-    });
+bool run_packed(const Job& job) {
+    if (only_copies(job)) return false;
+    visit_depth(job.input.info.depth(), [&]<class T>(T) { resample<Packed<T>>(job, axes_of(job)); });
+    return true;
 }
 
 }  // namespace warpshop::filters::resize

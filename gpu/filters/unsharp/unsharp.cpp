@@ -33,6 +33,7 @@ Filter declare() {
         .help = "Sharpens by adding the difference between the picture and its Gaussian blur.",
         .group = Group::detail,
         .takes_scene_light = true,
+        .can_round = true,
         .keywords = "sharpen crisp",
         .parameters =
             {
