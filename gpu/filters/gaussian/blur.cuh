@@ -2,8 +2,21 @@
 
 #include "gpu/core/filter.h"
 #include "gpu/filters/common/weighted_sum.cuh"
+#include "gpu/filters/gaussian/taps.h"
 
 namespace warpshop::filters::gaussian {
+
+/// Has the device's cache load what will be read soon. Unlike a load, it holds no register meanwhile.
+__device__ __forceinline__ void prefetch(const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/// For a value that is not denormal.
+__device__ __forceinline__ float quick_inverse(float value) {
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(value));
+    return inverse;
+}
 
 /// Turns the blur into an unsharp mask. The threshold is in levels.
 struct Sharpening {
@@ -24,12 +37,14 @@ struct Sharpening {
 #pragma unroll
         for (int i = 0; i < Count; ++i) {
             // One quick division serves the three colours.
-            const float per_alpha = __fdividef(1, blurred[i].alpha());
             const bool is_visible = fabsf(blurred[i].alpha()) > 1e-30F;
+            const float per_alpha = is_visible ? quick_inverse(blurred[i].alpha()) : 0;
 #pragma unroll
             for (int c = 0; c < Plain::planes; ++c) {
                 const float sum = blurred[i].planes[c];
-                colors[i].planes[c] = !K::has_alpha ? sum : is_visible ? __fmul_rn(sum, per_alpha) : 0;
+                colors[i].planes[c] = K::has_alpha ? __fmul_rn(sum, per_alpha) : sum;
+                // Zero times a NaN is no zero.
+                if (K::has_alpha && std::is_same_v<typename K::Sample, float> && !is_visible) colors[i].planes[c] = 0;
             }
         }
         if (on) {
@@ -61,10 +76,27 @@ __device__ __forceinline__ cuda::Samples<T, 4> rounded_to(const cuda::Samples<fl
     return rounded;
 }
 
-/// Stores those of `Rows` rows of `Columns` pixels that lie in the picture. Their blur is `sum_at(row, column)`.
-template <class K, int Rows, int Columns, class SumAt>
+/// The pixels that combined.cu may sharpen too far off: those whose blurred alpha is below a share of their own.
+struct Doubt {
+    /// On the device: whether the picture has any. Null where none is in doubt.
+    int* is_raised = nullptr;
+    float share = 0;
+
+    __device__ bool covers(float own_alpha, float blurred_alpha) const { return blurred_alpha < share * own_alpha; }
+};
+
+struct EveryRow {
+    template <class Originals, class Sums>
+    __device__ bool operator()(const Originals&, const Sums&) const {
+        return true;
+    }
+};
+
+/// Stores those of `Rows` rows of `Columns` pixels that lie in the picture, and for which `is_wanted(originals, sums)`.
+/// Their blur is `sum_at(row, column)`.
+template <class K, int Rows, int Columns, class SumAt, class IsWanted = EveryRow>
 __device__ __forceinline__ void store_patch(const SumAt& sum_at, const ImageView& input, const ImageView& output, int x,
-                                            int y, const Sharpening& sharpening) {
+                                            int y, const Sharpening& sharpening, const IsWanted& is_wanted = {}) {
     cuda::Pixels<K, Columns> pixels[Rows];
     if (sharpening.on) {
 #pragma unroll
@@ -77,8 +109,9 @@ __device__ __forceinline__ void store_patch(const SumAt& sum_at, const ImageView
             WeightedSum<K> sums[Columns];
 #pragma unroll
             for (int column = 0; column < Columns; ++column) sums[column] = sum_at(row, column);
+            const bool is_stored = y + row >= 0 && y + row < output.info.height && is_wanted(pixels[row], sums);
             sharpening.finish(sums, pixels[row]);
-            if (y + row < 0 || y + row >= output.info.height) continue;
+            if (!is_stored) continue;
             if constexpr (std::is_same_v<T, typename K::Sample>) {
                 cuda::store_pixels<K>(output, x, y + row, pixels[row]);
             } else {
@@ -95,15 +128,19 @@ __device__ __forceinline__ void store_patch(const SumAt& sum_at, const ImageView
 
 /// Blurs by the step's `sigma`, with the fastest kernel that takes it.
 void blur(const Job& job, const Sharpening& sharpening);
-/// For taps that follow a bell curve of that sigma, all but the last.
-void blur_at_full_size(const Job& job, double sigma, const std::vector<float>& taps, const Sharpening& sharpening);
+void blur_at_full_size(const Job& job, const Bell& bell, const Sharpening& sharpening);
 
-/// The same, for a radius of at least narrowest_in_chunks.
-void blur_in_chunks(const Job& job, double sigma, const std::vector<float>& taps, const Sharpening& sharpening);
-inline constexpr int narrowest_in_chunks = 8;
+/// A radius of 8 or less is only for finite floats. The output may be the input, unless it sharpens. With a doubt, it
+/// makes only the pixels that are in it.
+void blur_in_chunks(const Job& job, const Bell& down, const Bell& across, const Sharpening& sharpening,
+                    const Doubt& doubt = {});
 
 /// False, with nothing done, unless the card has tensor cores, the taps suit them, and the picture is 8-bit.
 bool blur_with_matrices(const Job& job, const std::vector<float>& taps, const Sharpening& sharpening);
+/// The same, for sharpening an 8-bit picture with alpha.
+bool sharpen_with_halves(const Job& job, const std::vector<float>& taps, const Sharpening& sharpening);
+/// False, with nothing done, unless the picture has integers, and cells along one axis keep it within a level.
+bool blur_combined(const Job& job, const Bell& bell, const Sharpening& sharpening);
 /// False, with nothing done, unless a quarter of the size keeps the result within a level.
 bool blur_reduced(const Job& job, const Sharpening& sharpening);
 

@@ -19,27 +19,13 @@
 #include <algorithm>
 
 #include "gpu/cuda/context.h"
-#include "gpu/filters/gaussian/blur.cuh"
-#include "gpu/filters/gaussian/recursive.h"
+#include "gpu/filters/gaussian/passes.cuh"
 
 namespace warpshop::filters::gaussian {
 namespace {
 
-/// The samples that a thread loads together. A chunk is a whole number of such runs.
-constexpr int run = 2 * narrowest_in_chunks;
 /// With longer ones, the sums leave room for too few blocks. They and the ring take up to 58 KB.
 constexpr int longest_chunk = 48;
-/// Of each line, in one turn of a block.
-constexpr int chunks_at_once = 4;
-
-template <class K>
-struct Block {
-    static constexpr int lines = K::planes == 1 ? 32 : 8;
-    static constexpr int lanes = lines * K::planes;
-    static constexpr int threads = lanes * chunks_at_once;
-    static constexpr int terms = term_count<typename K::Sample>;
-};
-
 /// A linear map of a resonator's state, which is its height in `x` and its speed in `y`.
 struct Change {
     float2 of_height;
@@ -71,189 +57,6 @@ struct Window {
     __host__ __device__ int slots() const { return shared_chunks + chunks_at_once; }
 };
 
-/// How a line is cut into chunks, and those among the blocks.
-struct Cuts {
-    int size;
-    int first;
-    int chunks_a_block;
-    /// On each sample. Even 1 is of use: the product frees the sample's register, so the next load can start early.
-    float gain;
-};
-
-/// The first pass's result. A piece holds neighbours in a column, so that both passes move whole sectors.
-template <class K>
-struct Between {
-    static constexpr int piece = K::planes == 1 ? 8 : 4;
-
-    float* data;
-    int width;
-    /// Its rows begin so far above the picture, with a run.
-    int shift;
-
-    __device__ float* at(int x, int y, int plane) const {
-        const unsigned row = y + shift;
-        return data + ((size_t{row / piece} * width + x) * K::planes + plane) * piece + row % piece;
-    }
-};
-
-/// The first pass: the lines are the picture's columns. It brings the samples to the scale of a WeightedSum's colours.
-template <class K>
-struct Down {
-    using Sample = typename K::Sample;
-    /// One load brings an 8-bit sample and its alpha. Deeper ones get that from a neighbouring lane.
-    static constexpr bool loads_pixels = K::has_alpha && sizeof(Sample) == 1;
-
-    ImageView input;
-    Between<K> between;
-
-    struct Source {
-        static constexpr int bytes = loads_pixels ? 4 : sizeof(Sample);
-        const std::byte* start;
-        unsigned stride;
-        int plane;
-
-        __device__ float value(uint32_t loaded, float factor) const {
-            if constexpr (loads_pixels) {
-                // The plane's byte becomes alpha, or 1 for alpha itself, and the others become 0.
-                const uint32_t choice = plane == 3 ? 0x4555 : 0x5555 - (2U << 4 * plane);
-                loaded = __dp4a(loaded, __byte_perm(loaded, 1, choice), 0U);
-            } else if constexpr (K::has_alpha) {
-                const cuda::Samples<Sample, 1> alpha{{__shfl_sync(cuda::all_lanes, loaded, 3, 4)}};
-                factor = fmaf(alpha.level(0), plane == 3 ? 0 : factor, plane == 3 ? factor : 0);
-            }
-            return __fmul_rn(__uint_as_float(loaded), factor);
-        }
-    };
-
-    __device__ Source source(int x, int plane) const {
-        const size_t sample = size_t{K::channels} * min(x, input.info.width - 1) + (loads_pixels ? 0 : plane);
-        return {input.data + sizeof(Sample) * sample, static_cast<unsigned>(input.pitch), plane};
-    }
-
-    __device__ void put(int x, int plane, int top, const float4 (&sums)[run / 4], float4* /*own_sums*/) const {
-        constexpr int piece = Between<K>::piece;
-        if (x >= input.info.width || top + run <= 0 || top >= input.info.height) return;
-        float* const first = between.at(x, top, plane);
-        // An assignment would be split into four stores.
-#pragma unroll
-        for (int i = 0; i < run; i += 4)
-            __stwb(
-                reinterpret_cast<float4*>(first + size_t{K::planes * piece} * between.width * (i / piece) + i % piece),
-                sums[i / 4]);
-    }
-
-    __device__ void finish(int /*left*/, int /*length*/, const float* /*sums*/, int /*pitch*/) const {}
-};
-
-/// The second pass: the lines are the rows of the first one's result.
-template <class K>
-struct Across {
-    Between<K> between;
-    ImageView input;
-    ImageView output;
-    Sharpening sharpening;
-
-    struct Source {
-        static constexpr int bytes = sizeof(float);
-        static constexpr unsigned stride = bytes * K::planes * Between<K>::piece;
-        const std::byte* start;
-
-        __device__ float value(uint32_t loaded, float factor) const {
-            return __fmul_rn(__uint_as_float(loaded), factor);
-        }
-    };
-
-    __device__ Source source(int line, int plane) const {
-        const int y = clamp_index(line - between.shift, output.info.height);
-        return {reinterpret_cast<const std::byte*>(between.at(0, y, plane))};
-    }
-
-    __device__ void put(int /*line*/, int /*plane*/, int /*left*/, const float4 (&sums)[run / 4],
-                        float4* own_sums) const {
-#pragma unroll
-        for (int i = 0; i < run / 4; ++i) own_sums[i] = sums[i];
-    }
-
-    /// Gathers each pixel's planes from the block's sums. A warp writes along a row.
-    __device__ void finish(int left, int length, const float* sums, int pitch) const {
-        constexpr int rows = 8;
-        __syncthreads();
-        for (int place = threadIdx.x; place < length; place += Block<K>::threads) {
-            if (left + place < 0 || left + place >= output.info.width) continue;
-#pragma unroll 1
-            for (int line = 0; line < Block<K>::lines; line += rows) {
-                const auto sum_at = [&](int row, int /*column*/) {
-                    WeightedSum<K> sum;
-#pragma unroll
-                    for (int c = 0; c < K::planes; ++c)
-                        sum.planes[c] = sums[((line + row) * K::planes + c) * pitch + place];
-                    if constexpr (K::has_alpha) sum.planes[3] = sum.planes[3] * sum.to_level * weight_gain<K>;
-                    return sum;
-                };
-                store_patch<K, rows, 1>(sum_at, input, output, left + place,
-                                        blockIdx.x * Block<K>::lines + line - between.shift, sharpening);
-            }
-        }
-    }
-};
-
-/// Reads a line a run ahead of its use.
-template <class Source>
-class Reader {
-public:
-    __device__ Reader(const Source& source, const Cuts& cuts, int first)
-        : source_(source), size_(cuts.size), gain_(cuts.gain) {
-        fetch(first);
-    }
-
-    /// Gives the run that was asked for last, and asks for the one from `next` on.
-    __device__ void take(float (&values)[run], int next) {
-#pragma unroll
-        for (int i = 0; i < run; ++i) {
-            values[i] = source_.value(loaded_[i], gain_);
-            // Keeps the product above the loads.
-            asm volatile("" : "+f"(values[i]));
-        }
-        fetch(next);
-    }
-
-private:
-    /// Volatile, or the compiler would join the two ways of fetching, and wait for each load to widen or to move it.
-    __device__ static void load(uint32_t& loaded, const std::byte* address) {
-        if constexpr (Source::bytes == 1) {
-            asm volatile("ld.global.nc.u8 %0, [%1];" : "=r"(loaded) : "l"(address));
-        } else if constexpr (Source::bytes == 2) {
-            asm volatile("ld.global.nc.u16 %0, [%1];" : "=r"(loaded) : "l"(address));
-        } else {
-            asm volatile("ld.global.nc.u32 %0, [%1];" : "=r"(loaded) : "l"(address));
-        }
-    }
-
-    __device__ const std::byte* address_of(int place) const {
-        return source_.start + size_t{source_.stride} * static_cast<unsigned>(max(0, min(place, size_ - 1)));
-    }
-
-    __device__ void fetch(int first) {
-        const std::byte* address = address_of(first);
-        if (first >= 0 && first + run <= size_) {
-#pragma unroll
-            for (int i = 0; i < run; ++i, address += source_.stride) load(loaded_[i], address);
-        } else {
-#pragma unroll
-            for (int i = 0; i < run; ++i) {
-                load(loaded_[i], address);
-                if (static_cast<unsigned>(first + i) < static_cast<unsigned>(size_ - 1)) address += source_.stride;
-            }
-            asm volatile("" ::: "memory");
-        }
-    }
-
-    Source source_;
-    int size_;
-    float gain_;
-    uint32_t loaded_[run];
-};
-
 /// Adds each value's part of a result to `sums`.
 template <bool Forwards, int Count>
 __device__ __forceinline__ void push(const Window<Count>& window, const float (&values)[run],
@@ -278,6 +81,7 @@ __global__ void __launch_bounds__(Block<K>::threads, K::planes == 3 ? 6 : 5)
     walk(cuda::Slice slice, const __grid_constant__ Pass pass, Cuts cuts,
          const __grid_constant__ Window<Block<K>::terms> window) {
     using B = Block<K>;
+    if (cuts.is_needed != nullptr && *cuts.is_needed == 0) return;
     const int lane = threadIdx.x % B::lanes;
     const int own = threadIdx.x / B::lanes;
     const int line = blockIdx.x * B::lines + lane / K::planes;
@@ -355,6 +159,51 @@ __global__ void __launch_bounds__(Block<K>::threads, K::planes == 3 ? 6 : 5)
     }
 }
 
+/// For a window too short to hold a chunk, as cells have.
+struct ShortTaps {
+    static constexpr int radius = run / 2;
+    static constexpr int chunk = 2 * run;
+    static constexpr int sums_pitch = chunks_at_once * chunk + 4;
+
+    /// By distance.
+    float at[radius + 1];
+};
+
+/// A block takes one turn.
+template <class K, class Pass>
+__global__ void __launch_bounds__(Block<K>::threads) apply_taps(cuda::Slice slice, const __grid_constant__ Pass pass,
+                                                                Cuts cuts, const __grid_constant__ ShortTaps taps) {
+    using B = Block<K>;
+    constexpr int chunk = ShortTaps::chunk;
+    __shared__ float4 block_sums[B::lanes][ShortTaps::sums_pitch / 4];
+    const int lane = threadIdx.x % B::lanes;
+    const int own = threadIdx.x / B::lanes;
+    const int line = blockIdx.x * B::lines + lane / K::planes;
+    const int turn = cuts.first + slice.block_y() * chunks_at_once * chunk;
+    const int first = turn + own * chunk;
+    const int first_read = first - ShortTaps::radius;
+
+    Reader<typename Pass::Source> reader(pass.source(line, lane % K::planes), cuts, first_read);
+    float values[chunk / run + 1][run];
+    reader.take(values[0], first_read + run);
+#pragma unroll
+    for (int done = 0; done < chunk; done += run) {
+        reader.take(values[done / run + 1], first_read + min(done + 2 * run, chunk));
+        float4 sums[run / 4] = {};
+#pragma unroll
+        for (int i = 0; i < run; ++i) {
+            float& sum = (&sums[i / 4].x)[i % 4];
+#pragma unroll
+            for (int tap = 0; tap <= 2 * ShortTaps::radius; ++tap) {
+                const int place = done + i + tap;
+                sum = fmaf(values[place / run][place % run], taps.at[abs(tap - ShortTaps::radius)], sum);
+            }
+        }
+        pass.put(line, lane % K::planes, first + done, sums, &block_sums[lane][(own * chunk + done) / 4]);
+    }
+    pass.finish(turn, chunks_at_once * chunk, &block_sums[0][0].x, ShortTaps::sums_pitch);
+}
+
 /// The one that leaves the least work for the rest and the ring.
 int chunk_for(int radius) {
     // In instructions: for a sample of the rest, for a chunk in the ring, and for a turn.
@@ -367,8 +216,10 @@ int chunk_for(int radius) {
 }
 
 template <int Count>
-Window<Count> window_of(double sigma, const std::vector<float>& taps) {
-    const int radius = static_cast<int>(taps.size()) - 1;
+Window<Count> window_of(const Bell& bell) {
+    const double sigma = bell.sigma;
+    const std::vector<float>& taps = bell.taps;
+    const int radius = radius_of(taps);
     const int chunk = chunk_for(radius);
     Window<Count> window{radius, chunk, 2 * radius / chunk - 1, 2 * radius % chunk, {}, 0, {}, {}};
     constexpr auto cosines = bell_as_cosines<Count>();
@@ -400,19 +251,30 @@ Window<Count> window_of(double sigma, const std::vector<float>& taps) {
 }
 
 template <class K, class Pass>
-void launch_walk(cuda::Context& gpu, const char* name, const Pass& pass, const Window<Block<K>::terms>& window,
-                 int lines, int size, int origin, float gain) {
+void launch_walk(cuda::Context& gpu, const char* name, const Pass& pass, const Bell& bell, int lines, int size,
+                 int origin, float gain, const Doubt& doubt) {
     using B = Block<K>;
+    const int strips = divide_up(lines, B::lines);
+    if constexpr (std::is_same_v<typename K::Sample, float>) {
+        if (radius_of(bell.taps) <= ShortTaps::radius) {
+            ShortTaps taps{};
+            std::copy(bell.taps.begin(), bell.taps.end(), taps.at);
+            const int turns = divide_up(size + origin % run, chunks_at_once * ShortTaps::chunk);
+            return gpu.launch(name, apply_taps<K, Pass>, {strips, turns, dim3(B::threads), 30.0 * ShortTaps::chunk},
+                              pass, Cuts{size, -(origin % run), chunks_at_once, gain, nullptr}, taps);
+        }
+    }
+    const auto window = window_of<B::terms>(bell);
     const size_t shared_bytes =
         B::lanes * (sizeof(float) * window.sums_pitch() + sizeof(float2) * B::terms * window.slots());
-    const int strips = divide_up(lines, B::lines);
     const int chunks = divide_up(size + origin % window.chunk, window.chunk);
     // Short walks share the device evenly, but each must first fill its ring. A small picture needs them anyway.
     const int resident = gpu.resident_blocks(walk<K, Pass>, B::threads, shared_bytes);
     const auto walks_of = [chunks](int length) { return chunks / std::max(length, chunks_at_once); };
     const int walks = std::max({1, std::min(walks_of(6 * window.shared_chunks), divide_up(8 * resident, strips)),
                                 std::min(walks_of(window.shared_chunks / 2), resident / strips)});
-    const Cuts cuts{size, -(origin % window.chunk), round_up(divide_up(chunks, walks), chunks_at_once), gain};
+    const Cuts cuts{size, -(origin % window.chunk), round_up(divide_up(chunks, walks), chunks_at_once), gain,
+                    doubt.is_raised};
     gpu.launch(name, walk<K, Pass>,
                {strips, divide_up(chunks, cuts.chunks_a_block), dim3(B::threads),
                 20.0 * window.chunk * cuts.chunks_a_block, shared_bytes},
@@ -421,18 +283,18 @@ void launch_walk(cuda::Context& gpu, const char* name, const Pass& pass, const W
 
 }  // namespace
 
-void blur_in_chunks(const Job& job, double sigma, const std::vector<float>& taps, const Sharpening& sharpening) {
+void blur_in_chunks(const Job& job, const Bell& down, const Bell& across, const Sharpening& sharpening,
+                    const Doubt& doubt) {
     const ImageInfo& image = job.input.info;
     visit_kind(image, [&]<class K>(K) {
         const int shift = job.top % run;
         const size_t sums = size_t{K::planes} * image.width * round_up(image.height + shift, run);
         const Between<K> between{reinterpret_cast<float*>(job.gpu->scratch(0, sums * sizeof(float))), image.width,
                                  shift};
-        const auto window = window_of<Block<K>::terms>(sigma, taps);
-        launch_walk<K>(*job.gpu, "gaussian_down", Down<K>{job.input, between}, window, image.width, image.height,
-                       job.top, weight_gain<K>);
-        launch_walk<K>(*job.gpu, "gaussian_across", Across<K>{between, job.input, job.output, sharpening}, window,
-                       image.height + shift, image.width, job.left, 1);
+        launch_walk<K>(*job.gpu, "gaussian_down", Down<K>{job.input, between}, down, image.width, image.height, job.top,
+                       weight_gain<K>, doubt);
+        launch_walk<K>(*job.gpu, "gaussian_across", Across<K>{between, job.input, job.output, sharpening, doubt},
+                       across, image.height + shift, image.width, job.left, 1, doubt);
     });
 }
 

@@ -1,6 +1,6 @@
 // A wide blur of an 8-bit picture: it is reduced to cells of 4 by 4 pixels, blurred there in floats, and enlarged.
-// Both ways use the quadratic B-spline, so the blur between is narrower by the two splines' variance. What is lost is
-// the sharp end of the bell at three sigma: at most 1.6 / sigma levels at an edge, and 8 / sigma in any picture.
+// What is lost is the sharp end of the bell at three sigma: at most 1.6 / sigma levels at an edge, and 8 / sigma in any
+// picture.
 //
 // Why it is fast: the picture is read once and written once, and all else has a sixteenth of its pixels.
 // Memory bounds the reducing and the enlarging, which take about a third of the time each.
@@ -9,50 +9,16 @@
 //        \  |  / \  |  /         then adds its neighbours' shares, for 4 cells one below another
 //           1       2            enlarge: a thread makes 4 by 8 pixels from 3 by 4 cells
 
-#include "gpu/cuda/context.h"
 #include "gpu/filters/common/tiling.cuh"
-#include "gpu/filters/gaussian/blur.cuh"
+#include "gpu/filters/gaussian/cells.cuh"
 #include "gpu/filters/gaussian/gaussian.h"
-#include "gpu/filters/gaussian/taps.h"
 
 namespace warpshop::filters::gaussian {
 namespace {
 
-/// The outermost cells hold only the picture's edge, so that repeating them is repeating that.
-constexpr int rim = 2;
-/// A warp's first and last lanes only serve their neighbours.
-constexpr int cells_a_warp = cuda::warp_size - 2;
 constexpr int reduced_rows = 4;
 constexpr int reducing_warps = 4;
 constexpr int enlarged_rows = 2;
-
-template <class K>
-using Cell = Pixel<float, K::channels>;
-
-/// Between a pixel at that place within its cell, and the cell `away` (-1, 0 or 1) from there.
-__device__ constexpr float spline(int place, int away) {
-    const float from_middle = (place + 0.5F) / cell_side - 0.5F;
-    const float towards = 0.5F + away * from_middle;
-    return away == 0 ? 0.75F - from_middle * from_middle : 0.5F * towards * towards;
-}
-
-template <class K>
-__device__ __forceinline__ Cell<K> cell_of(const WeightedSum<K> (&columns)[cell_side]) {
-    WeightedSum<K> shares[3];
-#pragma unroll
-    for (int i = 0; i < 3 * cell_side; ++i)
-        shares[i % 3].add(columns[i / 3], spline(i / 3, i % 3 - 1) / (cell_side * cell_side));
-    WeightedSum<K>& sum = shares[1];
-#pragma unroll
-    for (int plane = 0; plane < K::planes; ++plane) {
-        sum.planes[plane] += __shfl_down_sync(cuda::all_lanes, shares[0].planes[plane], 1) +
-                             __shfl_up_sync(cuda::all_lanes, shares[2].planes[plane], 1);
-    }
-    Cell<K> cell;
-#pragma unroll
-    for (int c = 0; c < K::channels; ++c) cell.c[c] = c < 3 ? sum.color(c) : sum.alpha();
-    return cell;
-}
 
 template <class K>
 __global__ void __launch_bounds__(reducing_warps* cuda::warp_size)
@@ -81,26 +47,21 @@ __global__ void __launch_bounds__(reducing_warps* cuda::warp_size)
 #pragma unroll
                 for (int row = 0; row < reduced_rows; ++row) {
                     if (row >= own - 1 && row <= own + 1)
-                        columns[row][column].add(pixel, spline(i % cell_side, row - own) * weight_gain<K>);
+                        columns[row][column].add(pixel, spline<cell_side>(i % cell_side, row - own) * weight_gain<K>);
                 }
             }
         }
 #pragma unroll
         for (int row = 0; row < reduced_rows; ++row) {
             if ((row + 2) * cell_side / loaded_rows != first / loaded_rows) continue;
-            const Cell<K> cell = cell_of(columns[row]);
+            WeightedSum<K> shares[3];
+#pragma unroll
+            for (int i = 0; i < 3 * cell_side; ++i)
+                shares[i % 3].add(columns[row][i / 3], spline<cell_side>(i / 3, i % 3 - 1) / (cell_side * cell_side));
+            const Cell<K> cell = cell_of_neighbours(shares);
             if (has_cell && top + row < cells.info.height) cells.row<Cell<K>>(top + row)[x] = cell;
         }
     }
-}
-
-template <class K>
-__device__ __forceinline__ WeightedSum<K> sum_of(const Cell<K> cell) {
-    WeightedSum<K> sum;
-    const float weight = (K::has_alpha ? cell.c[K::channels - 1] : 1) * (1 / WeightedSum<K>::to_level);
-#pragma unroll
-    for (int c = 0; c < K::planes; ++c) sum.planes[c] = cell.c[c] * (c < 3 ? weight : weight_gain<K>);
-    return sum;
 }
 
 template <class K>
@@ -124,7 +85,7 @@ __global__ void __launch_bounds__(128)
         for (int away = -1; away <= 1; ++away) {
             const WeightedSum<K> cell = sum_of<K>(cells.row<Cell<K>>(y)[left / cell_side + rim + away]);
 #pragma unroll
-            for (int x = 0; x < cell_side; ++x) widened[row][x].add(cell, spline(x, away));
+            for (int x = 0; x < cell_side; ++x) widened[row][x].add(cell, spline<cell_side>(x, away));
         }
     }
 #pragma unroll
@@ -132,7 +93,7 @@ __global__ void __launch_bounds__(128)
         WeightedSum<K> blurred[cell_side];
 #pragma unroll
         for (int i = 0; i < 3 * cell_side; ++i)
-            blurred[i / 3].add(widened[y / cell_side + i % 3][i / 3], spline(y % cell_side, i % 3 - 1));
+            blurred[i / 3].add(widened[y / cell_side + i % 3][i / 3], spline<cell_side>(y % cell_side, i % 3 - 1));
         sharpening.finish(blurred, pixels[y]);
         if (top + y < output.info.height) cuda::store_pixels<K>(output, left, top + y, pixels[y]);
     }
@@ -147,13 +108,11 @@ bool blur_reduced(const Job& job, const Sharpening& sharpening) {
     if (image.depth() != Depth::u8 || sigma <= widest_at_full_size * std::max(sharpening.amount, 1.F)) return false;
     if (image.has_alpha && sharpening.on) return false;
 
-    const ImageInfo small = with_size(with_depth(image, Depth::f32), divide_up(image.width, cell_side) + 2 * rim,
-                                      divide_up(image.height, cell_side) + 2 * rim);
+    const ImageInfo small = with_size(with_depth(image, Depth::f32), cells_along(image.width, cell_side),
+                                      cells_along(image.height, cell_side));
     Job of_cells{job.gpu->scratch_image(1, small), job.gpu->scratch_image(2, small), job.step, job.gpu};
     of_cells.left = job.left / cell_side;
     of_cells.top = job.top / cell_side;
-    constexpr double splines_variance = 0.5;
-    const double narrower = std::sqrt(sigma * sigma / (cell_side * cell_side) - splines_variance);
     visit_kind(image, [&]<class K>(K) {
         if constexpr (sizeof(typename K::Sample) == 1) {
             job.gpu->launch(
@@ -161,7 +120,7 @@ bool blur_reduced(const Job& job, const Sharpening& sharpening) {
                 {divide_up(small.width, cells_a_warp), divide_up(small.height, reducing_warps * reduced_rows),
                  dim3(cuda::warp_size, reducing_warps), 2000},
                 job.input, of_cells.input);
-            blur_at_full_size(of_cells, narrower, taps_of(narrower, (radius_of(sigma) + 0.5) / cell_side), {});
+            blur_at_full_size(of_cells, bell_of_cells(sigma, cell_side), {});
             job.gpu->launch("gaussian_enlarge", enlarge<K>,
                             patch_grid(image, cell_side, enlarged_rows * cell_side, cuda::warp_size, 128),
                             of_cells.output, job.input, job.output, sharpening);

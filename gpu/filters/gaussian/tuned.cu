@@ -6,8 +6,8 @@
 //     shared memory  0000000011111111  thread t then takes 8 + 2r sums of one row, and blurs them into 8
 //
 // Memory bounds the narrowest blurs of floats. The others wait for instructions, and for the loads of their margins.
-// Integer samples are read as denormal floats; see Samples::tiny. A wider blur goes to chunks.cu, and most 8-bit
-// pictures to matrices.cu or reduced.cu.
+// Integer samples are read as denormal floats; see Samples::tiny. A wider blur goes to chunks.cu, the widest of
+// integers to combined.cu, and most 8-bit pictures to matrices.cu, halves.cu or reduced.cu.
 
 #include "gpu/cuda/context.h"
 #include "gpu/filters/gaussian/blur.cuh"
@@ -148,16 +148,16 @@ int widest_tap_by_tap(const ImageInfo& image, const Sharpening& sharpening) {
 
 void blur(const Job& job, const Sharpening& sharpening) {
     const double sigma = job.step.number("sigma");
-    const std::vector<float> taps = taps_of(sigma);
-    if (!blur_reduced(job, sharpening) && !blur_with_matrices(job, taps, sharpening))
-        blur_at_full_size(job, sigma, taps, sharpening);
+    const Bell bell{sigma, taps_of(sigma)};
+    if (!blur_reduced(job, sharpening) && !blur_combined(job, bell, sharpening) &&
+        !blur_with_matrices(job, bell.taps, sharpening) && !sharpen_with_halves(job, bell.taps, sharpening))
+        blur_at_full_size(job, bell, sharpening);
 }
 
-void blur_at_full_size(const Job& job, double sigma, const std::vector<float>& weights, const Sharpening& sharpening) {
-    Taps taps{static_cast<int>(weights.size()) - 1, {}};
-    if (taps.radius > widest_tap_by_tap(job.input.info, sharpening))
-        return blur_in_chunks(job, sigma, weights, sharpening);
-    std::copy(weights.begin(), weights.end(), taps.weights);
+void blur_at_full_size(const Job& job, const Bell& bell, const Sharpening& sharpening) {
+    Taps taps{radius_of(bell.taps), {}};
+    if (taps.radius > widest_tap_by_tap(job.input.info, sharpening)) return blur_in_chunks(job, bell, bell, sharpening);
+    std::copy(bell.taps.begin(), bell.taps.end(), taps.weights);
 
     const ImageInfo& image = job.input.info;
     const int width = (tile_columns - 2 * taps.radius) / run * run;
