@@ -4,6 +4,7 @@
 // several rows share each barrier, and the grid is one wave of tall bands, which pays for the first window rarely.
 // A wave ends with its slowest block, so those at an edge use the same wide loads as the others.
 // Only integers can be subtracted exactly, so floats go to floats.cu.
+// No one unit bounds it: on 8-bit RGB, memory, shared memory and instructions are each about 60% busy.
 //
 //     margin |  strip                 | margin
 //      0000    1111 2222 3333 4444      5555     the row that leaves: thread n subtracts its columns

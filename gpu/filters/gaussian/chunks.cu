@@ -11,7 +11,7 @@
 //     last window    |         <|<<<<<<|----- from the ring ---|>>>>>>>>>>|
 //
 // Waiting for loads bounds it, with instructions and memory each two thirds busy. From a sigma of about 50 the trailing
-// chunk has left the cache, so each pass reads its input twice.
+// chunk has left the cache, so each pass reads its input twice. A window too short for a chunk is applied tap by tap.
 //
 // Nothing is subtracted, so a NaN or a huge value reaches only the windows that contain it. Chunks are counted from the
 // whole picture's edge, so a region adds the same numbers in the same order.

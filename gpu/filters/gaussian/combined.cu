@@ -8,7 +8,7 @@
 //
 // Why it is fast: the picture is read once and written once, and the rest has a quarter or an eighth of its pixels.
 // Memory bounds the reducing and the enlarging of 16 bits, at about 80% of its peak, and 8 bits also wait for
-// instructions. The blurs between take a third to a half of the time, and wait for their loads.
+// instructions. The blurs between take a third to a half of the time, with both about 60% busy.
 
 #include "gpu/filters/common/tiling.cuh"
 #include "gpu/filters/gaussian/cells.cuh"

@@ -2,6 +2,7 @@
 // faster than anything else. A warp walks down a strip 16 pixels wide. The product that blurs its rows leaves the sums
 // in just the registers from which the product that blurs its columns reads, so nothing passes through shared memory.
 // Weights and sums have 16 bits, as a high and a low byte. Integer sums do not depend on where a tile begins.
+// The widest blurs wait for their loads, as their registers leave room for few warps.
 //
 //     margin | strip | margin
 //     0123 0123 0123 0123 ...    lanes 0 to 3 load row 0, four pixels each from every group of 16;
