@@ -247,8 +247,8 @@ void resample(const Job& job, const Axes& axes) {
                           80.0 * (across.taps + down.taps)};
     // Gray floats have too few loads under way for the many taps of a strong shrink.
     constexpr int most_vectors = std::is_same_v<K, Kind<float, 1>> ? 2 : 1;
-    job.gpu->launch("resize_fused", down.scale >= 3 ? fused<K, most_vectors> : fused<K>, grid, job.input, job.output, columns, rows, stretch,
-                    job.input_place().top);
+    job.gpu->launch("resize_fused", down.scale >= 3 ? fused<K, most_vectors> : fused<K>, grid, job.input, job.output,
+                    columns, rows, stretch, job.input_place().top);
 }
 
 }  // namespace
