@@ -41,9 +41,13 @@ __device__ __forceinline__ Cell<K> cell_of(const WeightedSum<K>& sum) {
     return cell;
 }
 
-/// Each lane gives its pixels' shares of the cell before its own, of that, and of the next.
-template <class K>
-__device__ __forceinline__ Cell<K> cell_of_neighbours(const WeightedSum<K> (&shares)[3]) {
+/// A warp's lanes make neighbouring cells of one row. A lane's own pixels are `pixel_at(0)` and on.
+template <class K, int Side, class PixelAt>
+__device__ __forceinline__ Cell<K> cell_in_row(const PixelAt& pixel_at, float gain) {
+    // Of the cell before the lane's own, of that, and of the next.
+    WeightedSum<K> shares[3];
+#pragma unroll
+    for (int i = 0; i < 3 * Side; ++i) shares[i % 3].add(pixel_at(i / 3), spline<Side>(i / 3, i % 3 - 1) * gain / Side);
     WeightedSum<K> sum = shares[1];
 #pragma unroll
     for (int plane = 0; plane < K::planes; ++plane) {

@@ -38,14 +38,10 @@ struct Reductions {
     ImageView small;
 };
 
-/// A warp's lanes make neighbouring cells of one row, each from the pixels `pixel_at(0)` and on.
 template <class K, int Side, class PixelAt>
 __device__ __forceinline__ void reduce_row(const PixelAt& pixel_at, float gain, const ImageView& cells, int y) {
     const int x = blockIdx.x * cells_a_warp + threadIdx.x - 1;
-    WeightedSum<K> shares[3];
-#pragma unroll
-    for (int i = 0; i < 3 * Side; ++i) shares[i % 3].add(pixel_at(i / 3), spline<Side>(i / 3, i % 3 - 1) * gain / Side);
-    const Cell<K> cell = cell_of_neighbours(shares);
+    const Cell<K> cell = cell_in_row<K, Side>(pixel_at, gain);
     if (threadIdx.x > 0 && threadIdx.x <= cells_a_warp && x < cells.info.width) cells.row<Cell<K>>(y)[x] = cell;
 }
 

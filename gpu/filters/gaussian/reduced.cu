@@ -54,11 +54,7 @@ __global__ void __launch_bounds__(reducing_warps* cuda::warp_size)
 #pragma unroll
         for (int row = 0; row < reduced_rows; ++row) {
             if ((row + 2) * cell_side / loaded_rows != first / loaded_rows) continue;
-            WeightedSum<K> shares[3];
-#pragma unroll
-            for (int i = 0; i < 3 * cell_side; ++i)
-                shares[i % 3].add(columns[row][i / 3], spline<cell_side>(i / 3, i % 3 - 1) / (cell_side * cell_side));
-            const Cell<K> cell = cell_of_neighbours(shares);
+            const Cell<K> cell = cell_in_row<K, cell_side>([&](int i) { return columns[row][i]; }, 1.F / cell_side);
             if (has_cell && top + row < cells.info.height) cells.row<Cell<K>>(top + row)[x] = cell;
         }
     }
